@@ -1,0 +1,18 @@
+# Run as a script: writes OUTPUT, a C file that defines the array SYMBOL of {name, text, size}, ending in a null name,
+# with one entry for each file that matches PATTERN under each of FOLDERS ("|" between them). HEADER declares it as TYPE.
+string(REPLACE "|" ";" FOLDERS "${FOLDERS}")
+set(arrays "")
+set(entries "")
+set(index 0)
+foreach(folder IN LISTS FOLDERS)
+  file(GLOB_RECURSE names RELATIVE "${folder}" "${folder}/${PATTERN}")
+  list(SORT names)
+  foreach(name IN LISTS names)
+    file(READ "${folder}/${name}" hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    string(APPEND arrays "static const unsigned char file${index}[] = {${bytes}0};\n")
+    string(APPEND entries "  {\"${name}\", (const char *)file${index}, sizeof file${index} - 1},\n")
+    math(EXPR index "${index} + 1")
+  endforeach()
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"${HEADER}\"\n${arrays}const ${TYPE} ${SYMBOL}[] = {\n${entries}  {0, 0, 0}};\n")

@@ -1,0 +1,134 @@
+#include "base/bytes.h"
+
+#include <stdio.h>
+
+void sk_put_bytes(SkBuffer *buffer, const void *bytes, size_t count) {
+  if (count == 0 || !SK_RESERVE(buffer->memory, *buffer, buffer->count + count)) return;
+  memcpy(buffer->items + buffer->count, bytes, count);
+  buffer->count += count;
+}
+
+void sk_put_u8(SkBuffer *buffer, uint8_t value) { SK_PUSH(buffer->memory, *buffer, value); }
+
+void sk_put_u64(SkBuffer *buffer, uint64_t value) {
+  uint8_t bytes[8];
+  for (int i = 0; i < 8; i++) bytes[i] = (uint8_t)(value >> (8 * i));
+  sk_put_bytes(buffer, bytes, sizeof bytes);
+}
+
+void sk_put_uint(SkBuffer *buffer, uint64_t value) {
+  for (; value >= 0x80; value >>= 7) sk_put_u8(buffer, (uint8_t)(value | 0x80));
+  sk_put_u8(buffer, (uint8_t)value);
+}
+
+void sk_put_int(SkBuffer *buffer, int64_t value) {
+  sk_put_uint(buffer, ((uint64_t)value << 1) ^ (value < 0 ? UINT64_MAX : 0));
+}
+
+void sk_put_double(SkBuffer *buffer, double value) {
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  sk_put_u64(buffer, bits);
+}
+
+void sk_put_text(SkBuffer *buffer, const char *text, size_t length) {
+  sk_put_uint(buffer, length);
+  sk_put_bytes(buffer, text, length);
+  sk_put_u8(buffer, 0);
+}
+
+void sk_put_string(SkBuffer *buffer, const char *string) { sk_put_text(buffer, string, strlen(string)); }
+
+void sk_vprint(SkBuffer *buffer, const char *format, va_list args) {
+  va_list measured;
+  va_copy(measured, args);
+  int length = vsnprintf(NULL, 0, format, measured);
+  va_end(measured);
+  if (length <= 0 || !SK_RESERVE(buffer->memory, *buffer, buffer->count + (size_t)length + 1)) return;
+  buffer->count += (size_t)vsnprintf((char *)buffer->items + buffer->count, (size_t)length + 1, format, args);
+}
+
+void sk_print(SkBuffer *buffer, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  sk_vprint(buffer, format, args);
+  va_end(args);
+}
+
+const char *sk_buffer_string(SkBuffer *buffer) {
+  if (!SK_RESERVE(buffer->memory, *buffer, buffer->count + 1)) return "";
+  buffer->items[buffer->count] = 0;
+  return (const char *)buffer->items;
+}
+
+void sk_buffer_free(SkBuffer *buffer) {
+  sk_mem_free(buffer->memory, buffer->items, buffer->capacity);
+  *buffer = (SkBuffer){.memory = buffer->memory};
+}
+
+void sk_reader_fail(SkReader *reader) {
+  reader->bad = true;
+  reader->left = 0;
+}
+
+const uint8_t *sk_get_bytes(SkReader *reader, size_t count) {
+  if (reader->bad || count > reader->left) {
+    sk_reader_fail(reader);
+    return NULL;
+  }
+  const uint8_t *bytes = reader->at;
+  if (count) reader->at += count;
+  reader->left -= count;
+  return bytes;
+}
+
+uint8_t sk_get_u8(SkReader *reader) {
+  const uint8_t *byte = sk_get_bytes(reader, 1);
+  return byte ? *byte : 0;
+}
+
+uint64_t sk_get_u64(SkReader *reader) {
+  const uint8_t *bytes = sk_get_bytes(reader, 8);
+  uint64_t value = 0;
+  for (int i = 0; bytes && i < 8; i++) value |= (uint64_t)bytes[i] << (8 * i);
+  return value;
+}
+
+uint64_t sk_get_uint(SkReader *reader) {
+  uint64_t value = 0;
+  for (int shift = 0; shift < 64; shift += 7) {
+    uint8_t byte = sk_get_u8(reader);
+    value |= (uint64_t)(byte & 0x7f) << shift;
+    if (byte < 0x80) return reader->bad ? 0 : value;
+  }
+  sk_reader_fail(reader);
+  return 0;
+}
+
+size_t sk_get_count(SkReader *reader) {
+  uint64_t count = sk_get_uint(reader);
+  if (count <= reader->left) return (size_t)count;
+  sk_reader_fail(reader);
+  return 0;
+}
+
+int64_t sk_get_int(SkReader *reader) {
+  uint64_t zigzag = sk_get_uint(reader);
+  return (int64_t)((zigzag >> 1) ^ (zigzag & 1 ? UINT64_MAX : 0));
+}
+
+double sk_get_double(SkReader *reader) {
+  uint64_t bits = sk_get_u64(reader);
+  double value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+const char *sk_get_text(SkReader *reader, size_t *length) {
+  size_t count = sk_get_count(reader);
+  const uint8_t *bytes = sk_get_bytes(reader, count + 1);
+  bool whole = bytes && bytes[count] == 0;
+  if (!whole) sk_reader_fail(reader);
+  if (length) *length = whole ? count : 0;
+  return whole ? (const char *)bytes : "";
+}

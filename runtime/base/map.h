@@ -1,0 +1,34 @@
+/* A hash map from non-zero 64-bit keys to a number or a pointer. */
+#ifndef SK_BASE_MAP_H
+#define SK_BASE_MAP_H
+
+#include "base/memory.h"
+
+typedef struct SkKeyed {
+  uint64_t key;
+  union {
+    uint64_t number;
+    void *pointer;
+  };
+} SkKeyed;
+
+/* All zeros is empty. To visit every entry, look for slots whose key is not 0. */
+typedef struct SkMap {
+  SkKeyed *slots;
+  size_t count, capacity;
+} SkMap;
+
+/* The entry, or null. It is valid until the map changes. */
+SkKeyed *sk_map_find(const SkMap *map, uint64_t key);
+/* The entry, added with a zero value if need be; null if there is no memory. */
+SkKeyed *sk_map_put(SkMemory *memory, SkMap *map, uint64_t key);
+void sk_map_remove(SkMap *map, uint64_t key);
+void sk_map_clear(SkMap *map);
+void sk_map_free(SkMemory *memory, SkMap *map);
+
+static inline void *sk_map_pointer(const SkMap *map, uint64_t key) {
+  SkKeyed *entry = sk_map_find(map, key);
+  return entry ? entry->pointer : NULL;
+}
+
+#endif

@@ -1,0 +1,138 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+void *sk_mem_resize(SkMemory *memory, void *block, size_t old_size, size_t new_size) {
+  void *moved = memory->allocate ? memory->allocate(memory->user, block, old_size, new_size) : realloc(block, new_size);
+  if (!moved) {
+    memory->failed = true;
+    return NULL;
+  }
+  memory->bytes += new_size - old_size;
+  return moved;
+}
+
+void *sk_mem_alloc(SkMemory *memory, size_t size) {
+  void *block = sk_mem_resize(memory, NULL, 0, size ? size : 1);
+  return block ? memset(block, 0, size) : NULL;
+}
+
+void sk_mem_free(SkMemory *memory, void *block, size_t size) {
+  if (!block) return;
+  if (size == 0) size = 1;
+  memory->bytes -= size;
+  if (memory->allocate) {
+    memory->allocate(memory->user, block, size, 0);
+  } else {
+    free(block);
+  }
+}
+
+char *sk_text_copy(SkMemory *memory, const char *text, size_t length) {
+  char *copy = sk_mem_alloc(memory, length + 1);
+  if (copy && length) memcpy(copy, text, length);
+  return copy;
+}
+
+void sk_text_free(SkMemory *memory, char *text) {
+  if (text) sk_mem_free(memory, text, strlen(text) + 1);
+}
+
+bool sk_array_grow(SkMemory *memory, void *items_address, size_t *capacity, size_t wanted, size_t item_size) {
+  if (wanted > SIZE_MAX / 2 / item_size) {
+    memory->failed = true;
+    return false;
+  }
+  size_t grown = *capacity + *capacity / 2;
+  if (grown < wanted) grown = wanted;
+  if (grown < 4) grown = 4;
+  void *items;
+  memcpy(&items, items_address, sizeof items);
+  items = sk_mem_resize(memory, items, *capacity * item_size, grown * item_size);
+  if (!items) return false;
+  memcpy(items_address, &items, sizeof items);
+  *capacity = grown;
+  return true;
+}
+
+enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 256 * 1024, ALIGNMENT = 8 };
+
+struct SkArenaBlock {
+  struct SkArenaBlock *older;
+  size_t size;
+  double bytes[];
+};
+
+void *sk_arena_alloc(SkArena *arena, size_t size) {
+  if (size > SIZE_MAX / 2) {
+    arena->memory->failed = true;
+    return NULL;
+  }
+  size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+  if (!arena->block || size > arena->block->size - arena->used) {
+    size_t block_size = arena->block ? arena->block->size * 2 : FIRST_BLOCK;
+    if (block_size > LARGEST_BLOCK) block_size = LARGEST_BLOCK;
+    if (block_size < size) block_size = size;
+    struct SkArenaBlock *block = sk_mem_resize(arena->memory, NULL, 0, sizeof *block + block_size);
+    if (!block) return NULL;
+    block->older = arena->block;
+    block->size = block_size;
+    arena->block = block;
+    arena->used = 0;
+  }
+  char *bytes = (char *)arena->block->bytes + arena->used;
+  arena->used += size;
+  return memset(bytes, 0, size);
+}
+
+char *sk_arena_text(SkArena *arena, const char *text, size_t length) {
+  char *copy = sk_arena_alloc(arena, length + 1);
+  if (copy && length) memcpy(copy, text, length);
+  return copy;
+}
+
+const char *sk_arena_string(SkArena *arena, const char *string) {
+  return string ? sk_arena_text(arena, string, strlen(string)) : NULL;
+}
+
+static void free_blocks(SkMemory *memory, struct SkArenaBlock *block) {
+  while (block) {
+    struct SkArenaBlock *older = block->older;
+    sk_mem_free(memory, block, sizeof *block + block->size);
+    block = older;
+  }
+}
+
+void sk_arena_reset(SkArena *arena) {
+  if (!arena->block) return;
+  free_blocks(arena->memory, arena->block->older);
+  arena->block->older = NULL;
+  arena->used = 0;
+}
+
+void sk_arena_free(SkArena *arena) {
+  free_blocks(arena->memory, arena->block);
+  arena->block = NULL;
+  arena->used = 0;
+}
+
+void sk_pool_init(SkPool *pool, SkMemory *memory, size_t item_size) {
+  *pool = (SkPool){.arena = {.memory = memory}, .item_size = item_size};
+}
+
+void *sk_pool_take(SkPool *pool) {
+  void *item = pool->free_list;
+  if (!item) return sk_arena_alloc(&pool->arena, pool->item_size);
+  memcpy(&pool->free_list, item, sizeof pool->free_list);
+  return memset(item, 0, pool->item_size);
+}
+
+void sk_pool_give(SkPool *pool, void *item) {
+  memcpy(item, &pool->free_list, sizeof pool->free_list);
+  pool->free_list = item;
+}
+
+void sk_pool_free(SkPool *pool) {
+  sk_arena_free(&pool->arena);
+  pool->free_list = NULL;
+}

@@ -1,0 +1,54 @@
+#include "base/path.h"
+
+#include <stdio.h>
+
+static bool is_separator(char c) { return c == '/' || c == '\\'; }
+
+static bool append_parts(char *out, size_t *length, const char *path) {
+  while (*path) {
+    size_t size = strcspn(path, "/\\");
+    out[*length] = 0;
+    const char *last = sk_path_name(out);
+    bool up = size == 2 && path[0] == '.' && path[1] == '.';
+    if (up && last[0] && strcmp(last, "..") != 0) {
+      *length = (size_t)(last - out);
+      if (*length > 1) --*length;
+    } else if (size > 1 || (size == 1 && path[0] != '.')) {
+      if (*length + size + 2 > SK_MAX_PATH) return false;
+      if (last[0]) out[(*length)++] = '/';
+      memcpy(out + *length, path, size);
+      *length += size;
+    }
+    path += size + (path[size] != 0);
+  }
+  return true;
+}
+
+bool sk_path_join(char out[SK_MAX_PATH], const char *folder, const char *path) {
+  char joined[SK_MAX_PATH] = "";
+  if (is_separator(path[0]) || (path[0] && path[1] == ':' && is_separator(path[2]))) folder = "";
+  size_t length = 0;
+  if (is_separator(folder[0] ? folder[0] : path[0])) joined[length++] = '/';
+  if (!append_parts(joined, &length, folder) || !append_parts(joined, &length, path)) return false;
+  joined[length] = 0;
+  memcpy(out, joined, length + 1);
+  return true;
+}
+
+const char *sk_path_name(const char *path) {
+  const char *name = path;
+  for (; *path; path++) {
+    if (is_separator(*path)) name = path + 1;
+  }
+  return name;
+}
+
+void sk_path_folder(char out[SK_MAX_PATH], const char *path) {
+  size_t length = (size_t)(sk_path_name(path) - path);
+  (void)snprintf(out, SK_MAX_PATH, "%.*s", (int)(length > 1 ? length - 1 : length), path);
+}
+
+bool sk_path_ends_with(const char *path, const char *ending) {
+  size_t length = strlen(path), tail = strlen(ending);
+  return length >= tail && strcmp(path + length - tail, ending) == 0;
+}

@@ -1,0 +1,72 @@
+/* Why an actor does what it does, and where a tick's time goes: the facts behind the inspector, for your own tools.
+ * Nothing here changes the simulation. The conventions are those of skulk.h. */
+#ifndef SKULK_INSPECT_H
+#define SKULK_INSPECT_H
+
+#include <skulk/skulk.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The skulk_inspect calls describe something as a table, which may gain keys in later releases. A key that does not
+ * apply is absent. The table lasts until the next skulk_inspect call. A value that is not plain data appears as a
+ * string such as "<function>". */
+
+/* An actor:
+ *   id, name, type, file, state, arg, since (the tick at which it entered the state), tags, params, mem
+ *   paused    seconds of pause left
+ *   fault     {message, file, line, traceback, tick}
+ *   tasks     an array of {kind ("run", "task", "branch", "handler", "timer"), waiting (in words), file, line}
+ *   timers    an array of {name, left (seconds), every (seconds)}; a state's timer is named "after" or "every"
+ *   sensors   an array of {name, actors}
+ *   history   its last transitions, oldest first: an array of {tick, from, to, cause}. See skulk_set_tracking(). */
+SKULK_API skulk_status skulk_inspect_actor(skulk_world *world, skulk_actor actor, skulk_value *facts);
+
+/* A behaviour, which is loaded if need be:
+ *   name, file, initial, tags, params
+ *   states       an array of {name, file, line, entered (a count)}, sorted by name
+ *   transitions  an array of {from, to, cause, taken (a count)}. `from` is absent for the definition's own `on`.
+ *                It holds the names in `on`, the states' names that each function's code mentions, and those seen
+ *                while tracking; a name that is computed is known only once it has been taken. */
+SKULK_API skulk_status skulk_inspect_type(skulk_world *world, const char *type, skulk_value *facts);
+
+/* The world:
+ *   types     the names of the behaviours loaded, sorted
+ *   entered   how many times a state of each name has been entered
+ *   faults    one for each line at which actors are now stopped: {message, file, line, traceback, count, actor}
+ *   errors    one for each file that is now refused: {message, file, line}
+ *   phases    while tracking, seconds spent in: timers, events, movement, physics, sensors, collector
+ *   costs     while tracking, an array of {type, state, seconds, resumes}, dearest first
+ *   ticks     how many ticks `phases` and `costs` cover
+ *   bounds    {x, y, w, h} round the walls, routes, markers and bodies */
+SKULK_API skulk_status skulk_inspect_world(skulk_world *world, skulk_value *facts);
+
+typedef enum skulk_tracking {
+  SKULK_TRACK_HISTORY = 1, /* each actor's last transitions, and each type's transitions taken */
+  SKULK_TRACK_TIME = 2     /* time by phase, type and state */
+} skulk_tracking;
+
+/* Chooses which of the facts that cost something are gathered: none by default. It zeroes the times. */
+SKULK_API skulk_status skulk_set_tracking(skulk_world *world, uint32_t tracking);
+
+/* Counts that are always kept. */
+typedef struct skulk_stats {
+  size_t size;
+  uint64_t actors;  /* alive */
+  uint64_t faulted; /* of those, stopped by a fault */
+  uint64_t tasks;   /* sleeping coroutines */
+  uint64_t timers;
+  uint64_t contacts;     /* solved in the last tick */
+  uint64_t resumes;      /* of coroutines, since the world began */
+  uint64_t script_bytes; /* held by Lua, garbage included */
+  uint64_t total_bytes;  /* held from the allocator */
+} skulk_stats;
+
+/* Set `stats->size` first. */
+SKULK_API skulk_status skulk_get_stats(skulk_world *world, skulk_stats *stats);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
