@@ -62,9 +62,11 @@ bool sk_array_grow(SkMemory *memory, void *items_address, size_t *capacity, size
    (void)memset(&(array), 0, sizeof(array)))
 
 /* Loops with `item` pointing at each element. The body must not make the array grow. */
+// NOLINTBEGIN(bugprone-macro-parentheses): a type and a declared name cannot take them
 #define SK_EACH(type, item, array)                                               \
   for (type *item = (array).items; item && item < (array).items + (array).count; \
        item++) // NOLINT(bugprone-macro-parentheses)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Many allocations that end together. Set `memory` and zero the rest. */
 typedef struct SkArena {
