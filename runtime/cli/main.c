@@ -1,0 +1,84 @@
+#include <skulk/skulk.h>
+#include <string.h>
+
+#include "cli.h"
+#include "system.h"
+
+#ifndef SKULK_HAS_VIEW
+int cli_play(int argc, char **argv) {
+  (void)argc;
+  (void)argv;
+  cli_fail("this build has no viewer. Install SDL2 and build again, or use 'skulk run SCENE --watch --account'.");
+  return CLI_BAD_INPUT;
+}
+#endif
+
+typedef struct Command {
+  const char *name;
+  int (*run)(int argc, char **argv);
+  const char *summary;
+} Command;
+
+static const Command COMMANDS[] = {
+    {"new", cli_new, "write a starter scene, enemy and test into a folder"},
+    {"play", cli_play, "play a scene in a window, reloading scripts as they are saved"},
+    {"run", cli_run, "run a scene with no window, and trace or time it"},
+    {"check", cli_check, "validate scripts without running the game"},
+    {"test", cli_test, "run behaviour tests"},
+    {"graph", cli_graph, "print a behaviour's states as Graphviz or Mermaid"},
+};
+
+static void print_help(FILE *out) {
+  fputs("Skulk runs a 2D game's enemies, written in Lua.\n\nUsage: skulk COMMAND [FLAGS] ...\n\nCommands:\n", out);
+  for (size_t i = 0; i < CLI_COUNT(COMMANDS); i++) fprintf(out, "  %-8s%s\n", COMMANDS[i].name, COMMANDS[i].summary);
+  fputs(
+      "\n'skulk COMMAND --help' lists a command's flags, and 'skulk --version' prints the version.\n"
+      "Exit status: 0 fine, 1 an actor is left faulted or a check failed, 2 bad usage or unloadable input.\n",
+      out);
+}
+
+static int run_command(int argc, char **argv) {
+  CliHint hint = {.wrong = argv[0]};
+  for (size_t i = 0; i < CLI_COUNT(COMMANDS); i++) {
+    if (strcmp(argv[0], COMMANDS[i].name) == 0) return COMMANDS[i].run(argc, argv);
+    cli_hint_offer(&hint, COMMANDS[i].name);
+  }
+  cli_hint_offer(&hint, "help");
+  cli_hint_offer(&hint, "--help");
+  cli_hint_offer(&hint, "--version");
+  if (hint.best) {
+    cli_fail("unknown command '%s'; did you mean '%s'?", argv[0], hint.best);
+  } else if (cli_ends_with(argv[0], ".lua")) {
+    cli_fail("unknown command '%s'; did you mean 'skulk run %s'?", argv[0], argv[0]);
+  } else {
+    cli_fail("unknown command '%s'; 'skulk --help' lists the commands", argv[0]);
+  }
+  return CLI_BAD_INPUT;
+}
+
+static bool asks_for_help(const char *word) {
+  return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static int dispatch(int argc, char **argv) {
+  if (argc < 2) {
+    print_help(stderr);
+    return CLI_BAD_INPUT;
+  }
+  if (strcmp(argv[1], "--version") == 0) {
+    printf("skulk %s\n", skulk_version());
+    return CLI_OK;
+  }
+  if (!asks_for_help(argv[1])) return run_command(argc - 1, argv + 1);
+  if (argc > 2 && !asks_for_help(argv[2])) return run_command(2, (char *[]){argv[2], "--help", NULL});
+  print_help(stdout);
+  return CLI_OK;
+}
+
+int main(int argc, char **argv) {
+  cli_survive_failed_writes();
+  int status = dispatch(argc, argv);
+  if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+  cli_fail("standard output could not be written");
+  return CLI_BAD_INPUT;
+}

@@ -1,0 +1,146 @@
+#include "session.h"
+
+#include <inttypes.h>
+#include <skulk/inspect.h>
+#include <string.h>
+
+#include "account.h"
+#include "cli.h"
+#include "system.h"
+
+void cli_session_output_flags(CliSession *session, CliParser *parser) {
+  session->ticks = CLI_ENDLESS;
+  const CliFlag flags[] = {
+      {"ticks", "N", "stop after N ticks", .integer = &session->ticks, .max = INT64_MAX},
+      {"trace", "FILE", "write what happens as JSON Lines; - is standard output", .text = &session->trace_path},
+      {"poses", "N", "add each body's pose and the world's hash to the trace every N ticks", .integer = &session->poses,
+       .min = 1, .max = INT64_MAX},
+      {"stats", NULL, "end with one stats record on standard output", .on = &session->stats},
+      {"account", NULL, "tell in words what each actor does", .on = &session->account},
+      {"watch", NULL, "run in real time, reload changed files, flush the trace every tick", .on = &session->watch},
+  };
+  for (size_t i = 0; i < CLI_COUNT(flags); i++) cli_flag(parser, flags[i]);
+}
+
+void cli_session_flags(CliSession *session, CliParser *parser) {
+  cli_session_output_flags(session, parser);
+  cli_flag(parser,
+           (CliFlag){"input", "NAME=VALUE[@TICK]", "set world:input(NAME), from the start or from a tick (repeatable)",
+                     .list = &session->inputs.texts});
+  cli_setup_flags(&session->setup, parser);
+}
+
+/* Ends the session for a reason that has been printed. */
+static bool stop(CliSession *session, int status) {
+  if (status > session->status) session->status = status;
+  return false;
+}
+
+bool cli_session_fail(CliSession *session, int status, const char *message) {
+  cli_fail("%s", message);
+  return stop(session, status);
+}
+
+bool cli_session_create(CliSession *session) {
+  if (cli_inputs_parse(&session->inputs)) session->world = cli_setup_world(&session->setup);
+  return (session->world && cli_inputs_apply(&session->inputs, session->world, 0)) || stop(session, CLI_BAD_INPUT);
+}
+
+bool cli_session_open(CliSession *session, const char *scene) {
+  const char *trace = session->trace_path;
+  if (trace && (cli_same_file(trace, scene) || (cli_ends_with(trace, ".lua") && cli_exists(trace)))) {
+    cli_fail("the trace would overwrite %s; give --trace another name", trace);
+    return stop(session, CLI_BAD_INPUT);
+  }
+  if (!cli_session_create(session)) return false;
+  if (skulk_load_scene(session->world, scene) != SKULK_OK) {
+    return cli_session_fail(session, CLI_BAD_INPUT, skulk_error(session->world));
+  }
+  return cli_session_start(session);
+}
+
+bool cli_session_start(CliSession *session) {
+  if (session->poses && !session->trace_path) cli_log(NULL, SKULK_LOG_WARNING, "--poses does nothing without --trace");
+  if (skulk_advance(session->world, 0) != SKULK_OK) {
+    return cli_session_fail(session, CLI_BAD_INPUT, skulk_error(session->world));
+  }
+  cli_catch_interrupts();
+  if (!cli_trace_open(&session->trace, session->trace_path)) return stop(session, CLI_BAD_INPUT);
+  bool ok = cli_session_report(session);
+  session->started = true;
+  return ok;
+}
+
+/* Where standard output carries JSON it carries nothing else. */
+static FILE *account_stream(const CliSession *session) {
+  return session->stats || session->trace.json.out == stdout ? stderr : stdout;
+}
+
+static void write_events(CliSession *session) {
+  size_t count;
+  const skulk_event *events = skulk_events(session->world, &count);
+  for (size_t i = 0; i < count; i++) {
+    if (events[i].kind == SKULK_EVENT_RESTART && !session->started) continue; /* the first load replaces nothing */
+    cli_trace_event(&session->trace, &events[i]);
+    if (session->account) cli_account_event(account_stream(session), session->world, &events[i]);
+  }
+}
+
+static bool check_output(CliSession *session) {
+  if (session->account && session->watch) fflush(stdout);
+  return (cli_trace_check(&session->trace, session->watch) && !ferror(stdout)) || stop(session, CLI_BAD_INPUT);
+}
+
+bool cli_session_report(CliSession *session) {
+  write_events(session);
+  return check_output(session);
+}
+
+bool cli_session_before_tick(CliSession *session) {
+  return cli_inputs_apply(&session->inputs, session->world, skulk_tick(session->world) + 1) ||
+         stop(session, CLI_BAD_INPUT);
+}
+
+bool cli_session_after_tick(CliSession *session, skulk_status status, double seconds) {
+  session->steps++;
+  cli_timings_add(&session->timings, seconds);
+  write_events(session);
+  if (status != SKULK_OK) return cli_session_fail(session, CLI_FAILED, skulk_error(session->world));
+  if (session->poses && skulk_tick(session->world) % session->poses == 0)
+    cli_trace_poses(&session->trace, session->world);
+  return check_output(session);
+}
+
+bool cli_session_step(CliSession *session) {
+  if (!cli_session_before_tick(session)) return false;
+  double start = cli_seconds();
+  skulk_status status = skulk_step(session->world);
+  return cli_session_after_tick(session, status, cli_seconds() - start);
+}
+
+bool cli_session_done(const CliSession *session) {
+  return session->status || cli_interrupted() || (session->ticks != CLI_ENDLESS && session->steps >= session->ticks);
+}
+
+static void summarise(CliSession *session) {
+  skulk_stats stats = {.size = sizeof stats};
+  skulk_get_stats(session->world, &stats);
+  if (session->stats) cli_write_stats(stdout, session->world, &session->timings);
+  if (!session->stats && !session->trace_path && !session->account) {
+    uint64_t steps = (uint64_t)session->steps;
+    fprintf(stderr, "Ran %" PRIu64 " tick%s (%g s of game time): %" PRIu64 " actor%s alive, %" PRIu64 " faulted.\n",
+            steps, cli_plural(steps), (double)steps * skulk_dt(session->world), stats.actors, cli_plural(stats.actors),
+            stats.faulted);
+  }
+  if (stats.faulted) stop(session, CLI_FAILED);
+}
+
+int cli_session_close(CliSession *session) {
+  if (session->started) summarise(session);
+  if (!cli_trace_close(&session->trace)) stop(session, CLI_BAD_INPUT);
+  skulk_destroy(session->world);
+  session->world = NULL;
+  cli_inputs_free(&session->inputs);
+  cli_setup_free(&session->setup);
+  return session->status;
+}
