@@ -1,4 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(LUA REQUIRED IMPORTED_TARGET ${SKULK_LUA_MODULE_NAME})
+pkg_check_modules(MAPS REQUIRED IMPORTED_TARGET expat jansson zlib libzstd)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Each unit/NAME_test.c is a cmocka program that may use the library's insides.
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
