@@ -6,7 +6,7 @@
 #include "json.h"
 #include "text.h"
 
-static void write_subject(FILE *out, const skulk_event *event) {
+void cli_describe_actor(FILE *out, const skulk_event *event) {
   if (!event->actor) {
     fputs("the world", out);
   } else if (!event->actor_name) {
@@ -43,10 +43,8 @@ static void write_emit(FILE *out, const skulk_event *event) {
   cli_json_value(&json, NULL, &event->data);
 }
 
-void cli_account_event(FILE *out, skulk_world *world, const skulk_event *event) {
-  if (event->kind > SKULK_EVENT_RESTART) return;
-  fprintf(out, "%7.2f s  ", (double)event->tick * skulk_dt(world));
-  write_subject(out, event);
+void cli_describe_event(FILE *out, const skulk_event *event) {
+  cli_describe_actor(out, event);
   switch (event->kind) {
     case SKULK_EVENT_SPAWN: fputs(" appears", out); break;
     case SKULK_EVENT_DESPAWN: fputs(" is gone", out); break;
@@ -55,8 +53,15 @@ void cli_account_event(FILE *out, skulk_world *world, const skulk_event *event) 
     case SKULK_EVENT_FAULT: cli_print(out, " is stopped by a fault: %s", event->message); break;
     case SKULK_EVENT_RELOAD: cli_print(out, " reloads %s", event->file); break;
     case SKULK_EVENT_RELOAD_FAILED: cli_print(out, " keeps its old code: %s", event->message); break;
-    default: fputs(" starts again", out); break;
+    case SKULK_EVENT_RESTART: fputs(" starts again", out); break;
+    case SKULK_EVENT_ACTION: cli_print(out, " performs %s", event->name); break;
+    case SKULK_EVENT_ACTION_CANCELLED: cli_print(out, " breaks off %s", event->name); break;
   }
+}
+
+void cli_account_event(FILE *out, skulk_world *world, const skulk_event *event) {
+  fprintf(out, "%7.2f s  ", (double)event->tick * skulk_dt(world));
+  cli_describe_event(out, event);
   bool placed = event->kind == SKULK_EVENT_SPAWN || (event->kind == SKULK_EVENT_STATE && event->from);
   if (placed) write_place(out, world, event->actor);
   fputc('\n', out);

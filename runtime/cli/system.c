@@ -57,6 +57,20 @@ bool cli_same_file(const char *a, const char *b) {
          first.st_ino == second.st_ino;
 }
 
+char *cli_read_file(const char *path, size_t *size) {
+  struct stat facts;
+  FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
+  if (!file) return NULL;
+  char *bytes = cli_resize(NULL, (size_t)facts.st_size + 1, 1);
+  *size = fread(bytes, 1, (size_t)facts.st_size, file);
+  bytes[*size] = '\0';
+  bool failed = ferror(file);
+  fclose(file);
+  if (!failed) return bytes;
+  free(bytes);
+  return NULL;
+}
+
 /* The folders that a search is inside, so that a link back to one of them is not followed for ever. */
 typedef struct Ancestor {
   const char *path;

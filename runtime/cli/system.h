@@ -15,10 +15,12 @@ void cli_survive_failed_writes(void);
 void cli_catch_interrupts(void);
 bool cli_interrupted(void);
 
-/* These three print nothing. */
+/* These four print nothing. */
 bool cli_exists(const char *path);
 bool cli_is_folder(const char *path);
 bool cli_same_file(const char *a, const char *b);
+/* The bytes of a regular file and a zero after them, to be freed; or null. */
+char *cli_read_file(const char *path, size_t *size);
 
 /* Adds `path` if it is a file. If it is a folder, adds the files under it whose names end in `ending`, sorted, leaving
  * out hidden ones; finding none is an error. */

@@ -6,12 +6,17 @@
 
 #include "cli.h"
 
-void *cli_resize(void *block, size_t count, size_t size) {
-  void *resized = count < SIZE_MAX / size ? realloc(block, count * size + 1) : NULL;
-  if (resized) return resized;
+static void *or_exit(void *allocated) {
+  if (allocated) return allocated;
   fputs("skulk: out of memory\n", stderr);
   exit(CLI_BAD_INPUT);
 }
+
+void *cli_resize(void *block, size_t count, size_t size) {
+  return or_exit(count < SIZE_MAX / size ? realloc(block, count * size + 1) : NULL);
+}
+
+FILE *cli_open_text(char **text, size_t *size) { return or_exit(open_memstream(text, size)); }
 
 static CLI_PRINTF(1, 0) char *format_list(const char *format, va_list args) {
   va_list again;
@@ -122,10 +127,13 @@ void cli_hint_offer(CliHint *hint, const char *candidate) {
   hint->distance = distance;
 }
 
-void cli_list_add(CliList *list, const char *text) {
+void cli_list_add(CliList *list, const char *text) { cli_list_keep(list, cli_format("%s", text)); }
+
+void *cli_list_keep(CliList *list, void *block) {
   bool full = (list->count & (list->count - 1)) == 0; /* the room is always a power of two */
   if (full) list->items = cli_resize(list->items, list->count ? list->count * 2 : 1, sizeof *list->items);
-  list->items[list->count++] = cli_format("%s", text);
+  list->items[list->count++] = block;
+  return block;
 }
 
 void cli_list_free(CliList *list) {

@@ -24,6 +24,9 @@ void cli_print_bytes(FILE *out, const char *text, size_t length);
 void *cli_resize(void *block, size_t count, size_t size);
 char *cli_format(const char *format, ...) CLI_PRINTF(1, 2);
 
+/* A stream that writes into `*text`, which is whole once the stream is closed. */
+FILE *cli_open_text(char **text, size_t *size);
+
 /* Decodes the character that starts `text` and gives its length in bytes, or 0 if it is not valid UTF-8. */
 size_t cli_decode_utf8(const char *text, size_t length, uint32_t *code);
 bool cli_is_control(uint32_t code);
@@ -48,6 +51,8 @@ typedef struct CliList {
 } CliList;
 
 void cli_list_add(CliList *list, const char *text);
+/* Takes over a block from malloc(), which need not be text, and gives it back. */
+void *cli_list_keep(CliList *list, void *block);
 void cli_list_free(CliList *list);
 
 #endif

@@ -85,7 +85,7 @@ end
 ---@return integer
 local function to_ticks(call, seconds)
   need(call, seconds, "number")
-  if seconds ~= seconds or seconds < 0 then fail(("t.%s needs 0 seconds or more, not %s"):format(call, show(seconds))) end
+  if seconds ~= seconds or seconds < 0 then fail(("t.%s needs 0 seconds or more, not %g"):format(call, seconds)) end
   local rate = math.floor(1 / world:dt() + 0.5)
   return math.floor(math.min(seconds * rate + 0.5, 2 ^ 53))
 end
