@@ -1,0 +1,177 @@
+/* A body's life, and its place in the grids. */
+#include "physics/internal.h"
+
+/* A fat box has a margin all round and a lead in the direction of travel, both as fractions of the body's size. */
+#define FAT_MARGIN 0.25
+#define FAT_LEAD 1.25
+#define LARGEST_PADDED 64.0
+enum { LEAD_TICKS = 30 };
+
+static SkGrid *grid_of(SkPhysics *physics, const SkBody *body) {
+  return body->flags & SK_BODY_SOLID ? &physics->solids : &physics->ghosts;
+}
+
+void sk_body_unpair(SkPhysics *physics, uint32_t index) {
+  SkBody *body = sk_body(physics, index);
+  if (!(body->flags & (SK_BODY_SOLID | SK_BODY_WALLED)) || body->flags & SK_BODY_UNPAIRED) return;
+  if (SK_PUSH(physics->memory, physics->unpaired, index)) body->flags |= SK_BODY_UNPAIRED;
+}
+
+void sk_body_refit(SkPhysics *physics, uint32_t index, SkBox swept) {
+  SkBody *body = sk_body(physics, index);
+  double size = 2 * sk_max(body->half_x, body->half_y), padded = sk_clamp(size, 4, LARGEST_PADDED);
+  double most = padded * FAT_LEAD;
+  SkVec lead = sk_scale(body->measured, physics->dt * LEAD_TICKS);
+  double longer = sk_max(fabs(lead.x), fabs(lead.y));
+  if (longer > most) lead = sk_scale(lead, most / longer);
+  SkBox box = sk_body_box(body), ahead = {sk_add(box.min, lead), sk_add(box.max, lead)};
+  body->fat = sk_bounds_of(sk_box_union(swept, sk_box_grow(sk_box_union(box, ahead), padded * FAT_MARGIN)));
+  if (!(body->flags & SK_BODY_LISTED)) return;
+  double extent = sk_max((double)body->fat.max_x - body->fat.min_x, (double)body->fat.max_y - body->fat.min_y);
+  sk_grid_place(grid_of(physics, body), index, body->fat, sk_max(extent, size + 2 * padded * FAT_MARGIN + most));
+  sk_body_unpair(physics, index);
+}
+
+static float rounded_up(double value) {
+  float rounded = (float)value;
+  return rounded < value ? nextafterf(rounded, INFINITY) : rounded;
+}
+
+static void remove_static_piece(SkPhysics *physics, SkBodyExtra *extra) {
+  if (extra->wall != SK_NONE) sk_walls_remove(&physics->walls, extra->wall);
+  extra->wall = SK_NONE;
+}
+
+static void place(SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  SkBodyExtra *extra = sk_body_extra(physics, index);
+  sk_body_refit(physics, index, sk_body_box(body));
+  remove_static_piece(physics, extra);
+  if (body->rig->type == SK_STATIC && body->rig->has_shape && body->rig->solid) {
+    SkWall piece = {.position = body->position, .body = index, .shape = body->rig->shape};
+    sk_wall_add_piece(physics, &piece, &extra->wall);
+  }
+}
+
+static void take_rig(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags) {
+  SkBody *body = sk_body(physics, index);
+  body->rig = sk_rig_share(rig);
+  sk_body_extra(physics, index)->tags = tags;
+  bool moves = rig->has_shape && rig->type != SK_STATIC;
+  body->flags &=
+      ~(uint32_t)(SK_BODY_SOLID | SK_BODY_WALLED | SK_BODY_ROUND | SK_BODY_LISTED | SK_BODY_SHAPED | SK_BODY_CROWDED);
+  if (moves && rig->solid) body->flags |= SK_BODY_SOLID;
+  if (moves && (rig->hits_walls || (rig->solid && rig->type == SK_DYNAMIC))) body->flags |= SK_BODY_WALLED;
+  if (rig->has_shape) body->flags |= SK_BODY_SHAPED;
+  if (rig->has_shape || rig->sensor_count) body->flags |= SK_BODY_LISTED;
+  if (!rig->shape.count) body->flags |= SK_BODY_ROUND;
+  body->half_x = rounded_up(rig->rotates ? rig->shape.radius : rig->shape.half.x);
+  body->half_y = rounded_up(rig->rotates ? rig->shape.radius : rig->shape.half.y);
+  place(physics, index);
+  sk_body_wake(physics, index);
+}
+
+uint32_t sk_body_add(SkPhysics *physics, uint32_t id, void *owner, SkRig *rig, const SkTags *tags, SkVec position) {
+  SkMemory *memory = physics->memory;
+  uint32_t index = (uint32_t)physics->bodies.count;
+  if (physics->unused.count) {
+    index = physics->unused.items[--physics->unused.count];
+  } else if (SK_RESERVE(memory, physics->bodies, index + 1U) && SK_RESERVE(memory, physics->extras, index + 1U) &&
+             sk_bits_reserve(memory, &physics->awake, index) && sk_bits_reserve(memory, &physics->driven, index)) {
+    physics->extras.count = ++physics->bodies.count;
+  } else {
+    return SK_NONE;
+  }
+  *sk_body(physics, index) =
+      (SkBody){.position = position, .id = id, .facing = {1, 0}, .wall_gap = INFINITY, .solver_slot = SK_NONE};
+  *sk_body_extra(physics, index) = (SkBodyExtra){.owner = owner, .wall = SK_NONE};
+  take_rig(physics, index, rig, tags);
+  sk_rosters_join(physics, index);
+  return index;
+}
+
+void sk_body_remove(SkPhysics *physics, uint32_t index) {
+  SkBody *body = sk_body(physics, index);
+  sk_rosters_leave(physics, index);
+  sk_grid_remove(grid_of(physics, body), index);
+  remove_static_piece(physics, sk_body_extra(physics, index));
+  sk_bits_remove(&physics->awake, index);
+  sk_rig_release(physics->memory, body->rig);
+  body->rig = NULL;
+  body->id = body->flags = 0;
+  SK_PUSH(physics->memory, physics->unused, index);
+}
+
+void sk_body_change(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags) {
+  SkBody *body = sk_body(physics, index);
+  SkRig *old = body->rig;
+  if (tags == sk_body_extra(physics, index)->tags && (rig == old || sk_rig_equal(rig, old))) {
+    body->rig = sk_rig_share(rig);
+  } else {
+    sk_grid_remove(grid_of(physics, body), index);
+    body->flags |= SK_BODY_REFILTER;
+    take_rig(physics, index, rig, tags);
+    physics->rosters_outdated = true;
+  }
+  sk_rig_release(physics->memory, old);
+}
+
+void sk_body_teleport(SkPhysics *physics, uint32_t index, SkVec position) {
+  SkBody *body = sk_body(physics, index);
+  if (sk_same(body->position, position)) return;
+  body->position = position;
+  SkBox box = sk_body_box(body), fat = sk_bounds_box(body->fat);
+  bool fits = box.min.x >= fat.min.x && box.min.y >= fat.min.y && box.max.x <= fat.max.x && box.max.y <= fat.max.y;
+  if (!fits || body->rig->type == SK_STATIC) place(physics, index);
+}
+
+const SkShape *sk_body_shape(const SkBody *body, SkShape *scratch) {
+  if (!body->rig->rotates || !body->rig->shape.count) return &body->rig->shape;
+  sk_shape_turn(scratch, &body->rig->shape, body->facing);
+  return scratch;
+}
+
+void sk_body_face(SkPhysics *physics, uint32_t index, double angle) {
+  sk_body(physics, index)->facing = sk_heading(angle);
+  sk_body(physics, index)->flags |= SK_BODY_ANGLE_KNOWN;
+  sk_body_extra(physics, index)->angle = angle;
+}
+
+double sk_body_angle(const SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  return body->flags & SK_BODY_ANGLE_KNOWN ? sk_body_extra(physics, index)->angle
+                                           : atan2(body->facing.y + 0.0, body->facing.x);
+}
+
+static bool share_a_tag(const SkTags *a, const SkTags *b) {
+  for (uint32_t i = 0; i < a->count; i++) {
+    if (sk_tags_have(b, a->names[i])) return true;
+  }
+  return false;
+}
+
+static bool accepts(const SkPhysics *physics, const SkRig *rig, uint32_t other) {
+  if (!rig->collides && !rig->ignores) return true;
+  const SkTags *tags = sk_body_extra(physics, other)->tags;
+  return (!rig->collides || share_a_tag(rig->collides, tags)) && !(rig->ignores && share_a_tag(rig->ignores, tags));
+}
+
+bool sk_bodies_collide(const SkPhysics *physics, uint32_t a, uint32_t b) {
+  const SkRig *rig_a = sk_body(physics, a)->rig, *rig_b = sk_body(physics, b)->rig;
+  return rig_a->solid && rig_b->solid && (rig_a->type == SK_DYNAMIC || rig_b->type == SK_DYNAMIC) &&
+         accepts(physics, rig_a, b) && accepts(physics, rig_b, a);
+}
+
+bool sk_wall_stops(const SkPhysics *physics, const SkWall *wall, uint32_t body) {
+  if (wall->body != SK_NONE) return sk_bodies_collide(physics, body, wall->body);
+  return sk_body(physics, body)->rig->hits_walls &&
+         (!wall->blocks || sk_tags_have(sk_body_extra(physics, body)->tags, wall->blocks));
+}
+
+double sk_bodies_gap(const SkPhysics *physics, uint32_t a, uint32_t b) {
+  const SkBody *first = sk_body(physics, a), *second = sk_body(physics, b);
+  SkShape scratch[2];
+  SkVec normal;
+  return sk_shape_gap(sk_body_shape(first, &scratch[0]), sk_sub(first->position, second->position),
+                      sk_body_shape(second, &scratch[1]), &normal);
+}

@@ -1,0 +1,136 @@
+#include "physics/grid.h"
+
+#include <float.h>
+
+#define SMALLEST_CELL 12.0
+enum { COORDINATE_BITS = 28, COORDINATE_BIAS = 1 << (COORDINATE_BITS - 1), FIRST_BUCKETS = 64 };
+
+static float below(double value) { return (float)(value - fabs(value) * FLT_EPSILON); }
+static float above(double value) { return (float)(value + fabs(value) * FLT_EPSILON); }
+
+SkBounds sk_bounds_of(SkBox box) {
+  return (SkBounds){below(box.min.x), below(box.min.y), above(box.max.x), above(box.max.y)};
+}
+
+static double cell_size(uint32_t level) { return SMALLEST_CELL * (double)(1U << level); }
+static uint32_t level_of(uint64_t cell) { return (uint32_t)(cell >> (2 * COORDINATE_BITS)) - 1; }
+
+/* The bias makes it positive, so that truncation rounds down. */
+static uint32_t column_of(double position, double per_cell) {
+  return (uint32_t)sk_clamp(position * per_cell + COORDINATE_BIAS, 0, 2.0 * COORDINATE_BIAS - 1);
+}
+
+static uint64_t cell_at(uint32_t level, uint32_t x, uint32_t y) {
+  return ((uint64_t)(level + 1) << COORDINATE_BITS | y) << COORDINATE_BITS | x;
+}
+
+/* Rows are scattered, but the cells of a row are neighbours in memory. */
+static size_t bucket_of(const SkGrid *grid, uint64_t cell) {
+  return (size_t)((((cell >> COORDINATE_BITS) * 0x9e3779b97f4a7c15U) >> 36) + cell) & (grid->buckets.count - 1);
+}
+
+static void link_node(SkGrid *grid, uint32_t item) {
+  SkGridNode *node = &grid->nodes.items[item];
+  uint32_t *head = &grid->buckets.items[bucket_of(grid, node->cell)];
+  node->previous = SK_NONE;
+  node->next = *head;
+  if (*head != SK_NONE) grid->nodes.items[*head].previous = item;
+  *head = item;
+}
+
+static void unlink_node(SkGrid *grid, const SkGridNode *node) {
+  if (node->next != SK_NONE) grid->nodes.items[node->next].previous = node->previous;
+  if (node->previous != SK_NONE) {
+    grid->nodes.items[node->previous].next = node->next;
+  } else {
+    grid->buckets.items[bucket_of(grid, node->cell)] = node->next;
+  }
+}
+
+static bool make_room(SkGrid *grid, uint32_t item) {
+  while (grid->nodes.count <= item) {
+    if (!SK_RESERVE(grid->memory, grid->place_in_level, grid->nodes.count + 1)) return false;
+    if (!SK_PUSH(grid->memory, grid->nodes, (SkGridNode){0})) return false;
+  }
+  if (grid->count * 3 < grid->buckets.count) return true;
+  size_t buckets = grid->buckets.count ? grid->buckets.count * 2 : FIRST_BUCKETS;
+  if (!SK_RESERVE(grid->memory, grid->buckets, buckets)) return false;
+  grid->buckets.count = buckets;
+  memset(grid->buckets.items, 0xff, buckets * sizeof(uint32_t));
+  for (uint32_t i = 0; i < grid->nodes.count; i++) {
+    if (grid->nodes.items[i].cell) link_node(grid, i);
+  }
+  return true;
+}
+
+void sk_grid_remove(SkGrid *grid, uint32_t item) {
+  if (item >= grid->nodes.count || !grid->nodes.items[item].cell) return;
+  SkGridNode *node = &grid->nodes.items[item];
+  uint32_t level = level_of(node->cell), place = grid->place_in_level.items[item];
+  uint32_t last = grid->levels[level].items[--grid->levels[level].count];
+  grid->levels[level].items[place] = last;
+  grid->place_in_level.items[last] = place;
+  if (grid->levels[level].count == 0) grid->levels_in_use &= ~(1U << level);
+  unlink_node(grid, node);
+  node->cell = 0;
+  grid->count--;
+}
+
+void sk_grid_place(SkGrid *grid, uint32_t item, SkBounds bounds, double size) {
+  uint32_t level = 0;
+  while (level + 1 < SK_GRID_LEVELS && cell_size(level) < size) level++;
+  double per_cell = 0.5 / cell_size(level);
+  uint64_t cell = cell_at(level, column_of((double)bounds.min_x + bounds.max_x, per_cell),
+                          column_of((double)bounds.min_y + bounds.max_y, per_cell));
+  uint64_t was = item < grid->nodes.count ? grid->nodes.items[item].cell : 0;
+  if (was && level_of(was) == level) {
+    if (was != cell) unlink_node(grid, &grid->nodes.items[item]);
+  } else {
+    sk_grid_remove(grid, item);
+    if (!make_room(grid, item) || !SK_PUSH(grid->memory, grid->levels[level], item)) return;
+    grid->place_in_level.items[item] = (uint32_t)grid->levels[level].count - 1;
+    grid->levels_in_use |= 1U << level;
+    grid->count++;
+  }
+  grid->nodes.items[item].bounds = bounds;
+  grid->nodes.items[item].cell = cell;
+  if (was != cell) link_node(grid, item);
+}
+
+static bool visit_level(const SkGrid *grid, uint32_t level, SkBounds bounds, bool (*visit)(void *, uint32_t),
+                        void *user) {
+  const SkGridNode *nodes = grid->nodes.items;
+  double overhang = cell_size(level) / 2, per_cell = 1 / cell_size(level);
+  uint32_t left = column_of(bounds.min_x - overhang, per_cell), right = column_of(bounds.max_x + overhang, per_cell);
+  uint32_t top = column_of(bounds.min_y - overhang, per_cell), bottom = column_of(bounds.max_y + overhang, per_cell);
+  if ((uint64_t)(right - left + 1) * (bottom - top + 1) >= grid->levels[level].count) {
+    SK_EACH (const uint32_t, item, grid->levels[level]) {
+      if (sk_bounds_overlap(nodes[*item].bounds, bounds) && !visit(user, *item)) return false;
+    }
+    return true;
+  }
+  for (uint32_t y = top; y <= bottom; y++) {
+    uint64_t cell = cell_at(level, left, y), last = cell + (right - left);
+    for (size_t bucket = bucket_of(grid, cell); cell <= last;
+         cell++, bucket = (bucket + 1) & (grid->buckets.count - 1)) {
+      for (uint32_t item = grid->buckets.items[bucket]; item != SK_NONE; item = nodes[item].next) {
+        if ((nodes[item].cell == cell) & sk_bounds_overlap(nodes[item].bounds, bounds) && !visit(user, item))
+          return false;
+      }
+    }
+  }
+  return true;
+}
+
+void sk_grid_visit(const SkGrid *grid, SkBounds bounds, bool (*visit)(void *user, uint32_t item), void *user) {
+  for (uint32_t level = 0; grid->levels_in_use >> level; level++) {
+    if ((grid->levels_in_use >> level) & 1 && !visit_level(grid, level, bounds, visit, user)) return;
+  }
+}
+
+void sk_grid_free(SkGrid *grid) {
+  SK_RELEASE(grid->memory, grid->nodes);
+  SK_RELEASE(grid->memory, grid->place_in_level);
+  SK_RELEASE(grid->memory, grid->buckets);
+  for (int level = 0; level < SK_GRID_LEVELS; level++) SK_RELEASE(grid->memory, grid->levels[level]);
+}

@@ -1,0 +1,54 @@
+/* Finds boxes near a place. A loose grid with a level for each size, hashed so that empty space costs nothing: a box
+ * is listed once, in the cell that holds its centre, on a level whose cells are at least its size. */
+#ifndef SK_PHYSICS_GRID_H
+#define SK_PHYSICS_GRID_H
+
+#include "base/memory.h"
+#include "base/vec.h"
+
+#define SK_NONE UINT32_MAX
+enum { SK_GRID_LEVELS = 28 };
+
+/* Floats, rounded outward, so that more fit in the cache. */
+typedef struct SkBounds {
+  float min_x, min_y, max_x, max_y;
+} SkBounds;
+
+SkBounds sk_bounds_of(SkBox box);
+
+static inline SkBox sk_bounds_box(SkBounds bounds) {
+  return (SkBox){{bounds.min_x, bounds.min_y}, {bounds.max_x, bounds.max_y}};
+}
+
+static inline bool sk_bounds_overlap(SkBounds a, SkBounds b) {
+  return (a.min_x <= b.max_x) & (b.min_x <= a.max_x) & (a.min_y <= b.max_y) & (b.min_y <= a.max_y);
+}
+
+typedef struct SkGridNode {
+  SkBounds bounds;
+  uint64_t cell; /* 0 while it is not in the grid */
+  uint32_t next; /* in its bucket */
+  uint32_t previous;
+} SkGridNode;
+
+/* Set `memory` and zero the rest. Items are small numbers that the caller chooses. */
+typedef struct SkGrid {
+  SkMemory *memory;
+  SK_ARRAY(SkGridNode) nodes;
+  SK_ARRAY(uint32_t) place_in_level;
+  SK_ARRAY(uint32_t) buckets;
+  SK_ARRAY(uint32_t) levels[SK_GRID_LEVELS];
+  uint32_t levels_in_use; /* a bit for each */
+  size_t count;
+} SkGrid;
+
+/* Adds or moves an item. `size` chooses its level: at least the larger side of `bounds`, and best kept the same. */
+void sk_grid_place(SkGrid *grid, uint32_t item, SkBounds bounds, double size);
+void sk_grid_remove(SkGrid *grid, uint32_t item);
+
+/* Visits each item that overlaps `bounds`, in no useful order, until `visit` returns false. */
+void sk_grid_visit(const SkGrid *grid, SkBounds bounds, bool (*visit)(void *user, uint32_t item), void *user);
+
+void sk_grid_free(SkGrid *grid);
+
+#endif

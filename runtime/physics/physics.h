@@ -1,0 +1,305 @@
+/* Bodies, walls, sensors and joints, and the step that moves them.
+ *
+ * Chipmunk finds the contacts and solves them and the joints (solver.c). The rest of a step is here and not in a
+ * cpSpace, so that a body which touches nothing costs one addition, a velocity acts in the tick that sets it, nothing
+ * tunnels, and every order is by id and not by address. */
+#ifndef SK_PHYSICS_PHYSICS_H
+#define SK_PHYSICS_PHYSICS_H
+
+#include "base/bits.h"
+#include "base/sort.h"
+#include "physics/rig.h"
+#include "physics/walls.h"
+
+enum { SK_MAX_BODIES = 1 << 24, SK_MAX_ID = INT32_MAX, SK_MAX_TAG_SETS = 1 << 16, SK_PUSHES = 4 };
+
+enum {
+  SK_BODY_SOLID = 1 << 0,    /* touches other moving bodies */
+  SK_BODY_WALLED = 1 << 1,   /* touches walls or static bodies */
+  SK_BODY_ROUND = 1 << 2,    /* a circle of radius `half_x` */
+  SK_BODY_PUSHABLE = 1 << 3, /* dynamic, and not pinned */
+  SK_BODY_SIMPLE = 1 << 4,   /* between steps its velocity is its command */
+  SK_BODY_FROZEN = 1 << 5,   /* paused: its command counts as zero */
+  SK_BODY_PINNED = 1 << 6,   /* faulted: nothing moves it, and its sensors stand still */
+  SK_BODY_UNPAIRED = 1 << 7, /* its neighbours are to be looked up before the next step */
+  SK_BODY_CROWDED = 1 << 8,  /* too many of them to keep a list */
+  SK_BODY_REFILTER = 1 << 9, /* what it touches has changed */
+  SK_BODY_ANGLE_KNOWN = 1 << 10,
+  SK_BODY_LOOKING = 1 << 11,   /* its head is turned */
+  SK_BODY_WAYPOINTS = 1 << 12, /* this tick's travel has corners */
+  SK_BODY_DEFERRED = 1 << 13,  /* fast or bending: it moves after the others */
+  SK_BODY_LISTED = 1 << 14,    /* in a grid */
+  SK_BODY_SHAPED = 1 << 15
+};
+
+/* What every step reads, in two cache lines. */
+typedef struct SkBody {
+  SkVec position;
+  SkVec velocity;
+  SkBounds fat; /* holds the last step's travel, and has room for some more */
+  float half_x, half_y;
+  uint32_t id; /* 0 while the slot is unused */
+  uint32_t flags;
+  SkVec measured; /* the last step's travel, per second */
+  SkVec command;
+  SkVec facing;   /* a unit vector */
+  float wall_gap; /* at least how far it may go in this step before it need look for walls */
+  uint32_t solver_slot;
+  SkRig *rig;
+} SkBody;
+
+typedef enum SkAxis {
+  SK_AXIS_IDLE,    /* never commanded */
+  SK_AXIS_FREE,    /* left to physics */
+  SK_AXIS_HELD,    /* commanded */
+  SK_AXIS_RESTING, /* once commanded: held at zero, unless gravity pulls along it */
+} SkAxis;
+
+/* Something that a body is pushing into, remembered so that only the start is a bump. */
+typedef struct SkPush {
+  uint32_t other; /* an id, or 0 for a wall */
+  uint32_t step;
+  float nx, ny;
+} SkPush;
+
+/* The rest of a body. */
+typedef struct SkBodyExtra {
+  void *owner;
+  const SkTags *tags;
+  uint8_t axes[2]; /* SkAxis */
+  uint32_t wall;   /* its piece, if it is static and solid */
+  SkVec kick;      /* what is left of impulses along held axes */
+  SkVec look;
+  double angle, spin;
+  uint32_t first_waypoint, waypoint_count;
+  SkPush pushes[SK_PUSHES];
+} SkBodyExtra;
+
+/* A body's id and slot. It is stale once the slot has another id. */
+typedef struct SkMember {
+  uint32_t id, body;
+} SkMember;
+
+/* Bodies in order of id: those with a tag, or those with a kind of sensor. */
+typedef struct SkRoster {
+  SK_ARRAY(SkMember) members;
+  size_t stale;
+  SkName tag;
+  int reach_class; /* 0 for the roster of a tag */
+  double reach;
+} SkRoster;
+
+/* A target that a sensor holds. */
+typedef struct SkOverlap {
+  uint64_t key; /* the owner's id, then the target's */
+  uint32_t owner, target;
+  SkName exit;     /* stands for the sensor, whose place in the rig a reload may change */
+  uint32_t unseen; /* ticks */
+  SkVec last_known;
+} SkOverlap;
+
+typedef SK_ARRAY(SkOverlap) SkOverlaps;
+
+/* Something for a body to be told after a step. */
+typedef struct SkNotice {
+  uint32_t body;
+  uint32_t other; /* an id, or 0 for a wall */
+  SkName name;    /* a sensor's event; 0 for a bump */
+  SkVec vector;   /* a bump's normal, or where a lost target was last known to be */
+} SkNotice;
+
+typedef SK_ARRAY(SkNotice) SkNotices;
+
+/* A touch that was solved in the last step. Its impulses start the next step's solution. */
+typedef struct SkContact {
+  uint64_t key;
+  SkVec point, normal;
+  uint32_t count;
+  uint32_t features[2];
+  SkVec impulses[2]; /* along the normal, and across it */
+} SkContact;
+
+typedef SK_ARRAY(SkContact) SkContacts;
+
+typedef enum SkJointKind { SK_JOINT_PIN, SK_JOINT_PIVOT, SK_JOINT_SPRING } SkJointKind;
+
+typedef struct SkJoint {
+  uint32_t serial;
+  SkJointKind kind;
+  SkMember a, b;            /* with no `b.id`, `anchor_b` is a point of the world */
+  SkVec anchor_a, anchor_b; /* from each body's position; they turn with one that rotates */
+  double length, stiffness, damping;
+  SkVec impulse;
+} SkJoint;
+
+typedef struct SkPhysics {
+  SkMemory *memory;
+  SkNames *names;
+  double dt;
+  SkVec gravity;
+  uint32_t step;
+  size_t max_overlaps;
+
+  SK_ARRAY(SkBody) bodies;
+  SK_ARRAY(SkBodyExtra) extras;
+  SK_ARRAY(uint32_t) unused;
+  SkBits awake;  /* those that may move */
+  SkBits driven; /* those that are not SK_BODY_SIMPLE */
+  SkGrid solids, ghosts;
+  SkWalls walls;
+
+  SkArena tag_arena;
+  SkMap tag_sets;
+  SkMap rosters_by_key;
+  SK_ARRAY(SkRoster *) rosters;
+  SkRoster everyone;
+  bool rosters_outdated;
+
+  /* Pairs whose fat boxes overlap, in order. A key is two ids, the lower first, or an id and SK_WALL_BIT | serial. The
+   * number is the two slots likewise. */
+  SkKeyedList pairs, next_pairs, found_pairs, touching;
+  SK_ARRAY(uint32_t) unpaired;
+  SkContacts contacts, old_contacts;
+  SK_ARRAY(SkJoint) joints;
+  uint32_t last_joint;
+  struct SkSolver *solver;
+
+  SK_ARRAY(SkVec) waypoints;
+  SkKeyedList deferred;
+  SkKeyedList sightings;
+  SkOverlaps overlaps, next_overlaps;
+  SkKeyedList found; /* the answer to the last query */
+
+  /* Filled by each step. */
+  SkNotices bumps, exits, entries, stays;
+  SK_ARRAY(uint32_t) overloaded; /* bodies whose sensors went past `max_overlaps` */
+} SkPhysics;
+
+#define SK_WALL_BIT 0x80000000U
+
+/* False with no memory; it can be freed either way. */
+bool sk_physics_init(SkPhysics *physics, SkMemory *memory, SkNames *names, double dt, size_t max_overlaps);
+void sk_physics_free(SkPhysics *physics);
+void sk_physics_set_gravity(SkPhysics *physics, SkVec gravity);
+/* Moves everything by one tick, and fills `bumps`. */
+void sk_physics_step(SkPhysics *physics);
+/* Brings the sensors up to date after a step, and fills `exits`, `entries`, `stays` and `overloaded`. */
+void sk_physics_sense(SkPhysics *physics);
+
+/* ---- Bodies. Each is named by its slot. Callers check numbers against the ranges in base/vec.h. ---- */
+
+static inline SkBody *sk_body(const SkPhysics *physics, uint32_t body) { return &physics->bodies.items[body]; }
+static inline SkBodyExtra *sk_body_extra(const SkPhysics *physics, uint32_t body) {
+  return &physics->extras.items[body];
+}
+static inline bool sk_member_lives(const SkPhysics *physics, SkMember member) {
+  return sk_body(physics, member.body)->id == member.id;
+}
+
+static inline SkBox sk_body_box(const SkBody *body) {
+  SkVec half = {body->half_x, body->half_y};
+  return (SkBox){sk_sub(body->position, half), sk_add(body->position, half)};
+}
+
+/* Ids must ascend. Gives SK_NONE with no memory. */
+uint32_t sk_body_add(SkPhysics *physics, uint32_t id, void *owner, SkRig *rig, const SkTags *tags, SkVec position);
+void sk_body_remove(SkPhysics *physics, uint32_t body);
+/* Keeps its pose, its velocity and what its sensors hold. */
+void sk_body_change(SkPhysics *physics, uint32_t body, SkRig *rig, const SkTags *tags);
+/* Its shape as it is turned now; `scratch` is used if need be. */
+const SkShape *sk_body_shape(const SkBody *body, SkShape *scratch);
+
+void sk_body_teleport(SkPhysics *physics, uint32_t body, SkVec position);
+/* Holds each axis at a velocity, or leaves it to physics if it is given as NAN. */
+void sk_body_command(SkPhysics *physics, uint32_t body, SkVec velocity);
+/* Ends the command: the held axes come to rest. */
+void sk_body_rest(SkPhysics *physics, uint32_t body);
+/* Makes the next step's travel, if it goes as commanded, pass through these points on its way. */
+void sk_body_pass_through(SkPhysics *physics, uint32_t body, const SkVec *points, size_t count);
+void sk_body_impulse(SkPhysics *physics, uint32_t body, SkVec impulse);
+/* For SK_BODY_FROZEN and SK_BODY_PINNED. */
+void sk_body_set_flag(SkPhysics *physics, uint32_t body, uint32_t flag, bool on);
+/* Call after writing a body's axes, command, kick or velocity directly. */
+void sk_body_wake(SkPhysics *physics, uint32_t body);
+
+/* The same as sk_body_command(), for a body that is held on both axes already. */
+static inline void sk_body_steer(SkPhysics *physics, uint32_t index, SkVec velocity) {
+  SkBody *body = sk_body(physics, index);
+  body->command = velocity;
+  if (body->flags & SK_BODY_SIMPLE) body->velocity = velocity;
+  sk_bits_add(&physics->awake, index);
+}
+
+/* `heading` is a unit vector. The angle is worked out only if someone asks. */
+static inline void sk_body_turn(SkBody *body, SkVec heading) {
+  body->facing = heading;
+  body->flags &= ~(uint32_t)SK_BODY_ANGLE_KNOWN;
+}
+
+void sk_body_face(SkPhysics *physics, uint32_t body, double angle);
+double sk_body_angle(const SkPhysics *physics, uint32_t body);
+
+static inline SkVec sk_body_look(const SkPhysics *physics, uint32_t body) {
+  return sk_body(physics, body)->flags & SK_BODY_LOOKING ? sk_body_extra(physics, body)->look
+                                                         : sk_body(physics, body)->facing;
+}
+
+/* Whether the two are of kinds that touch. */
+bool sk_bodies_collide(const SkPhysics *physics, uint32_t a, uint32_t b);
+bool sk_wall_stops(const SkPhysics *physics, const SkWall *wall, uint32_t body);
+/* The gap between two bodies' outlines; one with no shape counts as a point. */
+double sk_bodies_gap(const SkPhysics *physics, uint32_t a, uint32_t b);
+
+/* ---- Tags ---- */
+
+/* The set of these names, which may repeat and are reordered. Null with no memory, or too many tags or sets. */
+const SkTags *sk_tags(SkPhysics *physics, SkName *names, size_t count);
+/* The bodies with a tag, or all for 0. Some members may be stale. Null if there have been none. */
+const SkRoster *sk_tagged(SkPhysics *physics, SkName tag);
+
+/* ---- Walls. Those that share a `group` are removed together, by sk_walls_remove_group(). ---- */
+
+typedef struct SkWallStyle {
+  uint32_t group;
+  SkName blocks;
+  bool hides;
+} SkWallStyle;
+
+static inline uint32_t sk_wall_group(SkPhysics *physics) { return ++physics->walls.last_group; }
+void sk_wall_add_shape(SkPhysics *physics, SkWallStyle style, SkVec position, const SkShape *shape);
+void sk_wall_add_box(SkPhysics *physics, SkWallStyle style, SkBox box);
+/* Any simple polygon. If it has no area or crosses itself, it adds nothing and gives false. */
+bool sk_wall_add_polygon(SkPhysics *physics, SkWallStyle style, const SkVec *points, size_t count);
+
+/* ---- Joints. One ends with either of its bodies. ---- */
+
+/* Fills in the serial, and gives it; 0 with no memory. */
+uint32_t sk_joint_add(SkPhysics *physics, SkJoint joint);
+bool sk_joint_remove(SkPhysics *physics, uint32_t serial);
+/* Where its ends are. False if a body has gone. */
+bool sk_joint_ends(const SkPhysics *physics, const SkJoint *joint, SkVec ends[2]);
+
+/* ---- Queries ---- */
+
+typedef struct SkRayHit {
+  uint32_t body; /* SK_NONE for a wall */
+  SkImpact impact;
+} SkRayHit;
+
+/* Whether a wall that hides lies between two points. */
+bool sk_sight_blocked(SkPhysics *physics, SkVec from, SkVec to);
+/* The first wall that hides, or body with `tag` if that is not 0, along a ray. A body that holds `from` is passed. */
+bool sk_raycast(SkPhysics *physics, SkVec from, SkVec to, SkName tag, SkRayHit *hit);
+/* The first wall or static body that would stop `body` if it went from `from` by `travel`. */
+bool sk_body_cast(SkPhysics *physics, uint32_t body, SkVec from, SkVec travel, SkRayHit *hit);
+/* Fills `found` with the slots of bodies that reach within `radius` of a point, nearest first and then by id. `tag`
+ * may be 0. Gives the number of bodies that it had to look at. */
+size_t sk_find_near(SkPhysics *physics, SkVec point, double radius, SkName tag);
+/* Visits the bodies that may overlap a box, in no useful order. */
+void sk_visit_bodies(const SkPhysics *physics, SkBox box, bool (*visit)(void *user, uint32_t body), void *user);
+/* What a body's sensors hold, in order of the target's id. Targets that have gone since the last step are included. */
+const SkOverlap *sk_body_overlaps(const SkPhysics *physics, uint32_t body, size_t *count);
+/* Where a sensor's centre is. */
+SkVec sk_sensor_centre(const SkPhysics *physics, uint32_t body, const SkSensor *sensor);
+
+#endif

@@ -1,0 +1,129 @@
+/* Rays and neighbours. No answer depends on the order in which an index gives its candidates. */
+#include "physics/internal.h"
+
+/* A ray along a wall's face, or through the very corner, does not meet it. */
+#define RAY_DEPTH 1e-6
+enum { FEW_TAGGED = 32 };
+
+static const SkShape point_shape = {0};
+
+void sk_visit_bodies(const SkPhysics *physics, SkBox box, bool (*visit)(void *user, uint32_t body), void *user) {
+  SkBounds bounds = sk_bounds_of(box);
+  sk_grid_visit(&physics->solids, bounds, visit, user);
+  sk_grid_visit(&physics->ghosts, bounds, visit, user);
+}
+
+static void visit_tagged(SkPhysics *physics, SkBox box, SkName tag, bool (*visit)(void *, uint32_t), void *user) {
+  const SkRoster *roster = sk_tagged(physics, tag);
+  if (!roster) return;
+  if (roster->members.count > FEW_TAGGED) {
+    sk_visit_bodies(physics, box, visit, user);
+    return;
+  }
+  SK_EACH (const SkMember, member, roster->members) {
+    if (sk_member_lives(physics, *member)) visit(user, member->body);
+  }
+}
+
+static bool can_be_found(const SkPhysics *physics, uint32_t body, SkName tag) {
+  return sk_body(physics, body)->flags & SK_BODY_SHAPED &&
+         (!tag || sk_tags_have(sk_body_extra(physics, body)->tags, tag));
+}
+
+typedef struct Ray {
+  SkPhysics *physics;
+  SkVec from, travel;
+  SkName tag;
+  bool any; /* the first hit found will do */
+  uint64_t order;
+  SkRayHit hit;
+} Ray;
+
+static void offer(Ray *ray, SkImpact impact, uint32_t body, uint64_t order) {
+  if (impact.at < ray->hit.impact.at || (impact.at == ray->hit.impact.at && order < ray->order)) {
+    ray->hit = (SkRayHit){body, impact};
+    ray->order = order;
+  }
+}
+
+/* The wall is grown by a hair and the ray shortened by more, so that no ray slips along the seam between two. */
+static double ray_at_wall(void *user, const SkWall *wall) {
+  Ray *ray = user;
+  if (!wall->hides) return ray->hit.impact.at;
+  SkVec offset = sk_sub(ray->from, wall->position);
+  SkImpact impact = {0};
+  double gap = sk_shape_gap(&point_shape, offset, &wall->shape, &impact.normal);
+  if (gap < -RAY_DEPTH || sk_shape_sweep(&point_shape, offset, ray->travel, &wall->shape, 0, &impact)) {
+    if (!ray->any || impact.at < 1 - RAY_DEPTH) offer(ray, impact, SK_NONE, wall->serial);
+  }
+  return ray->any && ray->order != UINT64_MAX ? -1 : ray->hit.impact.at;
+}
+
+static bool ray_at_body(void *user, uint32_t index) {
+  Ray *ray = user;
+  if (!can_be_found(ray->physics, index, ray->tag)) return true;
+  const SkBody *body = sk_body(ray->physics, index);
+  SkShape turned;
+  const SkShape *shape = sk_body_shape(body, &turned);
+  SkVec offset = sk_sub(ray->from, body->position);
+  SkImpact impact;
+  if (sk_shape_gap(&point_shape, offset, shape, &impact.normal) >= 0 &&
+      sk_shape_sweep(&point_shape, offset, ray->travel, shape, 0, &impact)) {
+    offer(ray, impact, index, sk_join(1, body->id));
+  }
+  return true;
+}
+
+static Ray shoot_at_walls(SkPhysics *physics, SkVec from, SkVec to, bool any) {
+  Ray ray = {physics, from, sk_sub(to, from), 0, any, UINT64_MAX, {SK_NONE, {.at = 1}}};
+  sk_walls_visit(&physics->walls, sk_box_around(from, 0), ray.travel, ray_at_wall, &ray);
+  return ray;
+}
+
+bool sk_sight_blocked(SkPhysics *physics, SkVec from, SkVec to) {
+  return shoot_at_walls(physics, from, to, true).order != UINT64_MAX;
+}
+
+bool sk_raycast(SkPhysics *physics, SkVec from, SkVec to, SkName tag, SkRayHit *hit) {
+  Ray ray = shoot_at_walls(physics, from, to, false);
+  ray.tag = tag;
+  SkBox box = sk_box_union(sk_box_around(from, 0), sk_box_around(sk_lerp(from, to, ray.hit.impact.at), 0));
+  if (tag) visit_tagged(physics, box, tag, ray_at_body, &ray);
+  *hit = ray.hit;
+  return ray.order != UINT64_MAX;
+}
+
+typedef struct Neighbourhood {
+  SkPhysics *physics;
+  SkVec point;
+  double radius;
+  SkName tag;
+  size_t looked_at;
+} Neighbourhood;
+
+static bool consider_neighbour(void *user, uint32_t index) {
+  Neighbourhood *near = user;
+  SkPhysics *physics = near->physics;
+  near->looked_at++;
+  if (!can_be_found(physics, index, near->tag)) return true;
+  const SkBody *body = sk_body(physics, index);
+  SkShape turned;
+  SkVec normal;
+  if (sk_shape_gap(&point_shape, sk_sub(near->point, body->position), sk_body_shape(body, &turned), &normal) <=
+      near->radius) {
+    SK_PUSH(physics->memory, physics->found, (SkKeyed){body->id, {index}});
+  }
+  return true;
+}
+
+size_t sk_find_near(SkPhysics *physics, SkVec point, double radius, SkName tag) {
+  Neighbourhood near = {physics, point, radius, tag, 0};
+  physics->found.count = 0;
+  visit_tagged(physics, sk_box_around(point, radius), tag, consider_neighbour, &near);
+  sk_sort_keyed(physics->memory, &physics->found);
+  SK_EACH (SkKeyed, entry, physics->found) {
+    entry->key = sk_key_of_distance(sk_distance(point, sk_body(physics, (uint32_t)entry->number)->position));
+  }
+  sk_sort_keyed(physics->memory, &physics->found);
+  return near.looked_at;
+}

@@ -1,0 +1,70 @@
+/* What a behaviour says of its body and sensors. Many bodies share one. */
+#ifndef SK_PHYSICS_RIG_H
+#define SK_PHYSICS_RIG_H
+
+#include "base/names.h"
+#include "physics/shape.h"
+
+enum { SK_MAX_SENSORS = 16, SK_MAX_TAGS = 32 };
+
+/* Interned: equal sets are one object, which lasts as long as the world. */
+typedef struct SkTags {
+  uint32_t count;
+  SkName names[]; /* in the byte order of their texts */
+} SkTags;
+
+static inline bool sk_tags_have(const SkTags *tags, SkName tag) {
+  for (uint32_t i = 0; i < tags->count; i++) {
+    if (tags->names[i] == tag) return true;
+  }
+  return false;
+}
+
+typedef struct SkSensor {
+  SkName name, enter, exit, stay; /* its own, and those of its events */
+  SkName tag;                     /* what it notices; 0 for any body */
+  uint32_t grace;                 /* ticks for which a lost target is still held */
+  int reach_class;                /* see sk_rig_finish() */
+  bool sight, turns;
+  double cone_cosine; /* of half its width; -1 or less for none */
+  double slack;       /* how much farther a target must go to be lost */
+  double reach;       /* from the body's position; see sk_rig_finish() */
+  SkVec offset;
+  SkShape shape;
+} SkSensor;
+
+typedef enum SkBodyType { SK_DYNAMIC, SK_KINEMATIC, SK_STATIC } SkBodyType;
+
+typedef struct SkRig {
+  uint32_t references;
+  uint32_t sensor_count;
+  SkBodyType type;
+  bool has_shape; /* without one it has a position, and nothing can sense or touch it */
+  bool solid, hits_walls, rotates;
+  bool stands;            /* until it is first commanded, a shove does not leave it gliding */
+  const SkTags *collides; /* the only tags that it touches, or null */
+  const SkTags *ignores;  /* or null */
+  double mass, friction, elasticity;
+  double gravity; /* a multiple of the world's */
+  double damping; /* the rate, per second, at which velocity that is left to physics decays */
+  SkShape shape;
+  SkSensor sensors[];
+} SkRig;
+
+static inline size_t sk_rig_size(uint32_t sensor_count) { return sizeof(SkRig) + sensor_count * sizeof(SkSensor); }
+
+/* Works out the fields that follow from the others. */
+void sk_rig_finish(SkRig *rig);
+/* A counted copy of a draft, or null with no memory. */
+SkRig *sk_rig_copy(SkMemory *memory, const SkRig *draft);
+/* For rigs that were zeroed before they were filled. */
+bool sk_rig_equal(const SkRig *a, const SkRig *b);
+/* Null is allowed. */
+void sk_rig_release(SkMemory *memory, SkRig *rig);
+
+static inline SkRig *sk_rig_share(SkRig *rig) {
+  rig->references++;
+  return rig;
+}
+
+#endif

@@ -1,0 +1,348 @@
+/* Who is in whose sensor. Sensors stay out of the solid broad phase: each kind is matched against its targets from
+ * whichever side has fewer members, and the sorted result is compared with the last step's. */
+#include "physics/internal.h"
+
+enum { FEW = 16, CROSSING_SAMPLES = 16 };
+
+typedef enum Presence {
+  ABSENT,
+  CROSSED,   /* it came and went within the step */
+  LINGERING, /* near enough to be kept, and not to be gained */
+  INSIDE
+} Presence;
+
+/* A sighting's number holds the owner's slot, the target's, the sensor and the presence. */
+static uint64_t pack_sighting(uint32_t owner, uint32_t target, uint32_t sensor, Presence presence) {
+  return sk_join(owner | sensor << 24, target | (uint32_t)presence << 24);
+}
+static uint32_t owner_of(const SkKeyed *sighting) { return sk_high(sighting->number) % SK_MAX_BODIES; }
+static uint32_t target_of(const SkKeyed *sighting) { return sk_low(sighting->number) % SK_MAX_BODIES; }
+static Presence presence_of(const SkKeyed *sighting) { return (Presence)(sk_low(sighting->number) >> 24); }
+
+static const SkSensor *sensor_of(const SkPhysics *physics, const SkKeyed *sighting) {
+  return &sk_body(physics, owner_of(sighting))->rig->sensors[sk_high(sighting->number) >> 24];
+}
+
+SkVec sk_sensor_centre(const SkPhysics *physics, uint32_t body, const SkSensor *sensor) {
+  return sk_add(sk_body(physics, body)->position,
+                sensor->turns ? sk_rotate(sensor->offset, sk_body_look(physics, body)) : sensor->offset);
+}
+
+typedef struct Trial {
+  SkPhysics *physics;
+  uint32_t owner, target;
+  const SkSensor *sensor;
+  const SkShape *sensor_shape, *target_shape;
+} Trial;
+
+static bool is_noticeable(const Trial *trial, SkVec centre, SkVec target) {
+  const SkSensor *sensor = trial->sensor;
+  if (sensor->cone_cosine > -1) {
+    SkVec toward = sk_sub(target, centre);
+    if (sk_dot(toward, sk_body_look(trial->physics, trial->owner)) < sensor->cone_cosine * sk_length(toward))
+      return false;
+  }
+  return !sensor->sight || !sk_sight_blocked(trial->physics, centre, target);
+}
+
+static bool crosses(const Trial *trial, SkVec centre_from, SkVec centre_to, SkVec from, SkVec to) {
+  SkVec offset = sk_sub(from, centre_from), travel = sk_sub(sk_sub(to, centre_to), offset), normal;
+  SkImpact in = {0}, out = {0};
+  const double depth = -SK_WALL_TOLERANCE;
+  if (sk_shape_gap(trial->target_shape, offset, trial->sensor_shape, &normal) > depth &&
+      !sk_shape_sweep(trial->target_shape, offset, travel, trial->sensor_shape, depth, &in)) {
+    return false;
+  }
+  SkVec end = sk_add(offset, travel);
+  if (sk_shape_gap(trial->target_shape, end, trial->sensor_shape, &normal) > depth &&
+      !sk_shape_sweep(trial->target_shape, end, sk_scale(travel, -1), trial->sensor_shape, depth, &out)) {
+    out.at = 1 - in.at;
+  }
+  for (int sample = 0; sample < CROSSING_SAMPLES; sample++) {
+    double at = in.at + (1 - out.at - in.at) * (sample + 0.5) / CROSSING_SAMPLES;
+    if (is_noticeable(trial, sk_lerp(centre_from, centre_to, at), sk_lerp(from, to, at))) return true;
+  }
+  return false;
+}
+
+static uint32_t legs_of(const SkPhysics *physics, uint32_t body) {
+  return sk_body(physics, body)->flags & SK_BODY_WAYPOINTS ? sk_body_extra(physics, body)->waypoint_count + 1 : 1;
+}
+
+/* Where a body was at the start of leg number `leg` out of `legs`; a straight travel is cut evenly. */
+static SkVec place_on_way(const SkPhysics *physics, uint32_t index, uint32_t leg, uint32_t legs) {
+  const SkBody *body = sk_body(physics, index);
+  if (leg > 0 && leg < legs && legs_of(physics, index) == legs) {
+    return physics->waypoints.items[sk_body_extra(physics, index)->first_waypoint + leg - 1];
+  }
+  return sk_sub(body->position, sk_scale(body->measured, physics->dt * (legs - leg) / legs));
+}
+
+static bool crossed_on_the_way(const Trial *trial, SkVec centre) {
+  const SkPhysics *physics = trial->physics;
+  const SkBody *owner = sk_body(physics, trial->owner), *target = sk_body(physics, trial->target);
+  if (!((owner->flags | target->flags) & SK_BODY_WAYPOINTS)) {
+    SkVec travel = sk_scale(sk_sub(target->measured, owner->measured), physics->dt);
+    double thinnest = trial->sensor->cone_cosine > -1
+                          ? trial->target_shape->thickness
+                          : sk_max(trial->target_shape->thickness, trial->sensor_shape->thickness);
+    /* Anything slower can only have brushed the edge. */
+    if (sk_dot(travel, travel) * 4 < thinnest * thinnest) return false;
+  }
+  uint32_t legs = legs_of(physics, trial->owner), target_legs = legs_of(physics, trial->target);
+  if (target_legs > legs) legs = target_legs;
+  SkVec offset = sk_sub(centre, owner->position);
+  for (uint32_t leg = 0; leg < legs; leg++) {
+    if (crosses(trial, sk_add(place_on_way(physics, trial->owner, leg, legs), offset),
+                sk_add(place_on_way(physics, trial->owner, leg + 1, legs), offset),
+                place_on_way(physics, trial->target, leg, legs), place_on_way(physics, trial->target, leg + 1, legs))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static Presence presence_in(SkPhysics *physics, uint32_t owner, const SkSensor *sensor, uint32_t index) {
+  const SkBody *target = sk_body(physics, index);
+  SkShape turned[2];
+  Trial trial = {physics, owner, index, sensor, &sensor->shape, sk_body_shape(target, &turned[0])};
+  if (sensor->turns && sensor->shape.count) {
+    sk_shape_turn(&turned[1], &sensor->shape, sk_body_look(physics, owner));
+    trial.sensor_shape = &turned[1];
+  }
+  SkVec centre = sk_sensor_centre(physics, owner, sensor), offset = sk_sub(target->position, centre), normal;
+  double gap = sensor->shape.count || trial.target_shape->count
+                   ? sk_shape_gap(trial.target_shape, offset, trial.sensor_shape, &normal)
+                   : sk_length(offset) - trial.target_shape->radius - sensor->shape.radius;
+  if (gap < sensor->slack && is_noticeable(&trial, centre, target->position)) return gap < 0 ? INSIDE : LINGERING;
+  return crossed_on_the_way(&trial, centre) ? CROSSED : ABSENT;
+}
+
+/* Matching one roster of sensors. `fixed` is the body whose surroundings are being searched. */
+typedef struct Match {
+  SkPhysics *physics;
+  const SkRoster *sensors;
+  uint32_t fixed;
+} Match;
+
+static bool has_room(const SkPhysics *physics) { return physics->sightings.count <= physics->max_overlaps; }
+
+static bool try_pair(const Match *match, uint32_t owner, uint32_t target) {
+  SkPhysics *physics = match->physics;
+  const SkBody *body = sk_body(physics, owner);
+  if (owner == target || body->flags & SK_BODY_PINNED) return true;
+  for (uint32_t i = 0; i < body->rig->sensor_count; i++) {
+    const SkSensor *sensor = &body->rig->sensors[i];
+    if (sensor->tag != match->sensors->tag || sensor->reach_class != match->sensors->reach_class) continue;
+    Presence presence = presence_in(physics, owner, sensor, target);
+    if (presence == ABSENT) continue;
+    SK_PUSH(physics->memory, physics->sightings,
+            (SkKeyed){sk_join(body->id, sk_body(physics, target)->id), {pack_sighting(owner, target, i, presence)}});
+  }
+  return has_room(physics);
+}
+
+static bool try_owner(void *user, uint32_t owner) {
+  const Match *match = user;
+  return try_pair(match, owner, match->fixed);
+}
+
+static bool try_target(void *user, uint32_t target) {
+  const Match *match = user;
+  SkName tag = match->sensors->tag;
+  if (!(sk_body(match->physics, target)->flags & SK_BODY_SHAPED) ||
+      (tag && !sk_tags_have(sk_body_extra(match->physics, target)->tags, tag)))
+    return true;
+  return try_pair(match, match->fixed, target);
+}
+
+/* All that the body passed over in the last step. */
+static SkBox swept_box(const SkPhysics *physics, const SkBody *body) {
+  if (body->flags & SK_BODY_WAYPOINTS) return sk_bounds_box(body->fat);
+  SkBox box = sk_body_box(body);
+  SkVec back = sk_scale(body->measured, physics->dt);
+  return sk_box_union(box, (SkBox){sk_sub(box.min, back), sk_sub(box.max, back)});
+}
+
+static void match_roster(SkPhysics *physics, SkRoster *sensors) {
+  sk_roster_tidy(physics, sensors);
+  const SkRoster *targets = sk_tagged(physics, sensors->tag);
+  if (!targets) return;
+  bool from_targets = targets->members.count < sensors->members.count;
+  const SkRoster *fewer = from_targets ? targets : sensors, *more = from_targets ? sensors : targets;
+  bool (*visit)(void *, uint32_t) = from_targets ? try_owner : try_target;
+  SK_EACH (const SkMember, member, fewer->members) {
+    const SkBody *body = sk_body(physics, member->body);
+    if (body->id != member->id || (from_targets ? !(body->flags & SK_BODY_SHAPED) : body->flags & SK_BODY_PINNED))
+      continue;
+    if (!has_room(physics)) return;
+    Match match = {physics, sensors, member->body};
+    if (more->members.count > FEW) {
+      sk_visit_bodies(physics, sk_box_grow(swept_box(physics, body), sensors->reach), visit, &match);
+      continue;
+    }
+    SK_EACH (const SkMember, other, more->members) {
+      if (sk_member_lives(physics, *other)) visit(&match, other->body);
+    }
+  }
+}
+
+static void pin(SkPhysics *physics, uint32_t body) {
+  sk_body_set_flag(physics, body, SK_BODY_PINNED, true);
+  SK_PUSH(physics->memory, physics->overloaded, body);
+}
+
+/* Pins the owners that hold the most: all those with more than half as many as the worst. */
+static void shed_load(SkPhysics *physics) {
+  const SkKeyedList *sightings = &physics->sightings;
+  size_t worst = 0;
+  for (int pass = 0; pass < 2; pass++) {
+    for (size_t first = 0, end = 0; first < sightings->count; first = end) {
+      while (end < sightings->count && sk_high(sightings->items[end].key) == sk_high(sightings->items[first].key))
+        end++;
+      if (end - first > worst) worst = end - first;
+      if (pass == 1 && (end - first) * 2 > worst) pin(physics, owner_of(&sightings->items[first]));
+    }
+  }
+}
+
+static void gather_sightings(SkPhysics *physics) {
+  sk_rosters_update(physics);
+  do {
+    if (!has_room(physics)) shed_load(physics);
+    physics->sightings.count = 0;
+    SK_EACH (SkRoster *, roster, physics->rosters) {
+      if ((*roster)->reach_class) match_roster(physics, *roster);
+    }
+    sk_sort_keyed(physics->memory, &physics->sightings);
+  } while (!has_room(physics) && !physics->memory->failed);
+  /* One target in several of an owner's sensors: put those in the rig's order. */
+  SkKeyed *items = physics->sightings.items;
+  for (size_t i = 1; i < physics->sightings.count; i++) {
+    for (size_t at = i; at > 0 && items[at - 1].key == items[at].key && items[at - 1].number > items[at].number; at--) {
+      SkKeyed moved = items[at];
+      items[at] = items[at - 1];
+      items[at - 1] = moved;
+    }
+  }
+}
+
+static const SkSensor *sensor_holding(const SkPhysics *physics, const SkOverlap *overlap) {
+  const SkRig *rig = sk_body(physics, overlap->owner)->rig;
+  for (uint32_t i = 0; i < rig->sensor_count; i++) {
+    if (rig->sensors[i].exit == overlap->exit) return &rig->sensors[i];
+  }
+  return NULL;
+}
+
+static void notify(SkPhysics *physics, SkNotices *notices, const SkOverlap *overlap, SkName name) {
+  SK_PUSH(physics->memory, *notices, (SkNotice){overlap->owner, sk_low(overlap->key), name, overlap->last_known});
+}
+
+/* An overlap of the last step, and this step's sighting of it if there is one. */
+static void carry_on(SkPhysics *physics, SkOverlap overlap, const SkKeyed *sighting) {
+  const SkBody *owner = sk_body(physics, overlap.owner), *target = sk_body(physics, overlap.target);
+  if (owner->id != sk_high(overlap.key)) return;
+  bool kept = target->id == sk_low(overlap.key);
+  if (sighting && presence_of(sighting) != CROSSED) {
+    overlap.unseen = 0;
+    overlap.last_known = target->position;
+  } else if (kept && !(owner->flags & SK_BODY_PINNED)) {
+    const SkSensor *sensor = sensor_holding(physics, &overlap);
+    kept = sensor && ++overlap.unseen <= sensor->grace;
+  }
+  if (kept) {
+    SK_PUSH(physics->memory, physics->next_overlaps, overlap);
+  } else {
+    notify(physics, &physics->exits, &overlap, overlap.exit);
+  }
+}
+
+static void begin(SkPhysics *physics, const SkKeyed *sighting) {
+  if (presence_of(sighting) == LINGERING) return;
+  const SkSensor *sensor = sensor_of(physics, sighting);
+  SkOverlap overlap = {sighting->key,
+                       owner_of(sighting),
+                       target_of(sighting),
+                       sensor->exit,
+                       0,
+                       sk_body(physics, target_of(sighting))->position};
+  notify(physics, &physics->entries, &overlap, sensor->enter);
+  if (presence_of(sighting) == INSIDE || sensor->grace) {
+    SK_PUSH(physics->memory, physics->next_overlaps, overlap);
+  } else {
+    notify(physics, &physics->entries, &overlap, sensor->exit);
+  }
+}
+
+static void compare_with_last_step(SkPhysics *physics) {
+  const SkOverlaps old = physics->overlaps;
+  const SkKeyedList seen = physics->sightings;
+  physics->next_overlaps.count = 0;
+  for (size_t i = 0, j = 0; i < old.count || j < seen.count;) {
+    uint64_t key = j == seen.count || (i < old.count && old.items[i].key < seen.items[j].key) ? old.items[i].key
+                                                                                              : seen.items[j].key;
+    size_t first = j;
+    while (j < seen.count && seen.items[j].key == key) j++;
+    uint32_t known = 0;
+    for (; i < old.count && old.items[i].key == key; i++) {
+      size_t same = first;
+      while (same < j && sensor_of(physics, &seen.items[same])->exit != old.items[i].exit) same++;
+      if (same < j) known |= 1U << (same - first);
+      carry_on(physics, old.items[i], same < j ? &seen.items[same] : NULL);
+    }
+    for (size_t k = first; k < j; k++) {
+      if (!(known >> (k - first) & 1)) begin(physics, &seen.items[k]);
+    }
+  }
+  physics->overlaps = physics->next_overlaps;
+  physics->next_overlaps = old;
+}
+
+static void report_stays(SkPhysics *physics, const SkOverlap *first, const SkOverlap *end) {
+  const SkBody *owner = sk_body(physics, first->owner);
+  if (owner->flags & SK_BODY_PINNED) return;
+  for (const SkSensor *sensor = owner->rig->sensors; sensor < owner->rig->sensors + owner->rig->sensor_count;
+       sensor++) {
+    const SkOverlap *nearest = NULL;
+    double least = INFINITY;
+    for (const SkOverlap *overlap = first; overlap < end; overlap++) {
+      SkVec away = sk_sub(overlap->last_known, owner->position);
+      if (overlap->exit != sensor->exit || sk_dot(away, away) >= least) continue;
+      least = sk_dot(away, away);
+      nearest = overlap;
+    }
+    if (nearest) notify(physics, &physics->stays, nearest, sensor->stay);
+  }
+}
+
+void sk_physics_sense(SkPhysics *physics) {
+  physics->exits.count = physics->entries.count = physics->stays.count = physics->overloaded.count = 0;
+  gather_sightings(physics);
+  compare_with_last_step(physics);
+  const SkOverlaps *all = &physics->overlaps;
+  for (size_t first = 0, end = 0; first < all->count; first = end) {
+    while (end < all->count && all->items[end].owner == all->items[first].owner) end++;
+    report_stays(physics, all->items + first, all->items + end);
+  }
+  SK_EACH (SkKeyed, entry, physics->deferred)
+    sk_body(physics, (uint32_t)entry->number)->flags &= ~(uint32_t)SK_BODY_WAYPOINTS;
+  physics->waypoints.count = 0;
+}
+
+const SkOverlap *sk_body_overlaps(const SkPhysics *physics, uint32_t body, size_t *count) {
+  const SkOverlaps *all = &physics->overlaps;
+  uint32_t id = sk_body(physics, body)->id;
+  size_t first = 0;
+  for (size_t end = all->count; first < end;) {
+    size_t middle = first + (end - first) / 2;
+    if (sk_high(all->items[middle].key) < id) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  *count = 0;
+  while (first + *count < all->count && sk_high(all->items[first + *count].key) == id) ++*count;
+  return *count ? all->items + first : NULL;
+}

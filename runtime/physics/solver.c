@@ -1,0 +1,341 @@
+/* Chipmunk's narrow phase and impulse solver, run on the bodies that touch something in this step.
+ *
+ * This is the only file that uses Chipmunk's private headers. Its bodies, shapes, arbiters and constraints are laid
+ * out afresh each step in our own memory. With no cpSpace, Chipmunk allocates nothing and prints no banner. */
+#include <chipmunk/chipmunk_private.h>
+
+#include "base/hash.h"
+#include "physics/internal.h"
+
+#if CP_VERSION_MAJOR != 7 || CP_VERSION_MINOR != 0 || !CP_USE_DOUBLES
+#error "Skulk needs Chipmunk2D 7.0 with doubles: check this file against the new version's private structs."
+#endif
+
+enum { ITERATIONS = 10, GROUND = 0 };
+#define OVERLAP_LEFT_EACH_FRAME 0.85 /* at 60 frames a second */
+#define SETTLED_SPEED 1e-3
+#define MAX_SPIN 1e3
+
+typedef struct Piece {
+  cpCircleShape circle;
+  cpPolyShape polygon;
+  struct cpSplittingPlane planes[SK_MAX_CORNERS];
+} Piece;
+
+typedef struct Touch {
+  cpArbiter arbiter;
+  struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
+} Touch;
+
+typedef union Constraint {
+  cpConstraint base;
+  cpPinJoint pin;
+  cpPivotJoint pivot;
+  cpDampedSpring spring;
+} Constraint;
+
+typedef struct Participant {
+  cpBody body;
+  uint32_t index, links;
+} Participant;
+
+typedef struct SkSolver {
+  Piece pieces[2];
+  Constraint blank_joints[3];
+  SK_ARRAY(Participant) participants;
+  SK_ARRAY(Touch) touches;
+  SK_ARRAY(cpArbiter *) unsettled;
+  SK_ARRAY(Constraint) constraints; /* one for each joint; without a class if it has nothing to move */
+} SkSolver;
+
+static cpVect to_cp(SkVec v) { return cpv(v.x, v.y); }
+static SkVec from_cp(cpVect v) { return sk_vec(v.x, v.y); }
+
+SkSolver *sk_solver_new(SkMemory *memory) {
+  SkSolver *solver = sk_mem_alloc(memory, sizeof *solver);
+  if (!solver) return NULL;
+  static const cpVect triangle[] = {{0, 0}, {1, 0}, {0, 1}};
+  for (int i = 0; i < 2; i++) {
+    Piece *piece = &solver->pieces[i];
+    cpCircleShapeInit(&piece->circle, NULL, 1, cpvzero);
+    cpPolyShapeInitRaw(&piece->polygon, NULL, 3, triangle, 0);
+    piece->polygon.planes = piece->planes;
+    piece->polygon.shape.hashid = (cpHashValue)(i + 1) * 64;
+  }
+  cpPinJointInit(&solver->blank_joints[SK_JOINT_PIN].pin, NULL, NULL, cpvzero, cpv(1, 0));
+  cpPivotJointInit(&solver->blank_joints[SK_JOINT_PIVOT].pivot, NULL, NULL, cpvzero, cpvzero);
+  cpDampedSpringInit(&solver->blank_joints[SK_JOINT_SPRING].spring, NULL, NULL, cpvzero, cpvzero, 1, 1, 1);
+  return solver;
+}
+
+void sk_solver_free(SkMemory *memory, SkSolver *solver) {
+  if (!solver) return;
+  SK_RELEASE(memory, solver->participants);
+  SK_RELEASE(memory, solver->touches);
+  SK_RELEASE(memory, solver->unsettled);
+  SK_RELEASE(memory, solver->constraints);
+  sk_mem_free(memory, solver, sizeof *solver);
+}
+
+static const cpShape *lay_out(Piece *piece, const SkShape *shape, cpVect at, double margin) {
+  if (!shape->count) {
+    piece->circle.tc = at;
+    piece->circle.r = shape->radius + margin;
+    piece->circle.shape.bb = cpBBNewForCircle(at, shape->radius);
+    return &piece->circle.shape;
+  }
+  cpBB box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+  for (int i = 0; i < shape->count; i++) {
+    piece->planes[i].v0 = cpvadd(at, to_cp(shape->corners[i]));
+    piece->planes[i].n = to_cp(shape->normals[(i ? i : shape->count) - 1]);
+    box = cpBBExpand(box, piece->planes[i].v0);
+  }
+  piece->polygon.count = shape->count;
+  piece->polygon.r = margin;
+  piece->polygon.shape.bb = box;
+  return &piece->polygon.shape;
+}
+
+/* With `a` at the origin, so that far from the world's origin nothing is lost. The normal points from `a` to `b`. */
+static int collide(SkSolver *solver, const SkShape *a, const SkShape *b, cpVect offset, uint64_t key, Touch *touch) {
+  const cpShape *first = lay_out(&solver->pieces[0], a, cpvzero, SK_TOUCH_MARGIN);
+  const cpShape *second = lay_out(&solver->pieces[1], b, offset, 0);
+  if (cpvnear(cpBBCenter(first->bb), cpBBCenter(second->bb), 1e-6)) {
+    /* Chipmunk parts concentric circles along x alone, and concentric polygons not at all. */
+    second = lay_out(&solver->pieces[1], b, cpvadd(offset, cpvmult(cpvforangle((double)(sk_mix(key) >> 48)), 1e-3)), 0);
+  }
+  struct cpCollisionInfo info = cpCollide(first, second, 0, touch->points);
+  bool swapped = info.a != first;
+  touch->arbiter.n = swapped ? cpvneg(info.n) : info.n;
+  for (int i = 0; swapped && i < info.count; i++) {
+    cpVect on_b = touch->points[i].r1;
+    touch->points[i].r1 = touch->points[i].r2;
+    touch->points[i].r2 = on_b;
+  }
+  return info.count;
+}
+
+static double moment_of(const SkRig *rig) {
+  if (!rig->shape.count) return cpMomentForCircle(rig->mass, 0, rig->shape.radius, cpvzero);
+  cpVect corners[SK_MAX_CORNERS];
+  for (int i = 0; i < rig->shape.count; i++) corners[i] = to_cp(rig->shape.corners[i]);
+  return cpMomentForPoly(rig->mass, rig->shape.count, corners, cpvzero, 0);
+}
+
+/* Only the fields that Chipmunk's solver reads are filled. */
+static void fill_body(cpBody *body, SkVec position, SkVec velocity) {
+  body->m_inv = body->i_inv = body->w = body->w_bias = 0;
+  body->p = to_cp(position);
+  body->v = to_cp(velocity);
+  body->v_bias = cpvzero;
+}
+
+static cpBody *take_part(SkPhysics *physics, uint32_t index) {
+  SkSolver *solver = physics->solver;
+  SkBody *body = sk_body(physics, index);
+  if (body->solver_slot == SK_NONE) {
+    body->solver_slot = (uint32_t)solver->participants.count++;
+    Participant *joining = &solver->participants.items[body->solver_slot];
+    joining->index = index;
+    joining->links = 0;
+    fill_body(&joining->body, body->position, body->velocity);
+    if (body->flags & SK_BODY_PUSHABLE) joining->body.m_inv = 1 / body->rig->mass;
+    if (body->flags & SK_BODY_PUSHABLE && body->rig->rotates) {
+      joining->body.i_inv = 1 / moment_of(body->rig);
+      joining->body.w = sk_body_extra(physics, index)->spin;
+    }
+  }
+  Participant *participant = &solver->participants.items[body->solver_slot];
+  participant->links += participant->body.m_inv != 0;
+  return &participant->body;
+}
+
+static void start_from_last_step(Touch *touch, const SkContact *old) {
+  touch->arbiter.state = old ? CP_ARBITER_STATE_NORMAL : CP_ARBITER_STATE_FIRST_COLLISION;
+  for (int i = 0; i < touch->arbiter.count; i++) {
+    struct cpContact *point = &touch->points[i];
+    point->jnAcc = point->jtAcc = 0;
+    for (uint32_t j = 0; old && j < old->count; j++) {
+      if (old->features[j] != (uint32_t)point->hash) continue;
+      point->jnAcc = old->impulses[j].x;
+      point->jtAcc = old->impulses[j].y;
+    }
+  }
+}
+
+static void add_touch(SkPhysics *physics, SkKeyed pair, const SkContact *old, double bias, double least_bounce) {
+  SkSolver *solver = physics->solver;
+  uint32_t index_a = sk_high(pair.number), index_b = sk_low(pair.number);
+  const SkWall *wall = pair.key & SK_WALL_BIT ? &physics->walls.pieces.items[index_b] : NULL;
+  if (wall) index_b = wall->body;
+  const SkBody *a = sk_body(physics, index_a), *b = index_b == SK_NONE ? NULL : sk_body(physics, index_b);
+  SkShape turned[2];
+  const SkShape *shape_a = sk_body_shape(a, &turned[0]), *shape_b = wall ? &wall->shape : sk_body_shape(b, &turned[1]);
+  SkVec offset = sk_sub(wall ? wall->position : b->position, a->position);
+  if (wall && !a->rig->rotates && sk_shape_meets_at_corner(shape_b, offset, shape_a, SK_WALL_TOLERANCE)) return;
+
+  Touch *touch = &solver->touches.items[solver->touches.count];
+  cpArbiter *arbiter = &touch->arbiter;
+  arbiter->count = collide(solver, shape_a, shape_b, to_cp(offset), pair.key, touch);
+  if (!arbiter->count) return;
+  solver->touches.count++;
+  SkVec normal = from_cp(arbiter->n);
+  physics->contacts.items[physics->contacts.count++] =
+      (SkContact){.key = pair.key, .point = sk_add(a->position, from_cp(touch->points[0].r1)), .normal = normal};
+
+  arbiter->contacts = touch->points;
+  arbiter->body_a = take_part(physics, index_a);
+  arbiter->body_b = wall ? &solver->participants.items[GROUND].body : take_part(physics, index_b);
+  for (int i = 0; i < arbiter->count; i++) {
+    touch->points[i].r2 = cpvsub(touch->points[i].r2, cpvsub(arbiter->body_b->p, arbiter->body_a->p));
+  }
+  double closing = cpvdot(cpvsub(arbiter->body_a->v, arbiter->body_b->v), arbiter->n);
+  arbiter->e = closing > least_bounce ? a->rig->elasticity * (wall ? 1 : b->rig->elasticity) : 0;
+  arbiter->u = a->rig->friction * (wall ? 1 : b->rig->friction);
+  arbiter->surface_vr = cpvzero;
+  start_from_last_step(touch, old);
+  cpArbiterPreStep(arbiter, physics->dt, wall ? SK_TOUCH_MARGIN : SK_SLOP, bias);
+
+  if (closing <= 0) return;
+  sk_body_meets(physics, index_a, b ? b->id : 0, sk_sub(sk_vec(0, 0), normal), a->velocity);
+  if (!wall) sk_body_meets(physics, index_b, a->id, normal, b->velocity);
+}
+
+static cpBody *joint_end(SkPhysics *physics, SkMember member) {
+  cpBody *end = member.id ? take_part(physics, member.body) : &physics->solver->participants.items[GROUND].body;
+  end->cog = cpvzero;
+  end->transform = cpTransformIdentity;
+  return end;
+}
+
+static void add_constraint(SkPhysics *physics, const SkJoint *joint, Constraint *constraint) {
+  *constraint = physics->solver->blank_joints[joint->kind];
+  cpBody *a = constraint->base.a = joint_end(physics, joint->a), *b = constraint->base.b = joint_end(physics, joint->b);
+  SkVec ends[2];
+  if (a->m_inv + b->m_inv == 0 || !sk_joint_ends(physics, joint, ends)) {
+    constraint->base.klass = NULL;
+    return;
+  }
+  cpVect anchor_a = cpvsub(to_cp(ends[0]), a->p), anchor_b = cpvsub(to_cp(ends[1]), b->p);
+  constraint->base.maxBias = SK_MAX_SPEED;
+  if (joint->kind == SK_JOINT_PIN) {
+    constraint->pin.anchorA = anchor_a;
+    constraint->pin.anchorB = anchor_b;
+    constraint->pin.dist = joint->length;
+    constraint->pin.jnAcc = joint->impulse.x;
+  } else if (joint->kind == SK_JOINT_PIVOT) {
+    constraint->pivot.anchorA = anchor_a;
+    constraint->pivot.anchorB = anchor_b;
+    constraint->pivot.jAcc = to_cp(joint->impulse);
+  } else {
+    constraint->spring.anchorA = anchor_a;
+    constraint->spring.anchorB = anchor_b;
+    constraint->spring.restLength = joint->length;
+    /* A stiffer spring would overshoot more with every tick. */
+    constraint->spring.stiffness = sk_min(joint->stiffness, 1 / ((a->m_inv + b->m_inv) * physics->dt * physics->dt));
+    constraint->spring.damping = joint->damping;
+  }
+  constraint->base.klass->preStep(&constraint->base, physics->dt);
+}
+
+static bool stands_alone(const cpArbiter *arbiter) {
+  const Participant *a = (const Participant *)arbiter->body_a, *b = (const Participant *)arbiter->body_b;
+  return a->links <= 1 && b->links <= 1 && arbiter->count == 1 && a->body.i_inv == 0 && b->body.i_inv == 0 &&
+         arbiter->u == 0;
+}
+
+static void iterate(SkPhysics *physics) {
+  SkSolver *solver = physics->solver;
+  solver->unsettled.count = 0;
+  SK_EACH (Touch, touch, solver->touches) {
+    if (stands_alone(&touch->arbiter)) {
+      /* One pass is exact for a touch that shares no movable body with another. */
+      touch->points[0].jnAcc = touch->points[0].jtAcc = 0;
+      cpArbiterApplyImpulse(&touch->arbiter);
+    } else {
+      cpArbiterApplyCachedImpulse(&touch->arbiter, 1);
+      solver->unsettled.items[solver->unsettled.count++] = &touch->arbiter;
+    }
+  }
+  SK_EACH (Constraint, joint, solver->constraints) {
+    if (joint->base.klass) joint->base.klass->applyCachedImpulse(&joint->base, 1);
+  }
+  for (int pass = 0; pass < ITERATIONS; pass++) {
+    SK_EACH (cpArbiter *, arbiter, solver->unsettled) cpArbiterApplyImpulse(*arbiter);
+    SK_EACH (Constraint, joint, solver->constraints) {
+      if (joint->base.klass) joint->base.klass->applyImpulse(&joint->base, physics->dt);
+    }
+  }
+}
+
+/* Extreme masses and joints can overflow; nothing that is not a sane number leaves the solver. */
+static double sane(double value, double limit) { return isnan(value) ? 0 : sk_clamp(value, -limit, limit); }
+static SkVec sane_vector(cpVect v, double limit) { return sk_vec(sane(v.x, limit), sane(v.y, limit)); }
+
+static void keep_results(SkPhysics *physics) {
+  SkSolver *solver = physics->solver;
+  const double largest_impulse = SK_MAX_SPEED * SK_MAX_MASS;
+  for (size_t i = 0; i < solver->touches.count; i++) {
+    const Touch *touch = &solver->touches.items[i];
+    SkContact *contact = &physics->contacts.items[i];
+    contact->count = (uint32_t)touch->arbiter.count;
+    for (uint32_t j = 0; j < contact->count; j++) {
+      contact->features[j] = (uint32_t)touch->points[j].hash;
+      /* Last step's bounce must not be applied again. */
+      if (touch->arbiter.e == 0)
+        contact->impulses[j] = sane_vector(cpv(touch->points[j].jnAcc, touch->points[j].jtAcc), largest_impulse);
+    }
+  }
+  for (size_t i = 0; i < solver->constraints.count; i++) {
+    SkJoint *joint = &physics->joints.items[i];
+    const Constraint *constraint = &solver->constraints.items[i];
+    if (joint->kind == SK_JOINT_PIN) joint->impulse.x = sane(constraint->pin.jnAcc, largest_impulse);
+    if (joint->kind == SK_JOINT_PIVOT) joint->impulse = sane_vector(constraint->pivot.jAcc, largest_impulse);
+  }
+  for (size_t i = GROUND + 1; i < solver->participants.count; i++) {
+    const Participant *participant = &solver->participants.items[i];
+    sk_body(physics, participant->index)->velocity = sane_vector(participant->body.v, SK_MAX_SPEED);
+    if (participant->body.i_inv != 0)
+      sk_body_extra(physics, participant->index)->spin = sane(participant->body.w, MAX_SPIN);
+    sk_bits_add(&physics->awake, participant->index);
+  }
+}
+
+void sk_solver_run(SkPhysics *physics) {
+  SkSolver *solver = physics->solver;
+  SkMemory *memory = physics->memory;
+  const SkContacts old = physics->contacts;
+  physics->contacts = physics->old_contacts;
+  physics->old_contacts = old;
+  physics->contacts.count = solver->touches.count = solver->constraints.count = 0;
+  size_t touches = physics->touching.count, joints = physics->joints.count;
+  if (touches + joints == 0) return;
+  /* Chipmunk's structs point at each other, so no array may move once it is being filled. */
+  if (!SK_RESERVE(memory, solver->participants, 2 * (touches + joints) + 1) ||
+      !SK_RESERVE(memory, solver->touches, touches) || !SK_RESERVE(memory, solver->unsettled, touches) ||
+      !SK_RESERVE(memory, physics->contacts, touches) || !SK_RESERVE(memory, solver->constraints, joints)) {
+    return;
+  }
+  solver->participants.count = GROUND + 1;
+  solver->participants.items[GROUND].links = 0;
+  fill_body(&solver->participants.items[GROUND].body, sk_vec(0, 0), sk_vec(0, 0));
+
+  double bias = 1 - pow(OVERLAP_LEFT_EACH_FRAME, 60 * physics->dt);
+  double least_bounce = 2 * sk_length(physics->gravity) * physics->dt + SETTLED_SPEED; /* or a resting ball would hop */
+  size_t earlier = 0;
+  SK_EACH (SkKeyed, pair, physics->touching) {
+    while (earlier < old.count && old.items[earlier].key < pair->key) earlier++;
+    bool lasting = earlier < old.count && old.items[earlier].key == pair->key;
+    add_touch(physics, *pair, lasting ? &old.items[earlier] : NULL, bias, least_bounce);
+  }
+  SK_EACH (SkJoint, joint, physics->joints)
+    add_constraint(physics, joint, &solver->constraints.items[solver->constraints.count++]);
+  iterate(physics);
+  keep_results(physics);
+}
+
+SkVec sk_solver_correction(const SkPhysics *physics, const SkBody *body, double *spin) {
+  const cpBody *solved = &physics->solver->participants.items[body->solver_slot].body;
+  *spin = sane(solved->w_bias, MAX_SPIN);
+  return sane_vector(solved->v_bias, SK_MAX_SPEED);
+}

@@ -1,0 +1,166 @@
+#include "physics/walls.h"
+
+#include "base/sort.h"
+
+/* Building the tree costs about this many box tests for each piece. It is rebuilt once as much has been wasted. */
+enum { BUILD_COST = 32, FEW_RECENT = 4 };
+
+static SkBox box_of(const SkShape *shape, SkVec position) {
+  if (!shape->count) return sk_box_around(position, shape->radius);
+  SkBox box = sk_box_around(sk_add(position, shape->corners[0]), 0);
+  for (int i = 1; i < shape->count; i++) box = sk_box_union(box, sk_box_around(sk_add(position, shape->corners[i]), 0));
+  return box;
+}
+
+static uint64_t spread_bits(uint64_t x) {
+  x = (x | x << 8) & 0x00ff00ffU;
+  x = (x | x << 4) & 0x0f0f0f0fU;
+  x = (x | x << 2) & 0x33333333U;
+  return (x | x << 1) & 0x55555555U;
+}
+
+/* Splits where the Z-order keys first differ, which is along the middle of the space that they share. */
+static size_t split_point(const SkKeyed *keys, size_t count) {
+  uint64_t differing = keys[0].key ^ keys[count - 1].key;
+  if (!differing) return count / 2;
+  while (differing & (differing - 1)) differing &= differing - 1;
+  size_t split = 1;
+  while (!(keys[split].key & differing)) split++;
+  return split;
+}
+
+static SkBox build_node(SkWalls *walls, const SkKeyed *keys, size_t count) {
+  SkWallNode *node = &walls->tree.items[walls->tree.count++];
+  if (count == 1) {
+    node->wall = (uint32_t)keys[0].number;
+    node->box = walls->pieces.items[node->wall].box;
+  } else {
+    size_t split = split_point(keys, count);
+    SkBox first = build_node(walls, keys, split);
+    node->box = sk_box_union(first, build_node(walls, keys + split, count - split));
+    node->wall = SK_NONE;
+  }
+  node->after = (uint32_t)walls->tree.count;
+  return node->box;
+}
+
+static void rebuild(SkWalls *walls) {
+  SkKeyedList keys = {0};
+  if (!SK_RESERVE(walls->memory, walls->tree, walls->count * 2) ||
+      !SK_RESERVE(walls->memory, walls->unused, walls->unused.count + walls->removed.count) ||
+      !SK_RESERVE(walls->memory, keys, walls->count * 2 + 1)) {
+    return;
+  }
+  SkBox all = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+  SK_EACH (SkWall, wall, walls->pieces) {
+    if (wall->serial) all = sk_box_union(all, wall->box);
+  }
+  double scale = 65535 / sk_max(sk_max(all.max.x - all.min.x, all.max.y - all.min.y), 1);
+  SK_EACH (SkWall, wall, walls->pieces) {
+    if (!wall->serial) continue;
+    SkVec centre = sk_scale(sk_sub(sk_lerp(wall->box.min, wall->box.max, 0.5), all.min), scale);
+    keys.items[keys.count++] = (SkKeyed){spread_bits((uint64_t)centre.x) | spread_bits((uint64_t)centre.y) << 1,
+                                         {.number = (uint64_t)(wall - walls->pieces.items)}};
+  }
+  sk_sort_keyed(walls->memory, &keys);
+  walls->tree.count = 0;
+  if (keys.count) build_node(walls, keys.items, keys.count);
+  SK_RELEASE(walls->memory, keys);
+  SK_EACH (uint32_t, index, walls->removed) walls->unused.items[walls->unused.count++] = *index;
+  walls->recent.count = walls->removed.count = walls->wasted = 0;
+}
+
+uint32_t sk_walls_add(SkWalls *walls, const SkWall *wall) {
+  if (walls->removed.count > walls->count + BUILD_COST) rebuild(walls);
+  if (!SK_RESERVE(walls->memory, walls->recent, walls->recent.count + 1)) return SK_NONE;
+  if (!walls->unused.count && !SK_RESERVE(walls->memory, walls->pieces, walls->pieces.count + 1)) return SK_NONE;
+  SkKeyed *first = wall->group ? sk_map_put(walls->memory, &walls->first_of_group, wall->group) : NULL;
+  if (wall->group && !first) return SK_NONE;
+  uint32_t index = walls->unused.count ? walls->unused.items[--walls->unused.count] : (uint32_t)walls->pieces.count++;
+  SkWall *piece = &walls->pieces.items[index];
+  *piece = *wall;
+  piece->box = box_of(&wall->shape, wall->position);
+  piece->serial = walls->last_serial = walls->last_serial % INT32_MAX + 1;
+  piece->next = first ? (uint32_t)first->number - 1 : SK_NONE;
+  if (first) first->number = (uint64_t)index + 1;
+  walls->recent.items[walls->recent.count++] = index;
+  walls->count++;
+  walls->revision++;
+  return index;
+}
+
+void sk_walls_remove(SkWalls *walls, uint32_t index) {
+  walls->pieces.items[index].serial = 0;
+  SK_PUSH(walls->memory, walls->removed, index);
+  walls->count--;
+  walls->revision++;
+}
+
+bool sk_walls_remove_group(SkWalls *walls, uint32_t group) {
+  const SkKeyed *first = sk_map_find(&walls->first_of_group, group);
+  if (!first) return false;
+  for (uint32_t index = (uint32_t)first->number - 1; index != SK_NONE; index = walls->pieces.items[index].next) {
+    sk_walls_remove(walls, index);
+  }
+  sk_map_remove(&walls->first_of_group, group);
+  return true;
+}
+
+typedef struct Path {
+  SkBox box, swept;
+  SkVec per_travel;
+  double wanted;
+} Path;
+
+static bool path_meets(const Path *path, SkBox box) {
+  if (!sk_box_overlaps(path->swept, box)) return false;
+  double enter = 0, leave = path->wanted;
+  if (path->per_travel.x != 0) {
+    double a = (box.min.x - path->box.max.x) * path->per_travel.x,
+           b = (box.max.x - path->box.min.x) * path->per_travel.x;
+    enter = sk_max(enter, sk_min(a, b));
+    leave = sk_min(leave, sk_max(a, b));
+  }
+  if (path->per_travel.y != 0) {
+    double a = (box.min.y - path->box.max.y) * path->per_travel.y,
+           b = (box.max.y - path->box.min.y) * path->per_travel.y;
+    enter = sk_max(enter, sk_min(a, b));
+    leave = sk_min(leave, sk_max(a, b));
+  }
+  return enter <= leave;
+}
+
+static double inverse_or_zero(double value) { return fabs(value) > 1e-9 ? 1 / value : 0; }
+
+void sk_walls_visit(SkWalls *walls, SkBox box, SkVec travel, double (*visit)(void *user, const SkWall *wall),
+                    void *user) {
+  if (!walls->count) return;
+  if (walls->recent.count > FEW_RECENT && (walls->wasted += walls->recent.count) > walls->count * BUILD_COST)
+    rebuild(walls);
+  box = sk_box_grow(box, 1e-6);
+  Path path = {box,
+               sk_box_union(box, (SkBox){sk_add(box.min, travel), sk_add(box.max, travel)}),
+               {inverse_or_zero(travel.x), inverse_or_zero(travel.y)},
+               1};
+  for (size_t at = 0; at < walls->tree.count && path.wanted >= 0;) {
+    const SkWallNode *node = &walls->tree.items[at];
+    bool met = path_meets(&path, node->box);
+    if (met && node->wall != SK_NONE && walls->pieces.items[node->wall].serial) {
+      path.wanted = visit(user, &walls->pieces.items[node->wall]);
+    }
+    at = met ? at + 1 : node->after;
+  }
+  for (size_t i = 0; i < walls->recent.count && path.wanted >= 0; i++) {
+    const SkWall *wall = &walls->pieces.items[walls->recent.items[i]];
+    if (wall->serial && path_meets(&path, wall->box)) path.wanted = visit(user, wall);
+  }
+}
+
+void sk_walls_free(SkWalls *walls) {
+  SK_RELEASE(walls->memory, walls->pieces);
+  SK_RELEASE(walls->memory, walls->tree);
+  SK_RELEASE(walls->memory, walls->recent);
+  SK_RELEASE(walls->memory, walls->removed);
+  SK_RELEASE(walls->memory, walls->unused);
+  sk_map_free(walls->memory, &walls->first_of_group);
+}

@@ -1,0 +1,57 @@
+/* What never moves: convex pieces in a tree of boxes. */
+#ifndef SK_PHYSICS_WALLS_H
+#define SK_PHYSICS_WALLS_H
+
+#include "base/map.h"
+#include "base/names.h"
+#include "physics/grid.h"
+#include "physics/shape.h"
+
+/* One convex piece of a wall, or the solid part of a static body. */
+typedef struct SkWall {
+  SkBox box;
+  SkVec position;
+  uint32_t serial; /* in order of creation; 0 once removed */
+  uint32_t group;  /* the handle that the pieces of one wall share; 0 for a static body */
+  uint32_t next;   /* the group's next piece, or SK_NONE */
+  uint32_t body;   /* the static body, or SK_NONE */
+  SkName blocks;   /* the only tag that it stops, or 0 */
+  bool hides;
+  SkShape shape;
+} SkWall;
+
+typedef struct SkWallNode {
+  SkBox box;
+  uint32_t after; /* the node to go on from when this one is missed; its children follow it directly */
+  uint32_t wall;  /* for a leaf, else SK_NONE */
+} SkWallNode;
+
+/* Set `memory` and zero the rest. */
+typedef struct SkWalls {
+  SkMemory *memory;
+  SK_ARRAY(SkWall) pieces;
+  SK_ARRAY(SkWallNode) tree;
+  SK_ARRAY(uint32_t) recent;  /* added since the tree was built, and searched one by one */
+  SK_ARRAY(uint32_t) removed; /* still named by the tree or `recent` */
+  SK_ARRAY(uint32_t) unused;
+  SkMap first_of_group;
+  uint32_t last_serial, last_group;
+  size_t count;
+  size_t wasted;     /* steps spent on `recent` since the tree was built */
+  uint64_t revision; /* changes whenever a piece comes or goes */
+} SkWalls;
+
+/* Adds a copy of `wall`, whose box, serial and next it fills in. Gives its index, or SK_NONE with no memory. */
+uint32_t sk_walls_add(SkWalls *walls, const SkWall *wall);
+void sk_walls_remove(SkWalls *walls, uint32_t index);
+/* False if there is no such group. */
+bool sk_walls_remove_group(SkWalls *walls, uint32_t group);
+
+/* Visits the pieces whose boxes are met by `box` as it travels, in no useful order. `visit` returns the fraction of
+ * the travel that is still of interest: 1 for all, less than 0 to stop. It must not change the walls. */
+void sk_walls_visit(SkWalls *walls, SkBox box, SkVec travel, double (*visit)(void *user, const SkWall *wall),
+                    void *user);
+
+void sk_walls_free(SkWalls *walls);
+
+#endif
