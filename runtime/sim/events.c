@@ -1,0 +1,121 @@
+/* The queue of events between actors: filled in one tick, delivered in the next. */
+#include "sim/sim.h"
+
+/* What one event's argument counts for against the limit, so that a few huge ones are a flood too. */
+enum { BYTES_PER_EVENT = 128 };
+
+void sk_events_queue(SkSim *sim, SkEvent event) {
+  event.target_id = event.target->id;
+  SK_PUSH(sim->memory, sim->queued.events, event);
+}
+
+void sk_events_raise(SkSim *sim, SkEvent event) {
+  event.target_id = event.target->id;
+  SK_PUSH(sim->memory, sim->delivering.events, event);
+}
+
+static uint32_t sent_by(const SkSim *sim, const SkActor *actor) {
+  return actor && actor->sent_in == sim->queue_number ? actor->sent : 0;
+}
+
+static void drop_events_of(SkSim *sim, SkActor *sender) {
+  size_t kept = 0;
+  SK_EACH (SkEvent, event, sim->queued.events) {
+    if (event->kind != SK_EVENT_DATA || event->other != sender->id) sim->queued.events.items[kept++] = *event;
+  }
+  sim->queued.events.count = kept;
+  sim->scripted_events -= sent_by(sim, sender);
+  sender->sent = 0;
+  sim->loudest = NULL;
+}
+
+bool sk_events_send(SkSim *sim, SkActor *sender, SkActor *target, SkName name, size_t offset, SkActor **culprit) {
+  size_t size = sim->queued.bytes.count - offset, weight = (target ? 1 : sim->living) + size / BYTES_PER_EVENT;
+  if (sim->scripted_events + weight > sim->options->max_events) {
+    /* One who has filled much of the queue is to blame, and not whoever happens to send next. */
+    bool hogged = sent_by(sim, sim->loudest) > sim->options->max_events / 8;
+    *culprit = hogged ? sim->loudest : sender;
+    if (hogged) drop_events_of(sim, sim->loudest);
+    return false;
+  }
+  sim->scripted_events += weight;
+  if (sender) {
+    sender->sent = sent_by(sim, sender) + (uint32_t)weight;
+    sender->sent_in = sim->queue_number;
+    if (sender->sent > sent_by(sim, sim->loudest)) sim->loudest = sender;
+  }
+  SkEvent event = {.target = target,
+                   .name = name,
+                   .kind = SK_EVENT_DATA,
+                   .other = sender ? sender->id : 0,
+                   .offset = offset,
+                   .size = size};
+  if (target) {
+    sk_events_queue(sim, event);
+    return true;
+  }
+  const SkRoster *everyone = sk_tagged(&sim->physics, 0);
+  SK_EACH (const SkMember, member, everyone->members) {
+    if (!sk_member_lives(&sim->physics, *member)) continue;
+    event.target = sk_actor_of_body(sim, member->body);
+    event.target_id = member->id;
+    SK_PUSH(sim->memory, sim->queued.events, event);
+  }
+  return true;
+}
+
+static void remember_loss(SkSim *sim, SkActor *actor, const SkNotice *notice) {
+  if (!actor->lost) actor->lost = sk_mem_alloc(sim->memory, SK_REMEMBERED * sizeof *actor->lost);
+  if (!actor->lost) return;
+  size_t older = 0;
+  while (older < SK_REMEMBERED - 1 && actor->lost[older].id != notice->other) older++;
+  memmove(actor->lost + 1, actor->lost, older * sizeof *actor->lost);
+  actor->lost[0] = (SkLost){notice->other, notice->vector};
+}
+
+static void queue_notices(SkSim *sim, const SkNotices *notices, SkEventKind kind) {
+  SK_EACH (const SkNotice, notice, *notices) {
+    SkEvent event = {sk_actor_of_body(sim, notice->body),
+                     kind == SK_EVENT_BUMP ? sim->bump : notice->name,
+                     kind,
+                     notice->other,
+                     sk_body(&sim->physics, notice->body)->id,
+                     {.normal = notice->vector}};
+    SK_PUSH(sim->memory, sim->queued.events, event);
+  }
+}
+
+void sk_events_from_physics(SkSim *sim) {
+  const SkPhysics *physics = &sim->physics;
+  SK_EACH (const SkNotice, notice, physics->exits) remember_loss(sim, sk_actor_of_body(sim, notice->body), notice);
+  for (size_t i = 1; i < physics->entries.count; i++) {
+    /* A target that crossed has its exit straight after its enter. */
+    const SkNotice *notice = &physics->entries.items[i];
+    if (notice->body == notice[-1].body && notice->other == notice[-1].other)
+      remember_loss(sim, sk_actor_of_body(sim, notice->body), notice);
+  }
+  queue_notices(sim, &physics->bumps, SK_EVENT_BUMP);
+  /* Exits first, so that an actor who drops one target is free to take up another. */
+  queue_notices(sim, &physics->exits, SK_EVENT_SENSOR);
+  queue_notices(sim, &physics->entries, SK_EVENT_SENSOR);
+  queue_notices(sim, &physics->stays, SK_EVENT_STAY);
+}
+
+void sk_events_take(SkSim *sim) {
+  SkQueue spent = sim->delivering;
+  sim->delivering = sim->queued;
+  sim->queued = spent;
+  sim->queued.events.count = sim->queued.bytes.count = sim->scripted_events = 0;
+  sim->delivery_order.count = sim->delivered = 0;
+  sim->queue_number++;
+  sim->loudest = NULL;
+}
+
+void sk_events_sort(SkSim *sim) {
+  size_t count = sim->delivering.events.count;
+  if (!SK_RESERVE(sim->memory, sim->delivery_order, count)) return;
+  for (size_t i = 0; i < count; i++)
+    sim->delivery_order.items[i] = (SkKeyed){sim->delivering.events.items[i].target_id, {i}};
+  sim->delivery_order.count = count;
+  sk_sort_keyed(sim->memory, &sim->delivery_order);
+}

@@ -1,0 +1,131 @@
+/* What a level holds besides walls and actors: markers, named routes and the grid. */
+#include "sim/sim.h"
+
+uint32_t sk_marker_add(SkSim *sim, SkName tag, SkVec at, const uint8_t *fields, size_t size) {
+  if (!SK_RESERVE(sim->memory, sim->markers, sim->markers.count + 1)) return 0;
+  SkMarker marker = {sim->last_marker + 1, tag, at, sk_mem_alloc(sim->memory, size), size};
+  if (!marker.fields) return 0;
+  memcpy(marker.fields, fields, size);
+  sim->markers.items[sim->markers.count++] = marker;
+  return ++sim->last_marker;
+}
+
+bool sk_marker_remove(SkSim *sim, uint32_t serial) {
+  SK_EACH (SkMarker, marker, sim->markers) {
+    if (marker->serial != serial) continue;
+    sk_mem_free(sim->memory, marker->fields, marker->size);
+    memmove(marker, marker + 1, (size_t)(sim->markers.items + --sim->markers.count - marker) * sizeof *marker);
+    return true;
+  }
+  return false;
+}
+
+void sk_route_name(SkSim *sim, SkName name, SkRoute *route) {
+  SK_EACH (SkNamedRoute, named, sim->routes) {
+    if (named->name != name) continue;
+    sk_route_release(sim->memory, named->route);
+    named->route = route;
+    return;
+  }
+  if (!SK_PUSH(sim->memory, sim->routes, (SkNamedRoute){name, route})) sk_route_release(sim->memory, route);
+}
+
+SkRoute *sk_route_named(const SkSim *sim, SkName name) {
+  SK_EACH (const SkNamedRoute, named, sim->routes) {
+    if (named->name == name) return named->route;
+  }
+  return NULL;
+}
+
+uint32_t *sk_cell(const SkCells *cells, int64_t column, int64_t row) {
+  bool inside = column >= 0 && column < cells->columns && row >= 0 && row < cells->rows;
+  return inside ? &cells->marks[row * cells->columns + column] : NULL;
+}
+
+static bool is_wall(const SkCells *cells, int column, int row) {
+  const uint32_t *mark = sk_cell(cells, column, row);
+  return mark && *mark == '#';
+}
+
+/* Whether this row has a run of walls with exactly these ends. */
+static bool has_run(const SkCells *cells, int first, int end, int row) {
+  if (is_wall(cells, first - 1, row) || is_wall(cells, end, row)) return false;
+  while (first < end && is_wall(cells, first, row)) first++;
+  return first == end;
+}
+
+void sk_cells_rebuild_walls(SkSim *sim) {
+  const SkCells *cells = &sim->cells;
+  if (!cells->walls) return;
+  sk_walls_remove_group(&sim->physics.walls, cells->walls);
+  SkWallStyle style = {.group = cells->walls, .hides = true};
+  for (int row = 0; row < cells->rows && !sim->memory->failed; row++) {
+    for (int first = 0, end = 0; first < cells->columns; first = ++end) {
+      while (is_wall(cells, end, row)) end++;
+      if (end == first || has_run(cells, first, end, row - 1)) continue;
+      int below = row + 1;
+      while (has_run(cells, first, end, below)) below++;
+      SkBox box = {sk_add(cells->origin, sk_scale(sk_vec(first, row), cells->size)),
+                   sk_add(cells->origin, sk_scale(sk_vec(end, below), cells->size))};
+      sk_wall_add_box(&sim->physics, style, box);
+    }
+  }
+}
+
+/* Fills `marks`, unless it is null, with a row's characters, and gives their count. A line's end is not one. */
+static size_t decode_row(const char *row, uint32_t *marks) {
+  size_t count = 0;
+  for (const uint8_t *at = (const uint8_t *)row; *at && *at != '\r' && *at != '\n'; count++) {
+    uint32_t mark = *at++;
+    int more = mark >= 0xf0 ? 3 : mark >= 0xe0 ? 2 : mark >= 0xc0;
+    if (more) mark &= 0x3fU >> more;
+    for (; more > 0 && (*at & 0xc0) == 0x80; more--) mark = mark << 6 | (*at++ & 0x3fU);
+    if (marks) marks[count] = mark;
+  }
+  return count;
+}
+
+static void free_cells(SkSim *sim) {
+  sk_mem_free(sim->memory, sim->cells.marks, (size_t)sim->cells.columns * (size_t)sim->cells.rows * sizeof(uint32_t));
+}
+
+bool sk_cells_set(SkSim *sim, SkVec origin, double size, const char *const *rows, size_t row_count, bool build_walls,
+                  SkError *error) {
+  if (!(size >= SK_MIN_SIZE && size <= SK_MAX_SIZE)) {
+    return sk_fail(error, SKULK_BAD_ARGUMENT, "a grid's cell must be a size from %g to %g pixels", SK_MIN_SIZE,
+                   SK_MAX_SIZE);
+  }
+  size_t columns = 0;
+  for (size_t row = 0; row < row_count && columns <= SK_MAX_CELLS / row_count; row++) {
+    size_t length = decode_row(rows[row], NULL);
+    if (length > columns) columns = length;
+  }
+  if (!columns) return sk_fail(error, SKULK_BAD_ARGUMENT, "a grid needs at least one row with one cell");
+  if (columns > SK_MAX_CELLS / row_count)
+    return sk_fail(error, SKULK_LIMIT, "a grid may have %d cells at most", SK_MAX_CELLS);
+  if (!sk_in_world(origin) ||
+      !sk_in_world(sk_add(origin, sk_scale(sk_vec((double)columns, (double)row_count), size)))) {
+    return sk_fail(error, SKULK_BAD_ARGUMENT, "the grid reaches beyond %g pixels from the origin", SK_MAX_COORDINATE);
+  }
+  uint32_t *marks = sk_mem_alloc(sim->memory, columns * row_count * sizeof *marks);
+  if (!marks) return sk_fail_memory(error);
+  for (size_t row = 0; row < row_count; row++) {
+    uint32_t *line = marks + row * columns;
+    for (size_t column = decode_row(rows[row], line); column < columns; column++) line[column] = ' ';
+  }
+  if (sim->cells.walls && sk_same(sim->cells.origin, origin))
+    sk_walls_remove_group(&sim->physics.walls, sim->cells.walls);
+  free_cells(sim);
+  sim->cells =
+      (SkCells){origin, size, (int)columns, (int)row_count, marks, build_walls ? sk_wall_group(&sim->physics) : 0};
+  sk_cells_rebuild_walls(sim);
+  return true;
+}
+
+void sk_landmarks_free(SkSim *sim) {
+  SK_EACH (SkMarker, marker, sim->markers) sk_mem_free(sim->memory, marker->fields, marker->size);
+  SK_EACH (SkNamedRoute, named, sim->routes) sk_route_release(sim->memory, named->route);
+  SK_RELEASE(sim->memory, sim->markers);
+  SK_RELEASE(sim->memory, sim->routes);
+  free_cells(sim);
+}

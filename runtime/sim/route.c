@@ -1,0 +1,42 @@
+#include "sim/route.h"
+
+#include "base/hash.h"
+
+SkRoute *sk_route_new(SkMemory *memory, const SkVec *points, size_t count, size_t loop) {
+  size_t total = count + (loop != SK_NO_LOOP);
+  SkRoute *route = sk_mem_alloc(memory, sizeof *route + total * sizeof(SkRoutePoint));
+  if (!route) return NULL;
+  *route = (SkRoute){.references = 1, .hash = (uint64_t)(loop + 1), .loop = loop, .count = total};
+  for (size_t i = 0; i < total; i++) {
+    SkRoutePoint *point = &route->points[i];
+    point->at = points[i < count ? i : loop];
+    if (i > 0) point->distance = point[-1].distance + sk_distance(point[-1].at, point->at);
+    route->hash = sk_hash_double(sk_hash_double(route->hash, point->at.x), point->at.y) | 1;
+  }
+  return route;
+}
+
+void sk_route_release(SkMemory *memory, SkRoute *route) {
+  if (route && --route->references == 0)
+    sk_mem_free(memory, route, sizeof *route + route->count * sizeof(SkRoutePoint));
+}
+
+SkVec sk_route_place(const SkRoute *route, double distance, size_t *next) {
+  if (distance >= sk_route_length(route) && sk_route_is_endless(route)) {
+    double lead_in = route->points[route->loop].distance;
+    distance = lead_in + fmod(distance - lead_in, sk_route_length(route) - lead_in);
+  }
+  size_t beyond = 1;
+  for (size_t end = route->count; beyond < end;) {
+    size_t middle = beyond + (end - beyond) / 2;
+    if (route->points[middle].distance <= distance) {
+      beyond = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  *next = beyond;
+  const SkRoutePoint *from = &route->points[beyond - 1];
+  if (beyond == route->count) return from->at;
+  return sk_add(from->at, sk_scale(sk_unit(sk_sub(from[1].at, from->at)), distance - from->distance));
+}
