@@ -1,0 +1,409 @@
+---@meta skulk
+-- The module that lets a Lua program host a world. <skulk/skulk.h> says more about each call: `skulk_NAME(world, ...)`
+-- there is `world:NAME(...)` here. A call that fails gives `nil, message, status`; an argument of the wrong type raises.
+
+---@alias skulk.host.Status
+---| "ok" | "bad_argument" | "not_found" | "script_error" | "bad_file" | "io_error" | "limit" | "out_of_memory" | "busy"
+---@alias skulk.host.Level "print"|"info"|"warning"|"error"
+---@alias skulk.host.Layer "walls"|"routes"|"markers"|"sensors"|"paths"|"bodies"|"joints"|"contacts"
+---@alias skulk.host.Kind
+---| "spawn" | "despawn" | "state" | "emit" | "fault" | "reload" | "reload_failed" | "restart"
+---| "action" | "action_cancelled"
+---@alias skulk.host.Actor integer|skulk.host.ActorValue An id, or an actor found in plain data.
+---@alias skulk.host.Data nil|boolean|number|string|table|skulk.host.ActorValue
+---@alias skulk.host.Point { x: number, y: number }
+
+---An actor inside plain data. Two with the same id are the same object.
+---@class skulk.host.ActorValue
+---@field id integer
+
+---@class skulk.host.Options
+---@field seed? integer Every random stream comes from it.
+---@field tick_rate? integer Ticks a second; default 60.
+---@field log? fun(level: skulk.host.Level, message: string)
+---@field read_file? fun(path: string): string? Stands in for the file system. Nil means that there is no such file.
+---@field turn_work? integer
+---@field turn_bytes? integer
+---@field scene_work? integer
+---@field heap_bytes? integer
+---@field max_actors? integer
+---@field max_children? integer
+---@field max_tasks? integer
+---@field max_timers? integer
+---@field max_events? integer
+
+---@class skulk.host.WallOptions
+---@field x? number
+---@field y? number
+---@field w? number
+---@field h? number
+---@field points? (skulk.host.Point|number[])[] A polygon, relative to x, y.
+---@field blocks? string The only tag that it stops.
+---@field transparent? boolean Sight and sound pass through it.
+
+---@class skulk.host.SpawnOptions
+---@field x? number
+---@field y? number
+---@field name? string
+---@field params? table<string, skulk.host.Data>
+---@field tags? string[]
+
+---@class skulk.host.Pose
+---@field actor integer
+---@field x number
+---@field y number
+---@field previous_x number One tick ago.
+---@field previous_y number
+---@field vx number
+---@field vy number
+---@field facing number
+---@field look number
+---@field type string
+---@field name? string
+---@field state? string
+---@field shown table<string, number> What the script gave to self:show().
+---@field has_body boolean
+---@field faulted boolean
+---@field paused boolean
+
+---@class skulk.host.Hit
+---@field actor? integer Nil for a wall.
+---@field x number
+---@field y number
+---@field nx number
+---@field ny number
+---@field distance number
+
+---@class skulk.host.Event
+---@field kind skulk.host.Kind
+---@field tick integer
+---@field actor? integer
+---@field actor_name? string
+---@field type? string
+---@field state? string
+---@field name? string
+---@field from? string
+---@field cause? string
+---@field file? string
+---@field line? integer
+---@field message? string
+---@field traceback? string
+---@field action? integer
+---@field data any
+
+---@class skulk.host.Subject
+---@field layer skulk.host.Layer
+---@field pose? skulk.host.Pose
+---@field label? string
+---@field active boolean
+
+---@class skulk.host.DrawOptions
+---@field layers? skulk.host.Layer[] Default: all.
+---@field x? number What is on screen; default: everything.
+---@field y? number
+---@field w? number
+---@field h? number
+---@field lag? number Pass 1 - world:fraction().
+---@field circle? fun(subject: skulk.host.Subject, x: number, y: number, radius: number)
+---@field polygon? fun(subject: skulk.host.Subject, points: skulk.host.Point[])
+---@field line? fun(subject: skulk.host.Subject, points: skulk.host.Point[])
+
+---@class skulk.host.Stats
+---@field actors integer
+---@field faulted integer
+---@field tasks integer
+---@field timers integer
+---@field contacts integer
+---@field resumes integer
+---@field script_bytes integer
+---@field total_bytes integer
+
+---@class skulk.host.World
+local World = {}
+
+---Frees the world now. A `<close>` variable or the collector does it otherwise.
+function World:destroy() end
+
+---Why the last failed call failed.
+---@return string
+function World:error() end
+
+---Adds a folder to look for behaviours and modules in.
+---@param folder string
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:add_path(folder) end
+
+---Starts the world afresh from a scene file.
+---@param path string
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:load_scene(path) end
+
+---Validates a script without running the game.
+---@param path string
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:check(path) end
+
+---Runs one tick.
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:step() end
+
+---Hands over real time, and runs the whole ticks that it adds up to.
+---@param seconds number
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:advance(seconds) end
+
+---How far advance() has got into the next tick, from 0 to 1.
+---@return number
+function World:fraction() end
+
+---The number of ticks run.
+---@return integer
+function World:tick() end
+
+---The length of a tick, in seconds.
+---@return number
+function World:dt() end
+
+---Equal runs have equal hashes. `("%016x"):format(hash)` writes all 64 bits.
+---@return integer
+function World:hash() end
+
+---Adds a rectangle from its top left corner, or a polygon.
+---@param options skulk.host.WallOptions
+---@return integer? wall, string? message, skulk.host.Status? status
+function World:add_wall(options) end
+
+---Removes a wall that add_wall() made.
+---@param wall integer
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:remove_wall(wall) end
+
+---Sets the grid. Each `#` is a wall.
+---@param cell number
+---@param rows string[]
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:set_grid(cell, rows) end
+
+---Adds a point for scripts to find by its tag.
+---@param tag string
+---@param x number
+---@param y number
+---@param fields? table
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:add_marker(tag, x, y, fields) end
+
+---Names a line for scripts to follow.
+---@param name string
+---@param points (skulk.host.Point|number[])[]
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:add_route(name, points) end
+
+---In pixels a second squared.
+---@param x number
+---@param y number
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:set_gravity(x, y) end
+
+---Makes an actor from the behaviour `type`. The type "puppet" is a body for the host to move.
+---@param type string
+---@param options? skulk.host.SpawnOptions
+---@return integer? actor, string? message, skulk.host.Status? status
+function World:spawn(type, options) end
+
+---Removes an actor, after its state's cleanup.
+---@param actor skulk.host.Actor
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:despawn(actor) end
+
+---False for nil too.
+---@param actor? skulk.host.Actor
+---@return boolean
+function World:alive(actor) end
+
+---The oldest living actor of that name.
+---@param name string
+---@return integer? actor
+function World:find(name) end
+
+---All that is needed to draw one actor.
+---@param actor skulk.host.Actor
+---@return skulk.host.Pose? pose, string? message, skulk.host.Status? status
+function World:get_pose(actor) end
+
+---The poses of all living actors, or of those with a tag, in order of id.
+---@param tag? string
+---@return skulk.host.Pose[]
+function World:poses(tag) end
+
+---The actors whose bodies reach within `radius` of a point, nearest first.
+---@param x number
+---@param y number
+---@param radius number
+---@param tag? string
+---@return integer[] actors
+function World:near(x, y, radius, tag) end
+
+---Where a line first meets a wall or, given a tag, a body with it.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param tag? string
+---@return skulk.host.Hit?
+function World:raycast(x1, y1, x2, y2, tag) end
+
+---Moves a body to a point during the next tick, and stops it there.
+---@param actor skulk.host.Actor
+---@param x number
+---@param y number
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:move(actor, x, y) end
+
+---Puts a body somewhere at once.
+---@param actor skulk.host.Actor
+---@param x number
+---@param y number
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:teleport(actor, x, y) end
+
+---Commands a velocity, which holds until it is changed or the state ends.
+---@param actor skulk.host.Actor
+---@param vx number
+---@param vy number
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:set_velocity(actor, vx, vy) end
+
+---Gives a body a push.
+---@param actor skulk.host.Actor
+---@param x number
+---@param y number
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:impulse(actor, x, y) end
+
+---Turns an actor, in radians.
+---@param actor skulk.host.Actor
+---@param angle number
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:face(actor, angle) end
+
+---One key of an actor's `mem`, or all of it. Actor 0 is the world. A nil with no message is a nil value.
+---@param actor skulk.host.Actor
+---@param key? string
+---@return any value, string? message, skulk.host.Status? status
+function World:get_mem(actor, key) end
+
+---Writes one key of an actor's `mem`. Actor 0 is the world.
+---@param actor skulk.host.Actor
+---@param key string
+---@param value skulk.host.Data
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:set_mem(actor, key, value) end
+
+---All that scripts gave to world:show(), by name.
+---@return table<string, any>
+function World:world_shown() end
+
+---Sets the number that scripts read with world:input(name).
+---@param name string
+---@param value number
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:set_input(name, value) end
+
+---Queues an event for one actor.
+---@param actor skulk.host.Actor
+---@param event string
+---@param arg? skulk.host.Data
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:send(actor, event, arg) end
+
+---Queues an event for every actor.
+---@param event string
+---@param arg? skulk.host.Data
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:broadcast(event, arg) end
+
+---What happened in the last step() or advance(), and in any calls since the one before.
+---@return skulk.host.Event[]
+function World:events() end
+
+---Lets scripts call `fn` as world:call(name, ...). An error in it is an error in the calling script.
+---@param name string
+---@param fn fun(actor: integer?, ...: any): skulk.host.Data
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:register_function(name, fn) end
+
+---Lets scripts block on self:perform(name, data). Each use is an "action" event.
+---@param name string
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:register_action(name) end
+
+---Wakes the script that performs an action, in the next tick.
+---@param action integer
+---@param result? skulk.host.Data
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:finish_action(action, result) end
+
+---Call it every frame to follow files as they are saved.
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:watch() end
+
+---Reads every file in use now, and reloads those that changed.
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:reload() end
+
+---Hands over text that stands in for the file at `path`. Nil takes it back.
+---@param path string
+---@param text string?
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:set_source(path, text) end
+
+---Describes the world as shapes, layer by layer.
+---@param options skulk.host.DrawOptions
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:draw(options) end
+
+---Why an actor does what it does. <skulk/inspect.h> lists the keys.
+---@param actor skulk.host.Actor
+---@return table? facts, string? message, skulk.host.Status? status
+function World:inspect_actor(actor) end
+
+---A behaviour's states and transitions.
+---@param type string
+---@return table? facts, string? message, skulk.host.Status? status
+function World:inspect_type(type) end
+
+---Types, faults, errors and costs.
+---@return table? facts, string? message, skulk.host.Status? status
+function World:inspect_world() end
+
+---Chooses which of the facts that cost something are gathered.
+---@param tracking ("history"|"time")[]
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:set_tracking(tracking) end
+
+---Counts that are always kept.
+---@return skulk.host.Stats? stats, string? message, skulk.host.Status? status
+function World:get_stats() end
+
+local skulk = {}
+
+---Makes an empty world.
+---@param options? skulk.host.Options
+---@return skulk.host.World? world, string? message, skulk.host.Status? status
+function skulk.create(options) end
+
+---The library's version, such as "0.1.0".
+---@return string
+function skulk.version() end
+
+---A few words for a status.
+---@param status skulk.host.Status
+---@return string
+function skulk.status_text(status) end
+
+---An actor to put inside plain data, where a bare id would be an integer.
+---@param actor skulk.host.Actor
+---@return skulk.host.ActorValue
+function skulk.actor_value(actor) end
+
+return skulk
