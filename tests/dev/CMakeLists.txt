@@ -1,0 +1,5 @@
+if(NOT SKULK_SANITIZE)
+  foreach(name dev layers)
+    add_test(NAME dev.${name} COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py")
+  endforeach()
+endif()
