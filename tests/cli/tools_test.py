@@ -1,0 +1,118 @@
+"""skulk check, new and graph."""
+import json
+import os
+import unittest
+
+from harness import SOURCE, CommandTest, of_kind
+
+DOOR = """return {
+  initial = "shut",
+  on = { blast = "in \\"bits\\"" },
+  states = {
+    shut = { on = { knock = "open" } },
+    open = function(self) self:wait(1) return "shut" end,
+    ['in "bits"'] = {},
+  },
+}
+"""
+
+
+class Check(CommandTest):
+    def test_each_kind_of_file(self):
+        self.write("game/door.lua", DOOR)
+        self.write("game/scene.lua", 'world:spawn("door") require "parts.helper"')
+        self.write("game/parts/helper.lua", "return function() end")
+        self.write("game/door_test.lua", 'require("skulk.test").case("is not run", error)')
+        self.write("game/types.lua", "---@meta\nGlobal = {}")
+        self.write("game/.hidden/broken.lua", "(")
+        result = self.skulk("check", "game")
+        self.assertEqual((result.stdout, result.stderr), ("Checked 4 files: 0 with errors.\n", ""))
+
+    def test_every_bad_file_is_reported(self):
+        self.write("a.lua", "\nlocal = 1")
+        self.write("b.lua", DOOR.replace('initial = "shut"', 'initial = "shot"'))
+        self.write("c.lua", DOOR)
+        self.write("d.lua", '\n\nworld:spawn("nobody")')
+        self.write("e_test.lua", "local _ = 1")
+        result = self.skulk("check", ".", status=1)
+        self.assertEqual(result.stdout, "Checked 5 files: 4 with errors.\n")
+        for pattern in [r"a\.lua:2:", r"b\.lua.*shot.*shut", r"d\.lua:3:.*nobody", r"e_test\.lua.*no cases"]:
+            self.assertRegex(result.stderr, pattern)
+
+    def test_it_uses_the_script_path(self):
+        self.write("enemies/door.lua", DOOR)
+        scene = self.write("scene.lua", 'world:spawn("door")')
+        self.skulk("check", scene, status=1)
+        self.skulk("check", scene, "--path", "enemies")
+
+    def test_nothing_to_check_is_bad_input(self):
+        self.refused("check", "missing.lua", says="missing.lua: No such file")
+        self.refused("check", ".", says="no file named *.lua")
+
+    def test_a_folder_that_links_to_itself(self):
+        self.write("door.lua", DOOR)
+        os.symlink(".", self.folder / "again")
+        self.assertIn("Checked 1 file:", self.skulk("check", ".").stdout)
+
+
+class New(CommandTest):
+    def test_the_starter_works(self):
+        self.skulk("new", "games/my game é")
+        game = self.folder / "games/my game é"
+        self.skulk("check", ".", cwd=game)
+        self.assertEqual(self.skulk("test", ".", cwd=game).stdout, "2 passed, 0 failed.\n")
+        walk = ["--input", "up=1", "--input", "right=1", "--input", "up=0@60", "--input", "right=0@120"]
+        emits = of_kind(self.trace("scene.lua", *walk, cwd=game), "emit")
+        self.assertIn(("north", "alarm"), [(emit.get("actor"), emit["name"]) for emit in emits])
+
+    def test_the_editor_finds_the_annotations(self):
+        self.skulk("new", ".")
+        folders = json.loads((self.folder / ".luarc.json").read_text())["workspace.library"]
+        self.assertEqual(len(folders), 2)
+        for folder in folders:
+            source = SOURCE / "scripts" / os.path.basename(folder)
+            originals = list(source.rglob("*.lua"))
+            self.assertTrue(originals, source)
+            for original in originals:
+                self.assertEqual((self.folder / folder / original.relative_to(source)).read_bytes(), original.read_bytes())
+
+    def test_it_writes_nothing_if_any_file_is_in_the_way(self):
+        self.write("game/sentry.lua", "mine")
+        self.refused("new", "game", says="game/sentry.lua already exists")
+        self.assertEqual(os.listdir(self.folder / "game"), ["sentry.lua"])
+        self.refused("new", "game/sentry.lua", says="cannot make the folder game/sentry.lua")
+        self.assertEqual((self.folder / "game/sentry.lua").read_text(), "mine")
+
+
+class Graph(CommandTest):
+    def test_graphviz(self):
+        lines = self.skulk("graph", self.write("my doors/door.lua", DOOR)).stdout.splitlines()
+        self.assertEqual((lines[0], lines[-1]), ('digraph "door" {', "}"))
+        self.assertCountEqual([line.strip() for line in lines if "->" in line], [
+            '"(start)" -> "shut";',
+            r'"(any)" -> "in \"bits\"" [label="blast"];',
+            '"shut" -> "open" [label="knock"];',
+            '"open" -> "shut" [label="return"];',
+        ])
+
+    def test_mermaid(self):
+        text = self.skulk("graph", self.write("door.lua", DOOR), "--format", "mermaid").stdout
+        self.assertCountEqual([line.strip() for line in text.splitlines()], [
+            "stateDiagram-v2", "direction LR",
+            'state "any state" as s0', 'state "in #34;bits#34;" as s1', 'state "open" as s2', 'state "shut" as s3',
+            "[*] --> s3", "s0 --> s1: blast", "s3 --> s2: knock", "s2 --> s3: return",
+        ])
+        self.assertEqual(self.skulk("graph", "door.lua", "--mermaid").stdout, text)
+
+    def test_a_type_by_name(self):
+        self.assertIn('"walk" -> "wait"', self.skulk("graph", "zombie").stdout)
+
+    def test_a_missing_file_is_not_taken_for_a_bundled_one(self):
+        self.refused("graph", "zombie.lua", says="no such file")
+
+    def test_a_broken_file(self):
+        self.assertEqual(self.refused("graph", self.write("door.lua", "\n("), says="door.lua:2:").stdout, "")
+
+
+if __name__ == "__main__":
+    unittest.main()
