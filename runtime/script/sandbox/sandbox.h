@@ -55,6 +55,14 @@ void sk_sandbox_set_global(lua_State *L, const char *name);
 /* Refuses rawset, setmetatable and the table library's writes on the table at `index`. */
 void sk_sandbox_seal(lua_State *L, int index);
 
+/* Gives the table at `index` a metatable that makes it weak: `mode` is "k", "v" or "kv". A plain __mode field has no
+ * effect in this state, nor has __concat. Scripts must not see such a table. */
+void sk_sandbox_make_weak(lua_State *L, int index, const char *mode);
+
+/* In place of luaL_tolstring(), which shows addresses: pushes what a script's `tostring` gives. It may call __tostring.
+ */
+const char *sk_sandbox_to_text(lua_State *L, int index, size_t *length);
+
 /* Compiles text, never bytecode, and pushes the function; or pushes nothing and fills `error`, with `path` in full as
  * its file. It skips a UTF-8 BOM and a first line starting with '#', and names UTF-16 as the cause when it sees it. */
 bool sk_sandbox_compile(lua_State *L, const char *path, const char *text, size_t size, SkError *error);
@@ -72,8 +80,9 @@ int sk_sandbox_resume(lua_State *thread, lua_State *from, int arg_count, int *re
 int sk_sandbox_close_thread(lua_State *thread, lua_State *from);
 
 /* Describes the error that `thread` ended with, or the over-budget stop if one is set, and appends a traceback of the
- * script's frames if `traceback` is not null. It gives the file and line wherever any script frame or the message has
- * them, takes error values that are not strings, and runs no script code. The message is harmless text. */
+ * script's frames (one a line, innermost first, with no newline at the end) if `traceback` is not null. It gives the
+ * file and line wherever any script frame or the message has them, takes error values that are not strings, and runs no
+ * script code. The message is harmless text. */
 void sk_sandbox_describe(lua_State *thread, SkError *error, SkBuffer *traceback);
 
 /* The innermost script frame of a thread: its path in full (valid while the function lives) and line. */
@@ -86,7 +95,8 @@ void sk_sandbox_charge(lua_State *L, int64_t work);
 int sk_sandbox_cancel(lua_State *L);
 
 /* Pushes an array of the keys of the table at `index`, raw, in the fixed order of `pairs`, and gives their count. The
- * order: 1, 2, 3... and other numbers ascending, strings by bytes, false, true, userdata, then other objects by age. */
+ * order: 1, 2, 3..., then other numbers ascending, strings by bytes, false, true, userdata, then other objects by age.
+ */
 lua_Integer sk_sandbox_push_keys(lua_State *L, int index);
 
 /* A tick's share of garbage collection. Call it once a tick, inside sk_sandbox_protect(). */
