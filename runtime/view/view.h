@@ -1,0 +1,200 @@
+/* The view's state, and the parts that share it. */
+#ifndef SK_VIEW_VIEW_H
+#define SK_VIEW_VIEW_H
+
+#include <skulk/inspect.h>
+#include <skulk/view.h>
+
+#include "devices.h"
+#include "looks.h"
+
+enum { SK_MAX_EFFECTS = 1024, SK_MAX_HOTSPOTS = 192, SK_MAX_REQUESTS = 4, SK_NAME_SIZE = 128, SK_PATH_SIZE = 1024 };
+enum { SK_PHASES = 6, SK_MAX_COSTS = 6, SK_TICK_SAMPLES = 120 };
+
+#define SK_PANEL_COLOR 0x12151fffU
+#define SK_ACCENT SK_TEAL
+#define SK_TOOLBAR_HEIGHT 66.0
+#define SK_PAD 14.0
+
+/* An actor that is on the screen in this frame. */
+typedef struct SkFigure {
+  skulk_actor actor;
+  SkStance stance;
+  SkLook look;
+  SkShowing showing;
+  const char *state;
+  size_t first_corner, corner_count;         /* its body, if that is a polygon */
+  bool faulted, paused, has_body, continued; /* continued: one more piece of the figure before */
+} SkFigure;
+
+typedef struct SkCast {
+  SkFigure *figures;
+  size_t count, capacity;
+  skulk_point *corners;
+  size_t corner_count, corner_capacity;
+  uint32_t of_type[SK_LOOK_SLOTS]; /* how many there are, by the hash of the type */
+} SkCast;
+
+typedef struct SkEffect {
+  int kind;
+  int64_t tick;
+  double seconds, size;
+  skulk_point at, to;
+  skulk_actor actor;
+  SkColor color;
+  char text[48];
+} SkEffect;
+
+/* What a key or a click asks of the viewer. */
+typedef enum SkCommand {
+  SK_DO_NOTHING,
+  SK_DO_PAUSE,
+  SK_DO_STEP,
+  SK_DO_SPEED,   /* by the argument's power of two; 0 is normal speed */
+  SK_DO_OVERLAY, /* toggles the argument's bit */
+  SK_DO_PANEL,
+  SK_DO_SELECT,
+  SK_DO_SELECT_NEXT,
+  SK_DO_PAUSE_ON, /* the hotspot's name */
+  SK_DO_CHASE,
+  SK_DO_ZOOM,
+  SK_DO_RECENTRE,
+  SK_DO_ESCAPE,
+  SK_DO_REQUEST,
+  SK_DO_FULLSCREEN,
+  SK_DO_PICK,   /* an item of the scene's menu */
+  SK_DO_REWIND, /* by the argument in seconds; 0 is one tick */
+  SK_DO_SCRUB
+} SkCommand;
+
+/* A place in the last frame that takes clicks. Later ones lie over earlier ones. */
+typedef struct SkHotspot {
+  SkRect rect;
+  SkCommand command;
+  int64_t argument;
+  char name[SK_NAME_SIZE];
+} SkHotspot;
+
+typedef struct SkProfile {
+  double phases[SK_PHASES]; /* seconds a tick */
+  struct {
+    char name[96];
+    double seconds, resumes;
+  } costs[SK_MAX_COSTS];
+  size_t cost_count;
+  bool filled;
+  double samples[SK_TICK_SAMPLES]; /* seconds that the last ticks took */
+  size_t sample_count;
+  double draw_seconds;
+} SkProfile;
+
+typedef struct SkRequest {
+  skulk_request kind;
+  char argument[SK_PATH_SIZE];
+} SkRequest;
+
+struct skulk_view {
+  skulk_world *world;
+  skulk_view_options options; /* without its strings */
+  char error[512];
+
+  SDL_Window *window; /* null when the renderer is the host's */
+  SDL_Renderer *renderer;
+  Uint32 subsystems;
+  char title[SK_NAME_SIZE], default_title[SK_NAME_SIZE];
+  double last_frame;
+  bool closed;
+
+  SkPainter painter;
+  SkFont font;
+  SkNotices notices;
+  SkCamera camera;
+  SkDevices devices;
+  SkLooks looks;
+  SkCast cast;
+  SkDatum shown; /* good only while drawing */
+  SkEffect effects[SK_MAX_EFFECTS];
+  size_t effect_count;
+
+  bool paused, busy;
+  bool requested; /* in this run of ticks */
+  double speed, fraction;
+  bool needs_faults;
+  double check_age; /* real seconds since the world was last checked for changes that raise no event */
+  SkRequest requests[SK_MAX_REQUESTS], taken;
+  size_t request_count;
+
+  uint32_t overlays, panels;
+  skulk_actor selected;
+  char pause_on[SK_NAME_SIZE];
+  SkProfile profile;
+  SkRect sidebar;
+  double scroll;
+  SkHotspot hotspots[SK_MAX_HOTSPOTS];
+  size_t hotspot_count;
+  bool game_has_pointer;
+  int steps_asked;
+  uint32_t taken_buttons; /* mouse buttons whose press the viewer used */
+  Uint8 panning;          /* the button that is dragging the camera */
+};
+
+/* api.c and clock.c */
+skulk_status sk_view_fail(skulk_view *view, skulk_status status, const char *format, ...) SK_VIEW_PRINTF(3);
+void sk_view_request(skulk_view *view, skulk_request kind, const char *argument);
+void sk_view_track(skulk_view *view);
+double sk_view_seconds(void);
+
+/* window.c */
+skulk_status sk_window_open(skulk_view *view, int width, int height);
+void sk_window_close(skulk_view *view);
+
+/* commands.c */
+void sk_view_do(skulk_view *view, SkCommand command, int64_t argument, const char *name);
+
+/* stage.c: the level and the overlays */
+void sk_stage_draw(skulk_view *view);
+
+/* cast.c: the actors */
+void sk_cast_gather(skulk_view *view);
+void sk_cast_draw(skulk_view *view, int lowest_layer, int highest_layer);
+/* Bars, badges, state names and the selection. */
+void sk_cast_annotate(skulk_view *view);
+/* Whether so many of its type are in sight that their sensors and names would be a blur. */
+bool sk_cast_crowded(const SkCast *cast, const SkLook *look);
+/* The actor drawn at a point of the screen, or 0. */
+skulk_actor sk_cast_pick(const SkCast *cast, skulk_point at);
+
+/* shapes.c: `family` is "decor" or "shapes" */
+void sk_shapes_draw(skulk_view *view, const char *family);
+
+/* effects.c */
+void sk_effects_hear(skulk_view *view, const skulk_event *event, const skulk_value *by_name);
+/* Drops those that are over, and shakes the camera. */
+void sk_effects_update(skulk_view *view);
+void sk_effects_draw(skulk_view *view);
+/* Whitens the figures that have just been hit. */
+void sk_effects_flash(skulk_view *view);
+
+/* hud.c. Gives the part of the screen that is left for notices. */
+SkRect sk_hud_draw(skulk_view *view);
+
+/* widgets.c */
+void sk_widget_hotspot(skulk_view *view, SkRect rect, SkCommand command, int64_t argument, const char *name);
+bool sk_widget_hovered(const skulk_view *view, SkRect rect);
+void sk_widget_panel(skulk_view *view, SkRect rect);
+/* These give their width. */
+double sk_widget_button(skulk_view *view, skulk_point at, const char *label, bool lit, SkCommand command,
+                        int64_t argument);
+double sk_widget_key(skulk_view *view, skulk_point at, const char *key);
+void sk_widget_bar(skulk_view *view, SkRect rect, double amount, SkColor color);
+
+/* The panels */
+void sk_inspector_draw(skulk_view *view);
+/* Gives its height. `type` is from skulk_inspect_type(). */
+double sk_graph_draw(skulk_view *view, const skulk_value *type, SkRect area, const char *state, const char *previous);
+void sk_toolbar_draw(skulk_view *view, SkRect area);
+void sk_profile_sample(skulk_view *view, double seconds);
+void sk_profile_draw(skulk_view *view);
+void sk_help_draw(skulk_view *view);
+
+#endif
