@@ -6,9 +6,21 @@ enum {
   LARGEST_CALL_RECORD = 64, /* the collector frees spare ones, too */
   LARGEST_STACK = 17 << 20,
   FIRST_STRING_TABLE = 128 * sizeof(void *),
+  STACK_MARGIN = 5 * 16,
+  CHAIN_STACK = 128 << 10,
+  CHAIN_DOUBLINGS = 4,
   WORK_PER_BLOCK = 8,
   BYTES_PER_WORK = 64
 };
+
+/* Lua follows a __call that leads back to itself within one instruction, moving the whole stack up for each step. All
+ * that shows of it is a stack that keeps doubling while no hook fires and no call is made. */
+static bool is_call_chain(const SkSandbox *sandbox, size_t size, int *doublings) {
+  const SkRequest *last = &sandbox->inner->last_request;
+  bool doubled = size + STACK_MARGIN == 2 * last->size && sandbox->budget.work == last->work_left;
+  *doublings = doubled ? last->doublings + 1 : 0;
+  return *doublings >= CHAIN_DOUBLINGS && size >= CHAIN_STACK;
+}
 
 /* Charges a turn for a request. False if it must be refused. For a new block, `old_size` is Lua's type tag. */
 static bool admit(SkSandbox *sandbox, const void *block, size_t old_size, size_t new_size) {
@@ -19,10 +31,18 @@ static bool admit(SkSandbox *sandbox, const void *block, size_t old_size, size_t
     growth = new_size > old_size ? new_size - old_size : 0;
   } else if (old_size == LUA_TSTRING ? new_size <= LARGEST_INTERNED
                                      : old_size == 0 && new_size <= LARGEST_CALL_RECORD) {
+    inner->last_request.size = 0;
     return true;
+  }
+  int doublings;
+  if (is_call_chain(sandbox, new_size, &doublings)) {
+    sk_budget_trip(sandbox, SK_STOP_WORK, SK_CAUSE_CALL_CHAIN);
+    if (!block) sk_trip_record(sandbox);
+    return false;
   }
   /* Work goes by the whole size: a rehash reads all of a table's array, even if it then keeps its size. */
   sandbox->budget.work -= WORK_PER_BLOCK + (int64_t)(new_size / BYTES_PER_WORK);
+  inner->last_request = (SkRequest){new_size, sandbox->budget.work, doublings};
   if (sandbox->budget.bytes >= 0 && growth <= (uint64_t)sandbox->budget.bytes) {
     sandbox->budget.bytes -= (int64_t)growth;
     return true;
@@ -77,7 +97,8 @@ void *sk_allocator(void *user, void *block, size_t old_size, size_t new_size) {
  * done a tick at a time, in step with what a usual tick allocates. A cycle then takes hundreds of ticks, and its one
  * long step, which visits every thread, is rare. */
 enum {
-  PAUSE_PERCENT = 150,
+  PAUSE_PERCENT = 160,
+  SWEEP_DIVISOR = 8,
   SLOWEST_MULTIPLIER = 1,
   TICK_MULTIPLIER = 4,
   SMOOTHING_TICKS = 16,
@@ -104,7 +125,14 @@ void sk_sandbox_collect(SkSandbox *sandbox) {
   size_t instalment = smaller(pacing->backlog, sandbox->heap_bytes / BACKLOG_TICKS + SMALLEST_BURST);
   pacing->backlog -= instalment;
 
-  pacing->owed += pacing->rate * TICK_MULTIPLIER + instalment;
+  size_t due = pacing->rate * TICK_MULTIPLIER + instalment;
+  if (sk_internals_is_sweeping(sandbox)) {
+    /* Lua counts sweeping an object as it counts marking one slot, though it takes many times as long. */
+    due /= SWEEP_DIVISOR;
+    /* A bare step cancels the credit for the long step, which would put off the sweep. */
+    lua_gc(sandbox->main, LUA_GCSTEP, 0);
+  }
+  pacing->owed += due;
   size_t kilobytes = smaller(pacing->owed / 1024, LARGEST_STEP_KB);
   pacing->owed %= 1024;
   if (kilobytes > 0) lua_gc(sandbox->main, LUA_GCSTEP, (int)kilobytes);

@@ -1,7 +1,7 @@
 /* The global functions, but for pairs and next. */
 #include "script/sandbox/inner.h"
 
-enum { WORK_PER_PCALL = 8, WORK_PER_CATCH = 100, WORK_PER_TEXT = 30, WORK_PER_PRINT = 1000 };
+enum { WORK_PER_PCALL = 8, WORK_PER_CATCH = 100, WORK_PER_TEXT = 30, WORK_PER_PRINT = 1000, BYTES_PER_WORK = 128 };
 
 /* Gives whether the protected call succeeded. No message handler is ever installed: one would run with the hook off
  * after a trip, and would stay on a thread that is closed and used again. */
@@ -132,10 +132,21 @@ static int base_print(lua_State *L) {
   return 0;
 }
 
+/* Long strings are compared byte by byte. */
+static void charge_for_key(lua_State *L) {
+  if (lua_type(L, 2) == LUA_TSTRING) sk_sandbox_charge(L, (int64_t)(lua_rawlen(L, 2) / BYTES_PER_WORK));
+}
+
+static int base_rawequal(lua_State *L) {
+  charge_for_key(L);
+  return sk_call_stock(L);
+}
+
 static int base_rawget(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
   luaL_checkany(L, 2);
   lua_settop(L, 2);
+  charge_for_key(L);
   sk_see_through(L, 1);
   lua_rawget(L, 1);
   return 1;
@@ -146,6 +157,7 @@ static int base_rawset(lua_State *L) {
   luaL_checkany(L, 2);
   luaL_checkany(L, 3);
   sk_check_writable(L, 1);
+  charge_for_key(L);
   lua_settop(L, 3);
   lua_pushvalue(L, 2);
   bool is_new = lua_rawget(L, 1) == LUA_TNIL;
@@ -216,7 +228,7 @@ void sk_library_base(lua_State *L) {
                                       {"tostring", base_tostring},
                                       {"xpcall", base_xpcall},
                                       {NULL, NULL}};
-  static const luaL_Reg wrapped[] = {{"tonumber", sk_call_stock_on_text}, {NULL, NULL}};
+  static const luaL_Reg wrapped[] = {{"rawequal", base_rawequal}, {"tonumber", sk_call_stock_on_text}, {NULL, NULL}};
   for (size_t i = 0; i < SK_COUNT_OF(removed); i++) {
     lua_pushnil(L);
     lua_setfield(L, -2, removed[i]);

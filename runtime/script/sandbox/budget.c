@@ -1,7 +1,15 @@
 /* Running threads within a budget, and the stops that no script can catch. */
 #include "script/sandbox/inner.h"
 
-enum { HOOKS_PER_DEPTH_CHECK = 64, WORK_PER_RESUME = 16 };
+enum {
+  HOOKS_PER_DEPTH_CHECK = 64,
+  WORK_PER_RESUME = 16,
+  WORK_PER_NUMBER_JOINED = 30,
+  WORK_PER_STRING_JOINED = 4,
+  FEW_VARARGS = 16,
+  BYTES_PER_WORK = 128,
+  MOST_EXTRA_WORK = 8192
+};
 
 static void arm(lua_State *thread, int period) { lua_sethook(thread, sk_budget_hook, LUA_MASKCOUNT, period); }
 
@@ -45,10 +53,46 @@ void sk_sandbox_charge(lua_State *L, int64_t work) {
   sk_budget_spend(L, work, work >= 1000000 ? SK_CAUSE_CALL : SK_CAUSE_LOOP);
 }
 
+/* The string in a register, which keeps it alive; or null. */
+static const char *text_in(lua_State *L, const lua_Debug *frame, int place, size_t *length) {
+  if (!lua_getlocal(L, frame, place)) return NULL;
+  const char *text = lua_type(L, -1) == LUA_TSTRING ? lua_tolstring(L, -1, length) : NULL;
+  lua_pop(L, 1);
+  return text;
+}
+
+/* The work of the instruction about to run, beyond the one unit that any costs. */
+static size_t extra_work(lua_State *L, const lua_Debug *frame) {
+  SkInstruction instruction = sk_internals_instruction(frame);
+  size_t work = 0, left_length = 0, right_length = 0;
+  if (instruction.operation == SK_DOES_VARARGS) {
+    for (int count = FEW_VARARGS; lua_getlocal(L, frame, -count); count *= 2) {
+      lua_pop(L, 1);
+      work = (size_t)count / 2;
+    }
+  } else if (instruction.operation == SK_DOES_CONCAT) {
+    for (int place = instruction.first; place <= instruction.second && lua_getlocal(L, frame, place); place++) {
+      work += lua_type(L, -1) == LUA_TNUMBER ? WORK_PER_NUMBER_JOINED : WORK_PER_STRING_JOINED;
+      lua_pop(L, 1);
+    }
+  } else if (instruction.operation != SK_DOES_OTHER) {
+    const char *left = text_in(L, frame, instruction.first, &left_length);
+    if (instruction.operation == SK_DOES_INDEX) return left_length / BYTES_PER_WORK;
+    const char *right = left ? text_in(L, frame, instruction.second, &right_length) : NULL;
+    size_t most = (left_length < right_length ? left_length : right_length) / BYTES_PER_WORK;
+    while (work < most && memcmp(left + work * BYTES_PER_WORK, right + work * BYTES_PER_WORK, BYTES_PER_WORK) == 0)
+      work++;
+  }
+  return work;
+}
+
+/* One instruction can compare megabytes. The one that the hook meets stands for all since the last; but only up to a
+ * limit, since it may have been alone. */
 void sk_budget_hook(lua_State *L, lua_Debug *frame) {
-  (void)frame;
-  sk_budget_spend(L, SK_HOOK_PERIOD, SK_CAUSE_LOOP);
   SkSandbox *sandbox = sk_sandbox_of(L);
+  size_t extra = sandbox->inner->reads_code ? extra_work(L, frame) : 0;
+  sk_budget_spend(L, (int64_t)(SK_HOOK_PERIOD * (1 + (extra < MOST_EXTRA_WORK ? extra : MOST_EXTRA_WORK))),
+                  SK_CAUSE_LOOP);
   lua_Debug deepest;
   if (sandbox->inner->run && sandbox->budget.work / SK_HOOK_PERIOD % HOOKS_PER_DEPTH_CHECK == 0 &&
       lua_getstack(L, SK_MAX_CALL_DEPTH, &deepest)) {

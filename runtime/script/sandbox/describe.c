@@ -146,6 +146,7 @@ static const char *trip_text(SkCause cause) {
     case SK_CAUSE_BYTES:
       return "the script allocated more than its memory budget without waiting: a table or string that grows in an "
              "endless loop? Give the loop a way out, or add self:wait_tick() inside it";
+    case SK_CAUSE_CALL_CHAIN: return "this value's __call leads back to itself; make __call a function";
     case SK_CAUSE_RECURSION: break;
   }
   return "stack overflow";
@@ -232,4 +233,5 @@ void sk_sandbox_describe(lua_State *thread, SkError *error, SkBuffer *traceback)
     sk_print(traceback, ":%d\n", error->line);
   }
   if (traceback->count > start) traceback->count--; /* the last newline */
+  if (sandbox->memory->failed) sk_fail_memory(error);
 }

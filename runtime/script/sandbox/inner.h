@@ -7,8 +7,9 @@
 #include "script/sandbox/heap.h"
 #include "script/sandbox/sandbox.h"
 
-/* Instructions between two looks at the budget, and calls that may be open on one thread. */
-enum { SK_HOOK_PERIOD = 256, SK_MAX_CALL_DEPTH = 50000 };
+/* Instructions between two looks at the budget: a prime, so that the hook meets each instruction of a loop in turn.
+ * And the calls that may be open on one thread. */
+enum { SK_HOOK_PERIOD = 251, SK_MAX_CALL_DEPTH = 50000 };
 
 /* Marks on an object's block. */
 enum {
@@ -25,7 +26,14 @@ typedef struct SkRun {
   struct SkRun *outer;
 } SkRun;
 
-typedef enum SkCause { SK_CAUSE_LOOP, SK_CAUSE_CALL, SK_CAUSE_PATTERN, SK_CAUSE_BYTES, SK_CAUSE_RECURSION } SkCause;
+typedef enum SkCause {
+  SK_CAUSE_LOOP,
+  SK_CAUSE_CALL,
+  SK_CAUSE_PATTERN,
+  SK_CAUSE_BYTES,
+  SK_CAUSE_RECURSION,
+  SK_CAUSE_CALL_CHAIN
+} SkCause;
 
 /* Where the budget ran out, noted before any pcall unwinds the frames. */
 typedef struct SkTrip {
@@ -43,16 +51,26 @@ typedef struct SkPacing {
   bool started;
 } SkPacing;
 
+/* The last request that was charged for. */
+typedef struct SkRequest {
+  size_t size;
+  int64_t work_left;
+  int doublings; /* of a stack, in a row, with nothing else done between */
+} SkRequest;
+
 typedef struct SkSandboxInner {
   SkRun *run; /* null outside a turn */
   lua_KContext cancellations;
   SkPacing pacing;
+  SkRequest last_request;
   uint64_t serial;
   void *string_table; /* it grows when the collector is late, so it is not charged for */
   size_t opening_calls;
-  bool opening, seed_pinned, names_hidden, sees_new_keys, has_cursors;
-  uintptr_t first_close; /* the C stack's depth at the outermost coroutine.close, or 0 */
+  bool opening, seed_pinned, names_hidden, sees_new_keys, reads_code, has_cursors;
+  unsigned operations_seen; /* while probing */
+  uintptr_t first_close;    /* the C stack's depth at the outermost coroutine.close, or 0 */
   lua_Integer labels;
+  const unsigned char *collector_phase; /* null if it was not found */
   void *state_block;
   size_t state_size;
   SK_ARRAY(char *) paths; /* of all that was compiled */
@@ -113,10 +131,22 @@ void sk_describe_text(SkSandbox *sandbox, const char *text, size_t length, const
 
 /* internals.c */
 bool sk_internals_pin_seed(SkSandbox *sandbox);
+bool sk_internals_is_sweeping(const SkSandbox *sandbox);
 bool sk_internals_hide_metamethods(lua_State *L);
 bool sk_internals_probe_tables(lua_State *L);
 void sk_internals_watch_keys(lua_State *L, int index);
 bool sk_internals_gained_keys(lua_State *L, int index);
+
+/* An instruction whose cost can depend on its operands. These are numbered as for lua_getlocal(). */
+typedef enum SkOperation { SK_DOES_OTHER, SK_DOES_COMPARE, SK_DOES_INDEX, SK_DOES_VARARGS, SK_DOES_CONCAT } SkOperation;
+typedef struct SkInstruction {
+  SkOperation operation;
+  int first, second; /* the two values compared, the first and last joined, or the key alone */
+} SkInstruction;
+
+bool sk_internals_probe_code(lua_State *L);
+/* In a hook: the instruction that is about to run. */
+SkInstruction sk_internals_instruction(const lua_Debug *frame);
 
 /* globals.c */
 void sk_globals_open(lua_State *L);

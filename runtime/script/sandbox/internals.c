@@ -33,24 +33,33 @@ typedef struct GlobalHead {
   int string_count, string_capacity;
   TaggedValue registry, unfinished;
   unsigned seed;
-  unsigned char white;
+  unsigned char white, phase;
 } GlobalHead;
+
+enum { FIRST_SWEEP_PHASE = 3, PAUSE_PHASE = 8 };
 
 /* Lua mixes the time and some addresses into its string hashes, and through them into when tables rehash and what `#`
  * gives for one with holes. This runs inside lua_newstate(), after the seed is chosen and before any string is made. */
 bool sk_internals_pin_seed(SkSandbox *sandbox) {
-  const SkSandboxInner *inner = sandbox->inner;
+  SkSandboxInner *inner = sandbox->inner;
   GlobalHead wanted = {.allocator = sk_allocator, .user = sandbox};
   size_t at = find_in_state(inner, &wanted, offsetof(GlobalHead, total_bytes));
   if (at == 0 || at + sizeof wanted > inner->state_size) return false;
   GlobalHead *head = (void *)((char *)inner->state_block + at);
   if (head->total_bytes != (ptrdiff_t)inner->state_size || head->debt != 0 || head->last_atomic != 0 || head->strings ||
       head->string_count != 0 || head->string_capacity != 0 || head->registry.tag != LUA_TNIL ||
-      head->unfinished.tag != LUA_TNUMBER || head->unfinished.integer != 0 || head->white != 1 << 3) {
+      head->unfinished.tag != LUA_TNUMBER || head->unfinished.integer != 0 || head->white != 1 << 3 ||
+      head->phase != PAUSE_PHASE) {
     return false;
   }
   head->seed = 0x536b756cU;
+  inner->collector_phase = &head->phase;
   return true;
+}
+
+bool sk_internals_is_sweeping(const SkSandbox *sandbox) {
+  const unsigned char *phase = sandbox->inner->collector_phase;
+  return phase && *phase >= FIRST_SWEEP_PHASE && *phase < PAUSE_PHASE;
 }
 
 /* A script can add __concat or __mode to a table that is a metatable already, where no check can see it. So the names
@@ -102,4 +111,43 @@ bool sk_internals_probe_tables(lua_State *L) {
   as_expected = as_expected && (*lacks(L, -1) & LACKS_GC);
   lua_pop(L, 1);
   return as_expected;
+}
+
+/* How the record of a call to a Lua function begins. */
+typedef struct CallHead {
+  const void *function, *top, *caller, *callee;
+  const uint32_t *next_instruction;
+} CallHead;
+
+SkInstruction sk_internals_instruction(const lua_Debug *frame) {
+  enum { GET_TABLE = 12, SET_TABLE = 16, CONCAT = 53, EQUAL = 57, LESS = 58, AT_MOST = 59, VARARG = 80 };
+  uint32_t code = ((const CallHead *)frame->i_ci)->next_instruction[-1];
+  int a = (int)(code >> 7 & 0xff), b = (int)(code >> 16 & 0xff), c = (int)(code >> 24);
+  switch (code & 0x7f) {
+    case GET_TABLE: return (SkInstruction){SK_DOES_INDEX, c + 1, 0};
+    case SET_TABLE: return (SkInstruction){SK_DOES_INDEX, b + 1, 0};
+    case CONCAT: return (SkInstruction){SK_DOES_CONCAT, a + 1, a + b};
+    case EQUAL:
+    case LESS:
+    case AT_MOST: return (SkInstruction){SK_DOES_COMPARE, a + 1, b + 1};
+    case VARARG: return (SkInstruction){c == 0 ? SK_DOES_VARARGS : SK_DOES_OTHER, 0, 0};
+    default: return (SkInstruction){SK_DOES_OTHER, 0, 0};
+  }
+}
+
+static void note_operation(lua_State *L, lua_Debug *frame) {
+  lua_Debug caller;
+  if (!lua_getstack(L, 1, &caller) || ((const CallHead *)frame->i_ci)->caller != caller.i_ci) return;
+  unsigned *seen = &sk_sandbox_of(L)->inner->operations_seen;
+  SkOperation operation = sk_internals_instruction(frame).operation;
+  if (operation != SK_DOES_OTHER) *seen = *seen * 10 + operation;
+}
+
+bool sk_internals_probe_code(lua_State *L) {
+  if (luaL_loadstring(L, "local t, k = {}, 1 t[k] = t[k] return t == k, k < k, k <= k, k .. k, ...") != LUA_OK)
+    lua_error(L);
+  lua_sethook(L, note_operation, LUA_MASKCOUNT, 1);
+  lua_call(L, 0, 0);
+  lua_sethook(L, NULL, 0, 0);
+  return sk_sandbox_of(L)->inner->operations_seen == 2211143; /* a digit for each SkOperation */
 }

@@ -7,6 +7,7 @@ static void open_state(lua_State *L, void *context) {
   SkSandboxInner *inner = context;
   inner->names_hidden = sk_internals_hide_metamethods(L);
   inner->sees_new_keys = sk_internals_probe_tables(L);
+  inner->reads_code = sk_internals_probe_code(L);
   sk_globals_open(L);
   sk_collector_open(L);
 }

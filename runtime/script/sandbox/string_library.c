@@ -4,7 +4,13 @@
 
 #include "script/sandbox/inner.h"
 
-enum { WORK_PER_CALL = 8, WORK_PER_DIRECTIVE = 40, BYTES_PER_WORK = 4, BYTES_SEARCHED_PER_WORK = 64 };
+enum {
+  WORK_PER_CALL = 8,
+  WORK_PER_DIRECTIVE = 40,
+  WORK_PER_HUGE_NUMBER = 1000,
+  BYTES_PER_WORK = 4,
+  BYTES_SEARCHED_PER_WORK = 64
+};
 
 static int64_t text_length(lua_State *L, int index) {
   return lua_type(L, index) == LUA_TSTRING ? (int64_t)lua_rawlen(L, index) : 0;
@@ -77,6 +83,7 @@ static int string_format(lua_State *L) {
       lua_replace(L, index);
     }
     sk_sandbox_charge(L, WORK_PER_DIRECTIVE + text_length(L, index) / BYTES_SEARCHED_PER_WORK);
+    if (*at == 'f' && fabs(lua_tonumber(L, index)) > 1e20) sk_sandbox_charge(L, WORK_PER_HUGE_NUMBER);
     sk_plain_nan_at(L, index++);
   }
   sk_call_stock(L);
