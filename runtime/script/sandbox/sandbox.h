@@ -91,7 +91,8 @@ bool sk_sandbox_where(lua_State *thread, const char **path, int *line);
 /* For C functions whose cost depends on their input. Raises if the budget is spent; free outside a turn. */
 void sk_sandbox_charge(lua_State *L, int64_t work);
 
-/* Sets SK_STOP_CANCEL and raises. The owner clears `stop` once the thread has ended. */
+/* Sets SK_STOP_CANCEL and raises the string "cancelled". The owner clears `stop` once the thread has ended. Closing
+ * that thread gives the same error again, unless a <close> handler raises another. */
 int sk_sandbox_cancel(lua_State *L);
 
 /* Pushes an array of the keys of the table at `index`, raw, in the fixed order of `pairs`, and gives their count. The
