@@ -1,6 +1,6 @@
 ---@meta skulk
 -- The module that lets a Lua program host a world. <skulk/skulk.h> says more about each call: `skulk_NAME(world, ...)`
--- there is `world:NAME(...)` here. A call that fails gives `nil, message, status`; an argument of the wrong type raises.
+-- there is `world:NAME(...)` here. A call that fails gives `nil, message, status`; a wrong type raises an error.
 
 ---@alias skulk.host.Status
 ---| "ok" | "bad_argument" | "not_found" | "script_error" | "bad_file" | "io_error" | "limit" | "out_of_memory" | "busy"
