@@ -1,0 +1,104 @@
+/* What the parts of planning share. */
+#ifndef SK_LEVEL_PLANNER_H
+#define SK_LEVEL_PLANNER_H
+
+#include "level/geometry.h"
+#include "level/plan.h"
+#include "level/text.h"
+
+typedef enum SkMatch { SK_MATCH_NAME, SK_MATCH_CLASS, SK_MATCH_LAYER, SK_MATCH_ANY } SkMatch;
+
+/* One entry of the options `names`, `classes`, `layers` or `walls`. */
+typedef struct SkRule {
+  SkMatch match;
+  const char *key;
+  SkRole role;          /* SK_ROLE_NONE leaves it to the next rule, or to the conventions */
+  const char *type;     /* of a spawn */
+  skulk_value settings; /* the rule's table, or nil */
+  bool used;
+} SkRule;
+
+typedef struct SkMapOptions {
+  SkVec origin;
+  const char *project;
+  bool conventions, wall_names, tile_shapes, spawns, grid;
+  SkRule *rules; /* the most particular first */
+  size_t rule_count;
+} SkMapOptions;
+
+typedef struct SkKnownType {
+  const char *name; /* null if there is no such behaviour */
+  skulk_value defaults;
+} SkKnownType;
+
+/* What one object, or every cell of one tile in one layer, is to become. */
+typedef struct SkVerdict {
+  SkRole role;
+  const char *why;
+  const SkRule *rule;      /* or null */
+  const SkKnownType *type; /* of a spawn */
+  bool referenced;
+  size_t cells;
+} SkVerdict;
+
+typedef struct SkPlanner {
+  SkPlan *plan;
+  SkLevel *level;
+  SkMemory *memory;
+  SkMapOptions options;
+  SkBehaviours behaviours;
+  SkError *error;
+  bool failed;
+  SkMap types, names, ids;
+  SkVerdict *verdicts; /* one for each object */
+  size_t work;
+} SkPlanner;
+
+static inline bool sk_planner_ok(const SkPlanner *planner) { return !planner->failed && !planner->memory->failed; }
+
+/* options.c */
+bool sk_map_options_read(SkMapOptions *options, const skulk_value *table, SkArena *arena, SkError *error);
+const char *sk_role_name(SkRole role);
+const char *sk_match_option(SkMatch match);
+/* Never null. `rule` may be. */
+const skulk_value *sk_rule_setting(const SkRule *rule, const char *key);
+
+/* verdict.c */
+SkVerdict sk_judge(SkPlanner *planner, const SkMapObject *object);
+/* Checks that each rule names a behaviour that exists. */
+void sk_check_rules(SkPlanner *planner);
+void sk_note_unused_rules(SkPlanner *planner);
+void sk_note_verdict(SkPlanner *planner, const SkMapObject *object, const SkVerdict *verdict, size_t count);
+/* Whether a name says only what kind of thing it is, as "wall" and "Marker" do. */
+bool sk_is_role_word(const char *name, SkRole role);
+/* A property of the object, or else of its layer or a group round that. Never null. */
+const skulk_value *sk_inherited(const SkMapObject *object, const char *key);
+/* True, or the string "true". */
+bool sk_is_true(const skulk_value *value);
+
+/* plan.c */
+enum { SK_MAX_LABEL = 256 };
+/* Such as `object 12 "gate"`. */
+const char *sk_object_label(const SkMapObject *object, char out[SK_MAX_LABEL]);
+bool sk_planner_fail(SkPlanner *planner, const SkMapObject *object, const char *format, ...) SK_PRINTF(3, 4);
+/* Counts against a limit, since one tile's shapes and properties are repeated for each of its cells. */
+bool sk_planner_spend(SkPlanner *planner, const SkMapObject *object, size_t work);
+/* The index of the object with an id, or SK_NO_OBJECT. */
+size_t sk_object_with_id(const SkPlanner *planner, uint64_t id);
+bool sk_name_is_taken(const SkPlanner *planner, const char *name);
+
+/* params.c */
+skulk_value sk_plan_params(SkPlanner *planner, const SkMapObject *object, const SkVerdict *verdict);
+skulk_value sk_plan_tags(SkPlanner *planner, const SkMapObject *object, const SkVerdict *verdict);
+skulk_value sk_plan_marker_fields(SkPlanner *planner, const SkMapObject *object, const SkVerdict *verdict);
+
+/* walls.c: `index` is SK_NO_OBJECT for a cell. */
+void sk_plan_wall(SkPlanner *planner, const SkMapObject *object, size_t index, const SkVerdict *verdict);
+void sk_merge_walls(SkPlanner *planner);
+
+/* grid.c */
+/* The box round the cells of every tile layer, and the map's own size if it has one. */
+SkBox sk_level_bounds(const SkLevel *level);
+void sk_plan_grid(SkPlanner *planner);
+
+#endif
