@@ -30,7 +30,7 @@
 #define ITEM(index, value) \
   { skulk_integer(index), skulk_string(value) }
 
-#define assert_near(actual, expected) assert_float_equal(actual, expected, 1e-4)
+#define assert_near(actual, expected) assert_float_equal((float)((actual) - (expected)), 0, 1e-4F)
 
 typedef struct Fixture {
   SkMemory memory, disk_memory;
