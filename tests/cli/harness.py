@@ -66,8 +66,8 @@ class CommandTest(unittest.TestCase):
 
     def start(self, *args):
         """Starts the command with pipes, and makes sure that it ends with the test."""
-        pipe = subprocess.PIPE
-        process = subprocess.Popen([SKULK, *map(str, args)], cwd=self.folder, stdout=pipe, stderr=pipe, encoding="utf-8")
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = subprocess.Popen([SKULK, *map(str, args)], cwd=self.folder, encoding="utf-8", **pipes)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process

@@ -20,7 +20,8 @@ class Failures(CommandTest):
     def failure(self, body, options="{}"):
         """The report of a case that must fail. Its body starts on line 3."""
         self.write("blinker.lua", BLINKER)
-        self.write("a_test.lua", f'{HEAD}t.case("it", {options}, function() local b = world:spawn("blinker")\n{body}\nend)')
+        case = f't.case("it", {options}, function() local b = world:spawn("blinker")\n{body}\nend)'
+        self.write("a_test.lua", HEAD + case)
         report = self.skulk("test", "a_test.lua", status=1).stdout
         self.assertTrue(report.endswith("0 passed, 1 failed.\n"), report)
         return report
@@ -66,7 +67,8 @@ class Failures(CommandTest):
                 self.assertIn(says, report)
 
     def test_the_report_shows_what_the_actor_did_and_is_doing(self):
-        report = self.failure("world:spawn('blinker', { name = 'other' }) t.run(2) t.in_state(b, 'open')", "{ seed = 5 }")
+        body = "world:spawn('blinker', { name = 'other' }) t.run(2) t.in_state(b, 'open')"
+        report = self.failure(body, "{ seed = 5 }")
         for line in [
             "at tick 120, with seed 5", "blinker #1 is in shut at (0, 0)", "(blinker.lua:3)", 'mem: {"eyes":2}',
             "tick 61    blinker #1 goes from open to shut", "tick 61    blinker #1 emits blink",
@@ -101,8 +103,8 @@ class Failures(CommandTest):
         self.assertIn("stopped before its end", self.failure("coroutine.yield()"))
 
     def test_an_actor_cannot_advance_time(self):
-        body = "world:define('x', { initial = 'a', states = { a = function() t.run(1) end } }) world:spawn('x') t.run(1)"
-        self.assertIn("self:wait", self.failure(body))
+        define = "world:define('x', { initial = 'a', states = { a = function() t.run(1) end } })"
+        self.assertIn("self:wait", self.failure(define + " world:spawn('x') t.run(1)"))
 
     def test_seeds_name_the_first_that_fails(self):
         body = "t.ok(b:random() < 0.9)"
@@ -134,12 +136,13 @@ class Files(CommandTest):
         for text, says in [
             (HEAD, "a_test.lua: it has no cases"),
             (HEAD + "(", "a_test.lua:2:"),
-            (HEAD + "t.case('it', { sede = 1 }, print)", "a_test.lua:2: a case has no option 'sede'; did you mean 'seed'?"),
+            (HEAD + "t.case('it', { sede = 1 }, print)", ":2: a case has no option 'sede'; did you mean 'seed'?"),
             (HEAD + "t.case('it', { seeds = 0 }, print)", "'seeds' must be"),
             (HEAD + "t.case('it', print) t.run(1)", "only the function of a t.case"),
         ]:
             self.write("a_test.lua", text)
-            self.assertEqual(self.refused("test", ".", says=says).stdout, "1 passed, 0 failed, 1 file could not be run.\n")
+            report = self.refused("test", ".", says=says).stdout
+            self.assertEqual(report, "1 passed, 0 failed, 1 file could not be run.\n")
 
     def test_no_files(self):
         self.refused("test", ".", says="no file named *_test.lua")
@@ -150,7 +153,8 @@ class Files(CommandTest):
 
     def test_a_case_can_name_script_folders(self):
         self.write("enemies/blinker.lua", BLINKER)
-        self.write("tests/a_test.lua", HEAD + "t.case('it', { path = '../enemies' }, function() world:spawn('blinker') end)")
+        case = "t.case('it', { path = '../enemies' }, function() world:spawn('blinker') end)"
+        self.write("tests/a_test.lua", HEAD + case)
         self.skulk("test", "tests")
 
     def test_the_manuals_examples_pass(self):

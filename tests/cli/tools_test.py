@@ -74,7 +74,8 @@ class New(CommandTest):
             originals = list(source.rglob("*.lua"))
             self.assertTrue(originals, source)
             for original in originals:
-                self.assertEqual((self.folder / folder / original.relative_to(source)).read_bytes(), original.read_bytes())
+                copy = self.folder / folder / original.relative_to(source)
+                self.assertEqual(copy.read_bytes(), original.read_bytes())
 
     def test_it_writes_nothing_if_any_file_is_in_the_way(self):
         self.write("game/sentry.lua", "mine")

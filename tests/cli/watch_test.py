@@ -29,6 +29,9 @@ class Watch(CommandTest):
         self.file = self.folder / self.write(f"{FOLDER}/beacon.lua", beacon('"v0"'))
         self.records = []
 
+    def replace(self, name, text):
+        os.replace(self.folder / self.write("saving.tmp", text), self.folder / FOLDER / name)
+
     def watch(self, *flags, word="v0"):
         self.process = self.start("run", f"{FOLDER}/scene.lua", "--watch", "--trace", "-", *flags)
         watchdog = threading.Timer(PATIENCE, self.process.kill)
@@ -77,7 +80,7 @@ class Watch(CommandTest):
     def test_written_and_renamed(self):
         self.watch()
         for word in ["v1", "v2"]:
-            os.replace(self.folder / self.write("beacon.tmp", beacon(f'"{word}"')), self.file)
+            self.replace("beacon.lua", beacon(f'"{word}"'))
             self.takes_over(word)
 
     def test_truncated_then_written(self):
@@ -111,7 +114,7 @@ class Watch(CommandTest):
 
     def test_a_save_with_no_change_reloads_nothing(self):
         self.watch()
-        os.replace(self.folder / self.write("beacon.tmp", beacon('"v0"')), self.file)
+        self.replace("beacon.lua", beacon('"v0"'))
         self.pass_ticks(20)
         self.assertEqual(of_kind(self.records, "reload"), [])
 
@@ -124,7 +127,7 @@ class Watch(CommandTest):
 
     def test_a_broken_save_is_reported_once_and_the_old_code_plays_on(self):
         self.watch()
-        os.replace(self.folder / self.write("beacon.tmp", "\n\nreturn {{"), self.file)
+        self.replace("beacon.lua", "\n\nreturn {{")
         refusal = self.until(kind="reload", ok=False)
         self.assertEqual((refusal["file"], refusal["line"]), (f"{FOLDER}/beacon.lua", 3))
         self.pass_ticks(15)
@@ -150,7 +153,7 @@ class Watch(CommandTest):
     def test_a_changed_scene_restarts_the_world_and_its_inputs(self):
         self.file.write_text(beacon('world:input("on") == 1 and "on" or "off"'))
         self.watch("--input", "on=1@3", word="on")
-        os.replace(self.folder / self.write("tmp", 'world:spawn("beacon", { name = "new" })'), self.file.parent / "scene.lua")
+        self.replace("scene.lua", 'world:spawn("beacon", { name = "new" })')
         self.assertTrue(self.until(kind="reload")["ok"])
         start = len(self.records)
         self.until(kind="emit", name="on", actor="new")
@@ -161,7 +164,7 @@ class Watch(CommandTest):
 
     def test_ticks_counts_steps_across_a_restart(self):
         self.watch("--ticks", 1500, "--tick-rate", 1000)
-        os.replace(self.folder / self.write("tmp", 'world:spawn("beacon") -- new'), self.file.parent / "scene.lua")
+        self.replace("scene.lua", 'world:spawn("beacon") -- new')
         self.records += parse_trace(self.process.stdout.read())
         if not of_kind(self.records, "restart"):
             self.skipTest("this machine was too busy to save the scene in time")
