@@ -50,7 +50,6 @@ class Failures(CommandTest):
             ("t.run(2) t.run_until_emit('blink', b, 1)", '"blink" was not emitted within 1 s'),
             ("t.during(2, function() t.in_state(b, 'open') end)", "at tick 61"),
             ("t.ticks(1) local _ = b.mem.nose.length", "attempt to index"),
-            ("error({})", "table"),
             ("t.ticks(0.5)", "needs a whole number"),
             ("t.run('1')", 'needs a number here, not "1"'),
             ("t.in_state(nil, 'open')", "needs an actor here, not nil"),
@@ -79,6 +78,10 @@ class Failures(CommandTest):
     def test_a_failure_in_a_helper_names_its_caller(self):
         report = self.failure("local function check() t.ok(false) end\n\ncheck()")
         self.assertIn("a_test.lua:3: expected a true value, got false\n      called from a_test.lua:5\n", report)
+
+    def test_an_error_that_is_no_string(self):
+        self.assertIn("error { code = 7 }", self.failure("error({ code = 7 })"))
+        self.assertIn("error nil", self.failure("error()"))
 
     def test_a_fault_fails_the_case_at_once(self):
         report = self.failure("t.run(10)")

@@ -6,6 +6,8 @@
 #include "../cli.h"
 #include "trial.h"
 
+enum { SHORTEST_CUT_PATH = 40 };
+
 static const skulk_value *argument(const skulk_call *call, size_t index) {
   static const skulk_value nil = {0};
   return index < call->arg_count ? &call->args[index] : &nil;
@@ -13,6 +15,22 @@ static const skulk_value *argument(const skulk_call *call, size_t index) {
 
 static const char *text_argument(const skulk_call *call, size_t index) {
   return skulk_to_string(argument(call, index), "");
+}
+
+/* Lua cuts a long path in a message down to "..." and its end. This gives `text` with the test's own made whole. */
+static char *with_whole_path(const char *text, const char *path) {
+  char *whole;
+  size_t size;
+  FILE *out = cli_open_text(&whole, &size);
+  for (const char *dots; (dots = strstr(text, "...")) != NULL;) {
+    size_t kept = strcspn(dots + 3, ":"), length = strlen(path);
+    bool is_cut = kept > SHORTEST_CUT_PATH && kept < length && strncmp(dots + 3, path + length - kept, kept) == 0;
+    fprintf(out, "%.*s%s", (int)(dots - text), text, is_cut ? path : ".");
+    text = dots + (is_cut ? 3 + kept : 1);
+  }
+  fputs(text, out);
+  fclose(out);
+  return whole;
 }
 
 static void hello(const skulk_call *call) { (void)call; }
@@ -29,7 +47,8 @@ static void list_case(CliSuite *suite, const skulk_call *call) {
   suite->cases = cli_resize(suite->cases, suite->count + 1, sizeof *suite->cases);
   suite->cases[suite->count++] = (CliCase){
       .name = cli_list_keep(&suite->owned, cli_format("%s", text_argument(call, 0))),
-      .place = cli_list_keep(&suite->owned, cli_format("%s", skulk_to_string(argument(call, 2), suite->path))),
+      .place =
+          cli_list_keep(&suite->owned, with_whole_path(skulk_to_string(argument(call, 2), suite->path), suite->path)),
       .options = cli_copy_value(&suite->owned, options),
   };
 }
@@ -56,7 +75,7 @@ static void finish(const skulk_call *call) {
   trial->finished = true;
   if (argument(call, 0)->type == SKULK_NIL) return;
   skulk_actor culprit = argument(call, 1)->type == SKULK_ACTOR ? argument(call, 1)->as.actor : 0;
-  cli_trial_fail(trial, culprit, cli_format("%s", text_argument(call, 0)));
+  cli_trial_fail(trial, culprit, with_whole_path(text_argument(call, 0), trial->suite->path));
 }
 
 static void events(const skulk_call *call) {

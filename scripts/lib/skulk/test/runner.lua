@@ -1,5 +1,7 @@
 -- The script's half of `skulk test`. A case is a coroutine, and it must run between two ticks. The one script code that
 -- a host can run there is an actor's `exit`, so the command despawns an ALARM each time the case should go on.
+local values = require "skulk.test.values"
+
 local runner = {}
 
 local ALARM = "skulk_test_alarm"
@@ -10,7 +12,7 @@ local bodies = {}
 ---@type thread?
 local running
 --- The last check that failed, and the actor that it was about.
----@type { message?: string, actor?: any }
+---@type { message?: string, actor?: any, callers?: string }
 local failed = {}
 
 --- Calls the command. A mistake in the arguments is blamed on the test's own line.
@@ -22,40 +24,33 @@ function runner.host(name, ...)
   return result
 end
 
---- "file:line" for each caller outside this library, innermost first. With no debug library, `error` tells them.
----@return string[]
-local function callers()
-  local places = {}
-  for level = 2, DEEPEST_FRAME do
+--- "file:line" of the next caller outside this library, and its level. With no debug library, `error` tells it.
+---@param after? integer a level that this function gave before
+---@return string? place
+---@return integer? level
+local function caller(after)
+  for level = (after or 1) + 1, DEEPEST_FRAME do
     local _, text = pcall(error, "", level)
     local place = tostring(text):match("^(.+:%d+): $")
-    local ours = place and (place:find("skulk/test%.lua:") or place:find("skulk/test/%a+%.lua:"))
-    if place and not ours then places[#places + 1] = place end
+    if place and not place:find("skulk/test%.lua:") and not place:find("skulk/test/runner%.lua:") then
+      return place, level
+    end
   end
-  return places
+  return nil, nil
 end
 
 --- Raises an error at the test's own line.
 ---@param message string
 ---@param actor? any whose history the report should show
 function runner.fail(message, actor)
-  local place = callers()[1]
-  failed = { message = place and place .. ": " .. message or message, actor = actor }
-  error(failed.message, 0)
-end
-
----@param problem any
----@return { message: string, actor?: any }
-local function explain(problem)
-  local places = callers()
-  local message = tostring(problem)
-  if places[1] and not message:find(":%d+: ") then message = places[1] .. ": " .. message end
-  for _, place in ipairs(places) do
-    if not message:find(place .. ":", 1, true) and not message:find("from " .. place, 1, true) then
-      message = message .. "\ncalled from " .. place
-    end
+  local place, level = caller()
+  failed = { message = place and place .. ": " .. message or message, actor = actor, callers = "" }
+  while place do
+    local inner = place
+    place, level = caller(level)
+    if place and place ~= inner then failed.callers = failed.callers .. "\ncalled from " .. place end
   end
-  return { message = message, actor = problem == failed.message and failed.actor or nil }
+  error(failed.message, 0)
 end
 
 local function resume()
@@ -67,9 +62,14 @@ end
 local function start(body)
   world:define(ALARM, { initial = "set", states = { set = { exit = resume } } })
   running = coroutine.create(function()
-    local ok, failure = xpcall(body, explain)
-    if ok then return runner.host("finish") end
-    runner.host("finish", failure.message or tostring(failure), failure.actor)
+    local ok, problem = pcall(body)
+    if ok then
+      runner.host("finish")
+    elseif problem ~= nil and problem == failed.message then
+      runner.host("finish", failed.message .. failed.callers, failed.actor)
+    else
+      runner.host("finish", type(problem) == "string" and problem or "error " .. values.show(problem))
+    end
   end)
   resume()
 end
@@ -82,7 +82,7 @@ function runner.declare(name, options, body)
   if running then runner.fail("t.case cannot be used inside another case") end
   if not pcall(world.call, world, "skulk.test.hello") then runner.fail("this is a test: run it with `skulk test`") end
   bodies[#bodies + 1] = body
-  local chosen = runner.host("declare", name, options, callers()[1])
+  local chosen = runner.host("declare", name, options, (caller()))
   if chosen then start(bodies[chosen]) end
 end
 
