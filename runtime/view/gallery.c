@@ -86,7 +86,8 @@ static const SkPart star[] = {
 static const SkPart heart[] = {
   PART(TWIN, 100, .5, .45, -.35),
   PART(0, 100, .04, -.8, 0, .8, 0, 0, .9),
-  PART(TWIN | FLAT, 100, .5, .45, -.35)};
+  PART(TWIN | FLAT, 100, .5, .45, -.35),
+  PART(FLAT, 100, .3, 0, -.1)};
 static const SkPart cross[] = {
   PART(0, 100, .04, -.28, -.9, .28, -.9, .28, -.28, .9, -.28, .9, .28, .28, .28, .28, .9, -.28, .9, -.28, .28, -.9, .28, -.9, -.28, -.28, -.28)};
 static const SkPart crosshair[] = {

@@ -117,8 +117,10 @@ static uint64_t nearest_step(double angle, int steps) {
 void sk_silhouette_draw(SkPainter *painter, const SkSilhouette *silhouette, uint32_t key, SkStance stance,
                         SkColor color) {
   double pixels = sk_view_clamp(stance.radius * painter->density, 1.5, 2048);
-  bool exact = pixels <= EXACT_RADIUS;
-  double radius = exact ? round(pixels * 2) / 2 : fmin(ceil(pixels / 8) * 8, LARGEST_RADIUS);
+  /* The software renderer does not filter, so a turned sprite is rough there. */
+  bool exact = pixels <= EXACT_RADIUS * (painter->software ? 2 : 1);
+  double radius = pixels < 16 ? round(pixels * 2) / 2 : round(pixels);
+  if (!exact) radius = fmin(ceil(pixels / 8) * 8, LARGEST_RADIUS);
   uint64_t heading = exact ? nearest_step(stance.facing, HEADINGS) : 0, head = nearest_step(stance.look, HEAD_TURNS);
   uint64_t bank = (uint64_t)(sk_view_clamp(stance.bank, -1, 1) * BANKS + BANKS + 0.5);
   /* The low bit is clear, where a glyph's is set. */
