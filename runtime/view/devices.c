@@ -4,7 +4,7 @@
 
 #define DEAD_ZONE 0.25
 #define KEY(name) SDL_SCANCODE_##name
-#define PAD(name) .button = SDL_CONTROLLER_BUTTON_##name + 1
+#define PAD(name) .button = (SDL_CONTROLLER_BUTTON_##name + 1)
 #define AXIS(name, way) .axis = SDL_CONTROLLER_AXIS_##name, .sign = (way)
 
 enum { KEYS = 3, MOUSE_BIT = KEYS, FIRST_PAD_BIT, MAX_PRESSES = 3, DIRECTIONS = 4 };

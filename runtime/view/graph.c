@@ -5,7 +5,7 @@
 
 #include "view.h"
 
-enum { MAX_NODES = 32, CURVE_STEPS = 24, RING_NODES = 10 };
+enum { MAX_NODES = 32, LOOP_STEPS = 12, EDGE_STEPS = 48, RING_NODES = 10 };
 #define NODE_HEIGHT 24.0
 #define BEND 16.0
 
@@ -73,9 +73,9 @@ static double lay_out(skulk_view *view, Graph *graph, SkRect area) {
 static void draw_loop(SkPainter *painter, const Graph *graph, SkRect box, double width, SkColor color) {
   bool left = box.x + box.w / 2 < graph->middle.x - 1;
   double x = left ? box.x : box.x + box.w, y = box.y + box.h / 2, out = left ? -1 : 1;
-  skulk_point points[CURVE_STEPS / 2];
+  skulk_point points[LOOP_STEPS];
   for (size_t i = 0; i < SK_LENGTH(points); i++) {
-    double angle = (double)i / (double)(SK_LENGTH(points) - 1) * SK_TURN / 2;
+    double angle = (double)i / (LOOP_STEPS - 1) * SK_TURN / 2;
     points[i] = (skulk_point){x + out * (3 + 13 * sin(angle)), y - 7 * cos(angle)};
   }
   sk_paint_path(painter, points, SK_LENGTH(points), false, width, color);
@@ -83,12 +83,12 @@ static void draw_loop(SkPainter *painter, const Graph *graph, SkRect box, double
 }
 
 static void draw_edge(SkPainter *painter, SkRect from, SkRect to, double width, SkColor color) {
-  skulk_point a = centre_of(from), b = centre_of(to), points[CURVE_STEPS * 2];
+  skulk_point a = centre_of(from), b = centre_of(to), points[EDGE_STEPS];
   double length = fmax(hypot(b.x - a.x, b.y - a.y), 1);
   size_t count = 0;
   for (size_t i = 0; i < SK_LENGTH(points); i++) {
     /* Each bends to its left, so that there and back do not overlap. */
-    double t = (double)i / (double)SK_LENGTH(points), bulge = BEND * 3 * t * (1 - t) / length;
+    double t = (double)i / EDGE_STEPS, bulge = BEND * 3 * t * (1 - t) / length;
     skulk_point p = {a.x + (b.x - a.x) * t + (b.y - a.y) * bulge, a.y + (b.y - a.y) * t - (b.x - a.x) * bulge};
     if (sk_rect_holds(sk_rect_grow(to, 2), p.x, p.y)) break;
     if (!sk_rect_holds(sk_rect_grow(from, -2), p.x, p.y)) points[count++] = p;

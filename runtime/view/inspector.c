@@ -265,7 +265,7 @@ static void draw_list(Page *page) {
   size_t count = 0, group_count = 0;
   const skulk_pose *poses = groups ? skulk_poses(view->world, NULL, &count) : NULL;
   for (size_t i = 0, at = 0; i < count; i++) {
-    if (groups[at].type != poses[i].type) {
+    if (at == group_count || strcmp(groups[at].type, poses[i].type) != 0) {
       for (at = 0; at < group_count && strcmp(groups[at].type, poses[i].type) != 0;) at++;
     }
     if (at == MAX_TYPES) {

@@ -145,11 +145,11 @@ const SkLook *sk_looks_of(SkLooks *looks, const skulk_pose *pose, const SkShowin
   uint64_t mixed = ((uintptr_t)pose->type * 31 + (uintptr_t)pose->state + (uint64_t)variant) * 0x9e3779b97f4a7c15U;
   size_t at = (size_t)(mixed >> 40) % SK_LOOK_SLOTS;
   for (int probes = 0;; probes++, at = (at + 1) % SK_LOOK_SLOTS) {
+    if (!looks->slots[at].type || probes == 4) break;
     if (looks->slots[at].type == pose->type && looks->slots[at].state == pose->state &&
         looks->slots[at].variant == variant) {
       return &looks->slots[at].look;
     }
-    if (!looks->slots[at].type || probes == 4) break;
   }
   looks->slots[at].type = pose->type;
   looks->slots[at].state = pose->state;

@@ -103,7 +103,6 @@ struct skulk_view {
   Uint32 subsystems;
   char title[SK_NAME_SIZE], default_title[SK_NAME_SIZE];
   double last_frame;
-  bool closed;
 
   SkPainter painter;
   SkFont font;
@@ -116,10 +115,10 @@ struct skulk_view {
   SkEffect effects[SK_MAX_EFFECTS];
   size_t effect_count;
 
-  bool paused, busy;
+  bool paused, busy, closed;
   bool requested; /* in this run of ticks */
-  double speed, fraction;
   bool needs_faults;
+  double speed, fraction;
   double check_age; /* real seconds since the world was last checked for changes that raise no event */
   SkRequest requests[SK_MAX_REQUESTS], taken;
   size_t request_count;
