@@ -114,6 +114,10 @@ t.case("can read the events of actors long dead", function()
   end
   t.equal(#t.events("despawn"), 50)
   t.equal(t.events("despawn")[1].id, 1)
+  local ticker = world:spawn("ticker")
+  ticker:despawn()
+  t.ticks(20)
+  t.equal(t.events("despawn", ticker)[1].id, ticker.id)
 end)
 
 t.case("goes on after a fault that it expects", function()

@@ -15,7 +15,6 @@ typedef struct CliFiles {
   char *last_read;
 } CliFiles;
 
-/* `text` is a string, or nil to delete the file. */
 void cli_files_write(CliFiles *files, const char *name, const skulk_value *text);
 /* As skulk_options' read_file. */
 bool cli_files_read(CliFiles *files, const char *path, const void **data, size_t *size);

@@ -202,10 +202,10 @@ end
 
 --- Saves a file beside the test, in memory only. If it is in use, it reloads before the next tick.
 ---@param file string such as "zombie.lua"
----@param text? string nil deletes the file
+---@param text string
 function t.write(file, text)
   need("write", file, "string")
-  if text ~= nil then need("write", text, "string") end
+  need("write", text, "string")
   host("write", file, text)
 end
 
