@@ -156,6 +156,8 @@ skulk_status skulk_view_draw(skulk_view *view) {
   }
   if (view->panels & SKULK_PANEL_HELP) sk_help_draw(view);
   sk_paint_end(&view->painter);
+  /* SDL only queues its work, which would then not be counted. */
+  if (view->panels & SKULK_PANEL_PROFILE) SDL_RenderFlush(view->renderer);
   view->profile.draw_seconds += (sk_view_seconds() - start - view->profile.draw_seconds) * 0.1;
   return SKULK_OK;
 }

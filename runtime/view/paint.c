@@ -30,12 +30,15 @@ bool sk_paint_open(SkPainter *painter, SDL_Renderer *renderer) {
   memset(white, 0xff, sizeof white);
   SDL_UpdateTexture(painter->atlas, &(SDL_Rect){0, 0, WHITE_SIDE, WHITE_SIDE}, white, WHITE_SIDE * 4);
   empty_atlas(painter);
-  return true;
+  if (painter->software) painter->blitter = sk_blitter_create(renderer, painter->atlas, SK_ATLAS_SIDE);
+  return painter->blitter || !painter->software;
 }
 
 void sk_paint_close(SkPainter *painter) {
   if (painter->atlas) SDL_DestroyTexture(painter->atlas);
+  sk_blitter_destroy(painter->blitter);
   painter->atlas = NULL;
+  painter->blitter = NULL;
 }
 
 static size_t slot_of(const SkPainter *painter, uint64_t key) {
@@ -61,6 +64,7 @@ SkSprite *sk_sprite_add(SkPainter *painter, uint64_t key, const void *argb, int 
   }
   SDL_Rect place = {painter->shelf_x, painter->shelf_y, w, h};
   if (w > 0 && h > 0) SDL_UpdateTexture(painter->atlas, &place, argb, pitch);
+  if (painter->blitter) sk_blitter_learn(painter->blitter, place, argb, pitch);
   painter->shelf_x += w;
   painter->shelf_height = SDL_max(painter->shelf_height, h);
   painter->sprite_count++;
@@ -107,6 +111,7 @@ void sk_paint_end(SkPainter *painter) {
 }
 
 void sk_paint_flush(SkPainter *painter) {
+  if (painter->blitter) sk_blitter_flush(painter->blitter);
   if (!painter->vertex_count) return;
   SDL_RenderGeometry(painter->renderer, painter->atlas, painter->vertices, painter->vertex_count, NULL, 0);
   painter->vertex_count = 0;
@@ -310,15 +315,13 @@ void sk_paint_sprite(SkPainter *painter, const SkSprite *sprite, double x, doubl
   if (!sprite->w || !on_screen(painter, (SkRect){x, y, sprite->w / density, sprite->h / density})) return;
   SDL_Rect source = {sprite->x, sprite->y, sprite->w, sprite->h};
   SDL_Rect to = {(int)floor(x * density + 0.5), (int)floor(y * density + 0.5), sprite->w, sprite->h};
-  if (!painter->software) {
+  if (!painter->blitter) {
     add_upright(painter, to, source, color);
     return;
   }
-  sk_paint_flush(painter);
-  SDL_Color tint = channels(color);
-  SDL_SetTextureColorMod(painter->atlas, tint.r, tint.g, tint.b);
-  SDL_SetTextureAlphaMod(painter->atlas, tint.a);
-  SDL_RenderCopy(painter->renderer, painter->atlas, &source, &to);
+  /* A flush draws the blits before the triangles. */
+  if (painter->vertex_count) sk_paint_flush(painter);
+  sk_blitter_add(painter->blitter, source, (SDL_Point){to.x, to.y}, color);
 }
 
 void sk_paint_sprite_turned(SkPainter *painter, const SkSprite *sprite, skulk_point centre, double scale, double angle,

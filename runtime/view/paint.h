@@ -7,7 +7,7 @@
 #include <SDL.h>
 #include <skulk/skulk.h>
 
-#include "palette.h"
+#include "blitter.h"
 
 #define SK_TURN 6.283185307179586
 #define SK_LENGTH(array) (sizeof(array) / sizeof *(array))
@@ -28,6 +28,7 @@ typedef struct SkSprite {
 typedef struct SkPainter {
   SDL_Renderer *renderer;
   SDL_Texture *atlas;
+  SkBlitter *blitter; /* for the software renderer */
   bool software;
   double density;       /* pixels to a point */
   double width, height; /* in points */

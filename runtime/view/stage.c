@@ -6,7 +6,7 @@
 
 #define LEVEL_KEYS "background floor grid walls routes route_color markers stars"
 #define FAINT_GRID 32.0
-#define WALL_EDGE 1.5
+#define WALL_EDGE 1.0
 
 typedef struct Level {
   SkColor background, floor, wall, route;
