@@ -53,6 +53,13 @@ void sk_map_remove(SkMap *map, uint64_t key) {
   map->count--;
 }
 
+SkKeyed *sk_map_next(const SkMap *map, const SkKeyed *entry) {
+  for (size_t at = entry ? (size_t)(entry - map->slots) + 1 : 0; at < map->capacity; at++) {
+    if (map->slots[at].key) return &map->slots[at];
+  }
+  return NULL;
+}
+
 void sk_map_clear(SkMap *map) {
   if (map->count) memset(map->slots, 0, map->capacity * sizeof *map->slots);
   map->count = 0;

@@ -12,7 +12,7 @@ typedef struct SkKeyed {
   };
 } SkKeyed;
 
-/* All zeros is empty. To visit every entry, look for slots whose key is not 0. */
+/* All zeros is empty. */
 typedef struct SkMap {
   SkKeyed *slots;
   size_t count, capacity;
@@ -25,6 +25,11 @@ SkKeyed *sk_map_put(SkMemory *memory, SkMap *map, uint64_t key);
 void sk_map_remove(SkMap *map, uint64_t key);
 void sk_map_clear(SkMap *map);
 void sk_map_free(SkMemory *memory, SkMap *map);
+
+/* The entry after `entry`, or the first for null; null after the last. The order means nothing. */
+SkKeyed *sk_map_next(const SkMap *map, const SkKeyed *entry);
+#define SK_EACH_ENTRY(entry, map) \
+  for (SkKeyed *entry = NULL; ((entry) = sk_map_next(&(map), entry));) // NOLINT(bugprone-macro-parentheses)
 
 static inline void *sk_map_pointer(const SkMap *map, uint64_t key) {
   SkKeyed *entry = sk_map_find(map, key);

@@ -72,8 +72,7 @@ void sk_cells_rebuild_walls(SkSim *sim) {
   }
 }
 
-/* Fills `marks`, unless it is null, with a row's characters, and gives their count. A line's end is not one. */
-static size_t decode_row(const char *row, uint32_t *marks) {
+size_t sk_cells_decode(const char *row, uint32_t *marks) {
   size_t count = 0;
   for (const uint8_t *at = (const uint8_t *)row; *at && *at != '\r' && *at != '\n'; count++) {
     uint32_t mark = *at++;
@@ -97,7 +96,7 @@ bool sk_cells_set(SkSim *sim, SkVec origin, double size, const char *const *rows
   }
   size_t columns = 0;
   for (size_t row = 0; row < row_count && columns <= SK_MAX_CELLS / row_count; row++) {
-    size_t length = decode_row(rows[row], NULL);
+    size_t length = sk_cells_decode(rows[row], NULL);
     if (length > columns) columns = length;
   }
   if (!columns) return sk_fail(error, SKULK_BAD_ARGUMENT, "a grid needs at least one row with one cell");
@@ -111,7 +110,7 @@ bool sk_cells_set(SkSim *sim, SkVec origin, double size, const char *const *rows
   if (!marks) return sk_fail_memory(error);
   for (size_t row = 0; row < row_count; row++) {
     uint32_t *line = marks + row * columns;
-    for (size_t column = decode_row(rows[row], line); column < columns; column++) line[column] = ' ';
+    for (size_t column = sk_cells_decode(rows[row], line); column < columns; column++) line[column] = ' ';
   }
   if (sim->cells.walls && sk_same(sim->cells.origin, origin))
     sk_walls_remove_group(&sim->physics.walls, sim->cells.walls);

@@ -206,3 +206,15 @@ void sk_moves_review(SkSim *sim) {
     if (has_arrived(sim, *index)) finish(sim, *index, SK_ARRIVED);
   }
 }
+
+void sk_move_describe(const SkSim *sim, uint32_t body, SkBuffer *text) {
+  const SkMover *mover = &sim->movers.items[body];
+  if (mover->kind == SK_MOVE_PURSUE) {
+    sk_print(text, "a touch of actor #%u", mover->quarry.id);
+  } else if (mover->kind == SK_MOVE_FOLLOW) {
+    sk_print(text, "the end of its route (%.0f of %.0f px)", sk_actor_of_body(sim, body)->progress,
+             sk_route_length(mover->route));
+  } else {
+    sk_print(text, "arrival at %.0f, %.0f", mover->target.x, mover->target.y);
+  }
+}

@@ -8,7 +8,7 @@
 #include "sim/clock.h"
 #include "sim/route.h"
 
-enum { SK_MAX_SHOWN = 32, SK_REMEMBERED = 4, SK_MAX_CELLS = 1 << 24 };
+enum { SK_MAX_SHOWN = 32, SK_REMEMBERED = 4, SK_MAX_CELLS = 1 << 24, SK_MAX_WALLS = 1 << 20, SK_MAX_MARKERS = 1 << 18 };
 
 /* Where a target was when a sensor lost it. */
 typedef struct SkLost {
@@ -186,7 +186,7 @@ SkVec sk_actor_position(const SkSim *sim, const SkActor *actor);
 SkVec sk_actor_velocity(const SkSim *sim, const SkActor *actor);
 double sk_actor_facing(const SkSim *sim, const SkActor *actor);
 const SkTags *sk_actor_tags(const SkSim *sim, const SkActor *actor);
-/* False if it shows too many already. `name` is pinned. */
+/* False if it shows too many already. */
 bool sk_actor_show(SkSim *sim, SkActor *actor, SkName name, double value);
 /* Where its sensors last had `other`. */
 bool sk_actor_last_known(const SkSim *sim, const SkActor *actor, uint32_t other, SkVec *at);
@@ -233,6 +233,8 @@ void sk_move_pursue(SkSim *sim, SkActor *actor, const SkActor *quarry, double sp
 bool sk_move_follow(SkSim *sim, SkActor *actor, SkRoute *route, double speed, double from, void *waiter);
 /* To a point in one tick, for the host. */
 void sk_move_carry(SkSim *sim, SkActor *actor, SkVec target);
+/* What a body's movement is for, in words that follow "waiting for". */
+void sk_move_describe(const SkSim *sim, uint32_t body, SkBuffer *text);
 /* Before the step, sets each mover's velocity. After it, lists in `finishes` those that ended. */
 void sk_moves_steer(SkSim *sim);
 void sk_moves_review(SkSim *sim);
@@ -250,6 +252,8 @@ SkRoute *sk_route_named(const SkSim *sim, SkName name);
  * go. With `build_walls` false the caller sees to the walls. */
 bool sk_cells_set(SkSim *sim, SkVec origin, double size, const char *const *rows, size_t row_count, bool build_walls,
                   SkError *error);
+/* Fills `marks`, unless it is null, with a row's characters, and gives their count. A line's end is not one. */
+size_t sk_cells_decode(const char *row, uint32_t *marks);
 /* Null outside the grid. Columns and rows count from 0. */
 uint32_t *sk_cell(const SkCells *cells, int64_t column, int64_t row);
 /* Call after changing which cells are '#'. */

@@ -1,0 +1,311 @@
+/* An actor as scripts know it: its birth, its death and its fields. */
+#include "script/internal.h"
+
+void sk_agent_push(lua_State *L, const SkAgent *agent) {
+  if (agent) {
+    sk_push_ref(L, agent->anchor);
+  } else {
+    lua_pushnil(L);
+  }
+}
+
+void sk_agent_hold(lua_State *L, int index) {
+  SkAgent *agent = sk_to_agent(L, index);
+  if (sk_actor_lives(&agent->actor)) return;
+  if (agent->anchor == LUA_NOREF) {
+    lua_pushvalue(L, index);
+    agent->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
+  }
+  sk_actor_hold(sk_script_of(L)->sim, &agent->actor);
+}
+
+SK_NORETURN static void unknown_param(lua_State *L, int params, int key, const char *context) {
+  SkSuggestion suggestion = {.wrong =
+                                 lua_type(L, key) == LUA_TSTRING ? lua_tostring(L, key) : sk_push_description(L, key)};
+  sk_suggest_keys(L, params, &suggestion);
+  sk_raise(L, "unknown param '%s'%s%s", suggestion.wrong, context,
+           suggestion.best ? sk_push_hint(L, &suggestion) : "; give it a default in the behaviour's `params`");
+}
+
+static int params_index(lua_State *L) {
+  sk_check_type(L, 1, LUA_TTABLE, "params");
+  unknown_param(L, 1, 2, "");
+}
+
+static void check_overrides(lua_State *L, const SkBehaviour *behaviour, int overrides) {
+  sk_push_ref(L, behaviour->params);
+  int defaults = lua_gettop(L);
+  for (lua_pushnil(L); lua_next(L, overrides); lua_pop(L, 2)) {
+    lua_pushvalue(L, defaults + 1);
+    int type = lua_rawget(L, defaults);
+    if (type == LUA_TNIL) {
+      const char *name = sk_text_of(sk_script_of(L), behaviour->type);
+      unknown_param(L, defaults, defaults + 1, lua_pushfstring(L, " for '%s' (%s)", name, behaviour->file));
+    }
+    if (type == LUA_TNUMBER && lua_type(L, defaults + 2) == LUA_TSTRING) {
+      lua_pushvalue(L, defaults + 1);
+      sk_wrong_number(L, defaults + 2, lua_pushfstring(L, "the param '%s'", lua_tostring(L, -1)), 0, 0);
+    }
+  }
+  lua_pop(L, 1);
+}
+
+static void own_params(lua_State *L) {
+  sk_data_copy(L, -1, "params");
+  lua_remove(L, -2);
+  sk_push_ref(L, sk_script_of(L)->params_metatable);
+  lua_setmetatable(L, -2);
+}
+
+bool sk_push_params(lua_State *L, const SkBehaviour *behaviour, int spawn) {
+  sk_push_ref(L, behaviour->params);
+  int params = lua_gettop(L);
+  if (lua_isnil(L, spawn) || sk_push_field(L, spawn, "params") == LUA_TNIL) {
+    lua_settop(L, params);
+    return false;
+  }
+  lua_insert(L, params++);
+  own_params(L);
+  sk_data_copy(L, params - 1, "params");
+  for (lua_pushnil(L); lua_next(L, params + 1); lua_settop(L, params + 2)) {
+    lua_pushvalue(L, params + 2);
+    if (lua_rawget(L, params) == LUA_TNIL) continue; /* a reload has taken that param away */
+    lua_pushvalue(L, params + 2);
+    lua_pushvalue(L, params + 3);
+    lua_rawset(L, params);
+  }
+  lua_pop(L, 1);
+  lua_remove(L, params - 1);
+  return true;
+}
+
+const SkTags *sk_spawn_tags(lua_State *L, const SkBehaviour *behaviour, int spawn) {
+  if (lua_isnil(L, spawn)) return behaviour->tags;
+  const SkTags *tags =
+      sk_push_field(L, spawn, "tags") == LUA_TNIL ? behaviour->tags : sk_check_tags(L, -1, "'tags'", behaviour->tags);
+  lua_pop(L, 1);
+  return tags;
+}
+
+static void push_own_mem(lua_State *L, int index) {
+  if (lua_getiuservalue(L, index, SK_VALUE_MEM) != LUA_TNIL) return;
+  lua_pop(L, 1);
+  lua_newtable(L);
+  lua_pushvalue(L, -1);
+  lua_setiuservalue(L, index, SK_VALUE_MEM);
+}
+
+void sk_push_mem(lua_State *L, const SkAgent *agent) {
+  if (agent) {
+    sk_agent_push(L, agent);
+    push_own_mem(L, lua_gettop(L));
+  } else {
+    sk_push_ref(L, sk_script_of(L)->world_members);
+    sk_push_field(L, -1, "mem");
+  }
+  lua_remove(L, -2);
+}
+
+void sk_fill_mem(lua_State *L, const SkBehaviour *behaviour, int index) {
+  if (behaviour->mem == LUA_NOREF) return;
+  int top = lua_gettop(L);
+  sk_push_ref(L, behaviour->mem);
+  sk_data_copy(L, -1, "mem");
+  if (lua_getiuservalue(L, index, SK_VALUE_MEM) == LUA_TNIL) {
+    lua_pop(L, 1);
+    lua_setiuservalue(L, index, SK_VALUE_MEM);
+  } else {
+    for (lua_pushnil(L); lua_next(L, top + 2); lua_settop(L, top + 4)) {
+      lua_pushvalue(L, top + 4);
+      if (lua_rawget(L, top + 3) != LUA_TNIL) continue;
+      lua_pushvalue(L, top + 4);
+      lua_pushvalue(L, top + 5);
+      lua_rawset(L, top + 3);
+    }
+  }
+  lua_settop(L, top);
+}
+
+/* Pushes a private copy of what an actor keeps of its spawn's options, or nil. */
+static void push_spawn(lua_State *L, const SkBehaviour *behaviour, int options) {
+  static const char *const kept[] = {"name", "params", "tags"};
+  lua_pushnil(L);
+  int spawn = lua_gettop(L);
+  for (size_t i = 0; !lua_isnil(L, options) && i < SK_COUNT_OF(kept); i++, lua_settop(L, spawn)) {
+    if (sk_push_field(L, options, kept[i]) == LUA_TNIL) continue;
+    if (i == 0) sk_check_text(L, spawn + 1, "'name'");
+    if (i == 1) {
+      sk_check_type(L, spawn + 1, LUA_TTABLE, "'params'");
+      check_overrides(L, behaviour, spawn + 1);
+    }
+    if (lua_isnil(L, spawn)) {
+      lua_createtable(L, 0, 1);
+      lua_replace(L, spawn);
+    }
+    sk_data_copy(L, spawn + 1, kept[i]);
+    lua_setfield(L, spawn, kept[i]);
+  }
+}
+
+SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
+  SkScript *script = sk_script_of(L);
+  SkSim *sim = script->sim;
+  index = lua_absindex(L, index);
+  sk_sandbox_charge(L, SK_COST_SPAWN);
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  SkVec home = {0, 0};
+  if (!lua_isnil(L, index)) {
+    sk_check_keys(L, index, "a spawn's options", (const char *const[]){"x", "y", "name", "params", "tags", NULL});
+    home.x = sk_number_field(L, index, "x", -SK_MAX_COORDINATE, SK_MAX_COORDINATE, 0);
+    home.y = sk_number_field(L, index, "y", -SK_MAX_COORDINATE, SK_MAX_COORDINATE, 0);
+  }
+  SkBehaviour *behaviour = sk_behaviour_needed(L, type);
+  const SkActor *parent = script->agent ? &script->agent->actor : NULL;
+  SkError error;
+  if (!sk_sim_has_room(sim, parent, &error)) sk_raise_error(L, &error);
+
+  uint32_t id = sim->last_id + 1;
+  SkAgent *agent = lua_newuserdatauv(L, sizeof *agent, SK_AGENT_VALUES);
+  int self = lua_gettop(L), spawn = self + 1;
+  *agent =
+      (SkAgent){.header = {SK_USERDATA_ACTOR, id},
+                .actor = {.id = id, .type = behaviour->type, .home = home, .family = parent ? parent->family : id}};
+  sk_push_ref(L, script->actor_metatable);
+  lua_setmetatable(L, self);
+  push_spawn(L, behaviour, index);
+  const SkTags *tags = sk_spawn_tags(L, behaviour, spawn);
+  sk_fill_mem(L, behaviour, self);
+  agent->own_params = sk_push_params(L, behaviour, spawn);
+  SkRig *rig = sk_behaviour_rig(L, behaviour, spawn + 1, id);
+  lua_setiuservalue(L, self, SK_VALUE_PARAMS);
+  if (!lua_isnil(L, spawn) && sk_push_field(L, spawn, "name") == LUA_TSTRING) agent->actor.name = lua_tostring(L, -1);
+  lua_settop(L, spawn);
+  lua_setiuservalue(L, self, SK_VALUE_SPAWN);
+
+  lua_pushvalue(L, self);
+  agent->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
+  if (!sk_actor_add(sim, &agent->actor, rig, tags)) sk_raise(L, "out of memory");
+  agent->behaviour = behaviour;
+  behaviour->references++;
+  sk_outbox_add(sim, SKULK_EVENT_SPAWN, &agent->actor);
+  sk_timer_new(L, agent, SK_TIMER_BIRTH, sk_now(script) + 1);
+  return agent;
+}
+
+void sk_agent_despawn(lua_State *L, SkAgent *agent) {
+  SkScript *script = sk_script_of(L);
+  if (!sk_actor_lives(&agent->actor)) return;
+  /* Listed first, so that whatever fails later, someone frees what it holds. */
+  sk_agent_unsettle(script, agent);
+  sk_check_memory(L);
+  sk_cancel_state(L, agent);
+  while (agent->timers.first) sk_timer_free(script, L, agent->timers.first);
+  sk_actor_remove(script->sim, &agent->actor);
+  sk_actor_hold(script->sim, &agent->actor);
+}
+
+void sk_agent_bury(SkScript *script, lua_State *L, SkAgent *agent) {
+  if (agent->buried) return;
+  if (L) sk_fault_clear(script, agent);
+  SK_RELEASE(script->memory, agent->credits);
+  sk_mem_free(script->memory, agent->history, SK_HISTORY * sizeof *agent->history);
+  sk_behaviour_release(script, L, agent->behaviour);
+  agent->history = NULL;
+  agent->behaviour = NULL;
+  agent->state = agent->next_state = NULL;
+  agent->buried = true;
+}
+
+typedef enum Field { ID, NAME, TYPE, STATE, ARG, PARAMS, MEM, HOME_X, HOME_Y } Field;
+static const char *const field_names[] = {"id", "name", "type", "state", "arg", "params", "mem", "home_x", "home_y"};
+
+static void push_field(lua_State *L, SkAgent *agent, Field field) {
+  switch (field) {
+    case ID: lua_pushinteger(L, agent->actor.id); break;
+    case NAME: lua_pushstring(L, agent->actor.name); break;
+    case TYPE: lua_pushstring(L, sk_text_of(sk_script_of(L), agent->actor.type)); break;
+    case STATE: lua_pushstring(L, sk_text_of(sk_script_of(L), agent->actor.state)); break;
+    case ARG: lua_getiuservalue(L, 1, SK_VALUE_ARG); break;
+    case MEM: push_own_mem(L, 1); break;
+    case HOME_X: lua_pushnumber(L, agent->actor.home.x); break;
+    case HOME_Y: lua_pushnumber(L, agent->actor.home.y); break;
+    case PARAMS:
+      lua_getiuservalue(L, 1, SK_VALUE_PARAMS);
+      if (agent->own_params) break;
+      own_params(L);
+      lua_pushvalue(L, -1);
+      lua_setiuservalue(L, 1, SK_VALUE_PARAMS);
+      agent->own_params = true;
+  }
+}
+
+SK_NORETURN static void unknown_member(lua_State *L) {
+  const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : sk_push_description(L, 2);
+  if (strcmp(key, "x") == 0 || strcmp(key, "y") == 0)
+    sk_raise(L, "an actor has no field '%s'; use local x, y = self:position()", key);
+  const int homes[] = {SK_VALUE_PARAMS, SK_VALUE_MEM};
+  for (size_t i = 0; i < SK_COUNT_OF(homes); i++) {
+    if (lua_getiuservalue(L, 1, homes[i]) != LUA_TTABLE || sk_push_field(L, -1, key) == LUA_TNIL) continue;
+    sk_raise(L, "an actor has no field '%s'; did you mean self.%s.%s?", key, i ? "mem" : "params", key);
+  }
+  SkSuggestion suggestion = {.wrong = key};
+  sk_suggest_keys(L, lua_upvalueindex(1), &suggestion);
+  sk_raise(L, "an actor has no field or method '%s'%s", key,
+           sk_suggestion_is_close(&suggestion) ? sk_push_hint(L, &suggestion) : "; your own data goes in self.mem");
+}
+
+/* The upvalue maps each name to a method, or to a field's number. */
+static int actor_index(lua_State *L) {
+  lua_pushvalue(L, 2);
+  int type = lua_rawget(L, lua_upvalueindex(1));
+  if (type == LUA_TFUNCTION) return 1;
+  if (type == LUA_TNIL) unknown_member(L);
+  push_field(L, lua_touserdata(L, 1), (Field)lua_tointeger(L, -1));
+  return 1;
+}
+
+static int actor_newindex(lua_State *L) {
+  const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "?";
+  if (strcmp(key, "state") == 0)
+    sk_raise(L, "self.state cannot be set; return the next state's name from `run` or from a function in `on`");
+  if (strcmp(key, "mem") != 0)
+    sk_raise(L, "an actor's field '%s' cannot be set; keep your own data in self.mem.%s", key, key);
+  sk_check_type(L, 3, LUA_TTABLE, "mem");
+  lua_setiuservalue(L, 1, SK_VALUE_MEM);
+  return 0;
+}
+
+static int actor_tostring(lua_State *L) {
+  const SkActor *actor = &sk_check_receiver(L)->actor;
+  lua_pushfstring(L, "%s#%I", sk_text_of(sk_script_of(L), actor->type), (lua_Integer)actor->id);
+  if (actor->name) lua_pushfstring(L, "%s '%s'", lua_tostring(L, -1), actor->name);
+  return 1;
+}
+
+/* With the members' table on the stack. Scripts cannot get at the metatable, so its functions can trust their
+ * first argument. */
+static int new_metatable(lua_State *L, const char *name, const luaL_Reg *functions) {
+  lua_newtable(L);
+  lua_pushvalue(L, -2);
+  luaL_setfuncs(L, functions, 1);
+  lua_pushstring(L, name);
+  lua_setfield(L, -2, "__name");
+  lua_pushstring(L, name);
+  lua_setfield(L, -2, "__metatable");
+  return luaL_ref(L, LUA_REGISTRYINDEX);
+}
+
+void sk_agents_open(lua_State *L) {
+  static const luaL_Reg actor[] = {
+      {"__index", actor_index}, {"__newindex", actor_newindex}, {"__tostring", actor_tostring}, {NULL, NULL}};
+  static const luaL_Reg params[] = {{"__index", params_index}, {"__newindex", params_index}, {NULL, NULL}};
+  SkScript *script = sk_script_of(L);
+  sk_push_ref(L, script->actor_members);
+  for (size_t field = 0; field < SK_COUNT_OF(field_names); field++) {
+    lua_pushinteger(L, (lua_Integer)field);
+    lua_setfield(L, -2, field_names[field]);
+  }
+  script->actor_metatable = new_metatable(L, "actor", actor);
+  script->params_metatable = new_metatable(L, "params", params);
+  lua_pop(L, 1);
+}

@@ -1,0 +1,203 @@
+/* An actor's methods for its body, its life, its senses and chance. Commands to the dead do nothing. */
+#include "script/internal.h"
+
+static SkSim *sim_of(lua_State *L) { return sk_script_of(L)->sim; }
+
+static int position(lua_State *L) { return sk_push_vec(L, sk_actor_position(sim_of(L), &sk_check_receiver(L)->actor)); }
+static int velocity(lua_State *L) { return sk_push_vec(L, sk_actor_velocity(sim_of(L), &sk_check_receiver(L)->actor)); }
+
+static int facing(lua_State *L) {
+  lua_pushnumber(L, sk_actor_facing(sim_of(L), &sk_check_receiver(L)->actor));
+  return 1;
+}
+
+static int size(lua_State *L) {
+  const SkActor *actor = &sk_check_receiver(L)->actor;
+  return sk_push_vec(L, sk_actor_lives(actor) ? sk_scale(sk_body(&sim_of(L)->physics, actor->body)->rig->shape.half, 2)
+                                              : sk_vec(0, 0));
+}
+
+static double speed_or_free(lua_State *L, int index, const char *what) {
+  return lua_isnoneornil(L, index) ? NAN : sk_check_number(L, index, what, -SK_MAX_SPEED, SK_MAX_SPEED);
+}
+
+static int set_velocity(lua_State *L) {
+  SkAgent *agent = sk_check_receiver(L);
+  double x = speed_or_free(L, 2, "vx"), y = speed_or_free(L, 3, "vy");
+  if (!sk_may_command(L, agent)) return 0;
+  sk_agent_stop_moving(L, agent);
+  sk_body_command(&sim_of(L)->physics, agent->actor.body, sk_vec(x, y));
+  return 0;
+}
+
+static int teleport(lua_State *L) {
+  const SkAgent *agent = sk_check_receiver(L);
+  SkVec to = sk_check_point(L, 2);
+  sk_sandbox_charge(L, SK_COST_SMALL);
+  if (sk_may_command(L, agent)) sk_body_teleport(&sim_of(L)->physics, agent->actor.body, to);
+  return 0;
+}
+
+static int impulse(lua_State *L) {
+  const SkAgent *agent = sk_check_receiver(L);
+  double x = sk_check_number(L, 2, "x", -SK_MAX_IMPULSE, SK_MAX_IMPULSE),
+         y = sk_check_number(L, 3, "y", -SK_MAX_IMPULSE, SK_MAX_IMPULSE);
+  if (sk_may_command(L, agent)) sk_body_impulse(&sim_of(L)->physics, agent->actor.body, sk_vec(x, y));
+  return 0;
+}
+
+static double check_angle(lua_State *L, int index) {
+  return sk_check_number(L, index, "the angle", -SK_MAX_ANGLE, SK_MAX_ANGLE);
+}
+
+static int face(lua_State *L) {
+  const SkAgent *agent = sk_check_receiver(L);
+  double angle = check_angle(L, 2);
+  if (sk_may_command(L, agent)) sk_body_face(&sim_of(L)->physics, agent->actor.body, angle);
+  return 0;
+}
+
+static int look(lua_State *L) {
+  const SkAgent *agent = sk_check_receiver(L);
+  bool ahead = lua_isnoneornil(L, 2);
+  double angle = ahead ? 0 : check_angle(L, 2);
+  if (!sk_may_command(L, agent)) return 0;
+  SkPhysics *physics = &sim_of(L)->physics;
+  sk_body_extra(physics, agent->actor.body)->look = sk_heading(angle);
+  sk_body_set_flag(physics, agent->actor.body, SK_BODY_LOOKING, !ahead);
+  return 0;
+}
+
+static SkVec way_to_other(lua_State *L) {
+  SkVec from = sk_actor_position(sim_of(L), &sk_check_receiver(L)->actor);
+  return sk_sub(sk_actor_position(sim_of(L), &sk_check_agent(L, 2, "the other")->actor), from);
+}
+
+static int distance_to(lua_State *L) {
+  lua_pushnumber(L, sk_length(way_to_other(L)));
+  return 1;
+}
+
+static int angle_to(lua_State *L) {
+  SkVec way = way_to_other(L);
+  lua_pushnumber(L, atan2(way.y, way.x));
+  return 1;
+}
+
+static int clearance(lua_State *L) {
+  const SkActor *actor = &sk_check_receiver(L)->actor;
+  SkVec heading = sk_heading(check_angle(L, 2));
+  double most = sk_check_number(L, 3, "the distance", 0, SK_MAX_SIZE);
+  sk_sandbox_charge(L, SK_COST_TASK);
+  SkRayHit hit;
+  bool stopped =
+      sk_actor_lives(actor) && sk_body_cast(&sim_of(L)->physics, actor->body, sk_actor_position(sim_of(L), actor),
+                                            sk_scale(heading, most), &hit);
+  lua_pushnumber(L, stopped ? most * hit.impact.at : most);
+  return 1;
+}
+
+static int alive(lua_State *L) {
+  lua_pushboolean(L, sk_actor_lives(&sk_check_receiver(L)->actor));
+  return 1;
+}
+
+static int despawn(lua_State *L) {
+  const SkScript *script = sk_script_of(L);
+  SkAgent *agent = sk_check_receiver(L);
+  if (!sk_may_command(L, agent)) return 0;
+  sk_agent_despawn(L, agent);
+  return script->task && script->task->agent == agent ? sk_task_unwind(L) : 0;
+}
+
+static int has_tag(lua_State *L) {
+  const SkTags *tags = sk_actor_tags(sim_of(L), &sk_check_receiver(L)->actor);
+  lua_pushboolean(L, sk_tags_have(tags, sk_name_find(sim_of(L)->names, sk_check_text(L, 2, "the tag"))));
+  return 1;
+}
+
+static int pause_for(lua_State *L) {
+  SkAgent *agent = sk_check_receiver(L);
+  int64_t ticks = sk_check_ticks(L, 2, "seconds");
+  if (sk_may_command(L, agent)) sk_agent_pause(L, agent, ticks);
+  return 0;
+}
+
+static const SkSensor *check_sensor(lua_State *L, const SkRig *rig) {
+  SkSuggestion suggestion = {.wrong = sk_check_text(L, 2, "the sensor's name")};
+  for (const SkSensor *sensor = rig->sensors; sensor < rig->sensors + rig->sensor_count; sensor++) {
+    if (strcmp(sk_text_of(sk_script_of(L), sensor->name), suggestion.wrong) == 0) return sensor;
+  }
+  for (uint32_t i = 0; i < rig->sensor_count; i++)
+    sk_suggestion_offer(&suggestion, sk_text_of(sk_script_of(L), rig->sensors[i].name));
+  sk_raise(L, "unknown sensor '%s'%s", suggestion.wrong,
+           rig->sensor_count ? sk_push_hint(L, &suggestion) : "; this actor has no sensors");
+}
+
+static int sensed(lua_State *L) {
+  const SkActor *actor = &sk_check_receiver(L)->actor;
+  const SkSim *sim = sim_of(L);
+  size_t count = 0;
+  const SkSensor *sensor = sk_actor_lives(actor) ? check_sensor(L, sk_body(&sim->physics, actor->body)->rig) : NULL;
+  const SkOverlap *overlaps = sensor ? sk_body_overlaps(&sim->physics, actor->body, &count) : NULL;
+  sk_sandbox_charge(L, (int64_t)count * 4);
+  lua_newtable(L);
+  for (size_t i = 0, listed = 0; i < count; i++) {
+    if (overlaps[i].exit != sensor->exit ||
+        !sk_member_lives(&sim->physics, (SkMember){(uint32_t)overlaps[i].key, overlaps[i].target}))
+      continue;
+    sk_agent_push(L, sk_agent_of(sk_actor_of_body(sim, overlaps[i].target)));
+    lua_rawseti(L, -2, (lua_Integer)++listed);
+  }
+  return 1;
+}
+
+static int last_known(lua_State *L) {
+  const SkActor *actor = &sk_check_receiver(L)->actor;
+  SkVec at;
+  return sk_actor_last_known(sim_of(L), actor, sk_check_agent(L, 2, "the other")->actor.id, &at) ? sk_push_vec(L, at)
+                                                                                                 : 0;
+}
+
+static int random_float(lua_State *L) {
+  SkRandom *random = &sk_check_receiver(L)->actor.random;
+  double low = 0, high = 1;
+  if (lua_gettop(L) > 1) {
+    low = sk_check_number(L, 2, "the low end", -1e300, 1e300);
+    high = sk_check_number(L, 3, "the high end", -1e300, 1e300);
+  }
+  lua_pushnumber(L, low + (high - low) * sk_random_unit(random));
+  return 1;
+}
+
+static int random_int(lua_State *L) {
+  SkRandom *random = &sk_check_receiver(L)->actor.random;
+  lua_Integer low = sk_check_integer(L, 2, "the low end"), high = sk_check_integer(L, 3, "the high end");
+  if (low > high)
+    sk_raise(L, "random_int: there is no whole number from %lld to %lld; is the list empty?", (long long)low,
+             (long long)high);
+  lua_pushinteger(L, sk_random_between(random, low, high));
+  return 1;
+}
+
+const luaL_Reg sk_body_methods[] = {{"position", position},
+                                    {"velocity", velocity},
+                                    {"facing", facing},
+                                    {"size", size},
+                                    {"set_velocity", set_velocity},
+                                    {"teleport", teleport},
+                                    {"impulse", impulse},
+                                    {"face", face},
+                                    {"look", look},
+                                    {"distance_to", distance_to},
+                                    {"angle_to", angle_to},
+                                    {"clearance", clearance},
+                                    {"alive", alive},
+                                    {"despawn", despawn},
+                                    {"has_tag", has_tag},
+                                    {"pause", pause_for},
+                                    {"sensed", sensed},
+                                    {"last_known", last_known},
+                                    {"random", random_float},
+                                    {"random_int", random_int},
+                                    {NULL, NULL}};

@@ -1,0 +1,90 @@
+/* An actor's methods for movement that goes on natively while its script sleeps. */
+#include "script/internal.h"
+
+void sk_agent_stop_moving(lua_State *L, SkAgent *agent) {
+  SkTask *waiter = sk_move_stop(sk_script_of(L)->sim, agent->actor.body);
+  if (waiter) sk_task_wake_later(L, waiter, sk_push_outcome(L, SK_REPLACED), 1);
+}
+
+static int block_until_next_tick(lua_State *L, SkTask *task, SkOutcome outcome) {
+  sk_task_wake_later(L, task, sk_push_outcome(L, outcome), 1);
+  return lua_yield(L, 0);
+}
+
+int sk_block_on_move(lua_State *L, SkTask *task, bool moving) {
+  if (!moving) {
+    sk_credit_catch_up(task);
+    return block_until_next_tick(L, task, SK_ARRIVED);
+  }
+  task->wait = SK_WAIT_MOVE;
+  return lua_yield(L, 0);
+}
+
+static double check_speed(lua_State *L, int index) { return sk_check_number(L, index, "speed", 0, SK_MAX_SPEED); }
+
+static int move_to(lua_State *L) {
+  SkTask *task = sk_check_task(L, true);
+  SkVec target = sk_check_point(L, 2);
+  double speed = check_speed(L, 4);
+  sk_agent_stop_moving(L, task->agent);
+  return sk_block_on_move(L, task, sk_move_to(sk_script_of(L)->sim, &task->agent->actor, target, speed, task));
+}
+
+static int pursue(lua_State *L) {
+  SkTask *task = sk_check_task(L, true);
+  const SkAgent *quarry = sk_check_agent(L, 2, "whom to pursue");
+  double speed = check_speed(L, 3);
+  sk_agent_stop_moving(L, task->agent);
+  if (!sk_actor_lives(&quarry->actor)) return block_until_next_tick(L, task, SK_GONE);
+  sk_move_pursue(sk_script_of(L)->sim, &task->agent->actor, &quarry->actor, speed, task);
+  return sk_block_on_move(L, task, true);
+}
+
+SkRoute *sk_check_route(lua_State *L, int index) {
+  SkScript *script = sk_script_of(L);
+  if (lua_type(L, index) == LUA_TSTRING) {
+    SkSuggestion suggestion = {.wrong = sk_check_text(L, index, "the route")};
+    SkRoute *named = sk_route_named(script->sim, sk_name_find(script->names, suggestion.wrong));
+    if (named) {
+      named->references++;
+      return named;
+    }
+    SK_EACH (SkNamedRoute, route, script->sim->routes)
+      sk_suggestion_offer(&suggestion, sk_text_of(script, route->name));
+    sk_raise(L, "unknown route '%s'%s", suggestion.wrong,
+             suggestion.best ? sk_push_hint(L, &suggestion) : "; draw it with world:route(name, points)");
+  }
+  sk_check_points(L, index, "a route", 1, SK_MAX_ROUTE_POINTS);
+  size_t loop = SK_NO_LOOP;
+  if (sk_push_field(L, index, "loop") == LUA_TBOOLEAN) {
+    if (lua_toboolean(L, -1)) loop = 0;
+  } else if (!lua_isnil(L, -1)) {
+    sk_check_number(L, lua_gettop(L), "'loop'", 1, (double)script->points.count);
+    loop = (size_t)sk_check_integer(L, lua_gettop(L), "'loop'") - 1;
+  }
+  lua_pop(L, 1);
+  SkRoute *route = sk_route_new(script->memory, script->points.items, script->points.count, loop);
+  if (!route) sk_raise(L, "out of memory");
+  return route;
+}
+
+static int follow(lua_State *L) {
+  SkScript *script = sk_script_of(L);
+  SkTask *task = sk_check_task(L, true);
+  double speed = check_speed(L, 3),
+         from = lua_isnoneornil(L, 4) ? -1 : sk_check_number(L, 4, "the distance to start from", 0, SK_MAX_IMPULSE);
+  SkRoute *route = sk_check_route(L, 2);
+  SkTask *replaced = sk_move_stop(script->sim, task->agent->actor.body);
+  bool moving = sk_move_follow(script->sim, &task->agent->actor, route, speed, from, task);
+  sk_route_release(script->memory, route);
+  if (replaced) sk_task_wake_later(L, replaced, sk_push_outcome(L, SK_REPLACED), 1);
+  return sk_block_on_move(L, task, moving);
+}
+
+static int progress(lua_State *L) {
+  lua_pushnumber(L, sk_check_receiver(L)->actor.progress);
+  return 1;
+}
+
+const luaL_Reg sk_move_methods[] = {
+    {"move_to", move_to}, {"pursue", pursue}, {"follow", follow}, {"progress", progress}, {NULL, NULL}};

@@ -1,0 +1,216 @@
+/* The parts of a tick that wake scripts: alarms, then events. */
+#include "script/internal.h"
+
+enum { FAR_AHEAD = 6, NEAR_AHEAD = 3, LEAST_SPARE_THREADS = 256, THREADS_FREED_PER_TICK = 64 };
+
+static void ring_state_timer(lua_State *L, SkTask *timer) {
+  SkScript *script = sk_script_of(L);
+  SkAgent *agent = timer->agent;
+  if (agent->tasks.count >= script->sim->options->max_tasks) {
+    sk_fault_at(L, agent, timer->thread.anchor, NULL,
+                "too many tasks: this timer's function has %u runs that have not finished (the limit is max_tasks)",
+                agent->tasks.count);
+    return;
+  }
+  sk_push_ref(L, timer->thread.anchor);
+  sk_agent_push(L, agent);
+  SkTask *task = sk_task_new(L, agent, SK_TASK_CALLBACK, 1);
+  task->from_run = timer->from_run;
+  if (timer->length) {
+    sk_alarm_set(&script->sim->clock, &timer->alarm, sk_now(script) + timer->length);
+  } else {
+    sk_timer_free(script, L, timer);
+  }
+  sk_task_resume(L, task);
+}
+
+static void ring_actor_timer(lua_State *L, SkTask *timer) {
+  SkScript *script = sk_script_of(L);
+  SkAgent *agent = timer->agent;
+  if (timer->kind == SK_TIMER_NAMED) {
+    sk_events_raise(script->sim, (SkEvent){.target = &agent->actor, .name = timer->name, .kind = SK_EVENT_TIMER});
+  } else if (timer->kind == SK_TIMER_UNPAUSE) {
+    sk_body_set_flag(&script->sim->physics, agent->actor.body, SK_BODY_FROZEN, false);
+  } else {
+    lua_pushnil(L);
+    sk_request_state(L, agent, agent->behaviour->initial, script->cause_spawn);
+  }
+  sk_timer_free(script, L, timer);
+}
+
+static void ring(lua_State *L, SkTask *task) {
+  if (task->kind == SK_TIMER_STATE) {
+    ring_state_timer(L, task);
+  } else if (task->kind > SK_TIMER_STATE) {
+    ring_actor_timer(L, task);
+  } else {
+    if (task->wait == SK_WAIT_EVENT) {
+      lua_pushboolean(L, false);
+      lua_pushliteral(L, "timeout");
+      lua_xmove(L, task->thread.L, task->values = 2);
+    }
+    if (task->name) sk_task_stop_waiting(sk_script_of(L), task);
+    sk_task_resume(L, task);
+  }
+}
+
+/* Thousands of actors do not fit in the cache, and each wake-up follows a chain of pointers. */
+static void prefetch_coming(const SkScript *script) {
+  const SkTask *far = (const SkTask *)sk_clock_peek(&script->sim->clock, FAR_AHEAD);
+  const SkTask *near = (const SkTask *)sk_clock_peek(&script->sim->clock, NEAR_AHEAD);
+  if (far) SK_PREFETCH(&far->agent);
+  if (!near) return;
+  SK_PREFETCH(near->agent);
+  SK_PREFETCH(near->thread.L);
+}
+
+void sk_script_ring_alarms(lua_State *L) {
+  SkScript *script = sk_script_of(L);
+  const SkAgent *last = NULL;
+  SkBudget left = {0};
+  for (SkAlarm *alarm; !script->heap_full && !script->memory->failed && (alarm = sk_clock_ring(&script->sim->clock));) {
+    SkAgent *agent = ((SkTask *)alarm)->agent;
+    prefetch_coming(script);
+    sk_turn_begin(script, agent);
+    if (agent == last) script->sandbox.budget = left; /* its own timers share one budget */
+    ring(L, (SkTask *)alarm);
+    sk_agent_settle(L, agent);
+    last = agent;
+    left = script->sandbox.budget;
+    sk_turn_end(L);
+  }
+}
+
+void sk_push_event_arg(lua_State *L, const SkEvent *event) {
+  const SkSim *sim = sk_script_of(L)->sim;
+  if (event->kind == SK_EVENT_DATA) {
+    SkReader reader = sk_reader(sim->delivering.bytes.items + event->offset, event->size);
+    sk_data_unpack(L, &reader);
+    return;
+  }
+  if (event->kind == SK_EVENT_BUMP) lua_createtable(L, 0, 3);
+  sk_agent_push(L, sk_agent_of(sk_actor_by_id(sim, event->other)));
+  if (event->kind != SK_EVENT_BUMP) return;
+  lua_setfield(L, -2, "other");
+  lua_pushnumber(L, event->normal.x + 0.0);
+  lua_setfield(L, -2, "nx");
+  lua_pushnumber(L, event->normal.y + 0.0);
+  lua_setfield(L, -2, "ny");
+}
+
+static const SkHandler *handler_for(const SkState *state, SkName event) {
+  for (const SkHandler *handler = state->handlers; handler < state->handlers + state->handler_count; handler++) {
+    if (handler->event == event)
+      return handler->function != LUA_NOREF || (handler->target && handler->target != state) ? handler : NULL;
+  }
+  return NULL;
+}
+
+/* One that began to await before this turn. */
+static SkTask *next_awaiting(const SkAgent *agent, SkName event, uint64_t turn) {
+  SkTask *task = agent->awaiting ? agent->tasks.first : NULL;
+  while (task && !(task->wait == SK_WAIT_EVENT && task->name == event && (uint64_t)task->length < turn))
+    task = task->next;
+  return task;
+}
+
+static void run_handler(lua_State *L, SkAgent *agent, const SkHandler *handler) {
+  SkScript *script = sk_script_of(L);
+  if (handler->target) {
+    lua_pushvalue(L, -1);
+    sk_request_state(L, agent, handler->target, handler->event);
+  } else if (agent->tasks.count >= script->sim->options->max_tasks) {
+    sk_fault_at(L, agent, handler->function, NULL, "too many tasks: %u have not finished (the limit is max_tasks)",
+                agent->tasks.count);
+  } else {
+    sk_push_ref(L, handler->function);
+    sk_agent_push(L, agent);
+    lua_pushvalue(L, -3);
+    SkTask *task = sk_task_new(L, agent, SK_TASK_HANDLER, 2);
+    task->cause = handler->event;
+    sk_task_resume(L, task);
+  }
+  sk_agent_settle(L, agent);
+}
+
+/* A faulted actor is owed these when it revives, or it would chase for ever someone who left meanwhile. */
+static void keep_for_revival(lua_State *L, const SkEvent *event) {
+  SkSim *sim = sk_script_of(L)->sim;
+  if (event->kind != SK_EVENT_SENSOR && event->kind != SK_EVENT_TIMER) return;
+  SkActor *other = sk_actor_by_id(sim, event->other);
+  if (other && !sk_actor_lives(other)) sk_actor_hold(sim, other);
+  sk_events_queue(sim, *event);
+}
+
+static void deliver(lua_State *L, SkScript *script, const SkEvent *event) {
+  SkAgent *agent = sk_agent_of(event->target);
+  if (!agent->state || !sk_actor_lives(&agent->actor)) return;
+  if (agent->actor.faulted) {
+    keep_for_revival(L, event);
+    return;
+  }
+  const SkHandler *handler = handler_for(agent->state, event->name);
+  if (!handler && !next_awaiting(agent, event->name, UINT64_MAX)) return;
+  if (event->kind == SK_EVENT_STAY) {
+    const SkActor *other = sk_actor_by_id(script->sim, event->other);
+    if (!other || !sk_actor_lives(other)) return;
+  }
+  sk_turn_begin(script, agent);
+  uint32_t visit = agent->visit;
+  sk_push_event_arg(L, event);
+  if (handler) run_handler(L, agent, handler);
+  for (SkTask *task; agent->visit == visit && (task = next_awaiting(agent, event->name, script->turn));) {
+    sk_task_stop_waiting(script, task);
+    lua_pushboolean(L, true);
+    lua_pushvalue(L, -2);
+    lua_xmove(L, task->thread.L, task->values = 2);
+    sk_task_make_ready(script, task);
+    sk_agent_settle(L, agent);
+  }
+  lua_pop(L, 1);
+  sk_turn_end(L);
+}
+
+void sk_script_deliver_events(lua_State *L) {
+  SkScript *script = sk_script_of(L);
+  SkSim *sim = script->sim;
+  sk_events_sort(sim);
+  for (const SkEvent *event; !script->heap_full && !script->memory->failed && (event = sk_events_peek(sim, 0));
+       sim->delivered++) {
+    const SkEvent *coming = sk_events_peek(sim, FAR_AHEAD);
+    if (coming) SK_PREFETCH(sk_agent_of(coming->target));
+    deliver(L, script, event);
+  }
+}
+
+void sk_script_review_step(lua_State *L) {
+  SkScript *script = sk_script_of(L);
+  SkSim *sim = script->sim;
+  SK_EACH (SkFinish, finish, sim->finishes)
+    sk_task_wake_later(L, finish->waiter, sk_push_outcome(L, finish->outcome), 1);
+  SK_EACH (uint32_t, body, sim->physics.overloaded) {
+    SkAgent *agent = sk_agent_of(sk_actor_of_body(sim, *body));
+    sk_fault_at(L, agent, LUA_NOREF, NULL,
+                "the world's sensors hold more than %u targets (the limit is max_events), and this actor's are among "
+                "the fullest; give them a tag or a shorter reach",
+                sim->options->max_events);
+    sk_agent_unsettle(script, agent);
+  }
+  sk_turn_end(L);
+}
+
+static void let_go(void *L, SkActor *actor) {
+  SkAgent *agent = sk_agent_of(actor);
+  luaL_unref(L, LUA_REGISTRYINDEX, agent->anchor);
+  agent->anchor = LUA_NOREF;
+}
+
+void sk_script_tidy(lua_State *L) {
+  SkScript *script = sk_script_of(L);
+  sk_sim_release_departed(script->sim, let_go, L);
+  for (int i = 0;
+       i < THREADS_FREED_PER_TICK && script->spare_threads.count > LEAST_SPARE_THREADS + script->task_count / 2; i++) {
+    luaL_unref(L, LUA_REGISTRYINDEX, script->spare_threads.items[--script->spare_threads.count].anchor);
+  }
+  sk_sandbox_collect(&script->sandbox);
+}

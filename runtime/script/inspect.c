@@ -1,0 +1,239 @@
+/* Describing an actor, and the script layer as a whole, as plain data. */
+#include <skulk/inspect.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "script/internal.h"
+
+enum { MOST_LISTED = 200 };
+
+skulk_value sk_name_value(const SkScript *script, SkName name, SkArena *arena) {
+  return sk_value_string(arena, sk_text_of(script, name));
+}
+
+skulk_value sk_tags_value(const SkScript *script, const SkTags *tags, SkArena *arena) {
+  SkTable list = {.arena = arena};
+  for (uint32_t i = 0; i < tags->count; i++) sk_table_append(&list, sk_name_value(script, tags->names[i], arena));
+  return sk_table_value(&list);
+}
+
+static void describe_wait(const SkScript *script, const SkTask *task, SkBuffer *text) {
+  const SkSim *sim = script->sim;
+  const char *name = sk_text_of(script, task->name);
+  double left = sk_clock_seconds(&sim->clock, task->alarm.due - sk_state_now(script, task->agent));
+  switch (task->wait) {
+    case SK_WAIT_TIME:
+      if (task->alarm.due == sk_now(script) + 1 && !name) {
+        sk_print(text, "the next tick");
+      } else {
+        sk_print(text, "%.2f s more%s%s%s", left, name ? " of '" : "", name ? name : "", name ? "'" : "");
+      }
+      break;
+    case SK_WAIT_EVENT:
+      sk_print(text, "the event '%s'", name);
+      if (task->alarm.due) sk_print(text, ", for %.2f s more", left);
+      break;
+    case SK_WAIT_MOVE: sk_move_describe(sim, task->agent->actor.body, text); break;
+    case SK_WAIT_RACE: sk_print(text, "the first of %d branches", task->count); break;
+    case SK_WAIT_ALL: sk_print(text, "%d more of its branches", task->count); break;
+    case SK_WAIT_ACTION: sk_print(text, "the host to finish '%s'", name); break;
+    case SK_WAIT_WAKE:
+      sk_print(text, task->agent->actor.paused_until > sk_now(script) ? "the end of its pause" : "the next tick");
+      break;
+    default: sk_print(text, "nothing: it is running");
+  }
+}
+
+static skulk_value describe_tasks(SkScript *script, const SkAgent *agent, SkArena *arena) {
+  static const char *const kinds[] = {"run", "task", "branch", "handler", "timer", "enter", "exit"};
+  SkTable tasks = {.arena = arena};
+  for (const SkTask *task = agent->tasks.first; task && tasks.count < MOST_LISTED; task = task->next) {
+    SkTable facts = {.arena = arena};
+    script->scratch.count = 0;
+    describe_wait(script, task, &script->scratch);
+    sk_table_set(&facts, "kind", skulk_string(kinds[task->kind]));
+    sk_table_set(&facts, "waiting", sk_value_string(arena, sk_buffer_string(&script->scratch)));
+    const char *file;
+    int line;
+    if (sk_sandbox_where(task->thread.L, &file, &line)) {
+      sk_table_set(&facts, "file", sk_value_string(arena, file));
+      sk_table_set(&facts, "line", skulk_integer(line));
+    }
+    sk_table_append(&tasks, sk_table_value(&facts));
+  }
+  return sk_table_value(&tasks);
+}
+
+static skulk_value describe_timers(const SkScript *script, const SkAgent *agent, SkArena *arena) {
+  const SkClock *clock = &script->sim->clock;
+  SkTable timers = {.arena = arena};
+  for (const SkTask *timer = agent->timers.first; timer && timers.count < MOST_LISTED; timer = timer->next) {
+    if (timer->kind > SK_TIMER_NAMED) continue;
+    bool named = timer->kind == SK_TIMER_NAMED;
+    SkTable facts = {.arena = arena};
+    sk_table_set(&facts, "name",
+                 sk_value_string(arena, named           ? sk_text_of(script, timer->name) + strlen("timer.")
+                                        : timer->length ? "every"
+                                                        : "after"));
+    sk_table_set(
+        &facts, "left",
+        skulk_number(sk_clock_seconds(clock, timer->alarm.due - (named ? clock->tick : sk_state_now(script, agent)))));
+    if (timer->length) sk_table_set(&facts, "every", skulk_number(sk_clock_seconds(clock, timer->length)));
+    sk_table_append(&timers, sk_table_value(&facts));
+  }
+  return sk_table_value(&timers);
+}
+
+static skulk_value describe_sensors(const SkScript *script, const SkAgent *agent, SkArena *arena) {
+  const SkPhysics *physics = &script->sim->physics;
+  const SkRig *rig = sk_body(physics, agent->actor.body)->rig;
+  size_t count;
+  const SkOverlap *overlaps = sk_body_overlaps(physics, agent->actor.body, &count);
+  SkTable sensors = {.arena = arena};
+  for (const SkSensor *sensor = rig->sensors; sensor < rig->sensors + rig->sensor_count; sensor++) {
+    SkTable facts = {.arena = arena}, actors = {.arena = arena};
+    for (size_t i = 0; i < count; i++) {
+      SkMember target = {(uint32_t)overlaps[i].key, overlaps[i].target};
+      if (overlaps[i].exit == sensor->exit && sk_member_lives(physics, target))
+        sk_table_append(&actors, skulk_actor_value(target.id));
+    }
+    sk_table_set(&facts, "name", sk_name_value(script, sensor->name, arena));
+    sk_table_set(&facts, "actors", sk_table_value(&actors));
+    sk_table_append(&sensors, sk_table_value(&facts));
+  }
+  return sk_table_value(&sensors);
+}
+
+static skulk_value describe_history(const SkScript *script, const SkAgent *agent, SkArena *arena) {
+  SkTable history = {.arena = arena};
+  for (int i = 0; agent->history && i < SK_HISTORY; i++) {
+    const SkTransition *transition = &agent->history[i];
+    if (!transition->to) continue;
+    SkTable facts = {.arena = arena};
+    sk_table_set(&facts, "tick", skulk_integer(transition->tick));
+    sk_table_set(&facts, "from", sk_name_value(script, transition->from, arena));
+    sk_table_set(&facts, "to", sk_name_value(script, transition->to, arena));
+    sk_table_set(&facts, "cause", sk_name_value(script, transition->cause, arena));
+    sk_table_append(&history, sk_table_value(&facts));
+  }
+  return sk_table_value(&history);
+}
+
+static SkTable describe_problem(SkArena *arena, const char *message, const char *file, int line,
+                                const char *traceback) {
+  SkTable facts = {.arena = arena};
+  sk_table_set(&facts, "message", sk_value_string(arena, message));
+  sk_table_set(&facts, "file", sk_value_string(arena, file));
+  sk_table_set(&facts, "line", skulk_integer(line));
+  sk_table_set(&facts, "traceback", sk_value_string(arena, traceback));
+  return facts;
+}
+
+skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
+  SkScript *script = sk_script_of(L);
+  const SkActor *actor = &agent->actor;
+  SkTable facts = {.arena = arena};
+  sk_table_set(&facts, "id", skulk_integer(actor->id));
+  sk_table_set(&facts, "name", sk_value_string(arena, actor->name));
+  sk_table_set(&facts, "type", sk_name_value(script, actor->type, arena));
+  sk_table_set(&facts, "file", sk_value_string(arena, agent->behaviour->file));
+  sk_table_set(&facts, "state", sk_name_value(script, actor->state, arena));
+  if (actor->state) sk_table_set(&facts, "since", skulk_integer(agent->since));
+  sk_table_set(&facts, "tags", sk_tags_value(script, sk_actor_tags(script->sim, actor), arena));
+  static const char *const values[] = {[SK_VALUE_MEM] = "mem", [SK_VALUE_PARAMS] = "params", [SK_VALUE_ARG] = "arg"};
+  sk_agent_push(L, agent);
+  for (int value = SK_VALUE_MEM; value <= SK_VALUE_ARG; value++, lua_pop(L, 1)) {
+    bool unmade = lua_getiuservalue(L, -1, value) == LUA_TNIL && value == SK_VALUE_MEM;
+    sk_table_set(&facts, values[value],
+                 unmade ? skulk_table(NULL, 0) : sk_data_export(L, -1, arena, SK_PACK_SHOWN, values[value]));
+  }
+  int64_t paused = actor->paused_until - sk_now(script);
+  if (paused > 0) sk_table_set(&facts, "paused", skulk_number(sk_clock_seconds(&script->sim->clock, paused)));
+  if (agent->fault) {
+    SkTable fault =
+        describe_problem(arena, agent->fault->message, agent->fault->file, agent->fault->line, agent->fault->traceback);
+    sk_table_set(&fault, "tick", skulk_integer(agent->faulted_at));
+    sk_table_set(&facts, "fault", sk_table_value(&fault));
+  }
+  sk_table_set(&facts, "tasks", describe_tasks(script, agent, arena));
+  sk_table_set(&facts, "timers", describe_timers(script, agent, arena));
+  sk_table_set(&facts, "sensors", describe_sensors(script, agent, arena));
+  sk_table_set(&facts, "history", describe_history(script, agent, arena));
+  return sk_table_value(&facts);
+}
+
+static int by_key(const void *a, const void *b) {
+  return strcmp(((const skulk_entry *)a)->key.as.string, ((const skulk_entry *)b)->key.as.string);
+}
+static int by_text(const void *a, const void *b) {
+  return strcmp(((const skulk_entry *)a)->value.as.string, ((const skulk_entry *)b)->value.as.string);
+}
+
+static int dearest_first(const void *a, const void *b) {
+  double first = skulk_to_number(skulk_field(&((const skulk_entry *)a)->value, "seconds"), 0);
+  double second = skulk_to_number(skulk_field(&((const skulk_entry *)b)->value, "seconds"), 0);
+  return (first < second) - (first > second);
+}
+
+static skulk_value sorted_list(SkTable *list, int (*compare)(const void *, const void *)) {
+  if (list->count) qsort(list->entries, list->count, sizeof *list->entries, compare);
+  for (size_t i = 0; i < list->count; i++) list->entries[i].key = skulk_integer((int64_t)i + 1);
+  return sk_table_value(list);
+}
+
+static void describe_tallies(const SkScript *script, SkTable *facts) {
+  SkTable entered = {.arena = facts->arena}, costs = {.arena = facts->arena};
+  SK_EACH_ENTRY (entry, script->tallies) {
+    const SkTally *tally = entry->pointer;
+    if (tally->entered)
+      sk_table_set(&entered, sk_text_of(script, tally->state), skulk_integer((int64_t)tally->entered));
+    if (!tally->resumes) continue;
+    SkTable cost = {.arena = facts->arena};
+    sk_table_set(&cost, "type", sk_name_value(script, tally->type, facts->arena));
+    sk_table_set(&cost, "state", sk_name_value(script, tally->state, facts->arena));
+    sk_table_set(&cost, "seconds", skulk_number(tally->seconds));
+    sk_table_set(&cost, "resumes", skulk_integer((int64_t)tally->resumes));
+    sk_table_append(&costs, sk_table_value(&cost));
+  }
+  if (entered.count) qsort(entered.entries, entered.count, sizeof *entered.entries, by_key);
+  size_t kept = 0;
+  for (size_t i = 0; i < entered.count; i++) {
+    if (kept && by_key(&entered.entries[kept - 1], &entered.entries[i]) == 0) {
+      entered.entries[kept - 1].value.as.integer += entered.entries[i].value.as.integer;
+    } else {
+      entered.entries[kept++] = entered.entries[i];
+    }
+  }
+  sk_table_set(facts, "entered", skulk_table(entered.entries, kept));
+  if (script->host->tracking & SKULK_TRACK_TIME) sk_table_set(facts, "costs", sorted_list(&costs, dearest_first));
+}
+
+static void list_error(SkTable *errors, const SkError *error) {
+  for (size_t i = 0; i < errors->count; i++) {
+    if (strcmp(skulk_to_string(skulk_field(&errors->entries[i].value, "message"), ""), error->message) == 0) return;
+  }
+  SkTable facts = describe_problem(errors->arena, error->message, error->file, error->line, NULL);
+  sk_table_append(errors, sk_table_value(&facts));
+}
+
+void sk_inspect_script(SkScript *script, const SkError *scene_error, SkTable *facts) {
+  SkArena *arena = facts->arena;
+  SkTable types = {.arena = arena}, faults = {.arena = arena}, errors = {.arena = arena};
+  SK_EACH_ENTRY (entry, script->behaviours) sk_table_append(&types, sk_name_value(script, (SkName)entry->key, arena));
+  SK_EACH (SkFault *, entry, script->faults) {
+    const SkFault *fault = *entry;
+    if (!fault->count) continue;
+    SkTable problem = describe_problem(arena, fault->message, fault->file, fault->line, fault->traceback);
+    sk_table_set(&problem, "count", skulk_integer((int64_t)fault->count));
+    sk_table_set(&problem, "actor", skulk_actor_value(fault->first_actor));
+    sk_table_append(&faults, sk_table_value(&problem));
+  }
+  if (scene_error) list_error(&errors, scene_error);
+  SK_EACH (SkModule *, module, script->modules) {
+    if ((*module)->refused && (*module)->error) list_error(&errors, (*module)->error);
+  }
+  sk_table_set(facts, "types", sorted_list(&types, by_text));
+  sk_table_set(facts, "faults", sk_table_value(&faults));
+  sk_table_set(facts, "errors", sk_table_value(&errors));
+  describe_tallies(script, facts);
+}

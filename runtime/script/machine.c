@@ -1,0 +1,267 @@
+/* The state machine. A turn is one actor's run until it sleeps; everything that its code asks for (a new state, a
+ * cancellation, a death) is noted, and carried out here once no script is on the C stack. */
+#include <skulk/inspect.h>
+
+#include "script/internal.h"
+
+enum { MAX_CHANGES_PER_TURN = 100, LEAST_WORK = 20000, LEAST_BYTES = 1 << 20, MOST_HALVINGS = 16 };
+
+/* Each actor that overruns in a state halves the budget of the next one there, so that a bad loop in a horde's script
+ * costs a few budgets in all, and not one each. */
+static int64_t lessened(uint64_t budget, uint32_t overruns, uint64_t least) {
+  uint64_t less = budget >> (overruns < MOST_HALVINGS ? overruns : MOST_HALVINGS);
+  return (int64_t)(less > least ? less : budget < least ? budget : least);
+}
+
+static void lessen_budget(SkScript *script, const SkState *state) {
+  if (!script->overruns || !state) return;
+  SkBudget *budget = &script->sandbox.budget;
+  int64_t work = lessened(script->sim->options->turn_work, state->tally->overruns, LEAST_WORK);
+  int64_t bytes = lessened(script->sim->options->turn_bytes, state->tally->overruns, LEAST_BYTES);
+  *budget = (SkBudget){work < budget->work ? work : budget->work, bytes < budget->bytes ? bytes : budget->bytes};
+}
+
+void sk_turn_begin(SkScript *script, SkAgent *agent) {
+  script->agent = agent;
+  script->random = &agent->actor.random;
+  script->turn++;
+  script->sandbox.budget = sk_turn_budget(script);
+  lessen_budget(script, agent->state);
+}
+
+void sk_agent_unsettle(SkScript *script, SkAgent *agent) {
+  if (!agent->unsettled) agent->unsettled = SK_PUSH(script->memory, script->unsettled, agent);
+}
+
+static void check_heap(lua_State *L) {
+  SkScript *script = sk_script_of(L);
+  uint64_t limit = script->sim->options->heap_bytes,
+           records = (script->task_count + script->timer_count) * sizeof(SkTask);
+  if (script->sandbox.heap_bytes + records <= limit || script->heap_full) return;
+  lua_gc(L, LUA_GCCOLLECT);
+  /* Any nearer the limit, and the collector would run all the time. */
+  script->heap_full = script->sandbox.heap_bytes + records > limit - limit / 16;
+}
+
+void sk_turn_end(lua_State *L) {
+  SkScript *script = sk_script_of(L);
+  for (size_t i = 0; i < script->unsettled.count; i++) {
+    SkAgent *agent = script->unsettled.items[i];
+    sk_turn_begin(script, agent);
+    sk_agent_settle(L, agent);
+    agent->unsettled = false;
+  }
+  script->unsettled.count = 0;
+  script->agent = NULL;
+  script->random = &script->scene_random;
+  check_heap(L);
+}
+
+void sk_request_state(lua_State *L, SkAgent *agent, SkState *state, SkName cause) {
+  const SkScript *script = sk_script_of(L);
+  sk_push_ref(L, script->next_arg);
+  lua_insert(L, -2);
+  lua_rawseti(L, -2, 1);
+  lua_pop(L, 1);
+  agent->next_state = state;
+  agent->next_cause = cause;
+}
+
+static int check_state_arg(lua_State *L) {
+  sk_data_check(L, 1, "a state's argument");
+  return 0;
+}
+
+static int function_of(const SkTask *task) {
+  const SkState *state = task->agent->state;
+  for (uint32_t i = 0; task->kind == SK_TASK_HANDLER && i < state->handler_count; i++) {
+    if (state->handlers[i].event == task->cause) return state->handlers[i].function;
+  }
+  return state->run;
+}
+
+static void fault_over_result(lua_State *L, const SkTask *task, int result) {
+  const SkBehaviour *behaviour = task->agent->behaviour;
+  if (lua_type(L, result) != LUA_TSTRING) {
+    sk_fault_at(L, task->agent, function_of(task), NULL,
+                "%s returned %s; return the next state's name as a string, or nothing",
+                task->kind == SK_TASK_RUN ? "`run`" : "a function in `on`", sk_push_description(L, result));
+    return;
+  }
+  SkSuggestion suggestion = {.wrong = lua_tostring(L, result)};
+  for (size_t i = 0; i < behaviour->state_count; i++)
+    sk_suggestion_offer(&suggestion, sk_text_of(sk_script_of(L), behaviour->states[i].name));
+  sk_fault_at(L, task->agent, function_of(task), suggestion.wrong, "unknown state '%s'%s", suggestion.wrong,
+              sk_push_hint(L, &suggestion));
+}
+
+void sk_take_result(lua_State *L, SkTask *task, int count) {
+  SkAgent *agent = task->agent;
+  lua_State *thread = task->thread.L;
+  if (task->kind == SK_TASK_RUN) agent->run_finished = true;
+  /* A boolean is what `return self:move_to(...)` or `return a and "b"` leaves: it names no state. */
+  if (count == 0 || lua_type(thread, 1) <= LUA_TBOOLEAN) return;
+  int top = lua_gettop(L);
+  lua_settop(thread, 2);
+  lua_xmove(thread, L, 2);
+  sk_push_ref(L, agent->behaviour->state_numbers);
+  lua_pushvalue(L, top + 1);
+  if (lua_rawget(L, -2) == LUA_TNIL) {
+    fault_over_result(L, task, top + 1);
+    lua_settop(L, top);
+    return;
+  }
+  SkState *state = &agent->behaviour->states[lua_tointeger(L, -1)];
+  bool plain = lua_type(L, top + 2) <= LUA_TSTRING;
+  if (!plain) {
+    lua_pushcfunction(L, check_state_arg);
+    lua_pushvalue(L, top + 2);
+    plain = lua_pcall(L, 1, 0, 0) == LUA_OK;
+  }
+  if (plain) {
+    lua_pushvalue(L, top + 2);
+    sk_request_state(L, agent, state, task->kind == SK_TASK_RUN ? sk_script_of(L)->cause_return : task->cause);
+  } else {
+    sk_fault_at(L, agent, function_of(task), NULL, "%s", lua_tostring(L, -1));
+  }
+  lua_settop(L, top);
+}
+
+static SkTask *state_task(lua_State *L, SkAgent *agent, SkTaskKind kind, int function) {
+  sk_push_ref(L, function);
+  sk_agent_push(L, agent);
+  lua_getiuservalue(L, -1, SK_VALUE_ARG);
+  return sk_task_new(L, agent, kind, 2);
+}
+
+static void remember_transition(SkScript *script, SkAgent *agent, SkName from) {
+  /* Both of these outlast the sweeping of names. */
+  SkName cause =
+      script->transitions.count < SK_MAX_TAG_SETS ? sk_name(script->names, sk_text_of(script, agent->next_cause)) : 0;
+  SkTransition transition = {sk_now(script), from, agent->actor.state, cause};
+  if (!agent->history) agent->history = sk_mem_alloc(script->memory, SK_HISTORY * sizeof *agent->history);
+  if (!agent->history) return;
+  memmove(agent->history, agent->history + 1, (SK_HISTORY - 1) * sizeof *agent->history);
+  agent->history[SK_HISTORY - 1] = transition;
+  const SkName key[] = {agent->actor.type, from, transition.to, cause};
+  SkKeyed *entry = sk_map_put(script->memory, &script->transitions, sk_hash_bytes(0, key, sizeof key) | 1);
+  if (entry && !entry->pointer) entry->pointer = sk_arena_alloc(&script->tally_arena, sizeof(SkTaken));
+  SkTaken *taken = entry ? entry->pointer : NULL;
+  if (taken) *taken = (SkTaken){agent->actor.type, from, transition.to, cause, taken->count + 1};
+}
+
+static void switch_state(lua_State *L, SkAgent *agent) {
+  SkScript *script = sk_script_of(L);
+  SkName from = agent->actor.state;
+  agent->state = agent->next_state;
+  agent->next_state = NULL;
+  agent->actor.state = agent->state->name;
+  agent->visit++;
+  agent->since = sk_now(script);
+  agent->credits.count = 0;
+  agent->run_finished = false;
+  agent->enter_owed = agent->run_owed = true;
+  sk_agent_push(L, agent);
+  sk_push_ref(L, script->next_arg);
+  lua_rawgeti(L, -1, 1);
+  lua_setiuservalue(L, -3, SK_VALUE_ARG);
+  lua_pop(L, 2);
+  lessen_budget(script, agent->state);
+  if (!agent->state->name) return;
+  agent->state->tally->entered++;
+  skulk_event *event = sk_outbox_add(script->sim, SKULK_EVENT_STATE, &agent->actor);
+  if (event) {
+    event->from = sk_text_of(script, from);
+    event->cause = sk_arena_string(&script->sim->outbox->arena, sk_text_of(script, agent->next_cause));
+  }
+  if (script->host->tracking & SKULK_TRACK_HISTORY) remember_transition(script, agent, from);
+}
+
+static void run_exit(lua_State *L, SkAgent *agent) {
+  agent->exit_owed = false;
+  if (agent->state->exit == LUA_NOREF || agent->overran) return;
+  agent->enter_owed = true; /* should it stay in this state, as after a fault */
+  sk_task_resume(L, state_task(L, agent, SK_TASK_EXIT, agent->state->exit));
+}
+
+void sk_agent_exit_state(lua_State *L, SkAgent *agent) {
+  if (agent->exit_owed) run_exit(L, agent);
+  agent->enter_owed = false;
+  sk_agent_settle(L, agent);
+}
+
+static void run_enter(lua_State *L, SkAgent *agent) {
+  agent->exit_owed = true;
+  agent->enter_owed = agent->state->enter != LUA_NOREF;
+  if (agent->enter_owed) sk_task_resume(L, state_task(L, agent, SK_TASK_ENTER, agent->state->enter));
+}
+
+static void start_run(lua_State *L, SkAgent *agent) {
+  agent->run_owed = agent->run_finished = false;
+  if (agent->state->run != LUA_NOREF)
+    sk_task_make_ready(sk_script_of(L), state_task(L, agent, SK_TASK_RUN, agent->state->run));
+}
+
+static bool resume_next_ready(lua_State *L, SkScript *script) {
+  while (script->next_ready < script->ready.count) {
+    SkReady ready = script->ready.items[script->next_ready++];
+    SkTask *task = ready.task;
+    if (task->serial != ready.serial || task->doomed) continue;
+    if (task->agent->actor.paused_until > sk_now(script)) {
+      sk_task_wake_later(L, task, 0, 0);
+    } else {
+      sk_task_resume(L, task);
+    }
+    return true;
+  }
+  script->next_ready = script->ready.count = 0;
+  return false;
+}
+
+/* One step of leaving the state: cancel, close, exit, switch. */
+static void leave_state(lua_State *L, SkAgent *agent, int *changes) {
+  SkScript *script = sk_script_of(L);
+  if (!agent->leaving) {
+    agent->leaving = true;
+    if (agent->state) {
+      sk_cancel_state(L, agent);
+      sk_move_stop(script->sim, agent->actor.body);
+      sk_body_rest(&script->sim->physics, agent->actor.body);
+    }
+  } else if (agent->exit_owed && !agent->overran) {
+    run_exit(L, agent);
+  } else {
+    agent->leaving = agent->exit_owed = false;
+    if (++*changes > MAX_CHANGES_PER_TURN && !agent->actor.faulted) {
+      const char *from = sk_text_of(script, agent->actor.state), *to = sk_text_of(script, agent->next_state->name);
+      sk_fault_at(L, agent, agent->state->run, to,
+                  "a loop of states that never blocks: %d changes in one tick, the last from '%s' to '%s'; put a "
+                  "self:wait() or a move in one of them",
+                  MAX_CHANGES_PER_TURN, from, to);
+    }
+    switch_state(L, agent);
+  }
+}
+
+void sk_agent_settle(lua_State *L, SkAgent *agent) {
+  SkScript *script = sk_script_of(L);
+  for (int changes = 0; !agent->buried;) {
+    bool stopped = agent->actor.faulted || !sk_actor_lives(&agent->actor);
+    if (agent->doomed) {
+      sk_task_close(L, agent);
+    } else if (agent->next_state && sk_actor_lives(&agent->actor)) {
+      leave_state(L, agent, &changes);
+    } else if (stopped && agent->exit_owed && !agent->overran) {
+      run_exit(L, agent);
+    } else if (!sk_actor_lives(&agent->actor)) {
+      sk_outbox_add(script->sim, SKULK_EVENT_DESPAWN, &agent->actor);
+      sk_agent_bury(script, L, agent);
+    } else if (!stopped && agent->enter_owed && !agent->exit_owed) {
+      run_enter(L, agent);
+    } else if (!stopped && agent->run_owed) {
+      start_run(L, agent);
+    } else if (!resume_next_ready(L, script)) {
+      return;
+    }
+  }
+}

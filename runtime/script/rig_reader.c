@@ -1,0 +1,235 @@
+/* Reading a definition's `body` and `sensors`. */
+#include <stdio.h>
+
+#include "script/internal.h"
+
+enum { MAX_BODY_POINTS = 64 };
+#define MAX_FRICTION 100.0
+#define MAX_GRAVITY_SCALE 1000.0
+#define MAX_DAMPING 1000.0
+#define MAX_GRACE_SECONDS 3600.0
+
+static bool has_field(lua_State *L, int table, const char *key) {
+  bool present = sk_push_field(L, table, key) != LUA_TNIL;
+  lua_pop(L, 1);
+  return present;
+}
+
+static void read_shape(lua_State *L, int table, const char *what, SkShape *shape) {
+  bool round = has_field(L, table, "radius"), boxed = has_field(L, table, "w") || has_field(L, table, "h");
+  if (round + boxed + has_field(L, table, "points") != 1)
+    sk_raise(L, "%s needs one shape: radius, or w and h, or points", what);
+  if (round) {
+    sk_shape_circle(shape, sk_number_field(L, table, "radius", SK_MIN_SIZE, SK_MAX_SIZE, NAN));
+  } else if (boxed) {
+    double width = sk_number_field(L, table, "w", SK_MIN_SIZE, SK_MAX_SIZE, NAN);
+    sk_shape_box(shape, width, sk_number_field(L, table, "h", SK_MIN_SIZE, SK_MAX_SIZE, NAN));
+  } else {
+    SkScript *script = sk_script_of(L);
+    sk_push_field(L, table, "points");
+    sk_check_points(L, -1, "'points'", 3, MAX_BODY_POINTS);
+    if (!sk_shape_hull(shape, script->points.items, script->points.count))
+      sk_raise(L, "'points' must enclose an area, and these lie on a line");
+    lua_pop(L, 1);
+  }
+}
+
+static SkBodyType read_type(lua_State *L, int table) {
+  static const char *const types[] = {"dynamic", "kinematic", "static"};
+  if (sk_push_field(L, table, "type") == LUA_TNIL) return SK_DYNAMIC;
+  SkSuggestion suggestion = {.wrong = sk_check_text(L, lua_gettop(L), "'type'")};
+  for (size_t i = 0; i < SK_COUNT_OF(types); i++) {
+    if (strcmp(types[i], suggestion.wrong) == 0) return (SkBodyType)i;
+    sk_suggestion_offer(&suggestion, types[i]);
+  }
+  sk_raise(L, "unknown body type '%s' (there are dynamic, kinematic and static)%s", suggestion.wrong,
+           sk_push_hint(L, &suggestion));
+}
+
+static void read_filters(lua_State *L, int table, SkRig *rig) {
+  SkName wall = sk_name(sk_script_of(L)->names, "wall");
+  if (sk_push_field(L, table, "collides") != LUA_TNIL) rig->collides = sk_check_tags(L, -1, "'collides'", NULL);
+  if (sk_push_field(L, table, "ignores") != LUA_TNIL) rig->ignores = sk_check_tags(L, -1, "'ignores'", NULL);
+  rig->hits_walls = rig->collides ? sk_tags_have(rig->collides, wall) : rig->solid && rig->type == SK_DYNAMIC;
+  if (rig->ignores && sk_tags_have(rig->ignores, wall)) rig->hits_walls = false;
+}
+
+static void read_body(lua_State *L, int table, const SkBehaviour *behaviour, SkRig *rig) {
+  static const char *const keys[] = {"radius",  "w",       "h",        "points",     "type",
+                                     "solid",   "mass",    "friction", "elasticity", "rotation",
+                                     "gravity", "damping", "collides", "ignores",    NULL};
+  sk_check_keys(L, table, "'body'", keys);
+  rig->has_shape = true;
+  read_shape(L, table, "'body'", &rig->shape);
+  rig->type = read_type(L, table);
+  rig->solid = sk_boolean_field(L, table, "solid", true);
+  rig->rotates = sk_boolean_field(L, table, "rotation", false) && rig->type != SK_STATIC;
+  rig->mass = sk_number_field(L, table, "mass", SK_MIN_MASS, SK_MAX_MASS, 1);
+  rig->friction = sk_number_field(L, table, "friction", 0, MAX_FRICTION, 0);
+  rig->elasticity = sk_number_field(L, table, "elasticity", 0, 1, 0);
+  rig->damping = sk_number_field(L, table, "damping", 0, MAX_DAMPING, 0);
+  bool switched = sk_push_field(L, table, "gravity") == LUA_TBOOLEAN;
+  rig->gravity =
+      switched ? lua_toboolean(L, -1) : sk_number_field(L, table, "gravity", -MAX_GRAVITY_SCALE, MAX_GRAVITY_SCALE, 1);
+  if (rig->type != SK_DYNAMIC) rig->gravity = 0;
+  rig->stands = behaviour->state_count && rig->elasticity == 0 && rig->damping == 0;
+  read_filters(L, table, rig);
+}
+
+static SkName event_name(lua_State *L, const char *sensor, const char *change) {
+  SkName name = sk_name(sk_script_of(L)->names, lua_pushfstring(L, "%s.%s", sensor, change));
+  lua_pop(L, 1);
+  return name;
+}
+
+static void read_sensor(lua_State *L, int table, const char *name, SkSensor *sensor) {
+  static const char *const keys[] = {"radius", "w",     "h",     "points",      "offset", "turns",
+                                     "tag",    "angle", "sight", "lose_radius", "grace",  NULL};
+  SkScript *script = sk_script_of(L);
+  const char *what = lua_pushfstring(L, "the sensor '%s'", name);
+  if (strcmp(name, "timer") == 0)
+    sk_raise(L, "a sensor cannot be called 'timer', since \"timer.NAME\" is a timer's event");
+  sk_check_keys(L, table, what, keys);
+  read_shape(L, table, what, &sensor->shape);
+  sensor->name = sk_name(script->names, name);
+  sensor->enter = event_name(L, name, "enter");
+  sensor->exit = event_name(L, name, "exit");
+  sensor->stay = event_name(L, name, "stay");
+  sensor->tag = sk_name_field(L, table, "tag");
+  sensor->sight = sk_boolean_field(L, table, "sight", false);
+  sensor->turns = sk_boolean_field(L, table, "turns", false);
+  if (sk_push_field(L, table, "offset") != LUA_TNIL) sensor->offset = sk_check_pair(L, -1, "'offset'");
+  double angle = sk_number_field(L, table, "angle", 0, SK_MAX_ANGLE, 2 * SK_PI);
+  if (angle > 2 * SK_PI + 0.02)
+    sk_raise(L, "'angle' is in radians, and %g is more than a full turn; for degrees write math.rad(%g)", angle, angle);
+  sensor->cone_cosine = angle >= 2 * SK_PI ? -1 : cos(angle / 2);
+  if (sensor->shape.count && has_field(L, table, "lose_radius"))
+    sk_raise(L, "'lose_radius' goes with radius, which %s lacks", what);
+  sensor->slack = sk_number_field(L, table, "lose_radius", sensor->shape.radius, SK_MAX_SIZE, sensor->shape.radius) -
+                  sensor->shape.radius;
+  sensor->grace =
+      (uint32_t)sk_clock_ticks(&script->sim->clock, sk_number_field(L, table, "grace", 0, MAX_GRACE_SECONDS, 0));
+}
+
+static void read_sensors(lua_State *L, int table, SkRig *rig) {
+  sk_check_type(L, table, LUA_TTABLE, "'sensors'");
+  lua_Integer count = sk_sandbox_push_keys(L, table);
+  if (count > SK_MAX_SENSORS) sk_raise(L, "'sensors' may have %d sensors at most", SK_MAX_SENSORS);
+  memset(rig->sensors, 0, (size_t)count * sizeof(SkSensor));
+  int keys = lua_gettop(L);
+  for (lua_Integer i = 1; i <= count; i++, lua_settop(L, keys)) {
+    lua_rawgeti(L, keys, i);
+    const char *name = sk_check_text(L, keys + 1, "each key of 'sensors'");
+    lua_pushvalue(L, keys + 1);
+    lua_rawget(L, table);
+    if (lua_toboolean(L, -1)) read_sensor(L, keys + 2, name, &rig->sensors[rig->sensor_count++]);
+  }
+}
+
+/* The argument is a table of the body and the sensors. Fills the script's draft. */
+static int read_rig(lua_State *L) {
+  const SkBehaviour *behaviour = lua_touserdata(L, 2);
+  SkRig *rig = sk_script_of(L)->draft;
+  memset(rig, 0, sizeof *rig);
+  rig->type = SK_KINEMATIC;
+  rig->mass = 1;
+  lua_rawgeti(L, 1, 1);
+  if (lua_toboolean(L, -1)) read_body(L, lua_gettop(L), behaviour, rig);
+  lua_rawgeti(L, 1, 2);
+  if (lua_toboolean(L, -1)) read_sensors(L, lua_gettop(L), rig);
+  sk_rig_finish(rig);
+  for (size_t i = 0; behaviour->initial && i < behaviour->state_count + 1; i++) {
+    const SkState *state = i ? &behaviour->states[i - 1] : &behaviour->stateless;
+    for (uint32_t j = 0; j < state->handler_count; j++)
+      sk_check_sensor_event(L, rig, sk_text_of(sk_script_of(L), state->handlers[j].event), false);
+  }
+  return 0;
+}
+
+static void adopt_draft(lua_State *L, SkBehaviour *behaviour) {
+  SkScript *script = sk_script_of(L);
+  sk_check_memory(L);
+  if (behaviour->rig && sk_rig_equal(behaviour->rig, script->draft)) return;
+  SkRig *rig = sk_rig_copy(script->memory, script->draft);
+  if (!rig) sk_raise(L, "out of memory");
+  sk_rig_release(script->memory, behaviour->rig);
+  behaviour->rig = rig;
+}
+
+void sk_behaviour_check_rig(lua_State *L, SkBehaviour *behaviour) {
+  bool sensors_known = false;
+  lua_pushcfunction(L, read_rig);
+  lua_createtable(L, 2, 0);
+  for (int part = 1; part <= 2; part++) {
+    sk_push_ref(L, part == 1 ? behaviour->body : behaviour->sensors);
+    sensors_known = !lua_isfunction(L, -1);
+    if (sensors_known) lua_rawseti(L, -2, part);
+    if (!sensors_known) lua_pop(L, 1);
+  }
+  lua_pushlightuserdata(L, behaviour);
+  lua_call(L, 2, 0);
+  if (sensors_known) adopt_draft(L, behaviour);
+}
+
+static void call_with_params(lua_State *L, int params, uint32_t id) {
+  SkScript *script = sk_script_of(L);
+  sk_data_copy(L, params, "params");
+  sk_push_ref(L, script->params_metatable);
+  lua_setmetatable(L, -2);
+  SkRandom random = sk_random_stream(~script->sim->options->seed, id), *outer_random = script->random;
+  bool outer_may_build = script->may_build;
+  script->random = &random;
+  script->may_build = false;
+  SkBudget budget = sk_turn_budget(script);
+  SkError error;
+  bool called = sk_call_apart(L, 1, script->agent ? NULL : &budget, &error);
+  script->random = outer_random;
+  script->may_build = outer_may_build;
+  if (!called) sk_raise_error(L, &error);
+}
+
+SkRig *sk_behaviour_rig(lua_State *L, SkBehaviour *behaviour, int index, uint32_t id) {
+  if (!behaviour->rig_varies) return behaviour->rig;
+  SkScript *script = sk_script_of(L);
+  sk_push_ref(L, behaviour->params);
+  bool defaults = lua_rawequal(L, -1, index);
+  lua_pop(L, 1);
+  if (defaults && behaviour->default_rig) return behaviour->default_rig;
+
+  sk_sandbox_charge(L, SK_COST_SPAWN * 2);
+  uint64_t draws = script->draws;
+  lua_createtable(L, 2, 0);
+  for (int part = 1; part <= 2; part++) {
+    sk_push_ref(L, part == 1 ? behaviour->body : behaviour->sensors);
+    if (lua_isfunction(L, -1)) call_with_params(L, index, id);
+    lua_rawseti(L, -2, part);
+  }
+  sk_read_in_file(L, read_rig, -1, behaviour, behaviour->file, behaviour->line ? behaviour->line : 1);
+  lua_pop(L, 1);
+  adopt_draft(L, behaviour);
+  if (defaults && script->draws == draws) behaviour->default_rig = sk_rig_share(behaviour->rig);
+  return behaviour->rig;
+}
+
+/* With `complete` false the rig is one of several, and may lack a sensor on purpose: only a near miss is an error. */
+void sk_check_sensor_event(lua_State *L, const SkRig *rig, const char *event, bool complete) {
+  const SkScript *script = sk_script_of(L);
+  const char *dot = strrchr(event, '.');
+  if (!dot || strncmp(event, "timer.", strlen("timer.")) == 0) return;
+  bool sensor_like = strcmp(dot, ".enter") == 0 || strcmp(dot, ".exit") == 0 || strcmp(dot, ".stay") == 0,
+       sensor_named = false;
+  SkSuggestion suggestion = {.wrong = event};
+  for (const SkSensor *sensor = rig->sensors; sensor < rig->sensors + rig->sensor_count; sensor++) {
+    const char *name = sk_text_of(script, sensor->name);
+    bool named = strlen(name) == (size_t)(dot - event) && strncmp(name, event, strlen(name)) == 0;
+    if (named && sensor_like) return;
+    sensor_named |= named;
+    const SkName events[] = {sensor->enter, sensor->exit, sensor->stay};
+    for (size_t i = 0; i < SK_COUNT_OF(events); i++) sk_suggestion_offer(&suggestion, sk_text_of(script, events[i]));
+  }
+  if (sensor_named)
+    sk_raise(L, "unknown event '%s': a sensor raises enter, exit and stay%s", event, sk_push_hint(L, &suggestion));
+  bool near_miss = suggestion.best && suggestion.distance <= 1 + (size_t)(dot - event) / 4;
+  if (sensor_like && (complete || near_miss))
+    sk_raise(L, "the event '%s' names no sensor of this behaviour%s", event, sk_push_hint(L, &suggestion));
+}

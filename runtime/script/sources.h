@@ -1,0 +1,60 @@
+/* Every file that a world has looked for, as it was when last taken. Scripts see files only through here, so what
+ * they see changes only between ticks. It outlives a restart. */
+#ifndef SK_SCRIPT_SOURCES_H
+#define SK_SCRIPT_SOURCES_H
+
+#include "base/map.h"
+#include "base/path.h"
+
+#define SK_BUNDLED_FOLDER "<bundled>"
+enum { SK_MAX_FILE_BYTES = 256 << 20, SK_MAX_SOURCES = 1 << 16 };
+
+typedef struct SkSource {
+  char *path;
+  SkBuffer text;
+  bool exists;
+  bool supplied;    /* by the host, in place of any file */
+  char *trouble;    /* why it cannot be read, if it is there; or null */
+  uint64_t version; /* changes with the text, and is never that of another file */
+
+  /* For the watcher. */
+  uint64_t stamp;
+  uint64_t sighted; /* a hash of different contents that have not been taken yet, or 0 */
+  double sighted_at;
+  bool missed;
+} SkSource;
+
+/* Set `memory` and `options`, and zero the rest. */
+typedef struct SkSources {
+  SkMemory *memory;
+  const skulk_options *options;
+  SK_ARRAY(SkSource *) files;
+  SkMap by_path;
+  SK_ARRAY(char *) folders;
+  uint64_t last_version;
+  SkBuffer scratch;
+} SkSources;
+
+/* The file at `path`, which is read the first time that it is asked for. Null with no memory, or too many files. */
+SkSource *sk_source(SkSources *sources, const char *path);
+/* The same, failing with the reason if it is not there. */
+SkSource *sk_source_needed(SkSources *sources, const char *path, SkError *error);
+/* Null `text` goes back to the file. False with no memory. */
+bool sk_source_supply(SkSources *sources, const char *path, const char *text, size_t size);
+
+/* Looks for `name`: among what the host supplied, in `first_folder` if that is not null, in the script folders, and
+ * among the bundled scripts. `except` is passed over. With `afresh`, each place is read again. */
+SkSource *sk_source_search(SkSources *sources, const char *first_folder, const char *name, const SkSource *except,
+                           bool afresh);
+/* Offers the name of each script that such a search could find. `best` then points into `room`. */
+void sk_sources_suggest(SkSources *sources, const char *first_folder, SkSuggestion *suggestion, char room[SK_MAX_PATH]);
+
+/* Takes every change now, and says whether there was one. A file that has gone keeps its text. */
+bool sk_sources_refresh(SkSources *sources);
+/* Takes the changes that have stood still for a moment, since editors save in steps. `missing` is told once of each
+ * file that has been gone for a while. */
+bool sk_sources_poll(SkSources *sources, double now, void (*missing)(void *user, const char *path), void *user);
+
+void sk_sources_free(SkSources *sources);
+
+#endif

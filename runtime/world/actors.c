@@ -1,0 +1,155 @@
+/* The host's calls on actors. */
+#include "world/world.h"
+
+typedef struct Request {
+  skulk_world *world;
+  SkAgent *agent;
+  const char *name;
+  skulk_value *value;
+} Request;
+
+static void spawn(lua_State *L, void *context) {
+  Request *request = context;
+  sk_push_argument(L, request->world);
+  request->agent = sk_agent_spawn(L, request->name, -1);
+}
+
+static bool pack_spawn(skulk_world *world, const skulk_spawn_options *options) {
+  if (!sk_require_point(world, options->x, options->y) ||
+      (options->name && !sk_require_name(world, options->name, "an actor's name")) ||
+      !sk_require_argument(world, options->tag_count <= SK_MAX_TAGS && (options->tags || !options->tag_count),
+                           "`tags` is null, or has more than 32")) {
+    return false;
+  }
+  skulk_entry tags[SK_MAX_TAGS];
+  for (size_t i = 0; i < options->tag_count; i++) {
+    if (!sk_require_name(world, options->tags[i], "a tag")) return false;
+    tags[i] = (skulk_entry){skulk_integer((int64_t)i + 1), skulk_string(options->tags[i])};
+  }
+  const skulk_value nil = {0};
+  const skulk_entry fields[] = {
+      {skulk_string("x"), skulk_number(options->x)},
+      {skulk_string("y"), skulk_number(options->y)},
+      {skulk_string("name"), skulk_string(options->name)},
+      {skulk_string("params"), options->params ? *options->params : nil},
+      {skulk_string("tags"), options->tag_count ? skulk_table(tags, options->tag_count) : nil}};
+  skulk_value table = skulk_table(fields, SK_COUNT_OF(fields));
+  return sk_pack_argument(world, &table);
+}
+
+skulk_status skulk_spawn(skulk_world *world, const char *type, const skulk_spawn_options *given, skulk_actor *actor) {
+  if (actor) *actor = 0;
+  skulk_status status = sk_enter(world, SK_CHANGES);
+  if (status) return status;
+  skulk_spawn_options options;
+  Request request = {.world = world, .name = type};
+  bool done = sk_require_name(world, type, "the type") &&
+              sk_read_options(&world->error, &options, sizeof options, given, "skulk_spawn_options") &&
+              pack_spawn(world, &options) && sk_with_lua(world, spawn, &request);
+  if (done && actor) *actor = request.agent->actor.id;
+  return sk_leave(world, done);
+}
+
+static void despawn(lua_State *L, void *agent) {
+  sk_agent_despawn(L, agent);
+  sk_turn_end(L);
+}
+
+skulk_status skulk_despawn(skulk_world *world, skulk_actor actor) {
+  skulk_status status = sk_enter(world, SK_CHANGES);
+  if (status) return status;
+  SkAgent *agent = sk_require_actor(world, actor);
+  return sk_leave(world, agent && sk_with_lua(world, despawn, agent));
+}
+
+bool skulk_alive(const skulk_world *world, skulk_actor handle) {
+  const SkActor *actor = world && !world->memory.failed ? sk_actor_by_id(&world->stage->sim, handle) : NULL;
+  return actor && sk_actor_lives(actor);
+}
+
+skulk_actor skulk_find(const skulk_world *world, const char *name) {
+  const SkActor *actor = world && name && !world->memory.failed ? sk_actor_by_name(&world->stage->sim, name) : NULL;
+  return actor ? actor->id : 0;
+}
+
+typedef enum Drive { MOVE, TELEPORT, SET_VELOCITY, IMPULSE, FACE } Drive;
+
+static void stop_moving(lua_State *L, void *agent) { sk_agent_stop_moving(L, agent); }
+
+static skulk_status drive(skulk_world *world, skulk_actor actor, Drive how, SkVec v) {
+  static const double limits[] = {SK_MAX_COORDINATE, SK_MAX_COORDINATE, SK_MAX_SPEED, SK_MAX_IMPULSE, SK_MAX_ANGLE};
+  static const char *const quantities[] = {"a coordinate", "a coordinate", "a velocity", "an impulse", "an angle"};
+  skulk_status status = sk_enter(world, SK_CHANGES);
+  if (status) return status;
+  SkAgent *agent = sk_require_actor(world, actor);
+  if (!agent) return sk_leave(world, false);
+  if (!sk_within(v.x, limits[how]) || !sk_within(v.y, limits[how])) {
+    return sk_leave(world, sk_fail(&world->error, SKULK_BAD_ARGUMENT, "%s must be a number from %g to %g",
+                                   quantities[how], -limits[how], limits[how]));
+  }
+  if ((how == MOVE || how == SET_VELOCITY) && !sk_with_lua(world, stop_moving, agent)) return sk_leave(world, false);
+  SkSim *sim = &world->stage->sim;
+  uint32_t body = agent->actor.body;
+  if (how == MOVE && sk_distance(v, sk_body(&sim->physics, body)->position) > SK_MAX_SPEED * sim->clock.dt)
+    how = TELEPORT;
+  switch (how) {
+    case MOVE: sk_move_carry(sim, &agent->actor, v); break;
+    case TELEPORT: sk_body_teleport(&sim->physics, body, v); break;
+    case SET_VELOCITY: sk_body_command(&sim->physics, body, v); break;
+    case IMPULSE: sk_body_impulse(&sim->physics, body, v); break;
+    case FACE: sk_body_face(&sim->physics, body, v.x); break;
+  }
+  return sk_leave(world, true);
+}
+
+skulk_status skulk_move(skulk_world *world, skulk_actor actor, double x, double y) {
+  return drive(world, actor, MOVE, sk_vec(x, y));
+}
+skulk_status skulk_teleport(skulk_world *world, skulk_actor actor, double x, double y) {
+  return drive(world, actor, TELEPORT, sk_vec(x, y));
+}
+skulk_status skulk_set_velocity(skulk_world *world, skulk_actor actor, double vx, double vy) {
+  return drive(world, actor, SET_VELOCITY, sk_vec(vx, vy));
+}
+skulk_status skulk_impulse(skulk_world *world, skulk_actor actor, double x, double y) {
+  return drive(world, actor, IMPULSE, sk_vec(x, y));
+}
+skulk_status skulk_face(skulk_world *world, skulk_actor actor, double angle) {
+  return drive(world, actor, FACE, sk_vec(angle, 0));
+}
+
+static void get_mem(lua_State *L, void *context) {
+  const Request *request = context;
+  sk_push_mem(L, request->agent);
+  if (request->name) {
+    lua_pushstring(L, request->name);
+    lua_rawget(L, -2);
+  }
+  sk_arena_reset(&request->world->mem_arena);
+  *request->value = sk_data_export(L, -1, &request->world->mem_arena, SK_PACK_TREE, "mem");
+}
+
+skulk_status skulk_get_mem(skulk_world *world, skulk_actor actor, const char *key, skulk_value *value) {
+  if (value) *value = (skulk_value){0};
+  skulk_status status = sk_enter(world, SK_READS);
+  if (status) return status;
+  Request request = {world, actor ? sk_require_actor(world, actor) : NULL, key, value};
+  return sk_leave(world, (request.agent || !actor) && sk_require_argument(world, value, "`value` is null") &&
+                             sk_with_lua(world, get_mem, &request));
+}
+
+static void set_mem(lua_State *L, void *context) {
+  const Request *request = context;
+  sk_push_mem(L, request->agent);
+  lua_pushstring(L, request->name);
+  sk_push_argument(L, request->world);
+  lua_rawset(L, -3);
+}
+
+skulk_status skulk_set_mem(skulk_world *world, skulk_actor actor, const char *key, const skulk_value *value) {
+  skulk_status status = sk_enter(world, SK_CHANGES);
+  if (status) return status;
+  Request request = {world, actor ? sk_require_actor(world, actor) : NULL, key, NULL};
+  return sk_leave(world, (request.agent || !actor) && sk_require_argument(world, key, "the key is null") &&
+                             sk_pack_argument(world, value) && sk_with_lua(world, set_mem, &request));
+}

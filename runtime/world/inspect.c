@@ -1,0 +1,108 @@
+/* The calls of <skulk/inspect.h>. */
+#include "world/world.h"
+
+typedef struct Inspection {
+  skulk_world *world;
+  SkAgent *agent;
+  const char *type;
+  skulk_value *facts;
+} Inspection;
+
+static skulk_value describe_bounds(const SkSim *sim, SkArena *arena) {
+  SkBox all = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+  SK_EACH (const SkWall, wall, sim->physics.walls.pieces) {
+    if (wall->serial) all = sk_box_union(all, wall->box);
+  }
+  SK_EACH (const SkBody, body, sim->physics.bodies) {
+    if (body->flags & SK_BODY_SHAPED) all = sk_box_union(all, sk_body_box(body));
+  }
+  SK_EACH (const SkMarker, marker, sim->markers) all = sk_box_union(all, sk_box_around(marker->at, 0));
+  SK_EACH (const SkNamedRoute, named, sim->routes) {
+    for (size_t i = 0; i < named->route->count; i++)
+      all = sk_box_union(all, sk_box_around(named->route->points[i].at, 0));
+  }
+  if (all.min.x > all.max.x) return (skulk_value){0};
+  SkTable bounds = {.arena = arena};
+  sk_table_set(&bounds, "x", skulk_number(all.min.x));
+  sk_table_set(&bounds, "y", skulk_number(all.min.y));
+  sk_table_set(&bounds, "w", skulk_number(all.max.x - all.min.x));
+  sk_table_set(&bounds, "h", skulk_number(all.max.y - all.min.y));
+  return sk_table_value(&bounds);
+}
+
+static skulk_value describe_world(skulk_world *world, SkArena *arena) {
+  static const char *const phase_names[SK_PHASES] = {"timers", "events", "movement", "physics", "sensors", "collector"};
+  SkTable facts = {.arena = arena}, phases = {.arena = arena};
+  sk_inspect_script(&world->stage->script, world->scene_refused ? &world->scene_error : NULL, &facts);
+  sk_table_set(&facts, "bounds", describe_bounds(&world->stage->sim, arena));
+  if (world->host.tracking & SKULK_TRACK_TIME) {
+    for (int phase = 0; phase < SK_PHASES; phase++)
+      sk_table_set(&phases, phase_names[phase], skulk_number(world->phase_seconds[phase]));
+    sk_table_set(&facts, "phases", sk_table_value(&phases));
+    sk_table_set(&facts, "ticks", skulk_integer((int64_t)world->timed_ticks));
+  }
+  return sk_table_value(&facts);
+}
+
+static void describe(lua_State *L, void *context) {
+  const Inspection *inspection = context;
+  SkArena *arena = &inspection->world->facts_arena;
+  const char *type = lua_pushstring(L, inspection->type); /* it may lie in the last answer */
+  sk_arena_reset(arena);
+  *inspection->facts = inspection->agent ? sk_inspect_agent(L, inspection->agent, arena)
+                       : type            ? sk_inspect_behaviour(L, type, arena)
+                                         : describe_world(inspection->world, arena);
+}
+
+static skulk_status inspect(skulk_world *world, skulk_actor actor, bool of_actor, const char *type, bool of_type,
+                            skulk_value *facts) {
+  if (facts) *facts = (skulk_value){0};
+  /* Loading a type runs its file, which a callback must not cause. */
+  skulk_status status = sk_enter(world, of_type ? SK_CHANGES : SK_READS);
+  if (status) return status;
+  Inspection inspection = {world, of_actor ? sk_require_actor(world, actor) : NULL, type, facts};
+  return sk_leave(world, (inspection.agent || !of_actor) && (!of_type || sk_require_name(world, type, "the type")) &&
+                             sk_require_argument(world, facts, "`facts` is null") &&
+                             sk_with_lua(world, describe, &inspection));
+}
+
+skulk_status skulk_inspect_actor(skulk_world *world, skulk_actor actor, skulk_value *facts) {
+  return inspect(world, actor, true, NULL, false, facts);
+}
+skulk_status skulk_inspect_type(skulk_world *world, const char *type, skulk_value *facts) {
+  return inspect(world, 0, false, type, true, facts);
+}
+skulk_status skulk_inspect_world(skulk_world *world, skulk_value *facts) {
+  return inspect(world, 0, false, NULL, false, facts);
+}
+
+skulk_status skulk_set_tracking(skulk_world *world, uint32_t tracking) {
+  skulk_status status = sk_enter(world, SK_CHANGES);
+  if (status) return status;
+  if (!sk_require_argument(world, tracking <= (SKULK_TRACK_HISTORY | SKULK_TRACK_TIME),
+                           "`tracking` has a bit that is not a skulk_tracking"))
+    return sk_leave(world, false);
+  world->host.tracking = tracking;
+  world->timed_ticks = 0;
+  memset(world->phase_seconds, 0, sizeof world->phase_seconds);
+  SK_EACH_ENTRY (entry, world->stage->script.tallies) {
+    SkTally *tally = entry->pointer;
+    tally->seconds = 0;
+    tally->resumes = 0;
+  }
+  return sk_leave(world, true);
+}
+
+skulk_status skulk_get_stats(skulk_world *world, skulk_stats *stats) {
+  skulk_status status = sk_enter(world, SK_READS);
+  if (status) return status;
+  if (!sk_require_argument(world, stats && stats->size >= sizeof stats->size,
+                           "set the `size` of a skulk_stats to sizeof(skulk_stats)"))
+    return sk_leave(world, false);
+  const SkScript *script = &world->stage->script;
+  skulk_stats known = {stats->size,        script->sim->living,        script->faulted,
+                       script->task_count, script->timer_count,        script->sim->physics.contacts.count,
+                       script->resumes,    script->sandbox.heap_bytes, world->memory.bytes};
+  memcpy(stats, &known, stats->size < sizeof known ? stats->size : sizeof known);
+  return sk_leave(world, true);
+}

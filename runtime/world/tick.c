@@ -1,0 +1,101 @@
+/* The order of a tick. */
+#include "base/platform.h"
+#include "world/world.h"
+
+#define LONGEST_ADVANCE_SECONDS 0.25
+
+static void end_phase(skulk_world *world, SkPhase phase, double *began) {
+  if (!(world->host.tracking & SKULK_TRACK_TIME)) return;
+  double now = sk_platform_seconds();
+  world->phase_seconds[phase] += now - *began;
+  *began = now;
+}
+
+static void run_tick(lua_State *L, void *context) {
+  skulk_world *world = context;
+  SkSim *sim = &world->stage->sim;
+  bool timed = world->host.tracking & SKULK_TRACK_TIME;
+  double began = timed ? sk_platform_seconds() : 0;
+  world->timed_ticks += timed;
+
+  sk_clock_advance(&sim->clock, &world->memory);
+  sk_events_take(sim);
+  sk_script_ring_alarms(L);
+  end_phase(world, SK_PHASE_TIMERS, &began);
+  sk_script_deliver_events(L);
+  end_phase(world, SK_PHASE_EVENTS, &began);
+  if (world->memory.failed) return;
+  sk_moves_steer(sim);
+  end_phase(world, SK_PHASE_MOVEMENT, &began);
+  sk_physics_step(&sim->physics);
+  end_phase(world, SK_PHASE_PHYSICS, &began);
+  sk_moves_review(sim);
+  end_phase(world, SK_PHASE_MOVEMENT, &began);
+  sk_physics_sense(&sim->physics);
+  sk_events_from_physics(sim);
+  if (world->memory.failed) return;
+  sk_script_review_step(L);
+  end_phase(world, SK_PHASE_SENSORS, &began);
+  sk_script_tidy(L);
+  if (sk_names_want_sweep(&world->names)) {
+    sk_sim_mark_names(sim);
+    sk_script_mark_names(&world->stage->script);
+    sk_names_sweep(&world->names);
+  }
+  end_phase(world, SK_PHASE_COLLECTOR, &began);
+}
+
+static bool has_heap(skulk_world *world) {
+  return !world->stage->script.heap_full ||
+         sk_fail(&world->error, SKULK_LIMIT,
+                 "the scripts' heap is full: they hold more than %llu MB (the limit is heap_bytes), so some table "
+                 "keeps growing; the world cannot go on until it restarts",
+                 (unsigned long long)(world->options.heap_bytes >> 20));
+}
+
+static bool run_ticks(skulk_world *world, int64_t count) {
+  bool done = has_heap(world);
+  for (; done && count > 0 && !world->memory.failed; count--)
+    done = sk_with_lua(world, run_tick, world) && has_heap(world);
+  SkOutbox read = world->published;
+  world->published = world->pending;
+  world->pending = read;
+  sk_outbox_clear(&world->pending);
+  return done;
+}
+
+skulk_status skulk_step(skulk_world *world) {
+  skulk_status status = sk_enter(world, SK_CHANGES);
+  return status ? status : sk_leave(world, run_ticks(world, 1));
+}
+
+skulk_status skulk_advance(skulk_world *world, double seconds) {
+  skulk_status status = sk_enter(world, SK_CHANGES);
+  if (status) return status;
+  if (!sk_require_argument(world, seconds >= 0 && isfinite(seconds),
+                           "the time that has passed must be 0 or more seconds"))
+    return sk_leave(world, false);
+  double rate = world->options.tick_rate;
+  world->owed_ticks += sk_min(seconds * rate, sk_max(LONGEST_ADVANCE_SECONDS * rate, 1));
+  double whole = floor(world->owed_ticks + 1e-9); /* or sixty sixtieths might not make a second */
+  world->owed_ticks = sk_max(world->owed_ticks - whole, 0);
+  return sk_leave(world, run_ticks(world, (int64_t)whole));
+}
+
+double skulk_fraction(const skulk_world *world) { return world ? world->owed_ticks : 0; }
+int64_t skulk_tick(const skulk_world *world) { return world ? world->stage->sim.clock.tick : 0; }
+double skulk_dt(const skulk_world *world) { return world ? world->stage->sim.clock.dt : 0; }
+
+const skulk_event *skulk_events(const skulk_world *world, size_t *count) {
+  bool any = world && count && !world->memory.failed;
+  if (count) *count = any ? world->published.events.count : 0;
+  return any ? world->published.events.items : NULL;
+}
+
+static void take_hash(lua_State *L, void *hash) { *(uint64_t *)hash = sk_script_hash(L); }
+
+uint64_t skulk_hash(skulk_world *world) {
+  uint64_t hash = 0;
+  if (sk_enter(world, SK_READS) == SKULK_OK) sk_leave(world, sk_with_lua(world, take_hash, &hash));
+  return hash;
+}

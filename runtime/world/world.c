@@ -1,0 +1,211 @@
+/* A world's life, and the checks that guard every way into it. */
+#include "world/world.h"
+
+#include "base/platform.h"
+
+enum { MAX_TICK_RATE = 1000, LARGEST_OPTIONS = 4096 };
+
+const char *skulk_version(void) { return SKULK_VERSION; }
+
+const char *skulk_status_text(skulk_status status) {
+  static const char *const texts[] = {"ok",       "bad argument",          "not found",     "script error",
+                                      "bad file", "input or output error", "limit reached", "out of memory",
+                                      "busy"};
+  return (size_t)status < SK_COUNT_OF(texts) ? texts[status] : "unknown status";
+}
+
+const char *skulk_error(const skulk_world *world) { return world ? world->error.message : "the world is null"; }
+
+skulk_status sk_enter(skulk_world *world, SkAccess access) {
+  if (!world) return SKULK_BAD_ARGUMENT;
+  if (world->memory.failed) {
+    sk_fail_memory(&world->error);
+    return SKULK_OUT_OF_MEMORY;
+  }
+  if (access == SK_CHANGES && world->depth > 0) {
+    sk_fail(
+        &world->error, SKULK_BUSY,
+        "the world cannot be changed from inside one of its callbacks; do it after the call that is running returns");
+    return SKULK_BUSY;
+  }
+  if (world->depth++ == 0) world->hosts_locale = sk_platform_locale_use(world->locale);
+  return SKULK_OK;
+}
+
+skulk_status sk_leave(skulk_world *world, bool done) {
+  if (world->depth == 1 && !world->memory.failed && world->stage->script.faults_to_log) {
+    SkError error = world->error; /* the log callback may make calls of its own that fail */
+    sk_faults_log(&world->stage->script);
+    world->error = error;
+  }
+  if (--world->depth == 0) sk_platform_locale_use(world->hosts_locale);
+  if (world->memory.failed) done = sk_fail_memory(&world->error);
+  return done ? SKULK_OK : world->error.status;
+}
+
+bool sk_with_lua(skulk_world *world, void (*body)(lua_State *L, void *context), void *context) {
+  SkScript *script = &world->stage->script;
+  const SkError *raised = &script->load_error;
+  script->load_error.status = SKULK_OK;
+  if (sk_sandbox_protect(&script->sandbox, body, context, &world->error)) return true;
+  if (raised->status != SKULK_OK && strstr(world->error.message, raised->message)) world->error = *raised;
+  return false;
+}
+
+bool sk_require_argument(skulk_world *world, bool holds, const char *problem) {
+  return holds || sk_fail(&world->error, SKULK_BAD_ARGUMENT, "%s", problem);
+}
+
+bool sk_require_name(skulk_world *world, const char *name, const char *what) {
+  return (name && name[0] && strlen(name) <= SK_MAX_NAME_LENGTH) ||
+         sk_fail(&world->error, SKULK_BAD_ARGUMENT, "%s must be a string of 1 to %d bytes", what, SK_MAX_NAME_LENGTH);
+}
+
+bool sk_require_point(skulk_world *world, double x, double y) {
+  return sk_in_world(sk_vec(x, y)) ||
+         sk_fail(&world->error, SKULK_BAD_ARGUMENT, "the point %g, %g must be within %g of the origin on each axis", x,
+                 y, SK_MAX_COORDINATE);
+}
+
+SkAgent *sk_require_actor(skulk_world *world, skulk_actor actor) {
+  if (skulk_alive(world, actor)) return sk_agent_of(sk_actor_by_id(&world->stage->sim, actor));
+  bool once = actor && actor <= world->stage->sim.last_id;
+  sk_fail(&world->error, SKULK_NOT_FOUND, once ? "actor %llu has despawned" : "there is no actor %llu",
+          (unsigned long long)actor);
+  return NULL;
+}
+
+bool sk_read_options(SkError *error, void *ours, size_t our_size, const void *theirs, const char *type) {
+  memset(ours, 0, our_size);
+  if (!theirs) return true;
+  size_t size;
+  memcpy(&size, theirs, sizeof size);
+  if (size < sizeof size || size > LARGEST_OPTIONS)
+    return sk_fail(error, SKULK_BAD_ARGUMENT, "set the `size` of a %s to sizeof(%s)", type, type);
+  for (size_t at = our_size; at < size; at++) {
+    if (((const char *)theirs)[at])
+      return sk_fail(error, SKULK_BAD_ARGUMENT, "this %s sets a field that Skulk %s does not have", type,
+                     SKULK_VERSION);
+  }
+  memcpy(ours, theirs, size < our_size ? size : our_size);
+  return true;
+}
+
+bool sk_pack_argument(skulk_world *world, const skulk_value *value) {
+  world->packed.count = 0;
+  return sk_value_pack(&world->packed, value, &world->error);
+}
+
+void sk_push_argument(lua_State *L, const skulk_world *world) {
+  SkReader reader = sk_reader(world->packed.items, world->packed.count);
+  sk_data_unpack(L, &reader);
+}
+
+void sk_log(void *user, skulk_log_level level, const char *text, size_t length) {
+  skulk_world *world = user;
+  if (!world->options.log) return;
+  world->log_text.count = 0;
+  sk_print_harmless(&world->log_text, text, length);
+  world->options.log(world->options.user, level, sk_buffer_string(&world->log_text));
+}
+
+SkStage *sk_stage_new(skulk_world *world) {
+  SkStage *stage = sk_mem_alloc(&world->memory, sizeof *stage);
+  if (!stage) return NULL;
+  if (sk_sim_init(&stage->sim, &world->memory, &world->names, &world->options, &world->pending) &&
+      sk_script_init(&stage->script, &stage->sim, &world->host, &world->sources)) {
+    return stage;
+  }
+  sk_stage_free(world, stage);
+  return NULL;
+}
+
+void sk_stage_free(skulk_world *world, SkStage *stage) {
+  if (!stage) return;
+  if (stage->script.memory) {
+    sk_script_free(&stage->script);
+  } else {
+    sk_sim_free(&stage->sim);
+  }
+  sk_mem_free(&world->memory, stage, sizeof *stage);
+}
+
+static bool fill_defaults(skulk_options *options, SkError *error) {
+  const uint64_t most = (uint64_t)1 << 56;
+  if (options->tick_rate > MAX_TICK_RATE)
+    return sk_fail(error, SKULK_BAD_ARGUMENT, "tick_rate may be %d at most", MAX_TICK_RATE);
+  if (options->max_actors > SK_MAX_BODIES)
+    return sk_fail(error, SKULK_BAD_ARGUMENT, "max_actors may be %d at most", SK_MAX_BODIES);
+  uint64_t *wide[] = {&options->turn_work, &options->turn_bytes, &options->scene_work, &options->heap_bytes};
+  const uint64_t wide_defaults[] = {10000000, 64 << 20, 200000000, 1 << 30};
+  for (size_t i = 0; i < SK_COUNT_OF(wide); i++)
+    *wide[i] = *wide[i] > most ? most : *wide[i] ? *wide[i] : wide_defaults[i];
+  uint32_t *narrow[] = {&options->tick_rate, &options->max_actors, &options->max_children,
+                        &options->max_tasks, &options->max_timers, &options->max_events};
+  const uint32_t narrow_defaults[] = {60, 500000, 200000, 4096, 250000, 1000000};
+  for (size_t i = 0; i < SK_COUNT_OF(narrow); i++) *narrow[i] = *narrow[i] ? *narrow[i] : narrow_defaults[i];
+  return true;
+}
+
+static skulk_world *new_world(const skulk_options *options) {
+  SkMemory first = {.allocate = options->allocate, .user = options->user};
+  skulk_world *world = sk_mem_alloc(&first, sizeof *world);
+  if (!world) return NULL;
+  world->memory = first;
+  world->options = *options;
+  SkMemory *memory = &world->memory;
+  world->names.memory = world->packed.memory = world->log_text.memory = world->pending.arena.memory =
+      world->published.arena.memory = memory;
+  world->mem_arena.memory = world->facts_arena.memory = world->shown_arena.memory = world->call_arena.memory = memory;
+  world->sources = (SkSources){.memory = memory, .options = &world->options};
+  world->host = (SkHost){.user = world, .log = sk_log, .call = sk_call_host};
+  world->shown = skulk_table(NULL, 0);
+  world->locale = sk_platform_locale_new();
+  if (world->locale) {
+    void *hosts = sk_platform_locale_use(world->locale);
+    world->stage = sk_stage_new(world);
+    sk_platform_locale_use(hosts);
+  }
+  if (world->stage) return world;
+  skulk_destroy(world);
+  return NULL;
+}
+
+skulk_status skulk_create(const skulk_options *given, skulk_world **world) {
+  if (!world) return SKULK_BAD_ARGUMENT;
+  skulk_options options;
+  SkError error;
+  bool understood =
+      sk_read_options(&error, &options, sizeof options, given, "skulk_options") && fill_defaults(&options, &error);
+  *world = understood ? new_world(&options) : NULL;
+  if (*world) return SKULK_OK;
+  if (understood) sk_fail_memory(&error);
+  if (options.log) options.log(options.user, SKULK_LOG_ERROR, error.message);
+  return error.status;
+}
+
+void skulk_destroy(skulk_world *world) {
+  if (!world) return;
+  if (world->depth > 0) {
+    sk_fail(&world->error, SKULK_BUSY, "a world cannot be destroyed from inside one of its callbacks");
+    return;
+  }
+  SkMemory *memory = &world->memory;
+  sk_stage_free(world, world->stage);
+  sk_sources_free(&world->sources);
+  sk_names_free(&world->names);
+  sk_map_free(memory, &world->host.inputs);
+  sk_map_free(memory, &world->host.actions);
+  sk_outbox_free(&world->pending);
+  sk_outbox_free(&world->published);
+  SK_RELEASE(memory, world->functions);
+  SK_RELEASE(memory, world->poses);
+  SK_RELEASE(memory, world->near);
+  SkArena *arenas[] = {&world->mem_arena, &world->facts_arena, &world->shown_arena, &world->call_arena};
+  for (size_t i = 0; i < SK_COUNT_OF(arenas); i++) sk_arena_free(arenas[i]);
+  sk_buffer_free(&world->packed);
+  sk_buffer_free(&world->log_text);
+  sk_platform_locale_free(world->locale);
+  SkMemory last = world->memory;
+  sk_mem_free(&last, world, sizeof *world);
+}

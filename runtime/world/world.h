@@ -1,0 +1,106 @@
+/* What lies behind a skulk_world, and the steps that every public call shares. */
+#ifndef SK_WORLD_WORLD_H
+#define SK_WORLD_WORLD_H
+
+#include <skulk/inspect.h>
+
+#include "script/script.h"
+
+/* All that a restart replaces. */
+typedef struct SkStage {
+  SkSim sim;
+  SkScript script;
+} SkStage;
+
+typedef struct SkFunction {
+  SkName name;
+  skulk_function *function;
+  void *user;
+} SkFunction;
+
+/* A host function's call in progress. */
+typedef struct SkCall {
+  skulk_call call;
+  SkBuffer *result;
+  SkError *error;
+  bool raised;
+} SkCall;
+
+typedef enum SkPhase {
+  SK_PHASE_TIMERS,
+  SK_PHASE_EVENTS,
+  SK_PHASE_MOVEMENT,
+  SK_PHASE_PHYSICS,
+  SK_PHASE_SENSORS,
+  SK_PHASE_COLLECTOR,
+  SK_PHASES
+} SkPhase;
+
+struct skulk_world {
+  SkMemory memory;
+  skulk_options options; /* with every default filled in */
+  SkNames names;
+  SkSources sources;
+  SkHost host;
+  SkStage *stage;
+  SK_ARRAY(SkFunction) functions;
+  SkCall *call;
+
+  char scene[SK_MAX_PATH]; /* the last that was asked for; empty if none */
+  bool scene_refused;      /* it did not load, and is tried again when any file changes */
+  SkError scene_error;
+  double watched_at;
+  bool unapplied; /* a file has been read again, and what uses it has not been reloaded */
+
+  SkOutbox pending, published;
+  double owed_ticks; /* the fraction of one that skulk_advance() has not run yet */
+
+  void *locale, *hosts_locale;
+  int depth; /* of public calls: above 1, a callback is running */
+  SkError error;
+
+  double phase_seconds[SK_PHASES];
+  uint64_t timed_ticks;
+
+  /* What the host has been handed. */
+  SK_ARRAY(skulk_pose) poses;
+  SK_ARRAY(skulk_actor) near;
+  SkArena mem_arena, facts_arena, shown_arena, call_arena;
+  skulk_value shown;
+  uint64_t shown_revision;
+  SkBuffer packed, log_text;
+};
+
+typedef enum SkAccess { SK_READS, SK_CHANGES } SkAccess;
+
+/* Every public call that can fail runs between these two. If sk_enter() gives anything but SKULK_OK, return that. */
+skulk_status sk_enter(skulk_world *world, SkAccess access);
+/* With `done` false, the world's `error` says why. */
+skulk_status sk_leave(skulk_world *world, bool done);
+
+/* Runs `body` where Lua may be used. False, with the world's `error` filled, if it raised. */
+bool sk_with_lua(skulk_world *world, void (*body)(lua_State *L, void *context), void *context);
+
+/* These fill the world's `error` when they give false or null. */
+bool sk_require_argument(skulk_world *world, bool holds, const char *problem);
+bool sk_require_name(skulk_world *world, const char *name, const char *what);
+bool sk_require_point(skulk_world *world, double x, double y);
+SkAgent *sk_require_actor(skulk_world *world, skulk_actor actor);
+/* Copies a struct that starts with its size into one of ours, of which it may be an older or a newer version. */
+bool sk_read_options(SkError *error, void *ours, size_t our_size, const void *theirs, const char *type);
+/* Packs a host's value into `packed`. */
+bool sk_pack_argument(skulk_world *world, const skulk_value *value);
+/* Pushes it. */
+void sk_push_argument(lua_State *L, const skulk_world *world);
+
+/* Null with no memory. */
+SkStage *sk_stage_new(skulk_world *world);
+void sk_stage_free(skulk_world *world, SkStage *stage);
+/* Builds a new stage with `build`, and puts it in place if that works. Its events are dropped if it does not. */
+bool sk_restart(skulk_world *world, bool (*build)(lua_State *L, void *context, SkError *error), void *context);
+
+void sk_log(void *world, skulk_log_level level, const char *text, size_t length);
+bool sk_call_host(void *world, const char *name, uint32_t actor, SkReader args, size_t count, SkBuffer *result,
+                  SkError *error);
+
+#endif
