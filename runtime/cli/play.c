@@ -177,8 +177,10 @@ static void complain(CliPlayer *player, const char *message) {
 }
 
 static bool load_scene(CliPlayer *player, const char *path, bool another) {
-  if (skulk_load_scene(player->session->world, path) != SKULK_OK) {
-    complain(player, skulk_error(player->session->world));
+  skulk_world *world = player->session->world;
+  /* A scene that is refused would be the one that the world watches from then on. */
+  if ((another && skulk_check(world, path) != SKULK_OK) || skulk_load_scene(world, path) != SKULK_OK) {
+    complain(player, skulk_error(world));
     return false;
   }
   if (another) {

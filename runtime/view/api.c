@@ -9,6 +9,7 @@
 #define ALL_OVERLAYS (0xffU | SKULK_VIEW_STATES)
 #define ALL_PANELS (SKULK_PANEL_INSPECTOR | SKULK_PANEL_PROFILE | SKULK_PANEL_HELP)
 #define SIDEBAR_WIDTH 370.0
+#define TOOLBAR_WIDTH 750.0
 #define CHECK_PERIOD 0.5
 enum { SMALLEST_WINDOW = 64, LARGEST_WINDOW = 8192 };
 
@@ -123,13 +124,18 @@ skulk_status skulk_view_draw(skulk_view *view) {
   if (!view) return SKULK_BAD_ARGUMENT;
   double start = sk_view_seconds();
   catch_up(view);
+  double old_width = view->painter.width, old_height = view->painter.height;
   sk_paint_begin(&view->painter);
+  if (view->painter.width != old_width || view->painter.height != old_height) view->camera.settled = false;
   SkRect screen = {0, 0, fmax(view->painter.width, 1), fmax(view->painter.height, 1)};
   bool inspecting = view->panels & SKULK_PANEL_INSPECTOR;
   double side = inspecting ? round(fmin(SIDEBAR_WIDTH, screen.w * 0.5)) : 0;
   view->sidebar = (SkRect){screen.w - side, 0, side, screen.h};
   screen.w -= side;
   if (inspecting) screen.h = fmax(screen.h - SK_TOOLBAR_HEIGHT, 1);
+  /* In a narrow window the toolbar runs on under the sidebar. */
+  SkRect toolbar = {0, screen.h, screen.w < TOOLBAR_WIDTH ? view->painter.width : screen.w, SK_TOOLBAR_HEIGHT};
+  if (toolbar.w > screen.w) view->sidebar.h = screen.h;
 
   static const skulk_value nothing = {.type = SKULK_TABLE};
   const skulk_value *shown = view->options.inspector_only ? &nothing : skulk_world_shown(view->world);
@@ -151,8 +157,8 @@ skulk_status skulk_view_draw(skulk_view *view) {
   if (view->panels & SKULK_PANEL_PROFILE) sk_profile_draw(view);
   sk_notices_draw(&view->notices, &view->font, free_area);
   if (inspecting) {
-    sk_toolbar_draw(view, (SkRect){0, screen.h, screen.w, SK_TOOLBAR_HEIGHT});
     sk_inspector_draw(view);
+    sk_toolbar_draw(view, toolbar);
   }
   if (view->panels & SKULK_PANEL_HELP) sk_help_draw(view);
   sk_paint_end(&view->painter);
