@@ -80,7 +80,6 @@ static void write_events(CliSession *session) {
   size_t count;
   const skulk_event *events = skulk_events(session->world, &count);
   for (size_t i = 0; i < count; i++) {
-    if (events[i].kind == SKULK_EVENT_RESTART && !session->started) continue; /* the first load replaces nothing */
     cli_trace_event(&session->trace, &events[i]);
     if (session->account) cli_account_event(account_stream(session), session->world, &events[i]);
   }
@@ -122,7 +121,22 @@ bool cli_session_done(const CliSession *session) {
   return session->status || cli_interrupted() || (session->ticks != CLI_ENDLESS && session->steps >= session->ticks);
 }
 
+/* The log counts the actors stopped at a line only now and then, so its last figure may be short. */
+static void count_faults(skulk_world *world) {
+  skulk_value facts;
+  if (skulk_inspect_world(world, &facts) != SKULK_OK) return;
+  const skulk_value *faults = skulk_field(&facts, "faults");
+  for (size_t i = 0; i < faults->length; i++) {
+    const skulk_value *fault = &faults->as.entries[i].value;
+    double count = skulk_to_number(skulk_field(fault, "count"), 0);
+    if (count < 2) continue;
+    cli_print(stderr, "%s:%.0f: %.0f actors are left stopped here\n", skulk_to_string(skulk_field(fault, "file"), "?"),
+              skulk_to_number(skulk_field(fault, "line"), 0), count);
+  }
+}
+
 static void summarise(CliSession *session) {
+  count_faults(session->world);
   skulk_stats stats = {.size = sizeof stats};
   skulk_get_stats(session->world, &stats);
   if (session->stats) cli_write_stats(stdout, session->world, &session->timings);

@@ -32,6 +32,7 @@ bool cli_trace_close(CliTrace *trace) {
   cli_trace_check(trace, true);
   if (out != stdout) trace->json.out = NULL;
   if (out && out != stdout && fclose(out) != 0) fail(trace);
+  if (out == stdout) clearerr(out); /* a failure has been reported */
   return !trace->failed;
 }
 

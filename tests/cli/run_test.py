@@ -188,8 +188,8 @@ class Trouble(CommandTest):
                 scene = self.write("s.lua", scene_running(delay + ' error("oops")', count=1000))
                 result = self.skulk("run", scene, "--trace", "-", status=1)
                 self.assertEqual(len(of_kind(parse_trace(result.stdout), "fault")), 1000)
-                self.assertLessEqual(result.stderr.count("oops"), 2 if delay else 1, result.stderr)
-                self.assertRegex(result.stderr, r"\b(1,?000|999)\b")
+                self.assertEqual(result.stderr.count("oops"), 1, result.stderr)
+                self.assertIn("s.lua:2: 1000 actors are left stopped here", result.stderr)
 
     def test_a_scene_that_does_not_load_leaves_the_old_trace(self):
         self.write("trace.jsonl", "precious")

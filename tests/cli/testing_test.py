@@ -66,7 +66,7 @@ class Failures(CommandTest):
                 self.assertIn(says, report)
 
     def test_the_report_shows_what_the_actor_did_and_is_doing(self):
-        body = "world:spawn('blinker', { name = 'other' }) t.run(2) t.in_state(b, 'open')"
+        body = "world:spawn('blinker', { name = 'other', x = 99 }) t.run(2) t.in_state(b, 'open')"
         report = self.failure(body, "{ seed = 5 }")
         for line in [
             "at tick 120, with seed 5", "blinker #1 is in shut at (0, 0)", "(blinker.lua:3)", 'mem: {"eyes":2}',

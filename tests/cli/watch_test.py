@@ -154,12 +154,13 @@ class Watch(CommandTest):
         self.file.write_text(beacon('world:input("on") == 1 and "on" or "off"'))
         self.watch("--input", "on=1@3", word="on")
         self.replace("scene.lua", 'world:spawn("beacon", { name = "new" })')
-        self.assertTrue(self.until(kind="reload")["ok"])
+        self.until(kind="restart")
         start = len(self.records)
+        self.assertTrue(self.until(kind="reload")["ok"])
         self.until(kind="emit", name="on", actor="new")
         self.assertEqual(
             [(record["tick"], record.get("name", record["kind"])) for record in self.records[start:]],
-            [(0, "restart"), (0, "spawn"), (1, "state"), (1, "off"), (2, "off"), (3, "on")],
+            [(0, "spawn"), (0, "reload"), (1, "state"), (1, "off"), (2, "off"), (3, "on")],
         )
 
     def test_ticks_counts_steps_across_a_restart(self):

@@ -20,7 +20,7 @@ local failed = {}
 ---@return any
 function runner.host(name, ...)
   local ok, result = pcall(world.call, world, "skulk.test." .. name, ...)
-  if not ok then runner.fail((tostring(result):gsub("^[^\n]-:%d+: ", "", 1))) end
+  if not ok then runner.fail((tostring(result):gsub("^[^\n]-skulk%.test%.%a+: ", "", 1))) end
   return result
 end
 
