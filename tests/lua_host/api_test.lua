@@ -1,0 +1,206 @@
+-- Each method reaches its C function with the right arguments, and gives back the right things.
+local skulk = require "skulk"
+local h = require "harness"
+local test, same, near = h.test, h.same, h.near
+
+test("time", function()
+  local w <close> = h.world(nil, { tick_rate = 10 })
+  same({ w:tick(), w:dt(), w:step(), w:tick() }, { 0, 0.1, true, 1 })
+  assert(w:advance(0.225))
+  same(w:tick(), 3)
+  near(w:fraction(), 0.25)
+end)
+
+test("a failure is nil, a message and a status", function()
+  local w <close> = h.world()
+  local actor, message, status = w:spawn("nobody")
+  same({ actor, message, status }, { nil, w:error(), "not_found" })
+  h.holds(message, "nobody")
+  same(skulk.status_text(status), "not found")
+  local none, why, refused = skulk.create { tick_rate = 5000 }
+  same({ none, refused }, { nil, "bad_argument" })
+  h.holds(why, "1000")
+end)
+
+test("the seed and the limits reach the world", function()
+  local function hash(seed)
+    local w <close> = h.world({ dice = "self.mem.roll = self:random()" }, { seed = seed, max_actors = 1 })
+    assert(w:spawn("dice"))
+    same(select(3, w:spawn("dice")), "limit")
+    assert(w:step())
+    return w:hash()
+  end
+  same(hash(-1), hash(-1))
+  assert(hash(-1) ~= hash(2))
+end)
+
+test("spawn, find, poses and despawn", function()
+  local w <close> = h.world { mob = 'self:show("pace", self.params.speed) world:show("score", 3)' }
+  local mob = assert(w:spawn("mob", { x = 3, y = 4, name = "bob", tags = { "red" }, params = { speed = 7 } }))
+  local other = assert(w:spawn("mob", { x = 100 }))
+  assert(w:face(mob, 0.5))
+  assert(w:step())
+  local pose = {
+    actor = mob, x = 3.0, y = 4.0, previous_x = 3.0, previous_y = 4.0, vx = 0.0, vy = 0.0, facing = 0.5, look = 0.5,
+    type = "mob", name = "bob", state = "go", shown = { pace = 7.0 }, has_body = true, faulted = false, paused = false,
+  }
+  same(w:get_pose(mob), pose)
+  same(w:poses("red"), { pose })
+  same(#w:poses(), 2)
+  same(w:world_shown(), { score = 3 })
+  same({ w:find("bob"), w:alive(mob) }, { mob, true })
+  same({ w:near(90, 0, 200), w:near(90, 0, 200, "red") }, { { other, mob }, { mob } })
+  assert(w:despawn(mob))
+  same({ w:find("bob"), w:alive(mob), w:alive(nil), (select(3, w:get_pose(mob))) }, { nil, false, false, "not_found" })
+end)
+
+test("driving a body", function()
+  local w <close> = h.world { ball = "" }
+  local puppet, ball = assert(w:spawn("puppet")), assert(w:spawn("ball", { x = 500 }))
+  local function arrives(x, y)
+    assert(w:step())
+    near(w:get_pose(puppet).x, x)
+    near(w:get_pose(puppet).y, y)
+  end
+  assert(w:move(puppet, 5, 6))
+  arrives(5, 6)
+  assert(w:teleport(puppet, 50, 60))
+  assert(w:set_velocity(puppet, 60, -120))
+  arrives(51, 58)
+  assert(w:impulse(ball, 100, 0))
+  assert(w:set_gravity(0, 100))
+  h.run(w, 3)
+  assert(w:get_pose(ball).x > 500 and w:get_pose(ball).y > 0)
+end)
+
+test("walls, grids and rays", function()
+  local w <close> = h.world()
+  local wall = assert(w:add_wall { x = 10, y = -5, w = 4, h = 10 })
+  local hit = w:raycast(0, 0, 100, 0)
+  same(hit.actor, nil)
+  for key, value in pairs { x = 10, y = 0, nx = -1, ny = 0, distance = 10 } do near(hit[key], value) end
+  assert(w:remove_wall(wall))
+  same(w:raycast(0, 0, 100, 0), nil)
+  assert(w:add_wall { x = 30, points = { { 0, -5 }, { x = 5, y = 0 }, { 0, 5 } } })
+  near(w:raycast(0, 0, 100, 0).x, 30)
+  local post = w:spawn("puppet", { x = 15, tags = { "post" } })
+  same(w:raycast(0, 0, 100, 0, "post").actor, post)
+  assert(w:set_grid(100, { "...", "..#" }))
+  near(w:raycast(0, 150, 300, 150).x, 200)
+end)
+
+test("markers, routes and inputs reach scripts", function()
+  local w <close> = h.world {
+    mob = [[local m = world:markers("gate")[1]
+      self:follow("road", 600) self:emit("done", { m.x, m.y, m.label, world:input("fire") })]],
+  }
+  assert(w:add_marker("gate", 1.5, 2.5, { label = "east" }))
+  assert(w:add_route("road", { { 0, 0 }, { 20, 0 }, { 20, 30 } }))
+  assert(w:set_input("fire", 0.5))
+  local mob = w:spawn("mob")
+  same(h.run(w, 30, "emit")[1].data, { 1.5, 2.5, "east", 0.5 })
+  near(w:get_pose(mob).y, 30)
+end)
+
+test("plain data goes in and comes out the same", function()
+  local w <close> = h.world { echo = 'while true do self:emit("echo", select(2, self:await("say"))) end' }
+  local echo = assert(w:spawn("echo"))
+  local actor = skulk.actor_value(echo)
+  local data = { 1, 2.0, "a\0b", false, deep = { [1.5] = math.mininteger, [true] = {}, [actor] = actor } }
+  assert(w:step())
+  assert(w:send(actor, "say", data))
+  assert(w:broadcast("say", "all"))
+  local heard = h.run(w, 1, "emit")
+  same(heard[1], { kind = "emit", tick = 2, actor = echo, type = "echo", state = "go", name = "echo", data = data })
+  assert(rawequal(heard[1].data.deep[actor], actor) and actor.id == echo)
+  same(heard[2].data, "all")
+  for _, owner in ipairs { echo, 0 } do
+    assert(w:set_mem(owner, "kept", data))
+    same({ w:get_mem(owner, "kept"), w:get_mem(owner) }, { data, { kept = data } })
+    assert(w:set_mem(owner, "kept", nil))
+    same(table.pack(w:get_mem(owner, "kept")), { n = 1 })
+  end
+end)
+
+test("a host function gets its caller and arguments, and may read the world", function()
+  local w <close> = h.world { mob = 'self:emit("got", world:call("sum", 2, nil, { 3 }))' }
+  assert(w:register_function("sum", function(actor, a, gap, b)
+    return { a + b[1], w:get_pose(actor).type, gap == nil, (select(3, w:despawn(actor))) }
+  end))
+  w:spawn("mob")
+  same(h.run(w, 1, "emit")[1].data, { 5, "mob", true, "busy" })
+end)
+
+test("an action is finished or cancelled", function()
+  local w <close> = h.world { mob = 'self:emit("done", { self:perform("wave", 3) }) self:perform("wave")' }
+  assert(w:register_action("wave"))
+  local mob = w:spawn("mob")
+  local action = h.run(w, 3, "action")[1]
+  same({ action.name, action.data, action.actor }, { "wave", 3, mob })
+  assert(w:finish_action(action.action, "well"))
+  same(h.run(w, 1, "emit")[1].data, { true, "well" })
+  same(select(3, w:finish_action(action.action)), "not_found")
+  w:despawn(mob)
+  same(#h.run(w, 1, "action_cancelled"), 1)
+end)
+
+test("files come from read_file, and messages go to log", function()
+  local files, lines = { ["game/scene.lua"] = 'print(require "word")', ["lib/word.lua"] = 'return "one"' }, {}
+  local w <close> = h.world(nil, {
+    read_file = function(path) return files[path] end,
+    log = function(level, message) lines[level] = message end,
+  })
+  assert(w:add_path("lib"))
+  assert(w:load_scene("game/scene.lua"))
+  h.holds(lines.print, "one")
+  files["game/scene.lua"] = 'print "two"'
+  assert(w:reload())
+  assert(w:watch())
+  h.holds(lines.print, "two")
+  assert(#h.run(w, 1, "restart") > 0)
+  files["game/scene.lua"] = "\nbroken("
+  same(select(3, w:check("game/scene.lua")), "script_error")
+  w:reload()
+  local refusal = h.run(w, 1, "reload_failed")[1]
+  same({ refusal.file, refusal.line }, { "game/scene.lua", 2 })
+  h.holds(lines.error, "scene.lua:2")
+end)
+
+test("draw", function()
+  local w <close> = h.world { mob = "" }
+  w:add_wall { x = 10, y = 20, w = 5, h = 5 }
+  w:add_route("road", { { 1, 2 }, { 3, 4 } })
+  local mob = w:spawn("mob", { x = 50, y = 60 })
+  local function drawn(layers)
+    local seen = {}
+    assert(w:draw {
+      layers = layers,
+      circle = function(subject, x, y, radius) seen[subject.layer] = { subject.pose.actor, x, y, radius } end,
+      polygon = function(subject, points) seen[subject.layer] = { subject.active, #points } end,
+      line = function(subject, points) seen[subject.layer] = { subject.label, points } end,
+    })
+    return seen
+  end
+  local all = drawn()
+  same(all, {
+    walls = { true, 4 },
+    routes = { "road", { { x = 1.0, y = 2.0 }, { x = 3.0, y = 4.0 } } },
+    sensors = { mob, 50.0, 60.0, 20.0 },
+    bodies = { mob, 50.0, 60.0, 4.0 },
+  })
+  same(drawn { "walls", "bodies" }, { walls = all.walls, bodies = all.bodies })
+  same(drawn {}, {})
+end)
+
+test("inspection", function()
+  local w <close> = h.world { mob = "self:wait(5)" }
+  local mob = w:spawn("mob")
+  assert(w:set_tracking { "history", "time" })
+  h.run(w, 2)
+  same(w:inspect_actor(mob).history[1].to, "go")
+  same({ w:inspect_type("mob").initial, w:inspect_world().ticks }, { "go", 2 })
+  local stats = w:get_stats()
+  same({ stats.actors, stats.faulted, stats.tasks }, { 1, 0, 1 })
+end)
+
+h.finish()
