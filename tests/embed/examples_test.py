@@ -1,0 +1,53 @@
+"""Runs the C and C++ hosts of demos/embed. The packaging tests run the Lua one."""
+import os
+import re
+import struct
+import subprocess
+import tempfile
+import unittest
+from collections import Counter
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+EXAMPLES = Path(os.environ["SKULK_EXAMPLES"])
+
+
+def run(name, *arguments):
+    return subprocess.run([EXAMPLES / name, *arguments], cwd=HERE.parents[1] / "demos/embed", capture_output=True,
+                          text=True, env={**os.environ, "SDL_VIDEODRIVER": "dummy"})
+
+
+def colours(path):
+    """How many pixels of a BMP whose rows need no padding have each (red, green, blue)."""
+    data = path.read_bytes()
+    [start], [bits] = struct.unpack_from("<I", data, 10), struct.unpack_from("<H", data, 28)
+    return Counter(zip(*(data[start + channel::bits // 8] for channel in (2, 1, 0))))
+
+
+class Examples(unittest.TestCase):
+    def test_headless(self):
+        done = run("headless")
+        self.assertEqual((done.returncode, done.stderr, done.stdout), (0, "", (HERE / "account.txt").read_text()))
+
+    def test_a_missing_scene_is_named(self):
+        for name in ("headless", "game"):
+            if (EXAMPLES / name).exists():
+                done = run(name, "nowhere.lua")
+                self.assertEqual(done.returncode, 1)
+                self.assertIn("nowhere.lua", done.stderr)
+
+    @unittest.skipUnless((EXAMPLES / "game").exists(), "there is no SDL2")
+    def test_in_the_game_one_sentry_strikes_the_player_while_the_other_paces(self):
+        with tempfile.TemporaryDirectory() as folder:
+            picture = Path(folder, "game.bmp")
+            done = run("game", "scripts/yard.lua", "240", picture)
+            self.assertEqual((done.returncode, done.stderr), (0, ""))
+            self.assertIn(int(re.fullmatch(r"health: (\d+)\n", done.stdout)[1]), range(10, 100, 10))
+            pixels = colours(picture)
+        chasing, pacing = (236, 88, 82), (226, 178, 84)
+        for colour in (chasing, pacing):
+            self.assertIn(pixels[colour], range(300, 500), "one disc of radius 12")
+
+
+if __name__ == "__main__":
+    unittest.main()
