@@ -1,0 +1,12 @@
+# A game with habits of its own: shared libraries, fast arithmetic, and its own search for a Lua.
+cmake_minimum_required(VERSION 3.18)
+project(including_game LANGUAGES C)
+set(BUILD_SHARED_LIBS ON)
+add_compile_options(-ffast-math)
+set(LUA_FOUND TRUE)
+add_library(PkgConfig::LUA INTERFACE IMPORTED)
+
+add_subdirectory("${SKULK_FOLDER}" skulk)
+
+add_executable(headless "${SKULK_FOLDER}/demos/embed/headless.c")
+target_link_libraries(headless PRIVATE skulk::skulk)
