@@ -89,7 +89,7 @@ end
 --- Sleeps while the command runs some ticks.
 ---@param ticks integer
 function runner.sleep(ticks)
-  if coroutine.running() ~= running then
+  if not running or coroutine.running() ~= running then
     runner.fail("only the function of a t.case can advance time; an actor waits with self:wait(seconds)")
   end
   if ticks == 0 then return end
