@@ -1,0 +1,16 @@
+# Each NAME_test.c is a cmocka program that uses only the public headers, and harness.h.
+find_package(Threads REQUIRED)
+add_library(api_harness STATIC harness.c)
+target_compile_definitions(api_harness PUBLIC SKULK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(api_harness PUBLIC skulk PkgConfig::CMOCKA Threads::Threads m)
+
+file(GLOB api_tests CONFIGURE_DEPENDS *_test.c)
+foreach(source IN LISTS api_tests)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(api_${name} "${source}")
+  target_link_libraries(api_${name} PRIVATE api_harness)
+  add_test(NAME api.${name} COMMAND api_${name})
+  if(name MATCHES threads)
+    set_tests_properties(api.${name} PROPERTIES LABELS threads)
+  endif()
+endforeach()
