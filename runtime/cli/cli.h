@@ -18,5 +18,6 @@ int cli_test(int argc, char **argv);
 int cli_check(int argc, char **argv);
 int cli_new(int argc, char **argv);
 int cli_graph(int argc, char **argv);
+int cli_map(int argc, char **argv);
 
 #endif

@@ -97,11 +97,7 @@ static void write_mermaid(const skulk_value *facts) {
 static char *find_type(CliSetup *setup, const char *operand) {
   if (!cli_ends_with(operand, ".lua")) return cli_format("%s", operand);
   const char *slash = strrchr(operand, '/'), *name = slash ? slash + 1 : operand;
-  CliList paths = {0};
-  cli_list_keep(&paths, cli_format("%.*s.", (int)(name - operand), operand));
-  for (size_t i = 0; i < setup->paths.count; i++) cli_list_add(&paths, setup->paths.items[i]);
-  cli_list_free(&setup->paths);
-  setup->paths = paths;
+  cli_setup_look_beside(setup, operand);
   return cli_format("%.*s", (int)(strlen(name) - strlen(".lua")), name);
 }
 

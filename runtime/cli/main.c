@@ -26,6 +26,7 @@ static const Command COMMANDS[] = {
     {"check", cli_check, "validate scripts without running the game"},
     {"test", cli_test, "run behaviour tests"},
     {"graph", cli_graph, "print a behaviour's states as Graphviz or Mermaid"},
+    {"map", cli_map, "say what a Tiled map holds and what becomes of it"},
 };
 
 static void print_help(FILE *out) {

@@ -90,6 +90,15 @@ skulk_world *cli_setup_world(const CliSetup *setup) {
   return world;
 }
 
+void cli_setup_look_beside(CliSetup *setup, const char *file) {
+  const char *slash = strrchr(file, '/');
+  CliList paths = {0};
+  cli_list_keep(&paths, cli_format("%.*s.", slash ? (int)(slash + 1 - file) : 0, file));
+  for (size_t i = 0; i < setup->paths.count; i++) cli_list_add(&paths, setup->paths.items[i]);
+  cli_list_free(&setup->paths);
+  setup->paths = paths;
+}
+
 void cli_setup_free(CliSetup *setup) {
   cli_list_free(&setup->paths);
   cli_list_free(&setup->limits);

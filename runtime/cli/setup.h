@@ -18,6 +18,9 @@ void cli_setup_load_flags(CliSetup *setup, CliParser *parser);
 /* Those, with --seed and --tick-rate. */
 void cli_setup_flags(CliSetup *setup, CliParser *parser);
 
+/* Puts a file's folder at the front of the script path. */
+void cli_setup_look_beside(CliSetup *setup, const char *file);
+
 /* Makes an empty world, as often as you like and on any thread. Null means that a message has been printed. */
 skulk_world *cli_setup_world(const CliSetup *setup);
 void cli_setup_free(CliSetup *setup);

@@ -114,6 +114,20 @@ bool cli_find_files(const char *path, const char *ending, CliList *found) {
   return found->count > before || cli_fail("%s: there is no file named *%s in this folder", path, ending);
 }
 
+char *cli_first_match(const char *pattern) {
+  const char *star = strrchr(pattern, '*');
+  char *folder = cli_format("%.*s.", (int)(star - pattern), pattern), *first = NULL;
+  struct dirent **entries = NULL;
+  int count = scandir(folder, &entries, is_visible, by_name);
+  for (int i = 0; i < count; i++) {
+    if (!first && cli_ends_with(entries[i]->d_name, star + 1)) first = cli_format("%s", entries[i]->d_name);
+    free(entries[i]);
+  }
+  free(entries);
+  free(folder);
+  return first;
+}
+
 static bool make_folders_above(const char *path) {
   bool ok = true;
   for (const char *slash = strchr(path + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {

@@ -26,6 +26,9 @@ char *cli_read_file(const char *path, size_t *size);
  * out hidden ones; finding none is an error. */
 bool cli_find_files(const char *path, const char *ending, CliList *found);
 
+/* The name of the first visible file that matches a folder, a star and an ending, to be freed; or null. */
+char *cli_first_match(const char *pattern);
+
 /* Writes a new file, making the folders above it. It never replaces one. */
 bool cli_create_file(const char *path, const char *bytes, size_t size);
 

@@ -40,8 +40,7 @@ static skulk_value describe_points(SkArena *arena, const SkMapObject *object) {
   return sk_table_value(&points);
 }
 
-static skulk_value describe_object(SkArena *arena, const SkMapObject *object, const SkOutcome *outcome,
-                                   skulk_value layer) {
+static skulk_value describe_object(SkArena *arena, const SkMapObject *object, const SkFate *fate, skulk_value layer) {
   enum { MOST_KEYS = 18 };
   SkTable table = {.arena = arena, .entries = sk_arena_alloc(arena, MOST_KEYS * sizeof(skulk_entry))};
   table.capacity = table.entries ? MOST_KEYS : 0;
@@ -59,17 +58,11 @@ static skulk_value describe_object(SkArena *arena, const SkMapObject *object, co
   if (object->figure == SK_FIGURE_TILE) set_count(&table, "tile", object->tile.id);
   sk_table_set(&table, "visible", skulk_boolean(object->visible && object->layer->visible));
   sk_table_set(&table, "properties", copy_property(arena, object->properties));
-  if (outcome->role > SK_ROLE_IGNORE) sk_table_set(&table, "role", skulk_string(sk_role_name(outcome->role)));
-  if (outcome->role == SK_ROLE_ROUTE) set_text(&table, "route", outcome->name);
-  sk_table_set(&table, "actor", skulk_actor_value(outcome->actor));
-  if (outcome->wall) set_count(&table, "wall", (size_t)outcome->wall);
+  if (fate->role > SK_ROLE_IGNORE) sk_table_set(&table, "role", skulk_string(sk_role_name(fate->role)));
+  if (fate->role == SK_ROLE_ROUTE) set_text(&table, "route", fate->name);
+  sk_table_set(&table, "actor", skulk_actor_value(fate->actor));
+  if (fate->wall) set_count(&table, "wall", (size_t)fate->wall);
   return sk_table_value(&table);
-}
-
-/* A name is repeated for each member of its layer or group, so a monstrous one is cut. */
-static skulk_value layer_name(SkArena *arena, const SkMapLayer *layer) {
-  enum { LONGEST = 255 };
-  return skulk_string(sk_arena_text(arena, layer->name, strnlen(layer->name, LONGEST)));
 }
 
 static void describe_layers(const SkPlan *plan, SkTable *map) {
@@ -80,16 +73,16 @@ static void describe_layers(const SkPlan *plan, SkTable *map) {
   for (size_t i = 0; i < level->layers.count; i++) {
     const SkMapLayer *layer = level->layers.items[i];
     SkTable table = {.arena = arena};
-    skulk_value name = layer_name(arena, layer);
+    skulk_value name = sk_value_string(arena, layer->name);
     sk_table_set(&table, "name", name);
     sk_table_set(&table, "kind", skulk_string(kinds[layer->kind]));
     set_text(&table, "class", layer->class_name);
-    if (layer->group) sk_table_set(&table, "group", layer_name(arena, layer->group));
+    if (layer->group) set_text(&table, "group", layer->group->name);
     sk_table_set(&table, "visible", skulk_boolean(layer->visible));
     sk_table_set(&table, "properties", copy_property(arena, layer->properties));
     sk_table_append(&layers, sk_table_value(&table));
     for (size_t at = layer->first_object; at < layer->first_object + layer->object_count; at++) {
-      sk_table_append(&objects, describe_object(arena, &level->objects.items[at], &plan->outcomes[at], name));
+      sk_table_append(&objects, describe_object(arena, &level->objects.items[at], &plan->fates[at], name));
     }
   }
   sk_table_set(map, "layers", sk_table_value(&layers));

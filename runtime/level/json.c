@@ -19,6 +19,14 @@ static skulk_value scalar(Convert *convert, const json_t *json) {
   return json_is_boolean(json) ? skulk_boolean(json_is_true(json)) : (skulk_value){0};
 }
 
+/* Some exporters quote their numbers. NaN for anything else. */
+static double number_of(const json_t *json) {
+  if (json_is_number(json)) return json_number_value(json);
+  skulk_value number =
+      json_is_string(json) ? sk_parse_number(json_string_value(json), json_string_length(json)) : (skulk_value){0};
+  return skulk_to_number(&number, NAN);
+}
+
 static const char *string_field(const json_t *object, const char *key, const char *otherwise) {
   const char *text = json_string_value(json_object_get(object, key));
   return text ? text : otherwise;
@@ -36,9 +44,8 @@ static void set_field(Convert *convert, SkNode *node, const char *key, skulk_val
 static void add_gids(Convert *convert, SkNode *node, const json_t *array) {
   node->gids = sk_arena_alloc(&convert->loader->scratch, json_array_size(array) * sizeof *node->gids);
   for (size_t i = 0; node->gids && i < json_array_size(array); i++) {
-    const json_t *item = json_array_get(array, i);
-    double gid = json_number_value(item);
-    if (!json_is_number(item) || gid < 0 || gid > UINT32_MAX || gid != floor(gid)) {
+    double gid = number_of(json_array_get(array, i));
+    if (gid < 0 || gid > UINT32_MAX || gid != floor(gid)) {
       sk_loader_fail(convert->loader, node, "cell %zu is not a tile's number", i + 1);
       return;
     }
@@ -49,13 +56,13 @@ static void add_gids(Convert *convert, SkNode *node, const json_t *array) {
 static void add_points(Convert *convert, SkNode *parent, const char *name, const json_t *array) {
   SkBuffer text = {.memory = convert->loader->level->memory};
   for (size_t i = 0; i < json_array_size(array); i++) {
-    const json_t *x = json_object_get(json_array_get(array, i), "x");
-    const json_t *y = json_object_get(json_array_get(array, i), "y");
-    if (!json_is_number(x) || !json_is_number(y)) {
+    double x = number_of(json_object_get(json_array_get(array, i), "x"));
+    double y = number_of(json_object_get(json_array_get(array, i), "y"));
+    if (isnan(x) || isnan(y)) {
       sk_loader_fail(convert->loader, parent, "point %zu needs an x and a y that are numbers", i + 1);
       break;
     }
-    sk_print(&text, "%.17g,%.17g ", json_number_value(x), json_number_value(y));
+    sk_print(&text, "%.17g,%.17g ", x, y);
   }
   SkNode *node = add_node(convert, parent, name, NULL);
   if (node) set_field(convert, node, "points", sk_value_string(&convert->loader->scratch, sk_buffer_string(&text)));

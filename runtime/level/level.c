@@ -74,6 +74,9 @@ static void load_layer(SkLoader *loader, const SkNode *node, SkLayerKind kind, c
   layer->group = group;
   layer->name = sk_loader_keep(loader, sk_node_string(node, "name"));
   layer->class_name = sk_loader_keep(loader, sk_node_string(node, "class"));
+  if (strlen(layer->name) > SK_MAX_NAME_LENGTH || strlen(layer->class_name) > SK_MAX_NAME_LENGTH) {
+    sk_loader_fail(loader, node, "a layer's name and class may have at most %d bytes", SK_MAX_NAME_LENGTH);
+  }
   /* Before Tiled 0.15 an image layer was placed by x and y. */
   bool old_image = kind == SK_LAYER_IMAGE && !sk_node_has(node, "offsetx");
   layer->offset.x = above->offset.x + sk_node_number(loader, node, old_image ? "x" : "offsetx", 0);
@@ -136,6 +139,9 @@ static void load_map(SkLoader *loader, const SkNode *node) {
   level->tile_width = (int)sk_node_whole(loader, node, "tilewidth", 1, SK_LEVEL_MAX_CELLS);
   level->tile_height = (int)sk_node_whole(loader, node, "tileheight", 1, SK_LEVEL_MAX_CELLS);
   level->infinite = sk_node_flag(loader, node, "infinite", false);
+  if (!level->infinite && !(sk_node_has(node, "width") && sk_node_has(node, "height"))) {
+    sk_loader_fail(loader, node, "the map has no width or no height");
+  }
   level->draws_leftward = strstr(order, "left") != NULL;
   level->draws_upward = strstr(order, "up") != NULL;
   level->class_name = sk_loader_keep(loader, sk_node_string(node, "class"));

@@ -3,7 +3,7 @@
 #ifndef SK_LEVEL_LEVEL_H
 #define SK_LEVEL_LEVEL_H
 
-#include "base/map.h"
+#include "base/names.h"
 #include "base/value.h"
 #include "base/vec.h"
 
@@ -182,6 +182,9 @@ void sk_level_free(SkLevel *level);
 
 /* Whether a path's ending is that of a Tiled map. */
 bool sk_level_is_map(const char *path);
+
+/* The box round the cells of every tile layer, and the map's own size if it has one. */
+SkBox sk_level_bounds(const SkLevel *level);
 
 SkTileUse sk_level_tile(const SkLevel *level, const SkTilesetList *tilesets, uint32_t gid);
 const SkTileInfo *sk_level_tile_info(const SkLevel *level, const SkTileset *tileset, uint32_t id);

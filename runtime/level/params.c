@@ -27,7 +27,7 @@ static skulk_value follow_reference(const Fitting *fitting, uint64_t id) {
     }
     return skulk_boolean(false);
   }
-  if (planner->plan->outcomes[index].name) return skulk_string(planner->plan->outcomes[index].name);
+  if (planner->plan->fates[index].name) return skulk_string(planner->plan->fates[index].name);
   const SkMapObject *target = &planner->level->objects.items[index];
   sk_planner_spend(planner, fitting->object, 4 + target->point_count + strlen(target->name) / 64);
   SkVec centre = sk_box_centre(sk_object_bounds(target));

@@ -3,7 +3,7 @@
 
 #include "level/planner.h"
 
-enum { MAX_WORK = 1 << 23 };
+enum { MAX_WORK = 1 << 23, MAX_ROUTE_POINTS = 1 << 16 };
 
 const char *sk_object_label(const SkMapObject *object, char out[SK_MAX_LABEL]) {
   const char *name = object->name[0] ? object->name : object->class_name;
@@ -33,6 +33,12 @@ bool sk_planner_spend(SkPlanner *planner, const SkMapObject *object, size_t work
                          MAX_WORK);
 }
 
+bool sk_planner_check_name(SkPlanner *planner, const SkMapObject *object, const char *name) {
+  if (!name || strnlen(name, SK_MAX_NAME_LENGTH + 1) <= SK_MAX_NAME_LENGTH) return true;
+  return sk_planner_fail(planner, object, "\"%.40s...\" is longer than the %d bytes of a name or a tag", name,
+                         SK_MAX_NAME_LENGTH);
+}
+
 size_t sk_object_with_id(const SkPlanner *planner, uint64_t id) {
   const SkKeyed *entry = id ? sk_map_find(&planner->ids, id) : NULL;
   return entry ? (size_t)entry->number - 1 : SK_NO_OBJECT;
@@ -41,6 +47,13 @@ size_t sk_object_with_id(const SkPlanner *planner, uint64_t id) {
 bool sk_name_is_taken(const SkPlanner *planner, const char *name) {
   return sk_map_find(&planner->names, sk_text_key(SK_ROLE_ROUTE, name)) ||
          sk_map_find(&planner->names, sk_text_key(SK_ROLE_ZONE, name));
+}
+
+/* Looking a property up goes through those of the object and of its layers. */
+static size_t lookup_cost(const SkMapObject *object) {
+  size_t count = object->properties.length;
+  for (const SkMapLayer *layer = object->layer; layer; layer = layer->group) count += layer->properties.length;
+  return count / 32;
 }
 
 /* A shape that was nothing becomes a route or a zone once an actor or a marker points at it. */
@@ -82,7 +95,8 @@ static void judge_objects(SkPlanner *planner) {
   for (size_t i = 0; i < count && sk_planner_ok(planner); i++) {
     SkKeyed *entry = objects[i].id ? sk_map_put(planner->memory, &planner->ids, objects[i].id) : NULL;
     if (entry && !entry->number) entry->number = i + 1;
-    planner->verdicts[i] = sk_judge(planner, &objects[i]);
+    if (sk_planner_spend(planner, &objects[i], lookup_cost(&objects[i])))
+      planner->verdicts[i] = sk_judge(planner, &objects[i]);
   }
   for (size_t i = 0; i < count && sk_planner_ok(planner); i++) {
     SkRole role = planner->verdicts[i].role;
@@ -90,8 +104,8 @@ static void judge_objects(SkPlanner *planner) {
   }
   for (size_t i = 0; i < count && sk_planner_ok(planner); i++) {
     const SkVerdict *verdict = &planner->verdicts[i];
-    planner->plan->outcomes[i].role = verdict->role;
-    if (verdict->role >= SK_ROLE_ROUTE) planner->plan->outcomes[i].name = choose_name(planner, &objects[i], verdict, i);
+    planner->plan->fates[i].role = verdict->role;
+    if (verdict->role >= SK_ROLE_ROUTE) planner->plan->fates[i].name = choose_name(planner, &objects[i], verdict, i);
   }
 }
 
@@ -105,14 +119,17 @@ static void plan_marker(SkPlanner *planner, const SkMapObject *object, const SkV
   const char *const others[] = {sk_same_name(object->class_name, "marker") ? "" : object->class_name, object->name,
                                 object->class_name, object->layer->name, "marker"};
   for (size_t i = 0; !tag || !tag[0]; i++) tag = others[i];
+  if (!sk_planner_check_name(planner, object, tag)) return;
   SkPlannedMarker marker = {tag, sk_box_centre(bounds), sk_plan_marker_fields(planner, object, verdict)};
   SK_PUSH(planner->memory, planner->plan->markers, marker);
 }
 
 static void plan_route(SkPlanner *planner, const SkMapObject *object, const char *name) {
   size_t count = object->point_count + (object->figure == SK_FIGURE_POLYGON);
+  if (count > MAX_ROUTE_POINTS)
+    sk_planner_fail(planner, object, "a route may have at most %d points", MAX_ROUTE_POINTS);
   SkVec *points = sk_arena_alloc(&planner->plan->arena, count * sizeof *points);
-  if (!points) return;
+  if (!points || !sk_planner_check_name(planner, object, name)) return;
   SkPlacement placement = sk_object_placement(object);
   for (size_t i = 0; i < count; i++) points[i] = sk_place(placement, object->points[i % object->point_count]);
   SK_PUSH(planner->memory, planner->plan->routes, (SkPlannedRoute){name, points, count});
@@ -122,8 +139,8 @@ static void plan_actor(SkPlanner *planner, const SkMapObject *object, size_t ind
                        SkBox bounds) {
   SkPlan *plan = planner->plan;
   SkPlannedActor actor = {.box = bounds, .object = index, .tags = sk_plan_tags(planner, object, verdict)};
-  actor.name = index == SK_NO_OBJECT ? skulk_to_string(sk_rule_setting(verdict->rule, "name"), NULL)
-                                     : plan->outcomes[index].name;
+  actor.name =
+      index == SK_NO_OBJECT ? skulk_to_string(sk_rule_setting(verdict->rule, "name"), NULL) : plan->fates[index].name;
   char label[SK_MAX_LABEL];
   actor.label = sk_arena_string(&plan->arena, sk_object_label(object, label));
   actor.line = object->line;
@@ -145,8 +162,11 @@ static void plan_actor(SkPlanner *planner, const SkMapObject *object, size_t ind
 
 static void plan_one(SkPlanner *planner, const SkMapObject *object, size_t index, const SkVerdict *verdict) {
   SkPlan *plan = planner->plan;
-  if (verdict->role == SK_ROLE_WALL) sk_plan_wall(planner, object, index, verdict);
-  if (verdict->role <= SK_ROLE_WALL) return;
+  if (verdict->role <= SK_ROLE_IGNORE || !sk_planner_spend(planner, object, lookup_cost(object))) return;
+  if (verdict->role == SK_ROLE_WALL) {
+    sk_plan_wall(planner, object, index, verdict);
+    return;
+  }
   SkBox bounds = sk_object_bounds(object);
   if (!sk_in_world(bounds.min) || !sk_in_world(bounds.max)) {
     sk_planner_fail(planner, object, "it reaches more than %g pixels from the origin", SK_MAX_COORDINATE);
@@ -155,7 +175,7 @@ static void plan_one(SkPlanner *planner, const SkMapObject *object, size_t index
   } else if (verdict->role == SK_ROLE_MARKER) {
     plan_marker(planner, object, verdict, bounds);
   } else if (verdict->role == SK_ROLE_ROUTE) {
-    plan_route(planner, object, plan->outcomes[index].name);
+    plan_route(planner, object, plan->fates[index].name);
   } else {
     plan_actor(planner, object, index, verdict, bounds);
   }
@@ -177,7 +197,8 @@ static SkVerdict *judge_cell(SkPlanner *planner, Judgements *known, const SkMapO
   SkKeyed *slot = sk_map_put(planner->memory, &known->by_tile, 1 + (uint64_t)(cell->tile.info ? gid & SK_GID_MASK : 0));
   if (slot && !slot->pointer) {
     Judged *judged = sk_arena_alloc(&planner->plan->arena, sizeof *judged);
-    if (!judged || !sk_planner_spend(planner, cell, 16 + cell->properties.length)) return NULL;
+    if (!judged || !sk_planner_spend(planner, cell, 16 + lookup_cost(cell) + strlen(cell->class_name) / 64))
+      return NULL;
     *judged = (Judged){*cell, sk_judge(planner, cell), NULL};
     *(known->last ? &known->last->next : &known->first) = judged;
     slot->pointer = known->last = judged;
@@ -215,8 +236,8 @@ static void plan_level(SkPlanner *planner) {
   SkPlan *plan = planner->plan;
   SkLevel *level = planner->level;
   planner->verdicts = sk_arena_alloc(&plan->arena, level->objects.count * sizeof *planner->verdicts);
-  plan->outcomes = sk_arena_alloc(&plan->arena, level->objects.count * sizeof *plan->outcomes);
-  if (!planner->verdicts || !plan->outcomes) return;
+  plan->fates = sk_arena_alloc(&plan->arena, level->objects.count * sizeof *plan->fates);
+  if (!planner->verdicts || !plan->fates) return;
   sk_check_rules(planner);
   judge_objects(planner);
   for (size_t i = 0; i < level->objects.count && sk_planner_ok(planner); i++) {

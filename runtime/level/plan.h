@@ -60,12 +60,12 @@ typedef struct SkPlannedGrid {
   size_t row_count; /* 0 if there is no grid */
 } SkPlannedGrid;
 
-typedef struct SkOutcome {
+typedef struct SkFate {
   SkRole role;
   const char *name;  /* what the world knows its actor or route by, or null */
   skulk_actor actor; /* these two are for whoever carries the plan out to fill in */
   skulk_wall wall;
-} SkOutcome;
+} SkFate;
 
 /* Its strings and tables last until it is freed. */
 typedef struct SkPlan {
@@ -77,7 +77,7 @@ typedef struct SkPlan {
   SK_ARRAY(SkPlannedRoute) routes;
   size_t zone_count;
   SkPlannedGrid grid;
-  SkOutcome *outcomes; /* one for each of the level's objects */
+  SkFate *fates; /* one for each of the level's objects */
 } SkPlan;
 
 typedef struct SkBehaviours {

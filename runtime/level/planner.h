@@ -81,6 +81,8 @@ enum { SK_MAX_LABEL = 256 };
 /* Such as `object 12 "gate"`. */
 const char *sk_object_label(const SkMapObject *object, char out[SK_MAX_LABEL]);
 bool sk_planner_fail(SkPlanner *planner, const SkMapObject *object, const char *format, ...) SK_PRINTF(3, 4);
+/* Fails unless a name or a tag, which may be null, is short enough for a world. */
+bool sk_planner_check_name(SkPlanner *planner, const SkMapObject *object, const char *name);
 /* Counts against a limit, since one tile's shapes and properties are repeated for each of its cells. */
 bool sk_planner_spend(SkPlanner *planner, const SkMapObject *object, size_t work);
 /* The index of the object with an id, or SK_NO_OBJECT. */
@@ -97,8 +99,7 @@ void sk_plan_wall(SkPlanner *planner, const SkMapObject *object, size_t index, c
 void sk_merge_walls(SkPlanner *planner);
 
 /* grid.c */
-/* The box round the cells of every tile layer, and the map's own size if it has one. */
-SkBox sk_level_bounds(const SkLevel *level);
+
 void sk_plan_grid(SkPlanner *planner);
 
 #endif

@@ -253,6 +253,8 @@ static bool by_convention(SkPlanner *planner, const SkMapObject *object, int fla
     return decide(verdict, SK_ROLE_MARKER, object->class_name[0] ? "class" : "name");
   }
   if (by_layer(object, walls, verdict)) return true;
+  /* A name too long for the world is a remark, and no guess is made from it. */
+  if (strlen(object->name) > SK_MAX_NAME_LENGTH || strlen(object->class_name) > SK_MAX_NAME_LENGTH) return false;
   if (object->figure == SK_FIGURE_POINT) return decide(verdict, SK_ROLE_MARKER, "shape");
   if (object->figure == SK_FIGURE_POLYLINE) return decide(verdict, SK_ROLE_ROUTE, "shape");
   bool is_area = object->figure == SK_FIGURE_RECTANGLE && object->name[0] && !object->class_name[0];

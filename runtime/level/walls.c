@@ -30,7 +30,8 @@ static void add_wall(SkPlanner *planner, const SkMapObject *object, SkPlannedWal
   SkPlan *plan = planner->plan;
   if (!sk_in_world(wall.box.min) || !sk_in_world(wall.box.max)) {
     sk_planner_fail(planner, object, "it reaches more than %g pixels from the origin", SK_MAX_COORDINATE);
-  } else if (plan->walls.count && absorb(&plan->walls.items[plan->walls.count - 1], &wall)) {
+  } else if (!sk_planner_check_name(planner, object, wall.blocks) ||
+             (plan->walls.count && absorb(&plan->walls.items[plan->walls.count - 1], &wall))) {
     return;
   } else if (plan->walls.count == SK_LEVEL_MAX_WALLS) {
     sk_planner_fail(planner, object, "a map may have at most %d walls", SK_LEVEL_MAX_WALLS);

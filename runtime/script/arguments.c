@@ -108,7 +108,8 @@ void sk_check_may_build(lua_State *L) {
   if (sk_script_of(L)->may_build) return;
   const char *name = sk_called_as(L);
   sk_raise(L,
-           "%s cannot be used at the top level of a behaviour or in its body or sensors function, which run again at "
+           "%s " SK_NOT_AT_TOP_LEVEL
+           " or in its body or sensors function, which run again at "
            "each reload; use it in a state or in the scene",
            name ? name : "this call");
 }

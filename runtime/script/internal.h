@@ -74,6 +74,7 @@ static inline SkVec sk_check_point(lua_State *L, int index) {
 
 /* Raises unless the running code may change the world. */
 void sk_check_may_build(lua_State *L);
+#define SK_NOT_AT_TOP_LEVEL "cannot be used at the top level of a behaviour"
 /* The same, and then whether the actor is alive to be commanded. */
 static inline bool sk_may_command(lua_State *L, const SkAgent *agent) {
   if (!sk_script_of(L)->may_build) sk_check_may_build(L);
@@ -133,6 +134,7 @@ void sk_module_set_error(SkScript *script, SkModule *module, const SkError *erro
 void sk_module_note_need(SkScript *script, SkModule *module);
 /* Reads a file that is not a script, such as a map, and restarts the world when it changes. */
 const SkSource *sk_data_file(SkScript *script, const char *path, SkError *error);
+bool sk_looks_like_a_behaviour(lua_State *L, int index);
 int sk_require(lua_State *L);
 void sk_modules_free(SkScript *script);
 
@@ -267,6 +269,6 @@ SkRoute *sk_check_route(lua_State *L, int index);
 extern const luaL_Reg sk_body_methods[], sk_time_methods[], sk_task_methods[], sk_move_methods[], sk_talk_methods[];
 extern const luaL_Reg sk_handle_methods[];
 extern const luaL_Reg sk_world_build_methods[], sk_world_query_methods[], sk_world_grid_methods[],
-    sk_world_talk_methods[];
+    sk_world_talk_methods[], sk_world_map_methods[];
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "script/internal.h"
+#include "script/maps.h"
 
 enum { MAX_MODULES = 4096, SCENE_TURNS_OF_BYTES = 8 };
 
@@ -189,13 +190,17 @@ int sk_require(lua_State *L) {
 const SkSource *sk_data_file(SkScript *script, const char *path, SkError *error) {
   const SkSource *source = sk_source(script->sources, path);
   bool known = false;
-  SK_EACH (SkDataFile, file, script->data_files) known |= file->source == source;
+  SK_EACH (SkDataFile, file, script->data_files) {
+    if (file->source != source) continue;
+    known = true;
+    file->version = source->version;
+  }
   if (source && !known)
     SK_PUSH(script->memory, script->data_files, (SkDataFile){source, source->exists ? source->version : 0});
   return sk_source_needed(script->sources, path, error);
 }
 
-static bool looks_like_a_behaviour(lua_State *L, int index) {
+bool sk_looks_like_a_behaviour(lua_State *L, int index) {
   static const char *const keys[] = {"states", "initial", "body", "sensors", "params", "on", "tags", "mem"};
   bool found = false;
   for (size_t i = 0; lua_istable(L, index) && i < SK_COUNT_OF(keys); i++) {
@@ -223,10 +228,11 @@ bool sk_script_load_scene(lua_State *L, const char *path, bool checking, SkError
   scene->name = scene->source->path;
   scene->version = scene->source->version;
   sk_path_folder(script->folder, scene->name);
+  if (sk_level_is_map(path)) return sk_map_load(L, &(SkMapJob){.path = scene->name, .adding = true}, error);
   const skulk_options *options = script->sim->options;
   SkBudget budget = {(int64_t)options->scene_work, (int64_t)options->turn_bytes * SCENE_TURNS_OF_BYTES};
   if (!run_top_level(L, scene, true, &budget, error)) return false;
-  if (looks_like_a_behaviour(L, lua_gettop(L)) && script->sim->last_id == 0) {
+  if (sk_looks_like_a_behaviour(L, lua_gettop(L)) && script->sim->last_id == 0) {
     if (!checking)
       return sk_fail_at(error, SKULK_SCRIPT_ERROR, scene->name, 0,
                         "this is a behaviour, and not a scene; write a scene that calls world:spawn() for it");

@@ -1,10 +1,11 @@
 /* Setting the script layer up, and taking it down. */
+#include "level/level.h"
 #include "script/internal.h"
 
 static const luaL_Reg *const actor_methods[] = {sk_body_methods, sk_time_methods, sk_task_methods, sk_move_methods,
                                                 sk_talk_methods};
 static const luaL_Reg *const world_methods[] = {sk_world_build_methods, sk_world_query_methods, sk_world_grid_methods,
-                                                sk_world_talk_methods};
+                                                sk_world_talk_methods, sk_world_map_methods};
 
 static void print_to_host(void *owner, const char *text, size_t length) {
   const SkHost *host = ((SkScript *)owner)->host;
@@ -128,6 +129,8 @@ void sk_script_free(SkScript *script) {
   SK_EACH_ENTRY (entry, script->behaviours) sk_behaviour_release(script, NULL, entry->pointer);
   SK_EACH (SkBehaviour *, behaviour, script->staged) sk_behaviour_release(script, NULL, *behaviour);
   sk_modules_free(script);
+  for (size_t i = 0; i < script->maps.count; i++) sk_level_free(script->maps.items[i]);
+  SK_RELEASE(memory, script->maps);
   sk_faults_free(script);
   SkMap *maps[] = {&script->behaviours,   &script->tallies, &script->transitions,
                    &script->named_timers, &script->actions, &script->seen};

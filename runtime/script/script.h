@@ -250,6 +250,7 @@ typedef struct SkScript {
   SkModule scene;
   char folder[SK_MAX_PATH];        /* the scene's */
   SK_ARRAY(SkDataFile) data_files; /* maps and the like, whose change restarts the world */
+  SK_ARRAY(struct SkLevel *) maps;
   SkModules modules;
   SkMap behaviours; /* by type */
   bool staging;     /* a reload is being tried, and new behaviours go to `staged` */

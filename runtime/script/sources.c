@@ -10,6 +10,16 @@
 
 static bool is_bundled(const char *path) { return strncmp(path, SK_BUNDLED_FOLDER "/", sizeof SK_BUNDLED_FOLDER) == 0; }
 
+static bool asks_for_project(const char *path) { return strcmp(sk_path_name(path), "*" SK_PROJECT_ENDING) == 0; }
+
+static void keep_first_project(void *user, const char *name) {
+  SkBuffer *first = user;
+  if (name[0] == '.' || !sk_path_ends_with(name, SK_PROJECT_ENDING)) return;
+  if (first->count && strcmp(sk_buffer_string(first), name) < 0) return;
+  first->count = 0;
+  sk_put_bytes(first, name, strlen(name));
+}
+
 /* Into `scratch`. */
 static bool fetch(SkSources *sources, const char *path, SkError *error) {
   const skulk_options *options = sources->options;
@@ -26,6 +36,11 @@ static bool fetch(SkSources *sources, const char *path, SkError *error) {
     size = file->size;
   } else if (options->read_file) {
     found = options->read_file(options->user, path, &data, &size) && (data || !size);
+  } else if (asks_for_project(path)) {
+    char folder[SK_MAX_PATH];
+    sk_path_folder(folder, path);
+    sk_platform_list(folder, keep_first_project, contents);
+    found = contents->count > 0;
   } else {
     return sk_platform_read(path, SK_MAX_FILE_BYTES, contents, error);
   }
@@ -47,7 +62,7 @@ static bool take(SkSources *sources, SkSource *source, const void *text, size_t 
   source->text.count = 0;
   sk_put_bytes(&source->text, text, size);
   sk_buffer_string(&source->text);
-  source->exists = true;
+  source->exists = !sources->memory->failed; /* or the text may lack its zero */
   source->version = ++sources->last_version;
   return true;
 }
@@ -177,7 +192,7 @@ bool sk_sources_refresh(SkSources *sources) {
 }
 
 static bool poll(SkSources *sources, SkSource *source, double now, void (*missing)(void *, const char *), void *user) {
-  if (source->supplied || is_bundled(source->path)) return false;
+  if (source->supplied || is_bundled(source->path) || asks_for_project(source->path)) return false;
   uint64_t stamp = sources->options->read_file ? 0 : sk_platform_stamp(source->path);
   if (stamp && stamp == source->stamp) return false;
   SkError error;

@@ -7,6 +7,9 @@
 #include "base/path.h"
 
 #define SK_BUNDLED_FOLDER "<bundled>"
+/* A file called "*" and this holds the name of its folder's Tiled project, so that the search is recorded like a read.
+ */
+#define SK_PROJECT_ENDING ".tiled-project"
 enum { SK_MAX_FILE_BYTES = 256 << 20, SK_MAX_SOURCES = 1 << 16 };
 
 typedef struct SkSource {

@@ -89,6 +89,7 @@ void skulk_view_destroy(skulk_view *view) {
   if (view->painter.atlas) skulk_set_tracking(view->world, 0);
   sk_devices_close(&view->devices);
   sk_font_close(&view->font);
+  sk_tiles_forget(&view->tiles);
   sk_paint_close(&view->painter);
   sk_window_close(view);
   SDL_free(view->cast.figures);

@@ -92,6 +92,7 @@ static void hear(skulk_view *view) {
   }
   if (restarted) {
     sk_view_track(view);
+    sk_tiles_forget(&view->tiles);
     sk_camera_measure(&view->camera, view->world);
   }
   if (view->options.events) view->options.events(view->options.user, view->world);

@@ -199,7 +199,10 @@ bool skulk_view_handle(skulk_view *view, const SDL_Event *event) {
         sk_view_request(view, SKULK_REQUEST_QUIT, "");
       }
       break;
-    case SDL_RENDER_DEVICE_RESET: sk_paint_open(&view->painter, view->renderer); break;
+    case SDL_RENDER_DEVICE_RESET:
+      sk_tiles_forget(&view->tiles);
+      sk_paint_open(&view->painter, view->renderer);
+      break;
     default: break;
   }
   return used || (!view->options.no_input && sk_devices_handle(&view->devices, event, &view->notices));

@@ -7,6 +7,7 @@
 
 #include "devices.h"
 #include "looks.h"
+#include "tiles.h"
 
 enum { SK_MAX_EFFECTS = 1024, SK_MAX_HOTSPOTS = 512, SK_MAX_REQUESTS = 4, SK_NAME_SIZE = 128, SK_PATH_SIZE = 1024 };
 enum { SK_PHASES = 6, SK_MAX_COSTS = 6, SK_TICK_SAMPLES = 120 };
@@ -111,6 +112,7 @@ struct skulk_view {
   SkDevices devices;
   SkLooks looks;
   SkCast cast;
+  SkTiles tiles;
   SkDatum shown; /* good only while drawing */
   SkEffect effects[SK_MAX_EFFECTS];
   size_t effect_count;

@@ -1,4 +1,5 @@
 /* The calls of <skulk/inspect.h>. */
+#include "level/level.h"
 #include "world/world.h"
 
 typedef struct Inspection {
@@ -8,7 +9,8 @@ typedef struct Inspection {
   skulk_value *facts;
 } Inspection;
 
-static skulk_value describe_bounds(const SkSim *sim, SkArena *arena) {
+static skulk_value describe_bounds(const SkStage *stage, SkArena *arena) {
+  const SkSim *sim = &stage->sim;
   SkBox all = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
   SK_EACH (const SkWall, wall, sim->physics.walls.pieces) {
     if (wall->serial) all = sk_box_union(all, wall->box);
@@ -21,6 +23,8 @@ static skulk_value describe_bounds(const SkSim *sim, SkArena *arena) {
     for (size_t i = 0; i < named->route->count; i++)
       all = sk_box_union(all, sk_box_around(named->route->points[i].at, 0));
   }
+  for (size_t i = 0; i < stage->script.maps.count; i++)
+    all = sk_box_union(all, sk_level_bounds(stage->script.maps.items[i]));
   if (all.min.x > all.max.x) return (skulk_value){0};
   SkTable bounds = {.arena = arena};
   sk_table_set(&bounds, "x", skulk_number(all.min.x));
@@ -34,7 +38,7 @@ static skulk_value describe_world(skulk_world *world, SkArena *arena) {
   static const char *const phase_names[SK_PHASES] = {"timers", "events", "movement", "physics", "sensors", "collector"};
   SkTable facts = {.arena = arena}, phases = {.arena = arena};
   sk_inspect_script(&world->stage->script, world->scene_refused ? &world->scene_error : NULL, &facts);
-  sk_table_set(&facts, "bounds", describe_bounds(&world->stage->sim, arena));
+  sk_table_set(&facts, "bounds", describe_bounds(world->stage, arena));
   if (world->host.tracking & SKULK_TRACK_TIME) {
     for (int phase = 0; phase < SK_PHASES; phase++)
       sk_table_set(&phases, phase_names[phase], skulk_number(world->phase_seconds[phase]));

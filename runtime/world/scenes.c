@@ -23,7 +23,7 @@ static bool try_stage(skulk_world *world, bool keep, bool (*build)(lua_State *, 
   size_t events = world->pending.events.count;
   world->stage = fresh;
   world->shown_revision = UINT64_MAX;
-  if (old->sim.clock.tick || old->sim.last_id || old->script.scene.source)
+  if (old->sim.clock.tick || old->sim.last_id || old->script.scene.source || old->script.data_files.count)
     sk_outbox_add(&fresh->sim, SKULK_EVENT_RESTART, NULL);
   SkError error;
   Building building = {build, context, &error, false};
@@ -46,7 +46,10 @@ bool sk_restart(skulk_world *world, bool (*build)(lua_State *L, void *context, S
   return try_stage(world, true, build, context);
 }
 
-static bool run_scene(lua_State *L, void *path, SkError *error) { return sk_script_load_scene(L, path, false, error); }
+/* A world with no scene is restarted when a map that the host loaded changes. */
+static bool run_scene(lua_State *L, void *path, SkError *error) {
+  return !*(const char *)path || sk_script_load_scene(L, path, false, error);
+}
 static bool check_file(lua_State *L, void *path, SkError *error) { return sk_script_load_scene(L, path, true, error); }
 
 static bool start_scene(skulk_world *world) {

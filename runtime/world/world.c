@@ -201,7 +201,8 @@ void skulk_destroy(skulk_world *world) {
   SK_RELEASE(memory, world->functions);
   SK_RELEASE(memory, world->poses);
   SK_RELEASE(memory, world->near);
-  SkArena *arenas[] = {&world->mem_arena, &world->facts_arena, &world->shown_arena, &world->call_arena};
+  SkArena *arenas[] = {&world->mem_arena, &world->facts_arena, &world->shown_arena, &world->call_arena,
+                       &world->map_arena};
   for (size_t i = 0; i < SK_COUNT_OF(arenas); i++) sk_arena_free(arenas[i]);
   sk_buffer_free(&world->packed);
   sk_buffer_free(&world->log_text);

@@ -65,7 +65,7 @@ struct skulk_world {
   /* What the host has been handed. */
   SK_ARRAY(skulk_pose) poses;
   SK_ARRAY(skulk_actor) near;
-  SkArena mem_arena, facts_arena, shown_arena, call_arena;
+  SkArena mem_arena, facts_arena, shown_arena, call_arena, map_arena;
   skulk_value shown;
   uint64_t shown_revision;
   SkBuffer packed, log_text;

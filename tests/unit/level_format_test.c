@@ -16,7 +16,7 @@ static void every_encoding_gives_the_same_cells(void **state) {
       LAYER("<data encoding='base64' compression='zlib'>eJxjZIAAVgaGBh1GBgYAA3sAtA==</data>"),
       LAYER("<data encoding='base64' compression='gzip'>H4sIAAAAAAACA2NkgABWBoYGHUYGBgCDHvNQEAAAAA==</data>"),
       LAYER("<data encoding='base64' compression='zstd'>KLUv/SAQgQAAAQAAAAAAAAAFAACALAEAAA==</data>"),
-      JSON_LAYER("\"data\":[1,0,2147483653,300.0]"),
+      JSON_LAYER("\"data\":[\"1\",0,2147483653,300.0]"),
       JSON_LAYER("\"encoding\":\"base64\",\"compression\":\"\",\"data\":\"AQAAAAAAAAAFAACALAEAAA==\""),
       JSON_LAYER("\"encoding\":\"base64\",\"compression\":\"zstd\",\"data\":\"KLUv/SAQgQAAAQAAAAAAAAAFAACALAEAAA==\""),
   };
@@ -182,6 +182,7 @@ static void bad_files_are_refused_with_the_cause(void **state) {
       {"<!DOCTYPE map [<!ENTITY a 'b'>]><map/>", "DOCTYPE"},
       {"<tileset/>", "not a Tiled map: it says that it is a \"tileset\""},
       {"{\"name\":\"package\"}", "not a Tiled map"},
+      {"<map width='2' tilewidth='8' tileheight='8'/>", "no width or no height"},
       {"<map orientation='isometric'/>", "the orientation \"isometric\" is not supported"},
       {"{\"orientation\":\"oblique\"}", "the orientation \"oblique\" is not supported"},
       {XML_MAP("\n<tileset firstgid='1' source='../art/gone.tsx'/>"), "map:2: the tileset ../art/gone.tsx is missing"},

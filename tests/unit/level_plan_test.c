@@ -70,7 +70,7 @@ static void conventions_go_by_class_name_layer_and_shape(void **state) {
     char map[512];
     (void)snprintf(map, sizeof map, XML_MAP("<objectgroup name='%s'><object %s</object></objectgroup>"), cases[i].layer,
                    cases[i].object);
-    if (plan_text(map)->outcomes[0].role != cases[i].role) fail_msg("the wrong role for %s", map);
+    if (plan_text(map)->fates[0].role != cases[i].role) fail_msg("the wrong role for %s", map);
   }
 }
 

@@ -62,6 +62,10 @@ bool cli_files_read(CliFiles *files, const char *path, const void **data, size_t
   if (file) {
     *data = skulk_to_string(&file->text, NULL);
     *size = file->text.length;
+  } else if (cli_ends_with(path, "*.tiled-project")) {
+    free(files->last_read);
+    *data = files->last_read = cli_first_match(path);
+    *size = *data ? strlen(*data) : 0;
   } else {
     free(files->last_read);
     *data = files->last_read = cli_read_file(path, size);

@@ -39,7 +39,7 @@ SKULK_API skulk_status skulk_inspect_type(skulk_world *world, const char *type, 
  *   phases    while tracking, seconds spent in: timers, events, movement, physics, sensors, collector
  *   costs     while tracking, an array of {type, state, seconds, resumes}, dearest first
  *   ticks     how many ticks `phases` and `costs` cover
- *   bounds    {x, y, w, h} round the walls, routes, markers and bodies */
+ *   bounds    {x, y, w, h} round the walls, routes, markers, bodies and maps */
 SKULK_API skulk_status skulk_inspect_world(skulk_world *world, skulk_value *facts);
 
 typedef enum skulk_tracking {

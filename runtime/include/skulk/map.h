@@ -13,7 +13,8 @@ extern "C" {
 
 /* Adds a map's walls, actors, markers, routes and grid to the world, as world:load_map() does. `options` is a table
  * with the same keys as there, or null. `facts` may be null; it is given what skulk_describe_map() gives, and each of
- * its `objects` also has the `actor` or `wall` made for it. A restart drops the map, like all else that you added. */
+ * its `objects` also has the `actor` or `wall` made for it. Saving the map restarts a world that is watched, so load it
+ * again at SKULK_EVENT_RESTART. */
 SKULK_API skulk_status skulk_load_map(skulk_world *world, const char *path, const skulk_value *options,
                                       skulk_value *facts);
 

@@ -136,7 +136,8 @@ typedef struct skulk_options {
   /* Takes each message as valid UTF-8 with no control bytes but newline and tab. Default: silence. */
   void (*log)(void *user, skulk_log_level level, const char *message);
   /* Supplies scripts and maps, from a pack file for instance. Returns false if there is no such file. `*data` must
-   * last until the next callback or the end of the Skulk call. Default: the file system. */
+   * last until the next callback or the end of the Skulk call. Default: the file system. docs/maps.md has one special
+   * path. */
   bool (*read_file)(void *user, const char *path, const void **data, size_t *size);
 
   /* Limits. docs/limits.md has the defaults and says what each protects. */
