@@ -236,7 +236,11 @@ void sk_stage_draw(skulk_view *view) {
   if (game) {
     sk_effects_flash(view);
     draw_floor(view, &level);
-    if (sk_tiles_draw(&view->tiles, &view->painter, &view->camera, view->world)) level.walls = false;
+    /* Over a map's own pictures, walls are only outlined. */
+    if (sk_tiles_draw(&view->tiles, &view->painter, &view->camera, view->world) && level.walls) {
+      level.walls = false;
+      overlays |= SKULK_LAYER_WALLS;
+    }
     if (level.road > 0) draw_layers(edges, SKULK_LAYER_ROUTES, visible);
     sk_shapes_draw(view, "decor");
     if (level.routes && level.road <= 0) ways |= SKULK_LAYER_ROUTES;

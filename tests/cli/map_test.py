@@ -1,10 +1,12 @@
 """skulk map, and maps in place of scenes."""
 import csv
+import os
 import shutil
+import subprocess
 import threading
 import unittest
 
-from harness import PATIENCE, SOURCE, CommandTest, of_kind, parse_record
+from harness import PATIENCE, SKULK, SOURCE, CommandTest, of_kind, parse_record
 
 REAL_MAPS = SOURCE.parent / "shared" / "maps"
 
@@ -69,6 +71,21 @@ class Maps(CommandTest):
             until_spawn(actor="hall")
         (self.keep / "barrel.lua").write_text("return { body = { radius = 4 } }")
         until_spawn(type="barrel")
+
+    @unittest.skipIf("no viewer" in subprocess.run([SKULK, "play", "--help"], capture_output=True, text=True,
+                                                   check=False).stderr, "this build has no viewer")
+    def test_tiles_are_drawn_where_the_images_exist(self):
+        def picture():
+            self.skulk("play", "turns/turns.tmx", "--ticks", 1, "--size", "400x300", "--screenshot", "shot.png",
+                       env={**os.environ, "SDL_VIDEODRIVER": "dummy"})
+            return (self.folder / "shot.png").read_bytes()
+
+        shutil.copytree(SOURCE / "tests/maps/turns", self.folder / "turns")
+        with_images = picture()
+        self.assertEqual(picture(), with_images)
+        (self.folder / "turns/sheet.png").unlink()
+        self.write("turns/tall.png", "not a picture")
+        self.assertNotEqual(picture(), with_images)
 
     @unittest.skipUnless(REAL_MAPS.exists(), "other people's maps are not part of the repository")
     def test_real_maps_give_their_counts(self):

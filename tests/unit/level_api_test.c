@@ -77,6 +77,22 @@ static void files_come_through_the_hosts_reader(void **state) {
   skulk_destroy(world);
 }
 
+static void saving_a_hosts_map_restarts_the_world(void **state) {
+  (void)state;
+  const char *map = OBJECTS("<object name='wall' width='8' height='8'/>");
+  skulk_world *world =
+      new_world(&(skulk_options){.size = sizeof(skulk_options), .user = (void *)&map, .read_file = from_pack});
+  assert_int_equal(skulk_load_map(world, "pack/a.tmx", NULL, NULL), SKULK_OK);
+  map = OBJECTS("");
+  assert_int_equal(skulk_reload(world), SKULK_OK);
+  assert_int_equal(skulk_step(world), SKULK_OK);
+  size_t count = 0;
+  const skulk_event *events = skulk_events(world, &count);
+  assert_true(count > 0 && events[0].kind == SKULK_EVENT_RESTART);
+  assert_false(skulk_raycast(world, -5, 4, 20, 4, NULL, NULL));
+  skulk_destroy(world);
+}
+
 static void misuse_is_a_status(void **state) {
   (void)state;
   skulk_world *world = new_world(NULL);
@@ -129,8 +145,11 @@ static void each_refused_allocation_is_a_clean_error(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      LEVEL_TEST(describing_adds_nothing_and_loading_does), LEVEL_TEST(tiles_last_as_long_as_their_scene),
-      LEVEL_TEST(files_come_through_the_hosts_reader),      LEVEL_TEST(misuse_is_a_status),
+      LEVEL_TEST(describing_adds_nothing_and_loading_does),
+      LEVEL_TEST(tiles_last_as_long_as_their_scene),
+      LEVEL_TEST(files_come_through_the_hosts_reader),
+      LEVEL_TEST(saving_a_hosts_map_restarts_the_world),
+      LEVEL_TEST(misuse_is_a_status),
       LEVEL_TEST(each_refused_allocation_is_a_clean_error),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
