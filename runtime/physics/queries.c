@@ -1,7 +1,7 @@
 /* Rays and neighbours. No answer depends on the order in which an index gives its candidates. */
 #include "physics/internal.h"
 
-/* A ray along a wall's face, or through the very corner, does not meet it. */
+/* A ray may start on a wall's face, and a line of sight may end on one. */
 #define RAY_DEPTH 1e-6
 enum { FEW_TAGGED = 32 };
 
@@ -46,7 +46,7 @@ static void offer(Ray *ray, SkImpact impact, uint32_t body, uint64_t order) {
   }
 }
 
-/* The wall is grown by a hair and the ray shortened by more, so that no ray slips along the seam between two. */
+
 static double ray_at_wall(void *user, const SkWall *wall) {
   Ray *ray = user;
   if (!wall->hides) return ray->hit.impact.at;

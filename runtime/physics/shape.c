@@ -144,12 +144,18 @@ bool sk_shape_meets_at_corner(const SkShape *a, SkVec offset, const SkShape *b, 
 /* The gap is a convex function of the fraction travelled, so Newton's method never steps past the first touch. */
 bool sk_shape_sweep(const SkShape *a, SkVec offset, SkVec travel, const SkShape *b, double gap, SkImpact *impact) {
   double grazing = 1e-9 * (fabs(travel.x) + fabs(travel.y));
+  SkVec approach = {0, 0};
   impact->at = 0;
   for (int step = 0; step < SWEEP_STEPS; step++) {
     double left = sk_shape_gap(a, sk_add(offset, sk_scale(travel, impact->at)), b, &impact->normal) - gap;
     double closing = -sk_dot(travel, impact->normal);
-    if (closing <= grazing) return false;
+    if (closing <= grazing) {
+      if (step == 0 || left > SWEEP_TOLERANCE) return false;
+      impact->normal = approach; /* it has met a corner, edge on */
+      return true;
+    }
     if (left <= SWEEP_TOLERANCE) return true;
+    approach = impact->normal;
     impact->at += left / closing;
     if (impact->at > 1) return false;
   }

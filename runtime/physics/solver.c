@@ -15,6 +15,7 @@ enum { ITERATIONS = 10, GROUND = 0 };
 #define OVERLAP_LEFT_EACH_FRAME 0.85 /* at 60 frames a second */
 #define SETTLED_SPEED 1e-3
 #define MAX_SPIN 1e3
+#define NUDGE 1e-7
 
 typedef struct Piece {
   cpCircleShape circle;
@@ -99,6 +100,8 @@ static const cpShape *lay_out(Piece *piece, const SkShape *shape, cpVect at, dou
 /* With `a` at the origin, so that far from the world's origin nothing is lost. The normal points from `a` to `b`. */
 static int collide(SkSolver *solver, const SkShape *a, const SkShape *b, cpVect offset, uint64_t key, Touch *touch) {
   const cpShape *first = lay_out(&solver->pieces[0], a, cpvzero, SK_TOUCH_MARGIN);
+  /* Chipmunk takes a point that lies exactly in line with an edge to be touching it, as round numbers often do. */
+  if (a->count || b->count) offset = cpvadd(offset, cpv(0.618 * NUDGE, 0.414 * NUDGE));
   const cpShape *second = lay_out(&solver->pieces[1], b, offset, 0);
   if (cpvnear(cpBBCenter(first->bb), cpBBCenter(second->bb), 1e-6)) {
     /* Chipmunk parts concentric circles along x alone, and concentric polygons not at all. */
@@ -194,7 +197,7 @@ static void add_touch(SkPhysics *physics, SkKeyed pair, const SkContact *old, do
   arbiter->u = a->rig->friction * (wall ? 1 : b->rig->friction);
   arbiter->surface_vr = cpvzero;
   start_from_last_step(touch, old);
-  cpArbiterPreStep(arbiter, physics->dt, wall ? SK_TOUCH_MARGIN : SK_SLOP, bias);
+  cpArbiterPreStep(arbiter, physics->dt, wall ? SK_TOUCH_MARGIN + NUDGE : SK_SLOP, bias);
 
   if (closing <= 0) return;
   sk_body_meets(physics, index_a, b ? b->id : 0, sk_sub(sk_vec(0, 0), normal), a->velocity);

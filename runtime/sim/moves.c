@@ -121,7 +121,7 @@ static void steer_along_route(SkSim *sim, uint32_t index, SkMover *mover) {
   size_t next, unused, count = 0;
   SkVec place = sk_route_place(route, progress, &next), corners[MAX_CORNERS_PER_TICK];
   double astray = sk_distance(place, body->position);
-  bool jostled = astray > EXACT && astray < body->half_x && travel < body->half_x;
+  bool jostled = mover->planned > 0 && astray > EXACT && astray < body->half_x && travel < body->half_x;
   if (astray > EXACT && !jostled) {
     if (astray >= travel) {
       head(sim, index, sk_sub(place, body->position), astray, astray);
