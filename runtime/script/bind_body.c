@@ -116,6 +116,12 @@ static int has_tag(lua_State *L) {
   return 1;
 }
 
+static int is_solid(lua_State *L) {
+  const SkActor *actor = &sk_check_receiver(L)->actor;
+  lua_pushboolean(L, sk_actor_lives(actor) && sk_body(&sim_of(L)->physics, actor->body)->rig->solid);
+  return 1;
+}
+
 static int pause_for(lua_State *L) {
   SkAgent *agent = sk_check_receiver(L);
   int64_t ticks = sk_check_ticks(L, 2, "seconds");
@@ -195,6 +201,7 @@ const luaL_Reg sk_body_methods[] = {{"position", position},
                                     {"alive", alive},
                                     {"despawn", despawn},
                                     {"has_tag", has_tag},
+                                    {"is_solid", is_solid},
                                     {"pause", pause_for},
                                     {"sensed", sensed},
                                     {"last_known", last_known},

@@ -1,4 +1,16 @@
 -- What world:zone spawns: a place with no body, whose sensor is `inside`.
+-- An actor that sends it "watch" is sent "zone" at once, and again whenever anything enters or leaves.
+
+---@param self skulk.Actor
+local function tell_watchers(self)
+  for id, watcher in pairs(self.mem.watchers or {}) do
+    if watcher:alive() then
+      watcher:send("zone", self)
+    else
+      self.mem.watchers[id] = nil
+    end
+  end
+end
 
 ---@type skulk.Definition
 return {
@@ -6,4 +18,13 @@ return {
   sensors = function(params)
     return { inside = { w = params.w, h = params.h, tag = params.tag } }
   end,
+  on = {
+    ["inside.enter"] = tell_watchers,
+    ["inside.exit"] = tell_watchers,
+    watch = function(self, watcher)
+      self.mem.watchers = self.mem.watchers or {}
+      self.mem.watchers[watcher.id] = watcher
+      watcher:send("zone", self)
+    end,
+  },
 }
