@@ -165,7 +165,8 @@ skulk_status skulk_view_draw(skulk_view *view) {
   sk_paint_end(&view->painter);
   /* SDL only queues its work, which would then not be counted. */
   if (view->panels & SKULK_PANEL_PROFILE) SDL_RenderFlush(view->renderer);
-  view->profile.draw_seconds += (sk_view_seconds() - start - view->profile.draw_seconds) * 0.1;
+  double *mean = &view->profile.draw_seconds;
+ *mean += (sk_view_seconds() - start - *mean) * (*mean > 0 ? 0.1 : 1);
   return SKULK_OK;
 }
 
