@@ -92,6 +92,10 @@ static const char *choose_name(SkPlanner *planner, const SkMapObject *object, co
 static void judge_objects(SkPlanner *planner) {
   const SkMapObject *objects = planner->level->objects.items;
   size_t count = planner->level->objects.count;
+  for (size_t i = 0; i < count; i++) {
+    SkKeyed *namesakes = sk_map_put(planner->memory, &planner->names, sk_text_key(SK_ROLE_NONE, objects[i].name));
+    if (namesakes) namesakes->number++;
+  }
   for (size_t i = 0; i < count && sk_planner_ok(planner); i++) {
     SkKeyed *entry = objects[i].id ? sk_map_put(planner->memory, &planner->ids, objects[i].id) : NULL;
     if (entry && !entry->number) entry->number = i + 1;

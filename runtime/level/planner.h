@@ -49,7 +49,9 @@ typedef struct SkPlanner {
   SkBehaviours behaviours;
   SkError *error;
   bool failed;
-  SkMap types, names, ids;
+  SkMap types, ids;
+  SkMap
+      names; /* counts, by role and name: NONE for objects, ROUTE and ZONE for those given out, SPAWN for noted ones */
   SkVerdict *verdicts; /* one for each object */
   size_t work;
 } SkPlanner;

@@ -257,7 +257,10 @@ static bool by_convention(SkPlanner *planner, const SkMapObject *object, int fla
   if (strlen(object->name) > SK_MAX_NAME_LENGTH || strlen(object->class_name) > SK_MAX_NAME_LENGTH) return false;
   if (object->figure == SK_FIGURE_POINT) return decide(verdict, SK_ROLE_MARKER, "shape");
   if (object->figure == SK_FIGURE_POLYLINE) return decide(verdict, SK_ROLE_ROUTE, "shape");
-  bool is_area = object->figure == SK_FIGURE_RECTANGLE && object->name[0] && !object->class_name[0];
+  /* A name that several objects share is a kind of thing, and not a place. */
+  const SkKeyed *namesakes = sk_map_find(&planner->names, sk_text_key(SK_ROLE_NONE, object->name));
+  bool is_area = object->figure == SK_FIGURE_RECTANGLE && object->name[0] && !object->class_name[0] && namesakes &&
+                 namesakes->number == 1;
   return is_area && !sk_is_role_word(object->name, SK_ROLE_WALL) &&
          decide(verdict, SK_ROLE_ZONE, "being a named rectangle");
 }
@@ -289,8 +292,8 @@ static void warn_of_unknown_type(SkPlanner *planner, const SkMapObject *object, 
   if (near) {
     sk_level_warn(planner->level, "%s: there is no behaviour \"%.100s\"; did you mean \"%s\"?",
                   sk_object_label(object, label), name, near);
-  } else if (object->class_name[0]) {
-    sk_level_note(planner->level, 1, "the class \"%.100s\" spawns nothing: there is no %.100s.lua", name, name);
+  } else if (object->class_name[0] || !verdict->role) {
+    sk_level_note(planner->level, 1, "\"%.100s\" spawns nothing: there is no %.100s.lua", name, name);
   }
 }
 

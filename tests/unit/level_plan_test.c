@@ -64,6 +64,7 @@ static void conventions_go_by_class_name_layer_and_shape(void **state) {
       {"a", "><polygon points='0,0 1,1 0,1'/>", SK_ROLE_NONE},
       {"a", "name='route1'><point/>", SK_ROLE_MARKER},
       {"Markers", "name='sentry' " BOX ">", SK_ROLE_MARKER},
+      {"a", "name='torch' " BOX "></object><object name='torch' " BOX ">", SK_ROLE_NONE},
       {"a", "class='Trigger' " BOX ">", SK_ROLE_ZONE},
   };
   for (size_t i = 0; i < SK_COUNT_OF(cases); i++) {

@@ -48,6 +48,17 @@ t.case("a spawn faces along its rotation", function()
   t.near(map.by_id[1].actor:facing(), math.pi / 2)
 end)
 
+t.case("a guard wakes for a player in the rectangle that it points at", function()
+  local map = load([[<object id="1" type="guard" x="50" y="50">
+    <properties><property name="area" type="object" value="2"/></properties></object>
+    <object id="2" width="200" height="200"/>]])
+  local player = t.player(300, 300)
+  t.run(1)
+  t.in_state(map.by_id[1].actor, "dormant")
+  player:teleport(190, 190)
+  t.run_until_state(map.by_id[1].actor, "march", 1)
+end)
+
 t.case("names of helper modules and other scenes spawn nothing", function()
   t.write("health.lua", "return { heal = function() end }")
   t.write("level2.lua", "world:wall { w = 1, h = 1 }")
@@ -75,4 +86,21 @@ t.case("mistakes in the call are explained", function()
   t.raises(function() world:load_map("sentry.lua") end, "is not a map")
   t.raises(function() world:load_map("keep.tmx", { spawn = false }) end, 'did you mean "spawns"')
   t.raises(function() world:load_map("keep.tmx", { names = { hall = print } }) end, "options")
+end)
+
+t.case("a patroller walks the map's grid, from marker to marker", function()
+  t.write("rooms.tmx", [[<map width="7" height="3" tilewidth="16" tileheight="16"><tileset firstgid="1"/>
+    <layer name="walls"><data encoding="csv">1,1,1,1,1,1,1, 1,0,0,0,0,0,1, 1,1,1,1,1,1,1</data></layer>
+    <objectgroup><object id="1" type="patroller" x="48" y="16" width="16" height="16"/>
+    <object type="connection" x="24" y="24"/><object type="connection" x="88" y="24"/></objectgroup></map>]])
+  local patroller, visited = world:load_map("rooms.tmx").by_id[1].actor, {}
+  for _ = 1, 20 do
+    world:broadcast("turn")
+    t.run(0.5)
+    local x, y = patroller:position()
+    t.near(y, 24)
+    t.between(x, 23.9, 88.1)
+    visited[math.floor(x / 16)] = true
+  end
+  t.ok(visited[1] and visited[5])
 end)
