@@ -95,6 +95,7 @@ static void read_sensor(lua_State *L, int table, const char *name, SkSensor *sen
   sensor->enter = event_name(L, name, "enter");
   sensor->exit = event_name(L, name, "exit");
   sensor->stay = event_name(L, name, "stay");
+  sk_check_memory(L);
   sensor->tag = sk_name_field(L, table, "tag");
   sensor->sight = sk_boolean_field(L, table, "sight", false);
   sensor->turns = sk_boolean_field(L, table, "turns", false);
