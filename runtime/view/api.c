@@ -166,7 +166,7 @@ skulk_status skulk_view_draw(skulk_view *view) {
   /* SDL only queues its work, which would then not be counted. */
   if (view->panels & SKULK_PANEL_PROFILE) SDL_RenderFlush(view->renderer);
   double *mean = &view->profile.draw_seconds;
- *mean += (sk_view_seconds() - start - *mean) * (*mean > 0 ? 0.1 : 1);
+  *mean += (sk_view_seconds() - start - *mean) * (*mean > 0 ? 0.1 : 1);
   return SKULK_OK;
 }
 

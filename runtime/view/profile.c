@@ -112,7 +112,8 @@ void sk_profile_draw(skulk_view *view) {
   snprintf(text, sizeof text, "%" PRIu64 " actors \xc2\xb7 %" PRIu64 " tasks \xc2\xb7 %" PRIu64 " contacts",
            stats.actors, stats.tasks, stats.contacts);
   sk_font_line(&view->font, pen, row.x, row.y + 8, text);
-  snprintf(text, sizeof text, profile->draw_seconds > 0 ? "%.1f MB \xc2\xb7 %zu drawn in %.1f ms" : "%.1f MB \xc2\xb7 %zu drawn", (double)stats.total_bytes / 1e6,
-           view->cast.count, profile->draw_seconds * 1e3);
+  snprintf(text, sizeof text,
+           profile->draw_seconds > 0 ? "%.1f MB \xc2\xb7 %zu drawn in %.1f ms" : "%.1f MB \xc2\xb7 %zu drawn",
+           (double)stats.total_bytes / 1e6, view->cast.count, profile->draw_seconds * 1e3);
   sk_font_line(&view->font, pen, row.x, row.y + 8 + ROW, text);
 }

@@ -1,0 +1,18 @@
+if(NOT TARGET skulk_view OR NOT TARGET skulk_cli)
+  return()
+endif()
+
+# skulk::view as a host uses it, on a software renderer with made-up events.
+add_executable(view_host_test host_test.c)
+target_link_libraries(view_host_test PRIVATE skulk::view PkgConfig::CMOCKA m)
+add_test(NAME view.host COMMAND view_host_test)
+
+# Each NAME_test.py runs `skulk play`, with the command's own harness.
+file(GLOB view_tests CONFIGURE_DEPENDS *_test.py)
+foreach(file IN LISTS view_tests)
+  get_filename_component(name "${file}" NAME_WE)
+  string(REGEX REPLACE "_test$" "" name "${name}")
+  add_test(NAME view.${name} COMMAND Python3::Interpreter -B "${file}")
+  set_tests_properties(view.${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
+    ENVIRONMENT "SKULK=$<TARGET_FILE:skulk_cli>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endforeach()

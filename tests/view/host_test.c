@@ -1,0 +1,308 @@
+// clang-format off
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <cmocka.h>
+// clang-format on
+
+#include <SDL.h>
+#include <math.h>
+#include <skulk/view.h>
+#include <string.h>
+
+enum { WIDTH = 800, HEIGHT = 500 };
+#define FLOOR 0x1a1e2bU
+#define PINK 0xf58ac0U
+#define HOSTS_COLOR 0x010203U
+
+/* A world pixel is a screen pixel. The probe copies inputs into its mem; the runner moves 10 pixels a tick. */
+static const char SCENE[] =
+    "world:show('camera', { x = 0, y = 0, w = 800, h = 500 }) world:show('level', {})\n"
+    "world:show('looks', { probe = { shape = 'dot', color = 'pink' }, runner = { shape = 'dot', color = 'pink' } })\n"
+    "world:define('probe', { body = { radius = 10 }, initial = 'read', states = { read = function(self)\n"
+    "  while true do\n"
+    "    for name in ('left right action restart pointer pointer_x pointer_y pick aim_x'):gmatch('%S+') do\n"
+    "      self.mem[name] = world:input(name)\n"
+    "    end\n"
+    "    if world:input('restart') > 0 then world:emit('play.restart') end\n"
+    "    if world:input('slot1') > 0 then world:show('pointer', true) end\n"
+    "    if world:input('slot2') > 0 then world:show('menu', { items = { 'a', 'b' } }) end\n"
+    "    self:wait_tick()\n"
+    "  end\n"
+    "end } })\n"
+    "world:define('runner', { body = { radius = 2 }, initial = 'run',\n"
+    "  states = { run = function(self) self:set_velocity(600, 0) end } })\n"
+    "world:spawn('probe', { x = 100, y = 100 }) world:spawn('runner', { x = 100, y = 300 })\n";
+
+typedef struct Host {
+  SDL_Surface *surface;
+  SDL_Renderer *renderer;
+  skulk_world *world;
+  skulk_view *view;
+  int event_lists;
+  skulk_status nested;
+} Host;
+
+static void on_events(void *user, skulk_world *world) {
+  (void)world;
+  Host *host = user;
+  host->event_lists++;
+  host->nested = skulk_view_step(host->view);
+}
+
+static int open_host(void **state, bool inspector_only) {
+  Host *host = *state = test_calloc(1, sizeof *host);
+  host->surface = SDL_CreateRGBSurfaceWithFormat(0, WIDTH, HEIGHT, 32, SDL_PIXELFORMAT_RGB888);
+  host->renderer = SDL_CreateSoftwareRenderer(host->surface);
+  assert_int_equal(skulk_create(NULL, &host->world), SKULK_OK);
+  assert_int_equal(skulk_set_source(host->world, "scene.lua", SCENE, strlen(SCENE)), SKULK_OK);
+  assert_int_equal(skulk_load_scene(host->world, "scene.lua"), SKULK_OK);
+  skulk_view_options options = {.size = sizeof options,
+                                .renderer = host->renderer,
+                                .inspector_only = inspector_only,
+                                .user = host,
+                                .events = on_events};
+  assert_int_equal(skulk_view_create(host->world, &options, &host->view), SKULK_OK);
+  assert_int_equal(skulk_view_step(host->view), SKULK_OK);
+  return skulk_view_draw(host->view);
+}
+
+static int open_game(void **state) { return open_host(state, false); }
+static int open_overlay(void **state) { return open_host(state, true); }
+
+static int close_host(void **state) {
+  Host *host = *state;
+  skulk_view_destroy(host->view);
+  skulk_destroy(host->world);
+  SDL_DestroyRenderer(host->renderer);
+  SDL_FreeSurface(host->surface);
+  test_free(host);
+  return 0;
+}
+
+static bool key(Host *host, SDL_Scancode code, bool down) {
+  SDL_Event event = {.key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP, .keysym.scancode = code}};
+  return skulk_view_handle(host->view, &event);
+}
+
+static bool tap(Host *host, SDL_Scancode code) {
+  bool used = key(host, code, true);
+  key(host, code, false);
+  return used;
+}
+
+static bool button(Host *host, Uint32 type, Uint8 which, int x, int y) {
+  return skulk_view_handle(host->view, &(SDL_Event){.button = {.type = type, .button = which, .x = x, .y = y}});
+}
+
+static bool click(Host *host, int x, int y) {
+  bool used = button(host, SDL_MOUSEBUTTONDOWN, SDL_BUTTON_LEFT, x, y);
+  button(host, SDL_MOUSEBUTTONUP, SDL_BUTTON_LEFT, x, y);
+  return used;
+}
+
+static double seen(Host *host, const char *input) {
+  skulk_value value;
+  assert_int_equal(skulk_get_mem(host->world, 1, input, &value), SKULK_OK);
+  return skulk_to_number(&value, NAN);
+}
+
+static double next(Host *host, const char *input) {
+  assert_int_equal(skulk_view_step(host->view), SKULK_OK);
+  return seen(host, input);
+}
+
+static uint32_t drawn(Host *host, int x, int y) {
+  SDL_FillRect(host->surface, NULL, HOSTS_COLOR);
+  assert_int_equal(skulk_view_draw(host->view), SKULK_OK);
+  SDL_RenderFlush(host->renderer);
+  return ((const uint32_t *)host->surface->pixels)[y * WIDTH + x] & 0xffffff;
+}
+
+static void a_tap_shorter_than_a_tick_is_seen_once(void **state) {
+  Host *host = *state;
+  tap(host, SDL_SCANCODE_SPACE);
+  tap(host, SDL_SCANCODE_SPACE);
+  for (int i = 0; i < 5; i++) assert_true(next(host, "action") == (i == 0 || i == 2));
+}
+
+static void an_input_is_down_while_any_of_its_keys_is(void **state) {
+  Host *host = *state;
+  key(host, SDL_SCANCODE_A, true);
+  key(host, SDL_SCANCODE_LEFT, true);
+  key(host, SDL_SCANCODE_A, false);
+  for (int i = 0; i < 3; i++) assert_true(next(host, "left") == 1);
+  key(host, SDL_SCANCODE_LEFT, false);
+  assert_true(next(host, "left") == 0);
+}
+
+static void inputs_are_set_only_when_they_change(void **state) {
+  Host *host = *state;
+  skulk_set_input(host->world, "right", 0.5);
+  assert_true(next(host, "right") == 0.5);
+}
+
+static void a_held_restart_key_asks_once(void **state) {
+  Host *host = *state;
+  key(host, SDL_SCANCODE_R, true);
+  skulk_view_advance(host->view, 0.2);
+  assert_int_equal(skulk_tick(host->world), 2);
+  assert_int_equal(skulk_view_take_request(host->view, NULL), SKULK_REQUEST_RESTART);
+  assert_true(next(host, "restart") == 0);
+  assert_int_equal(skulk_view_take_request(host->view, NULL), SKULK_REQUEST_NONE);
+}
+
+static void pump(Host *host) {
+  for (SDL_Event event; SDL_PollEvent(&event);) skulk_view_handle(host->view, &event);
+}
+
+static void a_gamepad_comes_and_goes(void **state) {
+  Host *host = *state;
+  assert_int_equal(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0);
+  int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0);
+  pump(host);
+  SDL_Joystick *pad = SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(index));
+  assert_non_null(pad);
+  pump(host);
+  SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_A, 1);
+  SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, -19660);
+  SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, 4000);
+  pump(host);
+  assert_true(next(host, "action") == 1 && seen(host, "left") == 0.5 && seen(host, "right") == 0);
+  assert_true(seen(host, "aim_x") == 0);
+  SDL_JoystickDetachVirtual(index);
+  pump(host);
+  assert_true(next(host, "action") == 0 && seen(host, "left") == 0);
+  SDL_Quit();
+}
+
+static void a_click_chooses_an_actor_unless_the_game_has_the_pointer(void **state) {
+  Host *host = *state;
+  click(host, 104, 97);
+  assert_int_equal(skulk_view_selected(host->view), 1);
+  assert_true(next(host, "pointer") == 0);
+  tap(host, SDL_SCANCODE_ESCAPE);
+  tap(host, SDL_SCANCODE_1);
+  skulk_view_step(host->view);
+  skulk_view_draw(host->view);
+  click(host, 104, 97);
+  assert_int_equal(skulk_view_selected(host->view), 0);
+  assert_true(next(host, "pointer") == 1 && seen(host, "pointer_x") == 104 && seen(host, "pointer_y") == 97);
+}
+
+static void a_click_on_a_menu_is_a_pick(void **state) {
+  Host *host = *state;
+  tap(host, SDL_SCANCODE_2);
+  skulk_view_step(host->view);
+  skulk_view_draw(host->view);
+  click(host, WIDTH / 2, HEIGHT / 2 + 30);
+  assert_true(next(host, "pick") == 2);
+  assert_true(next(host, "pick") == 0);
+}
+
+static void the_camera_pans_zooms_and_comes_back(void **state) {
+  Host *host = *state;
+  button(host, SDL_MOUSEBUTTONDOWN, SDL_BUTTON_MIDDLE, 400, 400);
+  button(host, SDL_MOUSEBUTTONUP, SDL_BUTTON_MIDDLE, 500, 450);
+  assert_int_equal(drawn(host, 200, 150), PINK);
+  assert_int_equal(drawn(host, 218, 150), FLOOR);
+  skulk_view_handle(host->view, &(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = 200, .y = 150}});
+  skulk_view_handle(host->view, &(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = 4}});
+  assert_int_equal(drawn(host, 218, 150), PINK);
+  assert_true(next(host, "pointer_x") == 100);
+  tap(host, SDL_SCANCODE_HOME);
+  for (int i = 0; i < 8; i++) skulk_view_advance(host->view, 0.25);
+  assert_int_equal(drawn(host, 100, 100), PINK);
+}
+
+static void drawing_is_between_ticks(void **state) {
+  Host *host = *state;
+  skulk_view_advance(host->view, 1.5 / 60);
+  assert_int_equal(skulk_tick(host->world), 3);
+  assert_float_equal(skulk_view_fraction(host->view), 0.5, 1e-5);
+  assert_int_equal(drawn(host, 125, 300), PINK);
+  assert_int_equal(drawn(host, 130, 300), FLOOR);
+}
+
+static int64_t ticks_in(Host *host, int frames) {
+  int64_t before = skulk_tick(host->world);
+  for (int i = 0; i < frames; i++) assert_int_equal(skulk_view_advance(host->view, 1.0 / 240), SKULK_OK);
+  return skulk_tick(host->world) - before;
+}
+
+static void time_pauses_steps_slows_and_hurries(void **state) {
+  Host *host = *state;
+  assert_int_equal(ticks_in(host, 240), 60);
+  tap(host, SDL_SCANCODE_P);
+  assert_int_equal(ticks_in(host, 40), 0);
+  tap(host, SDL_SCANCODE_PERIOD);
+  assert_int_equal(ticks_in(host, 40), 1);
+  tap(host, SDL_SCANCODE_P);
+  tap(host, SDL_SCANCODE_LEFTBRACKET);
+  assert_int_equal(ticks_in(host, 80), 10);
+  tap(host, SDL_SCANCODE_BACKSLASH);
+  tap(host, SDL_SCANCODE_RIGHTBRACKET);
+  assert_int_equal(ticks_in(host, 80), 40);
+  assert_int_equal(host->event_lists, skulk_tick(host->world));
+}
+
+static void an_overlay_leaves_the_host_its_picture_keys_and_renderer(void **state) {
+  Host *host = *state;
+  assert_int_equal(drawn(host, 100, 100), HOSTS_COLOR);
+  assert_false(tap(host, SDL_SCANCODE_P) || tap(host, SDL_SCANCODE_SPACE) || click(host, 100, 100));
+  assert_true(next(host, "action") == 0);
+
+  assert_true(tap(host, SDL_SCANCODE_F2));
+  SDL_SetRenderDrawColor(host->renderer, 1, 2, 3, 4);
+  SDL_RenderSetScale(host->renderer, 2, 2);
+  SDL_RenderSetClipRect(host->renderer, &(SDL_Rect){1, 2, 3, 4});
+  skulk_view_set_camera(host->view, 50, 50, 3);
+  assert_int_not_equal(drawn(host, WIDTH - 5, HEIGHT - 5), HOSTS_COLOR);
+  SDL_Color color;
+  SDL_Rect clip;
+  float scale;
+  SDL_GetRenderDrawColor(host->renderer, &color.r, &color.g, &color.b, &color.a);
+  SDL_RenderGetClipRect(host->renderer, &clip);
+  SDL_RenderGetScale(host->renderer, &scale, NULL);
+  assert_true(color.r == 1 && color.a == 4 && clip.y == 2 && clip.h == 4 && scale == 2);
+  assert_true(click(host, 150, 150));
+  assert_int_equal(skulk_view_selected(host->view), 1);
+}
+
+static void misuse_is_a_status(void **state) {
+  Host *host = *state;
+  skulk_view *view = host->view;
+  assert_int_equal(skulk_view_create(NULL, NULL, &view), SKULK_BAD_ARGUMENT);
+  assert_null(view);
+  assert_int_equal(skulk_view_create(host->world, &(skulk_view_options){0}, &view), SKULK_BAD_ARGUMENT);
+  assert_int_equal(skulk_view_draw(NULL), SKULK_BAD_ARGUMENT);
+  assert_false(skulk_view_frame(NULL) || skulk_view_handle(host->view, NULL));
+  assert_int_equal(host->nested, SKULK_BUSY);
+  assert_int_equal(skulk_view_advance(host->view, NAN), SKULK_BAD_ARGUMENT);
+  assert_int_equal(skulk_view_set_camera(host->view, INFINITY, 0, 1), SKULK_BAD_ARGUMENT);
+  assert_int_equal(skulk_view_select(host->view, 99), SKULK_NOT_FOUND);
+  assert_int_equal(skulk_view_pause_on(host->view, "read"), SKULK_NOT_FOUND);
+  assert_non_null(strstr(skulk_view_error(host->view), "choose an actor"));
+}
+
+#define GAME(test) cmocka_unit_test_setup_teardown(test, open_game, close_host)
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      GAME(a_tap_shorter_than_a_tick_is_seen_once),
+      GAME(an_input_is_down_while_any_of_its_keys_is),
+      GAME(inputs_are_set_only_when_they_change),
+      GAME(a_held_restart_key_asks_once),
+      GAME(a_gamepad_comes_and_goes),
+      GAME(a_click_chooses_an_actor_unless_the_game_has_the_pointer),
+      GAME(a_click_on_a_menu_is_a_pick),
+      GAME(the_camera_pans_zooms_and_comes_back),
+      GAME(drawing_is_between_ticks),
+      GAME(time_pauses_steps_slows_and_hurries),
+      cmocka_unit_test_setup_teardown(an_overlay_leaves_the_host_its_picture_keys_and_renderer, open_overlay,
+                                      close_host),
+      GAME(misuse_is_a_status),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

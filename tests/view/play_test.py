@@ -1,0 +1,132 @@
+"""The command's flags, panels and requests, under SDL's dummy driver."""
+import os
+import re
+import unittest
+
+from harness import SOURCE, of_kind, parse_trace, scene_running
+from pictures import GREEN, PANEL, RED, TEAL, WHITE, YELLOW, Picture, PictureTest
+
+YARD = """
+require("skulk.looks").apply()
+world:grid { cell = 32, rows = { "##########", "#........#", "#........#", "#........#", "##########" } }
+world:spawn("puppet", { x = 250, y = 80, tags = { "player" } })
+world:spawn("zombie", { name = "zed", x = 60, y = 60 })
+world:spawn("guard", { x = 150, y = 100 })
+"""
+LAMP = """
+world:define("lamp", { body = { radius = 8 }, initial = "off", states = {
+  off = function(self) self:wait(0.5) return "on" end,
+  on = function(self) self:wait(0.5) return "off" end,
+} })
+world:spawn("lamp")
+"""
+
+
+class Command(PictureTest):
+    def test_the_trace_is_the_same_as_with_no_window(self):
+        flags = ("--seed", 7, "--poses", 10, "--trace", "-")
+        self.shoot(YARD, *flags, "--select", "zed", "--overlays", "all", "--panels", "all", ticks=300)
+        headless = self.skulk("run", "scene.lua", "--ticks", 300, *flags).stdout
+        self.assertEqual(len(of_kind(parse_trace(headless), "hash")), 30)
+        self.assertEqual(self.result.stdout, headless)
+        drawn = self.play("scene.lua", "--ticks", 300, "--speed", 16, "--size", "200x150", "--overlays", "all", *flags)
+        self.assertEqual(drawn.stdout, headless)
+
+    def test_no_display_is_a_clear_error(self):
+        blind = {name: value for name, value in os.environ.items() if not re.match("(WAYLAND_)?DISPLAY|SDL_|XDG_", name)}
+        self.refused("play", self.write("scene.lua", LAMP), says="there is no display", env=blind)
+
+    def test_bad_flags_are_refused(self):
+        self.write("scene.lua", LAMP)
+        for flags, message in (
+            (["--size", "800"], "--size takes WxH"),
+            (["--overlays", "sensors,cones"], "--overlays has no 'cones'"),
+            (["--speed", "0"], "from 1/16 to 16"),
+            (["--select", "nobody"], "no actor had the name, id or type 'nobody'"),
+            (["--pause-on", "on"], "--pause-on needs --select"),
+            (["--select", "lamp", "--pause-on", "lit"], "lamp has no state 'lit'; it has: off on"),
+            (["--font", "scene.lua"], "cannot read the font scene.lua"),
+            (["--screenshot", "nowhere/shot.png"], "cannot write the screenshot nowhere/shot.png"),
+            (["--screenshot", "scene.lua"], "would overwrite scene.lua"),
+        ):
+            with self.subTest(flags):
+                self.assertIn(message, self.play("scene.lua", "--screenshot", "shot.png", *flags, status=2).stderr)
+                self.assertFalse((self.folder / "shot.png").exists())
+
+    def test_it_runs_with_no_font(self):
+        picture = self.shoot(YARD, "--select", "zed", env={"SKULK_FONT": "none"}, size="800x500")
+        self.assertIn("there is no font", self.said)
+        self.assertTrue(picture.find(GREEN))
+
+    def test_tiny_windows(self):
+        self.assertEqual(self.shoot(YARD, "--select", "zed", "--panels", "all", size="64x64").width, 64)
+
+    def test_the_manuals_example_plays(self):
+        source = re.search(r"```lua\n(.*?)```", (SOURCE / "docs/viewer.md").read_text(), re.S).group(1)
+        self.assertTrue(self.shoot(source, "--input", "down=1", ticks=20).find(RED))
+        self.assertNotIn("warning", self.said)
+
+
+class Panels(PictureTest):
+    def test_the_graph_lights_the_live_state(self):
+        def lit(ticks):
+            picture = self.shoot(LAMP, "--select", "lamp", ticks=ticks, size="800x500")
+            self.assertEqual(picture.at(435, 495), PANEL)
+            self.assertTrue(picture.find(WHITE, (0, 0, 430, 430)), "the selection's brackets")
+            solid = [x for x, y in picture.find(TEAL, (430, 0, 800, 500)) if picture.at(x, y + 20) == picture.at(x, y + 1) == TEAL]
+            return sum(solid) / len(solid)
+
+        self.assertLess(lit(10), 560)
+        self.assertGreater(lit(40), 670)
+
+    def test_pause_on_stops_at_the_very_tick(self):
+        self.shoot(LAMP, "--select", "1", "--pause-on", "on", "--trace", "-", "--poses", 1, ticks=500)
+        records = parse_trace(self.result.stdout)
+        self.assertEqual([record["to"] for record in of_kind(records, "state")], ["off", "on"])
+        self.assertEqual(records[-1]["tick"], of_kind(records, "state")[-1]["tick"])
+
+    def test_profile_help_and_list(self):
+        self.assertEqual(self.shoot(YARD, "--panels", "profile", size="800x500").at(460, 18), PANEL)
+        self.assertEqual(self.shoot(YARD, "--panels", "help", size="800x600").at(400, 56), PANEL)
+        self.assertEqual(self.shoot(YARD, "--panels", "inspector", size="800x500").at(435, 250), PANEL)
+
+    def test_contacts_and_paths(self):
+        scene = """
+            world:show("looks", { a = { color = "pink" } })
+            world:show("camera", { x = 0, y = 0, w = 400, h = 300 })
+            world:show("level", {})
+            world:wall { x = 120, y = 0, w = 20, h = 100 }
+            world:define("a", { body = { radius = 8 }, initial = "go", states = { go = function(self)
+              if self.id == 1 then self:set_velocity(60, 0) else self:move_to(350, 200, 10) end
+            end } })
+            world:spawn("a", { x = 105, y = 50 }) world:spawn("a", { x = 50, y = 200 })"""
+        plain, overlaid = self.shoot(scene, ticks=30), self.shoot(scene, "--overlays", "contacts,paths", ticks=30)
+        self.assertFalse(plain.find(YELLOW))
+        self.assertTrue(overlaid.find(YELLOW, (115, 45, 125, 55)))
+        self.assertNotEqual([plain.at(200, y) for y in (199, 200)], [overlaid.at(200, y) for y in (199, 200)])
+
+
+class Requests(PictureTest):
+    def emits(self, scene, ticks):
+        records = parse_trace(self.play(scene, "--ticks", ticks, "--screenshot", "shot.png", "--size", "400x300", "--trace", "-").stdout)
+        return [record["name"] for record in of_kind(records, "emit")]
+
+    def test_open_back_and_quit(self):
+        self.write("games/menu.lua", scene_running('self:wait_tick() world:emit("play.open", "one two/é.lua")'))
+        self.write("games/one two/é.lua", scene_running('self:emit("inner") self:wait_tick() world:emit("play.back")'))
+        self.assertEqual(self.emits("games/menu.lua", 6), ["play.open", "inner", "play.back", "play.open"])
+        self.write("end.lua", scene_running('world:emit("play.back") world:emit("play.quit") self:wait_tick() self:emit("late")'))
+        self.assertEqual(self.emits("end.lua", 50), ["play.back", "play.quit"])
+
+    def test_restart(self):
+        self.write("scene.lua", scene_running('self:emit("begun") self:wait_tick() world:emit("play.restart")'))
+        self.assertEqual(self.emits("scene.lua", 5), ["begun", "play.restart"] * 2 + ["begun"])
+
+    def test_a_scene_that_does_not_open_leaves_this_one_playing(self):
+        self.write("scene.lua", scene_running('world:emit("play.open", "gone.lua") self:wait_tick() self:emit("still")'))
+        self.assertEqual(self.emits("scene.lua", 5), ["play.open", "still"])
+        self.assertTrue(Picture(self.folder / "shot.png").find(RED, (14, 0, 18, 300)))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,133 @@
+"""Drives the real window, on a private X server, with xdotool."""
+import os
+import shutil
+import subprocess
+import sys
+import time
+import unittest
+
+from harness import PATIENCE, SKULK, parse_record
+from pictures import PANEL, PINK, RED, Picture, PictureTest
+
+WIDTH, HEIGHT = 800, 500
+SCENE = """
+world:show("title", "Window test")
+world:show("camera", { x = 0, y = 0, w = 800, h = 500 })
+world:show("looks", { hero = { shape = "dot", color = "pink" } })
+world:define("hero", { body = { radius = 12 }, initial = "play", states = { play = function(self)
+  while true do
+    self:set_velocity(100 * world:input("right"), 0)
+    if world:input("action") > 0 then self:emit("jump", (self:position())) end
+    self:wait_tick()
+  end
+end } })
+world:spawn("hero", { x = 100, y = 100 })
+world:spawn("crier", { x = 300, y = 200 })
+"""
+CRIER = """
+return { body = { radius = 12 }, initial = "cry", states = { cry = function(self)
+  while true do
+    self:wait(0.1)
+    self:emit("%s")
+  end
+end } }
+"""
+
+
+class Window(PictureTest):
+    def run_in_background(self, *command, **options):
+        process = subprocess.Popen(command, cwd=self.folder, **options)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.terminate)
+        return process
+
+    def setUp(self):
+        super().setUp()
+        server = self.run_in_background("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0",
+                                        f"{WIDTH}x{HEIGHT}x24", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        display = server.stdout.readline().decode().strip()
+        self.assertTrue(display, "Xvfb did not start")
+        self.environment = {**os.environ, "DISPLAY": f":{display}", "SDL_VIDEODRIVER": "x11"}
+        # The graphics and bus libraries that SDL opens for X11 keep memory until the process ends.
+        self.environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+        self.write("scene.lua", SCENE)
+        self.write("crier.lua", CRIER % "old")
+
+    def open(self, *args, command="play", operand="scene.lua"):
+        self.write("trace.jsonl", "")
+        self.seen = 0
+        self.game = self.run_in_background(
+            SKULK, command, operand, "--size", f"{WIDTH}x{HEIGHT}", "--trace", "trace.jsonl", "--watch", "--poses", "5",
+            "--screenshot", "last.png", *args, env=self.environment, stderr=subprocess.PIPE, encoding="utf-8")
+        self.window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "Window test").split()[0]
+        self.xdotool("windowfocus", "--sync", self.window)
+
+    def xdotool(self, *args):
+        command = ["xdotool", *map(str, args)]
+        return subprocess.run(command, env=self.environment, check=True, timeout=PATIENCE, capture_output=True, text=True).stdout
+
+    def wait_for(self, kind, test=lambda record: True, **fields):
+        """The next record of that kind with those fields."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            for line in (self.folder / "trace.jsonl").read_text().split("\n")[self.seen:-1]:
+                self.seen += 1
+                record = parse_record(line)
+                if record["kind"] == kind and all(record.get(key) == fields[key] for key in fields) and test(record):
+                    return record
+            self.assertIsNone(self.game.poll(), "the game ended")
+            time.sleep(0.02)
+        self.fail(f"no {kind} record with {fields}")
+
+    def quit(self):
+        """Gives the last picture. What the command said is kept in `said`."""
+        self.xdotool("keydown", "ctrl", "key", "q", "keyup", "ctrl")
+        self.said = self.game.communicate(timeout=PATIENCE)[1]
+        self.assertEqual(self.game.returncode, 0, self.said)
+        return Picture(self.folder / "last.png")
+
+    def test_keys_a_click_and_edits(self):
+        self.open()
+        self.xdotool("keydown", "d")
+        self.wait_for("pose", lambda pose: pose["x"] > 110, id=1)
+        self.xdotool("keyup", "d", "key", "--delay", "0", "space")
+        self.assertGreater(self.wait_for("emit", name="jump")["data"], 110)
+
+        self.xdotool("mousemove", 303, 198, "click", 1)
+        self.wait_for("view", id=2)
+        self.write("crier.lua", CRIER % "new")
+        self.wait_for("reload", ok=True)
+        self.wait_for("emit", name="new")
+
+        self.write("crier.lua", CRIER.replace("while true do", "while do") % "newer")
+        self.assertIn("crier.lua:3", self.wait_for("reload", ok=False)["message"])
+        self.wait_for("emit", name="new")
+        picture = self.quit()
+        self.assertIn("crier.lua:3", self.said)
+        self.assertTrue(picture.find(RED, (14, 200, 18, HEIGHT)), "the notice")
+        self.assertEqual(picture.at(WIDTH - 8, 4), PANEL)
+
+    def test_a_broken_file_is_mended_while_paused(self):
+        self.open()
+        self.xdotool("key", "p")
+        tick = self.wait_for("view", paused=True)["tick"]
+        self.write("crier.lua", "return {")
+        self.wait_for("reload", ok=False, tick=tick)
+        self.write("crier.lua", CRIER % "new")
+        self.wait_for("reload", ok=True, tick=tick)
+        self.assertFalse(self.quit().find(RED))
+
+    def test_the_window_resizes(self):
+        self.open()
+        self.xdotool("windowsize", "--sync", self.window, 400, 250, "key", "space")
+        self.wait_for("emit", name="jump")
+        picture = self.quit()
+        self.assertEqual((picture.width, picture.height), (400, 250))
+        self.assert_near(picture.box(PINK), (44, 44, 56, 56))
+
+
+if __name__ == "__main__":
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        print("skipped: this needs Xvfb and xdotool")
+        sys.exit(1 if os.environ.get("CI") else 77)
+    unittest.main()
