@@ -35,13 +35,7 @@ static int shape_body(lua_State *L) {
     sk_host_call(L, 4, 0);
     return 0;
   }
-  lua_createtable(L, (int)shape->count, 0);
-  for (size_t i = 0; i < shape->count; i++) {
-    lua_createtable(L, 0, 2);
-    sk_host_set_number(L, "x", shape->points[i].x);
-    sk_host_set_number(L, "y", shape->points[i].y);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
-  }
+  sk_host_push_points(L, shape->points, shape->count);
   sk_host_call(L, 2, 0);
   return 0;
 }

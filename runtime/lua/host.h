@@ -36,7 +36,7 @@ typedef struct SkHostMethod {
 
 /* Each ends in a null name. */
 extern const SkHostMethod sk_host_world_methods[], sk_host_actor_methods[], sk_host_talk_methods[],
-    sk_host_draw_methods[], sk_host_inspect_methods[];
+    sk_host_draw_methods[], sk_host_inspect_methods[], sk_host_map_methods[];
 
 /* ---- check.c: arguments. Each raises an error that calls the value `what`. */
 
@@ -92,6 +92,7 @@ void sk_host_set_string(lua_State *L, const char *key, const char *string);
 void sk_host_set_id(lua_State *L, const char *key, uint64_t id);
 /* 0 is nil. */
 void sk_host_push_id(lua_State *L, uint64_t id);
+void sk_host_push_points(lua_State *L, const skulk_point *points, size_t count);
 void sk_host_push_pose(lua_State *L, const skulk_pose *pose);
 
 /* ---- callbacks.c */

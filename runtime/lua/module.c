@@ -130,8 +130,8 @@ static int actor_value(lua_State *L) {
 }
 
 static void open_world(lua_State *L) {
-  static const SkHostMethod *const groups[] = {sk_host_world_methods, sk_host_actor_methods, sk_host_talk_methods,
-                                               sk_host_draw_methods, sk_host_inspect_methods};
+  static const SkHostMethod *const groups[] = {sk_host_world_methods, sk_host_actor_methods,   sk_host_talk_methods,
+                                               sk_host_draw_methods,  sk_host_inspect_methods, sk_host_map_methods};
   static const luaL_Reg metamethods[] = {{"__gc", destroy}, {"__close", destroy}, {NULL, NULL}};
   luaL_newmetatable(L, WORLD);
   luaL_setfuncs(L, metamethods, 0);

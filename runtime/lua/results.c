@@ -60,6 +60,16 @@ void sk_host_set_id(lua_State *L, const char *key, uint64_t id) {
   if (id) sk_host_set_integer(L, key, (int64_t)id);
 }
 
+void sk_host_push_points(lua_State *L, const skulk_point *points, size_t count) {
+  lua_createtable(L, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    lua_createtable(L, 0, 2);
+    sk_host_set_number(L, "x", points[i].x);
+    sk_host_set_number(L, "y", points[i].y);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+}
+
 void sk_host_push_pose(lua_State *L, const skulk_pose *pose) {
   lua_createtable(L, 0, 16);
   sk_host_set_id(L, "actor", pose->actor);

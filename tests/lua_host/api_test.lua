@@ -192,6 +192,25 @@ test("draw", function()
   same(drawn {}, {})
 end)
 
+test("maps", function()
+  local w <close> = h.world()
+  assert(w:set_source("room.tmx", [[<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
+    <tileset firstgid="1" tilewidth="8" tileheight="8" tilecount="2" columns="2">
+      <image source="tiles.png" width="16" height="8"/></tileset>
+    <layer name="walls" width="2" height="1"><data encoding="csv">0,2</data></layer></map>]]))
+  same({ assert(w:describe_map("room.tmx")).counts.walls, w:raycast(0, 4, 20, 4) }, { 1, nil })
+  same(w:load_map("room.tmx", { no_such_option = true }), nil)
+  same(assert(w:load_map("room.tmx")).counts.tiles, 1)
+  near(w:raycast(0, 4, 20, 4).x, 8)
+  local tiles = {}
+  assert(w:draw_tiles { tile = function(tile) tiles[#tiles + 1] = tile end })
+  same(tiles, { {
+    image = "tiles.png", layer = "walls", source_x = 8, source_y = 0, source_w = 8, source_h = 8,
+    corners = { { x = 8.0, y = 0.0 }, { x = 16.0, y = 0.0 }, { x = 16.0, y = 8.0 }, { x = 8.0, y = 8.0 } },
+    x = 8.0, y = 0.0, w = 8.0, h = 8.0, angle = 0.0, mirrored = false, opacity = 1.0, tint = 0xFFFFFF,
+  } })
+end)
+
 test("inspection", function()
   local w <close> = h.world { mob = "self:wait(5)" }
   local mob = w:spawn("mob")

@@ -7,7 +7,7 @@ local function read(path)
   return file:read("a")
 end
 
-local headers = read("include/skulk/skulk.h") .. read("include/skulk/inspect.h")
+local headers = read("include/skulk/skulk.h") .. read("include/skulk/inspect.h") .. read("include/skulk/map.h")
 local annotations = read("lua/annotations/skulk.lua")
 
 -- Lua has its own ways to make and read values, to return and to raise.

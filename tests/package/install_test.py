@@ -43,7 +43,7 @@ class Installed(Outside):
     def test_the_shared_library_has_a_soname_and_exports_only_the_api(self):
         library = self.lib / "libskulk.so"
         self.assertIn(f"[libskulk.so.{VERSION.split('.')[0]}]", run("readelf", "-d", library))
-        self.assertEqual(symbols("-D", library) - self.api, set())
+        self.assertEqual(symbols("-D", library), self.api)
         self.assertNotIn("SDL", needed(library))
 
     def test_the_static_library_is_plain_code_with_no_stray_names(self):

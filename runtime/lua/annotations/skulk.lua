@@ -108,6 +108,31 @@
 ---@field polygon? fun(subject: skulk.host.Subject, points: skulk.host.Point[])
 ---@field line? fun(subject: skulk.host.Subject, points: skulk.host.Point[])
 
+---@class skulk.host.Tile
+---@field image string A path.
+---@field layer string
+---@field source_x integer The part of the image to draw. A size of 0 means all of it.
+---@field source_y integer
+---@field source_w integer
+---@field source_h integer
+---@field corners skulk.host.Point[] Where its top left, top right, bottom right and bottom left land.
+---@field x number The same as a rectangle, to be mirrored and then turned about its centre.
+---@field y number
+---@field w number
+---@field h number
+---@field angle number
+---@field mirrored boolean
+---@field opacity number
+---@field tint integer 0xRRGGBB.
+---@field clear_color? integer 0xFFRRGGBB, a colour of the image that is to be transparent.
+
+---@class skulk.host.TileOptions
+---@field x? number What is on screen; default: everything.
+---@field y? number
+---@field w? number
+---@field h? number
+---@field tile fun(tile: skulk.host.Tile)
+
 ---@class skulk.host.Stats
 ---@field actors integer
 ---@field faulted integer
@@ -384,6 +409,23 @@ function World:set_tracking(tracking) end
 ---Counts that are always kept.
 ---@return skulk.host.Stats? stats, string? message, skulk.host.Status? status
 function World:get_stats() end
+
+---Adds a Tiled map's walls, actors, markers, routes and grid. <skulk/map.h> lists the keys of the facts.
+---@param path string
+---@param options? table
+---@return table? facts, string? message, skulk.host.Status? status
+function World:load_map(path, options) end
+
+---Says what loading a map would do, and adds nothing.
+---@param path string
+---@param options? table
+---@return table? facts, string? message, skulk.host.Status? status
+function World:describe_map(path, options) end
+
+---Describes the pictures of the maps in the world, from the back to the front.
+---@param options skulk.host.TileOptions
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:draw_tiles(options) end
 
 local skulk = {}
 
