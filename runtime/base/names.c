@@ -43,7 +43,9 @@ SkName sk_name_passing(SkNames *names, const char *text) {
 
 SkName sk_name(SkNames *names, const char *text) {
   SkName name = sk_name_passing(names, text);
-  if (name) names->entries.items[name - 1].pinned = true;
+  if (!name || names->entries.items[name - 1].pinned) return name;
+  names->entries.items[name - 1].pinned = true;
+  names->pinned_bytes += sizeof(SkNameEntry) + 2 * sizeof(SkKeyed) + strlen(text);
   return name;
 }
 

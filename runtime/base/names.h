@@ -22,7 +22,7 @@ typedef struct SkNames {
   SK_ARRAY(SkNameEntry) entries;
   SkMap by_hash;
   SkName first_free;
-  size_t live, live_after_sweep;
+  size_t live, live_after_sweep, pinned_bytes;
 } SkNames;
 
 /* A name that lasts as long as the table. 0 if there is no memory. The text has no zero inside. */

@@ -32,20 +32,25 @@ static int params_index(lua_State *L) {
   unknown_param(L, 1, 2, "");
 }
 
+static bool suits_default(lua_State *L, int key, const void *defaults) {
+  lua_pushvalue(L, key);
+  int type = lua_rawget(L, *(const int *)defaults);
+  lua_pop(L, 1);
+  return type != LUA_TNIL && !(type == LUA_TNUMBER && lua_type(L, key + 1) == LUA_TSTRING);
+}
+
 static void check_overrides(lua_State *L, const SkBehaviour *behaviour, int overrides) {
   sk_push_ref(L, behaviour->params);
   int defaults = lua_gettop(L);
-  for (lua_pushnil(L); lua_next(L, overrides); lua_pop(L, 2)) {
-    lua_pushvalue(L, defaults + 1);
-    int type = lua_rawget(L, defaults);
-    if (type == LUA_TNIL) {
+  if (sk_push_first_misfit(L, overrides, suits_default, &defaults)) {
+    int key = lua_gettop(L) - 1;
+    lua_pushvalue(L, key);
+    if (lua_rawget(L, defaults) == LUA_TNIL) {
       const char *name = sk_text_of(sk_script_of(L), behaviour->type);
-      unknown_param(L, defaults, defaults + 1, lua_pushfstring(L, " for '%s' (%s)", name, behaviour->file));
+      unknown_param(L, defaults, key, lua_pushfstring(L, " for '%s' (%s)", name, behaviour->file));
     }
-    if (type == LUA_TNUMBER && lua_type(L, defaults + 2) == LUA_TSTRING) {
-      lua_pushvalue(L, defaults + 1);
-      sk_wrong_number(L, defaults + 2, lua_pushfstring(L, "the param '%s'", lua_tostring(L, -1)), 0, 0);
-    }
+    const char *name = lua_type(L, key) == LUA_TSTRING ? lua_tostring(L, key) : sk_push_description(L, key);
+    sk_wrong_number(L, key + 1, lua_pushfstring(L, "the param '%s'", name), 0, 0);
   }
   lua_pop(L, 1);
 }

@@ -4,7 +4,7 @@
 
 #include "script/internal.h"
 
-enum { LONGEST_QUOTED = 40 };
+enum { LONGEST_QUOTED = 40, WORK_PER_ERROR = 1000, WORK_PER_SUGGESTION = 100 };
 
 void sk_raise(lua_State *L, const char *format, ...) {
   char message[SK_MAX_MESSAGE];
@@ -12,6 +12,7 @@ void sk_raise(lua_State *L, const char *format, ...) {
   va_start(args, format);
   (void)vsnprintf(message, sizeof message, format, args);
   va_end(args);
+  sk_sandbox_charge(L, WORK_PER_ERROR); /* a script may catch it and try again, for ever */
   luaL_checkstack(L, 3, NULL);
   luaL_where(L, 1);
   lua_pushstring(L, message);
@@ -24,6 +25,7 @@ void sk_raise_error(lua_State *L, const SkError *error) {
   SkScript *script = sk_script_of(L);
   if (&script->load_error != error) script->load_error = *error;
   if (!error->file[0]) sk_raise(L, "%s", error->message);
+  sk_sandbox_charge(L, WORK_PER_ERROR);
   lua_pushstring(L, error->message);
   lua_error(L);
   abort();
@@ -42,6 +44,7 @@ const char *sk_push_hint(lua_State *L, const SkSuggestion *suggestion) {
 void sk_suggest_keys(lua_State *L, int table, SkSuggestion *suggestion) {
   table = lua_absindex(L, table);
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+    sk_sandbox_charge(L, WORK_PER_SUGGESTION);
     if (lua_type(L, -2) == LUA_TSTRING) sk_suggestion_offer(suggestion, lua_tostring(L, -2));
   }
 }
@@ -162,7 +165,8 @@ void sk_check_type(lua_State *L, int index, int type, const char *what) {
               type == LUA_TFUNCTION ? "; write function() ... end" : "");
 }
 
-static bool is_listed(lua_State *L, int key, const char *const *known) {
+static bool is_listed(lua_State *L, int key, const void *list) {
+  const char *const *known = list;
   if (lua_type(L, key) != LUA_TSTRING) return false;
   size_t length;
   const char *text = lua_tolstring(L, key, &length);
@@ -170,17 +174,33 @@ static bool is_listed(lua_State *L, int key, const char *const *known) {
   return *known && strlen(text) == length;
 }
 
+bool sk_push_first_misfit(lua_State *L, int table, bool (*fits)(lua_State *L, int key, const void *context),
+                          const void *context) {
+  int top = lua_gettop(L);
+  lua_pushnil(L);
+  while (lua_next(L, table) && fits(L, top + 1, context)) lua_pop(L, 1);
+  if (lua_gettop(L) == top) return false;
+  lua_settop(L, top);
+  lua_Integer count = sk_sandbox_push_keys(L, table);
+  for (lua_Integer i = 1; i <= count; i++) {
+    lua_settop(L, top + 1);
+    lua_rawgeti(L, top + 1, i);
+    lua_pushvalue(L, -1);
+    lua_rawget(L, table);
+    if (!fits(L, top + 2, context)) break;
+  }
+  return true;
+}
+
 void sk_check_keys(lua_State *L, int table, const char *what, const char *const *known) {
   table = lua_absindex(L, table);
   sk_check_type(L, table, LUA_TTABLE, what);
-  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-    if (is_listed(L, -2, known)) continue;
-    if (lua_type(L, -2) != LUA_TSTRING)
-      sk_raise(L, "%s takes named fields, such as %s = ..., and not a list", what, known[0]);
-    SkSuggestion suggestion = {.wrong = lua_tostring(L, -2)};
-    for (; *known; known++) sk_suggestion_offer(&suggestion, *known);
-    sk_raise(L, "unknown key '%s' in %s%s", suggestion.wrong, what, sk_push_hint(L, &suggestion));
-  }
+  if (!sk_push_first_misfit(L, table, is_listed, known)) return;
+  if (lua_type(L, -2) != LUA_TSTRING)
+    sk_raise(L, "%s takes named fields, such as %s = ..., and not a list", what, known[0]);
+  SkSuggestion suggestion = {.wrong = lua_tostring(L, -2)};
+  for (; *known; known++) sk_suggestion_offer(&suggestion, *known);
+  sk_raise(L, "unknown key '%s' in %s%s", suggestion.wrong, what, sk_push_hint(L, &suggestion));
 }
 
 int sk_push_field(lua_State *L, int table, const char *key) {
@@ -254,6 +274,12 @@ void sk_check_points(lua_State *L, int index, const char *what, size_t least, si
   }
 }
 
+static bool is_list_key(lua_State *L, int key, const void *unused) {
+  (void)unused;
+  sk_sandbox_charge(L, SK_COST_SMALL);
+  return lua_isinteger(L, key);
+}
+
 const SkTags *sk_check_tags(lua_State *L, int index, const char *what, const SkTags *others) {
   index = lua_absindex(L, index);
   SkName names[SK_MAX_TAGS * 2];
@@ -262,8 +288,9 @@ const SkTags *sk_check_tags(lua_State *L, int index, const char *what, const SkT
   if (lua_type(L, index) == LUA_TSTRING) {
     names[count++] = sk_check_name(L, index, what);
   } else if (lua_istable(L, index)) {
+    if (sk_push_first_misfit(L, index, is_list_key, NULL))
+      sk_raise(L, "%s must be a list, such as { \"enemy\", \"boss\" }", what);
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-      if (!lua_isinteger(L, -2)) sk_raise(L, "%s must be a list, such as { \"enemy\", \"boss\" }", what);
       if (count == SK_COUNT_OF(names)) sk_raise(L, "%s may have %d tags at most", what, SK_MAX_TAGS);
       names[count++] = sk_check_name(L, lua_gettop(L), "each tag");
     }

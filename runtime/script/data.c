@@ -3,7 +3,7 @@
 
 #include "script/internal.h"
 
-enum { LARGEST_KEPT_MAP = 256, STACK_PER_LEVEL = 8 };
+enum { LARGEST_KEPT_MAP = 256, STACK_PER_LEVEL = 8, LONGEST_HASHED_WHOLE = 256 };
 
 /* A walk over a value, which remembers the keys that led to where it is. */
 typedef struct Walk {
@@ -112,6 +112,11 @@ static void pack(Walk *walk, int index) {
     flaw = "takes it past 16 MB";
   if (flaw) {
     pack_flaw(walk, flaw);
+  } else if (length > LONGEST_HASHED_WHOLE && walk->packing == SK_PACK_HASHED) {
+    /* Many entries may hold one huge string. */
+    SkKeyed *seen = sk_map_put(walk->script->memory, &walk->script->seen, (uintptr_t)text);
+    if (seen && !seen->number) seen->number = sk_hash_bytes(0, text, length);
+    sk_put_uint(buffer, seen ? seen->number : 0);
   } else if (text) {
     sk_sandbox_charge(L, (int64_t)(length / 8));
     sk_put_u8(buffer, SK_PACKED_STRING);
@@ -158,6 +163,26 @@ void sk_data_check(lua_State *L, int index, const char *what) {
   lua_pop(L, 1);
 }
 
+static bool is_simple(lua_State *L, int index) { return lua_type(L, index) <= LUA_TSTRING || sk_to_agent(L, index); }
+
+/* Copies the entries that hold no table and no flaw, and gives whether that was all of them. */
+static bool copy_simple_entries(lua_State *L, int from, int to) {
+  bool all = true;
+  int64_t count = 0;
+  for (lua_pushnil(L); lua_next(L, from); count++) {
+    if (is_simple(L, -2) && is_simple(L, -1)) {
+      lua_pushvalue(L, -2);
+      lua_insert(L, -2);
+      lua_rawset(L, to);
+    } else {
+      all = false;
+      lua_pop(L, 1);
+    }
+  }
+  sk_sandbox_charge(L, count * SK_COST_SMALL);
+  return all;
+}
+
 static void copy(Walk *walk, int index) {
   lua_State *L = walk->L;
   const char *flaw = flaw_of(walk, index);
@@ -181,13 +206,20 @@ static void copy(Walk *walk, int index) {
     lua_pushvalue(L, made);
     lua_rawset(L, walk->copies);
   }
-  walk->keys[walk->depth++] = made + 1;
-  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+  if (copy_simple_entries(L, index, made)) return;
+  /* In the order of `pairs`, since a table's age is its place among keys, and the first flaw is the one reported. */
+  lua_Integer count = sk_sandbox_push_keys(L, index);
+  walk->keys[walk->depth++] = made + 2;
+  for (lua_Integer i = 1; i <= count; i++, lua_settop(L, made + 1)) {
     sk_sandbox_charge(L, SK_COST_SMALL);
-    copy(walk, made + 1);
+    lua_rawgeti(L, made + 1, i);
+    lua_pushvalue(L, -1);
+    lua_rawget(L, index);
     copy(walk, made + 2);
+    copy(walk, made + 3);
     lua_rawset(L, made);
   }
+  lua_pop(L, 1);
   walk->depth--;
 }
 

@@ -3,6 +3,28 @@
 
 enum { FAR_AHEAD = 6, NEAR_AHEAD = 3, LEAST_SPARE_THREADS = 256, THREADS_FREED_PER_TICK = 64 };
 
+/* An actor's alarms in one tick share a budget, and so do its events. Each adds a little, so that a great many small
+ * ones are no runaway. */
+enum { WORK_PER_WAKE = 200, BYTES_PER_WAKE = 2048 };
+
+typedef struct Purse {
+  const SkAgent *owner;
+  SkBudget left;
+} Purse;
+
+static void begin_turn(SkScript *script, SkAgent *agent, const Purse *purse) {
+  sk_turn_begin(script, agent);
+  if (agent != purse->owner) return;
+  SkBudget *budget = &script->sandbox.budget;
+  if (purse->left.work < budget->work - WORK_PER_WAKE) budget->work = purse->left.work + WORK_PER_WAKE;
+  if (purse->left.bytes < budget->bytes - BYTES_PER_WAKE) budget->bytes = purse->left.bytes + BYTES_PER_WAKE;
+}
+
+static void end_turn(lua_State *L, const SkAgent *agent, Purse *purse) {
+  *purse = (Purse){agent, sk_script_of(L)->sandbox.budget};
+  sk_turn_end(L);
+}
+
 static void ring_state_timer(lua_State *L, SkTask *timer) {
   SkScript *script = sk_script_of(L);
   SkAgent *agent = timer->agent;
@@ -27,6 +49,10 @@ static void ring_state_timer(lua_State *L, SkTask *timer) {
 static void ring_actor_timer(lua_State *L, SkTask *timer) {
   SkScript *script = sk_script_of(L);
   SkAgent *agent = timer->agent;
+  if (timer->kind == SK_TIMER_NAMED && agent->actor.faulted) {
+    sk_alarm_set(&script->sim->clock, &timer->alarm, sk_now(script) + 1); /* it rings once the actor revives */
+    return;
+  }
   if (timer->kind == SK_TIMER_NAMED) {
     sk_events_raise(script->sim, (SkEvent){.target = &agent->actor, .name = timer->name, .kind = SK_EVENT_TIMER});
   } else if (timer->kind == SK_TIMER_UNPAUSE) {
@@ -66,18 +92,14 @@ static void prefetch_coming(const SkScript *script) {
 
 void sk_script_ring_alarms(lua_State *L) {
   SkScript *script = sk_script_of(L);
-  const SkAgent *last = NULL;
-  SkBudget left = {0};
+  Purse purse = {0};
   for (SkAlarm *alarm; !script->heap_full && !script->memory->failed && (alarm = sk_clock_ring(&script->sim->clock));) {
     SkAgent *agent = ((SkTask *)alarm)->agent;
     prefetch_coming(script);
-    sk_turn_begin(script, agent);
-    if (agent == last) script->sandbox.budget = left; /* its own timers share one budget */
+    begin_turn(script, agent, &purse);
     ring(L, (SkTask *)alarm);
     sk_agent_settle(L, agent);
-    last = agent;
-    left = script->sandbox.budget;
-    sk_turn_end(L);
+    end_turn(L, agent, &purse);
   }
 }
 
@@ -142,7 +164,7 @@ static void keep_for_revival(lua_State *L, const SkEvent *event) {
   sk_events_queue(sim, *event);
 }
 
-static void deliver(lua_State *L, SkScript *script, const SkEvent *event) {
+static void deliver(lua_State *L, SkScript *script, const SkEvent *event, Purse *purse) {
   SkAgent *agent = sk_agent_of(event->target);
   if (!agent->state || !sk_actor_lives(&agent->actor)) return;
   if (agent->actor.faulted) {
@@ -155,7 +177,7 @@ static void deliver(lua_State *L, SkScript *script, const SkEvent *event) {
     const SkActor *other = sk_actor_by_id(script->sim, event->other);
     if (!other || !sk_actor_lives(other)) return;
   }
-  sk_turn_begin(script, agent);
+  begin_turn(script, agent, purse);
   uint32_t visit = agent->visit;
   sk_push_event_arg(L, event);
   if (handler) run_handler(L, agent, handler);
@@ -168,18 +190,19 @@ static void deliver(lua_State *L, SkScript *script, const SkEvent *event) {
     sk_agent_settle(L, agent);
   }
   lua_pop(L, 1);
-  sk_turn_end(L);
+  end_turn(L, agent, purse);
 }
 
 void sk_script_deliver_events(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SkSim *sim = script->sim;
   sk_events_sort(sim);
+  Purse purse = {0};
   for (const SkEvent *event; !script->heap_full && !script->memory->failed && (event = sk_events_peek(sim, 0));
        sim->delivered++) {
     const SkEvent *coming = sk_events_peek(sim, FAR_AHEAD);
     if (coming) SK_PREFETCH(sk_agent_of(coming->target));
-    deliver(L, script, event);
+    deliver(L, script, event, &purse);
   }
 }
 

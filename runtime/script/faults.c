@@ -41,11 +41,14 @@ static SkFault *fault_at_line(SkScript *script, const SkActor *actor, const SkEr
   return NULL;
 }
 
-static void fault(lua_State *L, SkAgent *agent, const SkError *error, const char *traceback) {
+/* The script's `traceback` holds the frames, if any were left to see. */
+static void fault(lua_State *L, SkAgent *agent, const SkError *error) {
   SkScript *script = sk_script_of(L);
+  if (!script->traceback.count) sk_print(&script->traceback, "  %s:%d", error->file, error->line);
+  const char *traceback = sk_buffer_string(&script->traceback);
   SkActor *actor = &agent->actor;
   sk_credits_bank(script, agent);
-  agent->run_owed |= sk_run_is_unfinished(agent);
+  agent->run_owed |= agent->state && sk_run_is_unfinished(agent);
   sk_cancel_state(L, agent);
   if (actor->faulted) return; /* its cleanup has failed too */
   actor->faulted = true;
@@ -81,14 +84,13 @@ void sk_fault_thread(lua_State *L, SkAgent *agent, lua_State *thread) {
   SkScript *script = sk_script_of(L);
   if (script->sandbox.stop > SK_STOP_CANCEL && !agent->overran) {
     agent->overran = true;
-    agent->state->tally->overruns++;
-    script->overruns = true;
+    sk_note_overrun(script, agent);
   }
   SkError error;
   script->traceback.count = 0;
   sk_describe_error(thread, &error, &script->traceback);
   if (!error.file[0]) place_in_state(L, agent, LUA_NOREF, NULL, &error);
-  fault(L, agent, &error, sk_buffer_string(&script->traceback));
+  fault(L, agent, &error);
 }
 
 void sk_fault_at(lua_State *L, SkAgent *agent, int reference, const char *word, const char *format, ...) {
@@ -100,8 +102,7 @@ void sk_fault_at(lua_State *L, SkAgent *agent, int reference, const char *word, 
   va_end(args);
   place_in_state(L, agent, reference, word, &error);
   script->traceback.count = 0;
-  sk_print(&script->traceback, "  %s:%d", error.file, error.line);
-  fault(L, agent, &error, sk_buffer_string(&script->traceback));
+  fault(L, agent, &error);
 }
 
 bool sk_function_place(lua_State *L, int reference, const char **file, int *line) {

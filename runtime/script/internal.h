@@ -89,6 +89,10 @@ const char *sk_check_text(lua_State *L, int index, const char *what);
 SkName sk_check_name(lua_State *L, int index, const char *what);
 SkName sk_check_passing_name(lua_State *L, int index, const char *what);
 void sk_check_type(lua_State *L, int index, int type, const char *what);
+/* If any entry does not fit, pushes the key and the value of the first in the order of `pairs`, so that the error is
+ * the same in every process. `fits` finds the value just above the key. */
+bool sk_push_first_misfit(lua_State *L, int table, bool (*fits)(lua_State *L, int key, const void *context),
+                          const void *context);
 /* Raises for a key of the table that is not in the null-ended list. */
 void sk_check_keys(lua_State *L, int table, const char *what, const char *const *known);
 
@@ -222,6 +226,8 @@ void sk_credits_bank(SkScript *script, SkAgent *agent);
 /* ---- machine.c ---- */
 
 void sk_turn_begin(SkScript *script, SkAgent *agent);
+/* Lessens the budgets of all in the actor's state, until the next reload. */
+void sk_note_overrun(SkScript *script, const SkAgent *agent);
 /* Lists an actor for sk_turn_end(). */
 void sk_agent_unsettle(SkScript *script, SkAgent *agent);
 /* Does what an actor has pending: closing, leaving, entering, running. Call it in the actor's turn. */

@@ -4,21 +4,27 @@
 
 #include "script/internal.h"
 
-enum { MAX_CHANGES_PER_TURN = 100, LEAST_WORK = 20000, LEAST_BYTES = 1 << 20, MOST_HALVINGS = 16 };
+enum { MAX_CHANGES_PER_TURN = 100, LEAST_WORK = 2000, LEAST_BYTES = 256 << 10, MOST_HALVINGS = 32 };
 
-/* Each actor that overruns in a state halves the budget of the next one there, so that a bad loop in a horde's script
- * costs a few budgets in all, and not one each. */
-static int64_t lessened(uint64_t budget, uint32_t overruns, uint64_t least) {
-  uint64_t less = budget >> (overruns < MOST_HALVINGS ? overruns : MOST_HALVINGS);
-  return (int64_t)(less > least ? less : budget < least ? budget : least);
+static void lower(int64_t *budget, uint64_t share, int64_t least) {
+  int64_t most = (int64_t)share > least ? (int64_t)share : least;
+  if (*budget > most) *budget = most;
 }
 
+/* Each actor that overruns in a state lessens the budget of the next one there, so that a bad loop in a horde's script
+ * costs a few budgets in all, and not one each. Bytes fall faster than work, since they may be kept. */
 static void lessen_budget(SkScript *script, const SkState *state) {
   if (!script->overruns || !state) return;
-  SkBudget *budget = &script->sandbox.budget;
-  int64_t work = lessened(script->sim->options->turn_work, state->tally->overruns, LEAST_WORK);
-  int64_t bytes = lessened(script->sim->options->turn_bytes, state->tally->overruns, LEAST_BYTES);
-  *budget = (SkBudget){work < budget->work ? work : budget->work, bytes < budget->bytes ? bytes : budget->bytes};
+  const skulk_options *options = script->sim->options;
+  uint32_t overruns = state->tally->overruns;
+  lower(&script->sandbox.budget.work, options->turn_work / (overruns + 1ULL), LEAST_WORK);
+  lower(&script->sandbox.budget.bytes, options->turn_bytes >> (overruns < MOST_HALVINGS ? overruns : MOST_HALVINGS),
+        LEAST_BYTES);
+}
+
+void sk_note_overrun(SkScript *script, const SkAgent *agent) {
+  agent->state->tally->overruns++;
+  script->overruns = true;
 }
 
 void sk_turn_begin(SkScript *script, SkAgent *agent) {
@@ -33,14 +39,20 @@ void sk_agent_unsettle(SkScript *script, SkAgent *agent) {
   if (!agent->unsettled) agent->unsettled = SK_PUSH(script->memory, script->unsettled, agent);
 }
 
+/* What scripts can pile up outside Lua. */
+static size_t bytes_beside_lua(const SkScript *script) {
+  enum { BYTES_PER_TYPE = 4096 };
+  return (script->task_count + script->timer_count) * sizeof(SkTask) + script->behaviours.count * BYTES_PER_TYPE +
+         script->sim->landmark_bytes + (script->names->pinned_bytes - script->names_before);
+}
+
 static void check_heap(lua_State *L) {
   SkScript *script = sk_script_of(L);
-  uint64_t limit = script->sim->options->heap_bytes,
-           records = (script->task_count + script->timer_count) * sizeof(SkTask);
-  if (script->sandbox.heap_bytes + records <= limit || script->heap_full) return;
+  uint64_t limit = script->sim->options->heap_bytes, beside = bytes_beside_lua(script);
+  if (script->sandbox.heap_bytes + beside <= limit || script->heap_full) return;
   lua_gc(L, LUA_GCCOLLECT);
   /* Any nearer the limit, and the collector would run all the time. */
-  script->heap_full = script->sandbox.heap_bytes + records > limit - limit / 16;
+  script->heap_full = script->sandbox.heap_bytes + beside > limit - limit / 16;
 }
 
 void sk_turn_end(lua_State *L) {
@@ -98,9 +110,11 @@ static void fault_over_result(lua_State *L, const SkTask *task, int result) {
 void sk_take_result(lua_State *L, SkTask *task, int count) {
   SkAgent *agent = task->agent;
   lua_State *thread = task->thread.L;
-  if (task->kind == SK_TASK_RUN) agent->run_finished = true;
   /* A boolean is what `return self:move_to(...)` or `return a and "b"` leaves: it names no state. */
-  if (count == 0 || lua_type(thread, 1) <= LUA_TBOOLEAN) return;
+  if (count == 0 || lua_type(thread, 1) <= LUA_TBOOLEAN) {
+    agent->run_finished |= task->kind == SK_TASK_RUN; /* not after a bad result, or a reload would not run it again */
+    return;
+  }
   int top = lua_gettop(L);
   lua_settop(thread, 2);
   lua_xmove(thread, L, 2);

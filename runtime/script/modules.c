@@ -136,8 +136,13 @@ static bool explain_absence(SkScript *script, const SkModule *module, SkError *e
 static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const SkBudget *budget, SkError *error) {
   SkScript *script = sk_script_of(L);
   const SkSource *source = sk_source_needed(script->sources, module->source->path, error);
-  if (!source || !sk_sandbox_compile(L, source->path, (const char *)source->text.items, source->text.count, error))
-    return false;
+  /* Not on the caller's budget: if that ran out here, the file would stay failed for everyone. */
+  SkBudget callers = script->sandbox.budget;
+  script->sandbox.budget = (SkBudget){INT64_MAX, INT64_MAX};
+  bool compiled =
+      source && sk_sandbox_compile(L, source->path, (const char *)source->text.items, source->text.count, error);
+  script->sandbox.budget = callers;
+  if (!compiled) return false;
   SkModule *outer = script->module;
   SkRandom *outer_random = script->random;
   bool outer_may_build = script->may_build;

@@ -227,6 +227,7 @@ static void apply_change(lua_State *L, Change change) {
                    : behaviour->state_count ? NULL
                                             : &behaviour->stateless;
   bool begun = agent->state != NULL;
+  behaviour->references++; /* the old code's cleanup may define the type again */
   if (begun) wind_down(L, agent, state != NULL);
   if (sk_actor_lives(&agent->actor)) {
     if (change.rig) take_behaviour(L, agent, behaviour, change.rig);
@@ -237,6 +238,7 @@ static void apply_change(lua_State *L, Change change) {
       sk_request_state(L, agent, behaviour->initial, script->cause_reload);
     }
   }
+  sk_behaviour_release(script, L, behaviour);
   sk_turn_begin(script, agent);
   sk_agent_settle(L, agent);
   sk_turn_end(L);

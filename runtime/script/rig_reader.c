@@ -172,7 +172,7 @@ void sk_behaviour_check_rig(lua_State *L, SkBehaviour *behaviour) {
   if (sensors_known) adopt_draft(L, behaviour);
 }
 
-static void call_with_params(lua_State *L, int params, uint32_t id) {
+static void call_with_params(lua_State *L, const SkBehaviour *behaviour, int params, uint32_t id) {
   SkScript *script = sk_script_of(L);
   sk_data_copy(L, params, "params");
   sk_push_ref(L, script->params_metatable);
@@ -181,9 +181,12 @@ static void call_with_params(lua_State *L, int params, uint32_t id) {
   bool outer_may_build = script->may_build;
   script->random = &random;
   script->may_build = false;
+  script->rigging = behaviour;
   SkBudget budget = sk_turn_budget(script);
   SkError error;
-  bool called = sk_call_apart(L, 1, script->agent ? NULL : &budget, &error);
+  /* An actor or a scene pays for what it spawns. */
+  bool called = sk_call_apart(L, 1, L == script->sandbox.main ? &budget : NULL, &error);
+  script->rigging = NULL;
   script->random = outer_random;
   script->may_build = outer_may_build;
   if (!called) sk_raise_error(L, &error);
@@ -202,7 +205,7 @@ SkRig *sk_behaviour_rig(lua_State *L, SkBehaviour *behaviour, int index, uint32_
   lua_createtable(L, 2, 0);
   for (int part = 1; part <= 2; part++) {
     sk_push_ref(L, part == 1 ? behaviour->body : behaviour->sensors);
-    if (lua_isfunction(L, -1)) call_with_params(L, index, id);
+    if (lua_isfunction(L, -1)) call_with_params(L, behaviour, index, id);
     lua_rawseti(L, -2, part);
   }
   sk_read_in_file(L, read_rig, -1, behaviour, behaviour->file, behaviour->line ? behaviour->line : 1);

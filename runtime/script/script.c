@@ -99,6 +99,7 @@ bool sk_script_init(SkScript *script, SkSim *sim, SkHost *host, SkSources *sourc
       script->tally_arena.memory = memory;
   script->scene_random = sk_random_stream(sim->options->seed, 0);
   script->random = &script->scene_random;
+  script->names_before = sim->names->pinned_bytes;
   script->cause_spawn = sk_name(sim->names, "spawn");
   script->cause_return = sk_name(sim->names, "return");
   script->cause_reload = sk_name(sim->names, "reload");

@@ -231,11 +231,12 @@ typedef struct SkDataFile {
 
 typedef struct SkScript {
   /* Whose code is running. */
-  SkAgent *agent;   /* whose turn it is; null for a scene or the host */
-  SkTask *task;     /* null outside its tasks, as in a file that it causes to load */
-  bool closing;     /* the task is closing its variables */
-  bool may_build;   /* false at a behaviour's top level, which a reload runs again */
-  SkModule *module; /* whose top level it is; or null */
+  SkAgent *agent;             /* whose turn it is; null for a scene or the host */
+  SkTask *task;               /* null outside its tasks, as in a file that it causes to load */
+  bool closing;               /* the task is closing its variables */
+  bool may_build;             /* false at a behaviour's top level, which a reload runs again */
+  SkModule *module;           /* whose top level it is; or null */
+  const SkBehaviour *rigging; /* whose body or sensors function it is; or null */
   SkRandom *random;
   uint64_t draws; /* by math.random */
   uint64_t turn;
@@ -278,6 +279,7 @@ typedef struct SkScript {
   bool faults_to_log;
   bool overruns; /* some tally has any */
   bool heap_full;
+  size_t names_before; /* the names' `pinned_bytes` when it began */
 
   /* Registry references. */
   int actor_metatable, handle_metatable, params_metatable, actor_members, world_members, world_shown, next_arg;

@@ -47,11 +47,13 @@ static SkThread take_thread(lua_State *L) {
 SkTask *sk_task_new(lua_State *L, SkAgent *agent, SkTaskKind kind, int arg_count) {
   SkScript *script = sk_script_of(L);
   SkThread thread = take_thread(L);
+  if (arg_count >= LUA_MINSTACK - 1 && !lua_checkstack(thread.L, arg_count + 1)) {
+    luaL_unref(L, LUA_REGISTRYINDEX, thread.anchor);
+    sk_raise(L, "too many arguments for a task");
+  }
   SkTask *task = take_record(L, agent, kind);
   task->thread = thread;
   task->values = arg_count;
-  if (arg_count >= LUA_MINSTACK - 1 && !lua_checkstack(thread.L, arg_count + 1))
-    sk_raise(L, "too many arguments for a task");
   lua_xmove(L, thread.L, arg_count + 1);
   append(&agent->tasks, task);
   script->task_count++;

@@ -2,7 +2,9 @@
 #include "sim/sim.h"
 
 /* What one event's argument counts for against the limit, so that a few huge ones are a flood too. */
-enum { BYTES_PER_EVENT = 128 };
+enum { BYTES_PER_EVENT = 128, BYTES_PER_COPY = 1024 };
+/* Those who send fewer in a tick are not the cause of a flood, and may go past the limit by as much again. */
+enum { FEW_EVENTS = 16 };
 
 void sk_events_queue(SkSim *sim, SkEvent event) {
   event.target_id = event.target->id;
@@ -30,13 +32,16 @@ static void drop_events_of(SkSim *sim, SkActor *sender) {
 }
 
 bool sk_events_send(SkSim *sim, SkActor *sender, SkActor *target, SkName name, size_t offset, SkActor **culprit) {
-  size_t size = sim->queued.bytes.count - offset, weight = (target ? 1 : sim->living) + size / BYTES_PER_EVENT;
-  if (sim->scripted_events + weight > sim->options->max_events) {
+  size_t size = sim->queued.bytes.count - offset, copies = target ? 1 : sim->living, limit = sim->options->max_events;
+  size_t weight = copies + size / BYTES_PER_EVENT + copies * size / BYTES_PER_COPY;
+  if (sim->scripted_events + weight > limit) {
     /* One who has filled much of the queue is to blame, and not whoever happens to send next. */
-    bool hogged = sent_by(sim, sim->loudest) > sim->options->max_events / 8;
+    bool hogged = sent_by(sim, sim->loudest) > limit / 8;
+    bool modest =
+        sender && sent_by(sim, sender) < FEW_EVENTS && weight <= limit && sim->scripted_events + weight <= 2 * limit;
     *culprit = hogged ? sim->loudest : sender;
     if (hogged) drop_events_of(sim, sim->loudest);
-    return false;
+    if (hogged || !modest) return false;
   }
   sim->scripted_events += weight;
   if (sender) {

@@ -7,12 +7,14 @@ uint32_t sk_marker_add(SkSim *sim, SkName tag, SkVec at, const uint8_t *fields, 
   if (!marker.fields) return 0;
   memcpy(marker.fields, fields, size);
   sim->markers.items[sim->markers.count++] = marker;
+  sim->landmark_bytes += sizeof marker + size;
   return ++sim->last_marker;
 }
 
 bool sk_marker_remove(SkSim *sim, uint32_t serial) {
   SK_EACH (SkMarker, marker, sim->markers) {
     if (marker->serial != serial) continue;
+    sim->landmark_bytes -= sizeof *marker + marker->size;
     sk_mem_free(sim->memory, marker->fields, marker->size);
     memmove(marker, marker + 1, (size_t)(sim->markers.items + --sim->markers.count - marker) * sizeof *marker);
     return true;
@@ -21,8 +23,10 @@ bool sk_marker_remove(SkSim *sim, uint32_t serial) {
 }
 
 void sk_route_name(SkSim *sim, SkName name, SkRoute *route) {
+  sim->landmark_bytes += route->count * sizeof *route->points;
   SK_EACH (SkNamedRoute, named, sim->routes) {
     if (named->name != name) continue;
+    sim->landmark_bytes -= named->route->count * sizeof *route->points;
     sk_route_release(sim->memory, named->route);
     named->route = route;
     return;
@@ -106,6 +110,8 @@ bool sk_cells_set(SkSim *sim, SkVec origin, double size, const char *const *rows
       !sk_in_world(sk_add(origin, sk_scale(sk_vec((double)columns, (double)row_count), size)))) {
     return sk_fail(error, SKULK_BAD_ARGUMENT, "the grid reaches beyond %g pixels from the origin", SK_MAX_COORDINATE);
   }
+  if (build_walls && sim->physics.walls.count >= SK_MAX_WALLS)
+    return sk_fail(error, SKULK_LIMIT, "too many walls: a world may have %d convex pieces", SK_MAX_WALLS);
   uint32_t *marks = sk_mem_alloc(sim->memory, columns * row_count * sizeof *marks);
   if (!marks) return sk_fail_memory(error);
   for (size_t row = 0; row < row_count; row++) {

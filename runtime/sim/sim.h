@@ -150,6 +150,7 @@ typedef struct SkSim {
   SK_ARRAY(SkMarker) markers;
   uint32_t last_marker;
   SK_ARRAY(SkNamedRoute) routes;
+  size_t landmark_bytes; /* held by markers and named routes */
   SkCells cells;
 
   SkClock clock;

@@ -120,7 +120,13 @@ skulk_status skulk_face(skulk_world *world, skulk_actor actor, double angle) {
 
 static void get_mem(lua_State *L, void *context) {
   const Request *request = context;
-  sk_push_mem(L, request->agent);
+  /* Reading must not make an actor's mem, since a table's age shows in `pairs`. */
+  if (request->agent) {
+    sk_agent_push(L, request->agent);
+    if (lua_getiuservalue(L, -1, SK_VALUE_MEM) == LUA_TNIL) lua_newtable(L);
+  } else {
+    sk_push_mem(L, NULL);
+  }
   if (request->name) {
     lua_pushstring(L, request->name);
     lua_rawget(L, -2);

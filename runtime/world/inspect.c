@@ -100,13 +100,14 @@ skulk_status skulk_set_tracking(skulk_world *world, uint32_t tracking) {
 skulk_status skulk_get_stats(skulk_world *world, skulk_stats *stats) {
   skulk_status status = sk_enter(world, SK_READS);
   if (status) return status;
-  if (!sk_require_argument(world, stats && stats->size >= sizeof stats->size,
+  if (!sk_require_argument(world, stats && stats->size >= sizeof stats->size && stats->size <= SK_LARGEST_STRUCT,
                            "set the `size` of a skulk_stats to sizeof(skulk_stats)"))
     return sk_leave(world, false);
   const SkScript *script = &world->stage->script;
   skulk_stats known = {stats->size,        script->sim->living,        script->faulted,
                        script->task_count, script->timer_count,        script->sim->physics.contacts.count,
                        script->resumes,    script->sandbox.heap_bytes, world->memory.bytes};
-  memcpy(stats, &known, stats->size < sizeof known ? stats->size : sizeof known);
+  memset(stats, 0, known.size);
+  memcpy(stats, &known, known.size < sizeof known ? known.size : sizeof known);
   return sk_leave(world, true);
 }

@@ -66,8 +66,10 @@ static bool read_path(skulk_world *world, char out[SK_MAX_PATH], const char *pat
 skulk_status skulk_load_scene(skulk_world *world, const char *path) {
   skulk_status status = sk_enter(world, SK_CHANGES);
   if (status) return status;
-  if (!read_path(world, world->scene, path)) return sk_leave(world, false);
-  sk_sources_refresh(&world->sources);
+  char file[SK_MAX_PATH];
+  if (!read_path(world, file, path)) return sk_leave(world, false);
+  memcpy(world->scene, file, strlen(file) + 1);
+  world->unapplied |= sk_sources_refresh(&world->sources);
   return sk_leave(world, start_scene(world));
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/platform.h"
 
-enum { MAX_TICK_RATE = 1000, LARGEST_OPTIONS = 4096 };
+enum { MAX_TICK_RATE = 1000 };
 
 const char *skulk_version(void) { return SKULK_VERSION; }
 
@@ -80,14 +80,14 @@ bool sk_read_options(SkError *error, void *ours, size_t our_size, const void *th
   if (!theirs) return true;
   size_t size;
   memcpy(&size, theirs, sizeof size);
-  if (size < sizeof size || size > LARGEST_OPTIONS)
+  if (size < sizeof size || size > SK_LARGEST_STRUCT || size % sizeof(uint32_t))
     return sk_fail(error, SKULK_BAD_ARGUMENT, "set the `size` of a %s to sizeof(%s)", type, type);
+  memcpy(ours, theirs, size < our_size ? size : our_size);
   for (size_t at = our_size; at < size; at++) {
     if (((const char *)theirs)[at])
       return sk_fail(error, SKULK_BAD_ARGUMENT, "this %s sets a field that Skulk %s does not have", type,
                      SKULK_VERSION);
   }
-  memcpy(ours, theirs, size < our_size ? size : our_size);
   return true;
 }
 

@@ -71,6 +71,8 @@ struct skulk_world {
   SkBuffer packed, log_text;
 };
 
+enum { SK_LARGEST_STRUCT = 4096 }; /* a `size` above this was never set */
+
 typedef enum SkAccess { SK_READS, SK_CHANGES } SkAccess;
 
 /* Every public call that can fail runs between these two. If sk_enter() gives anything but SKULK_OK, return that. */

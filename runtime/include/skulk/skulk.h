@@ -15,7 +15,7 @@
  * Ownership  Skulk copies what you pass in. What it hands out is its own, and each call says how long that lasts.
  * Threads    Worlds share nothing. Use each from one thread at a time.
  * Callbacks  run inside a Skulk call, in the "C" locale. They may read the world; a call that would change it returns
- *            SKULK_BUSY.
+ *            SKULK_BUSY. The allocator must not call Skulk at all.
  * Growth     A struct that starts with `size` may gain fields. Set `size` to its sizeof and leave what you do not need
  *            at zero, which always means the default. Other structs never change. Enums may gain values.
  */
