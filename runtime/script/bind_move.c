@@ -30,13 +30,34 @@ static int move_to(lua_State *L) {
   return sk_block_on_move(L, task, sk_move_to(sk_script_of(L)->sim, &task->agent->actor, target, speed, task));
 }
 
+static int navigate_to(lua_State *L) {
+  SkSim *sim = sk_script_of(L)->sim;
+  SkTask *task = sk_check_task(L, true);
+  SkVec target = sk_check_point(L, 2);
+  double speed = check_speed(L, 4);
+  sk_sandbox_charge(L, SK_COST_TASK);
+  sk_agent_stop_moving(L, task->agent);
+  bool moving = sk_move_to(sim, &task->agent->actor, target, speed, task);
+  if (moving) sk_move_round_walls(sim, &task->agent->actor);
+  return sk_block_on_move(L, task, moving);
+}
+
+static bool wants_to_navigate(lua_State *L, int index) {
+  if (lua_isnoneornil(L, index)) return false;
+  sk_check_type(L, index, LUA_TTABLE, "the options, such as { navigate = true },");
+  sk_check_keys(L, index, "pursue's options", (const char *const[]){"navigate", NULL});
+  return sk_boolean_field(L, index, "navigate", false);
+}
+
 static int pursue(lua_State *L) {
   SkTask *task = sk_check_task(L, true);
   const SkAgent *quarry = sk_check_agent(L, 2, "whom to pursue");
   double speed = check_speed(L, 3);
+  bool navigates = wants_to_navigate(L, 4);
   sk_agent_stop_moving(L, task->agent);
   if (!sk_actor_lives(&quarry->actor)) return block_until_next_tick(L, task, SK_GONE);
   sk_move_pursue(sk_script_of(L)->sim, &task->agent->actor, &quarry->actor, speed, task);
+  if (navigates) sk_move_round_walls(sk_script_of(L)->sim, &task->agent->actor);
   return sk_block_on_move(L, task, true);
 }
 
@@ -86,5 +107,5 @@ static int progress(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg sk_move_methods[] = {
-    {"move_to", move_to}, {"pursue", pursue}, {"follow", follow}, {"progress", progress}, {NULL, NULL}};
+const luaL_Reg sk_move_methods[] = {{"move_to", move_to}, {"navigate_to", navigate_to}, {"pursue", pursue},
+                                    {"follow", follow},   {"progress", progress},       {NULL, NULL}};

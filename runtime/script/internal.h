@@ -274,6 +274,7 @@ SkRoute *sk_check_route(lua_State *L, int index);
 
 extern const luaL_Reg sk_body_methods[], sk_time_methods[], sk_task_methods[], sk_move_methods[], sk_talk_methods[];
 extern const luaL_Reg sk_handle_methods[];
+extern const luaL_Reg sk_world_noise_methods[];
 extern const luaL_Reg sk_world_build_methods[], sk_world_query_methods[], sk_world_grid_methods[],
     sk_world_talk_methods[], sk_world_map_methods[];
 

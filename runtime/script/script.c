@@ -5,7 +5,7 @@
 static const luaL_Reg *const actor_methods[] = {sk_body_methods, sk_time_methods, sk_task_methods, sk_move_methods,
                                                 sk_talk_methods};
 static const luaL_Reg *const world_methods[] = {sk_world_build_methods, sk_world_query_methods, sk_world_grid_methods,
-                                                sk_world_talk_methods, sk_world_map_methods};
+                                                sk_world_talk_methods,  sk_world_noise_methods, sk_world_map_methods};
 
 static void print_to_host(void *owner, const char *text, size_t length) {
   const SkHost *host = ((SkScript *)owner)->host;

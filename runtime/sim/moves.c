@@ -21,6 +21,7 @@ void *sk_move_stop(SkSim *sim, uint32_t body) {
   if (!sk_bits_have(&sim->moving, body)) return NULL;
   SkMover *mover = &sim->movers.items[body];
   if (mover->kind == SK_MOVE_FOLLOW) sk_route_release(sim->memory, mover->route);
+  if (mover->kind == SK_MOVE_NAVIGATE || mover->kind == SK_MOVE_HUNT) sk_trip_end(sim, body);
   mover->kind = SK_MOVE_NONE;
   sk_bits_remove(&sim->moving, body);
   sk_body_rest(&sim->physics, body);
@@ -40,7 +41,15 @@ bool sk_move_to(SkSim *sim, SkActor *actor, SkVec target, double speed, void *wa
 }
 
 void sk_move_pursue(SkSim *sim, SkActor *actor, const SkActor *quarry, double speed, void *waiter) {
-  begin(sim, actor, SK_MOVE_PURSUE, speed, waiter)->quarry = (SkMember){quarry->id, quarry->body};
+  SkMover *mover = begin(sim, actor, SK_MOVE_PURSUE, speed, waiter);
+  mover->quarry = (SkMember){quarry->id, quarry->body};
+  mover->target = sk_body(&sim->physics, quarry->body)->position;
+}
+
+void sk_move_round_walls(SkSim *sim, const SkActor *actor) {
+  SkMover *mover = &sim->movers.items[actor->body];
+  if (sk_trip_begin(sim, actor->body, mover->target))
+    mover->kind = mover->kind == SK_MOVE_PURSUE ? SK_MOVE_HUNT : SK_MOVE_NAVIGATE;
 }
 
 bool sk_move_follow(SkSim *sim, SkActor *actor, SkRoute *route, double speed, double from, void *waiter) {
@@ -163,7 +172,14 @@ static void steer(SkSim *sim, uint32_t index) {
     finish(sim, index, SK_BLOCKED);
     return;
   }
-  switch (mover->kind) {
+  SkMoveKind kind = (SkMoveKind)mover->kind;
+  if (kind == SK_MOVE_NAVIGATE || kind == SK_MOVE_HUNT) {
+    SkTripState state = sk_trip_steer(sim, index);
+    if (state == SK_TRIP_NO_PATH) finish(sim, index, SK_NO_PATH);
+    if (state != SK_TRIP_STRAIGHT) return;
+    kind = kind == SK_MOVE_HUNT ? SK_MOVE_PURSUE : SK_MOVE_TO;
+  }
+  switch (kind) {
     case SK_MOVE_TO: steer_to_point(sim, index, mover); break;
     case SK_MOVE_PURSUE: steer_to_quarry(sim, index, mover); break;
     case SK_MOVE_FOLLOW: steer_along_route(sim, index, mover); break;
@@ -176,6 +192,7 @@ static void steer(SkSim *sim, uint32_t index) {
 
 void sk_moves_steer(SkSim *sim) {
   sim->closing.count = sim->finishes.count = 0;
+  sk_trips_search(sim);
   for (size_t word = 0; word < sim->moving.count; word++) {
     for (uint64_t due = sim->moving.items[word]; due;) steer(sim, sk_bits_pop(&due, word));
   }
@@ -183,7 +200,7 @@ void sk_moves_steer(SkSim *sim) {
 
 static bool has_arrived(SkSim *sim, uint32_t index) {
   SkMover *mover = &sim->movers.items[index];
-  if (mover->kind == SK_MOVE_PURSUE)
+  if (mover->kind == SK_MOVE_PURSUE || mover->kind == SK_MOVE_HUNT)
     return mover->planned <= NEAR_ENOUGH || sk_bodies_gap(&sim->physics, index, mover->quarry.body) <= NEAR_ENOUGH;
   SkBody *body = sk_body(&sim->physics, index);
   double miss = sk_distance(body->position, mover->target);
@@ -209,7 +226,7 @@ void sk_moves_review(SkSim *sim) {
 
 void sk_move_describe(const SkSim *sim, uint32_t body, SkBuffer *text) {
   const SkMover *mover = &sim->movers.items[body];
-  if (mover->kind == SK_MOVE_PURSUE) {
+  if (mover->kind == SK_MOVE_PURSUE || mover->kind == SK_MOVE_HUNT) {
     sk_print(text, "a touch of actor #%u", mover->quarry.id);
   } else if (mover->kind == SK_MOVE_FOLLOW) {
     sk_print(text, "the end of its route (%.0f of %.0f px)", sk_actor_of_body(sim, body)->progress,

@@ -24,6 +24,7 @@ void sk_sim_free(SkSim *sim) {
   for (uint32_t body = 0; body < sim->physics.bodies.count; body++) {
     if (sk_body(&sim->physics, body)->id) sk_actor_remove(sim, sk_actor_of_body(sim, body));
   }
+  sk_trips_free(sim);
   sk_physics_free(&sim->physics);
   sk_landmarks_free(sim);
   sk_map_free(memory, &sim->by_id);

@@ -7,6 +7,7 @@
 #include "physics/physics.h"
 #include "sim/clock.h"
 #include "sim/route.h"
+#include "sim/trips.h"
 
 enum { SK_MAX_SHOWN = 32, SK_REMEMBERED = 4, SK_MAX_CELLS = 1 << 24, SK_MAX_WALLS = 1 << 20, SK_MAX_MARKERS = 1 << 18 };
 
@@ -75,7 +76,15 @@ typedef struct SkOutbox {
   SkArena arena;
 } SkOutbox;
 
-typedef enum SkMoveKind { SK_MOVE_NONE, SK_MOVE_TO, SK_MOVE_PURSUE, SK_MOVE_FOLLOW, SK_MOVE_CARRY } SkMoveKind;
+typedef enum SkMoveKind {
+  SK_MOVE_NONE,
+  SK_MOVE_TO,
+  SK_MOVE_PURSUE,
+  SK_MOVE_FOLLOW,
+  SK_MOVE_CARRY,
+  SK_MOVE_NAVIGATE,
+  SK_MOVE_HUNT /* a pursuit that navigates */
+} SkMoveKind;
 typedef enum SkOutcome { SK_ARRIVED, SK_BLOCKED, SK_GONE, SK_NO_PATH, SK_REPLACED } SkOutcome;
 
 /* A native movement. Each body has one, in the slot of the same number. */
@@ -146,6 +155,7 @@ typedef struct SkSim {
   SkBits moving;
   SK_ARRAY(uint32_t) closing;
   SK_ARRAY(SkFinish) finishes; /* filled by sk_moves_review() */
+  SkTrips trips;
 
   SK_ARRAY(SkMarker) markers;
   uint32_t last_marker;
@@ -230,6 +240,8 @@ void *sk_move_stop(SkSim *sim, uint32_t body);
  */
 bool sk_move_to(SkSim *sim, SkActor *actor, SkVec target, double speed, void *waiter);
 void sk_move_pursue(SkSim *sim, SkActor *actor, const SkActor *quarry, double speed, void *waiter);
+/* Makes the move to a point, or the pursuit, that has just begun find its way round walls. */
+void sk_move_round_walls(SkSim *sim, const SkActor *actor);
 /* `from` is a distance along the route, or less than 0 to go on from the actor's progress. */
 bool sk_move_follow(SkSim *sim, SkActor *actor, SkRoute *route, double speed, double from, void *waiter);
 /* To a point in one tick, for the host. */

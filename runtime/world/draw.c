@@ -106,7 +106,10 @@ static void draw_path(const Drawing *drawing, uint32_t body, const skulk_pose *p
     sk_route_place(mover->route, sk_actor_of_body(drawing->sim, body)->progress, &next);
     draw_route(drawing, &subject, mover->route, from, next);
   } else {
-    draw_line(drawing, &subject, (const SkVec[]){from, mover->target}, 2);
+    SkVec points[LINE_CHUNK] = {from, mover->target};
+    bool navigates = mover->kind == SK_MOVE_NAVIGATE || mover->kind == SK_MOVE_HUNT;
+    size_t corners = navigates ? sk_trip_corners(drawing->sim, body, points + 1, LINE_CHUNK - 1) : 0;
+    draw_line(drawing, &subject, points, corners ? corners + 1 : 2);
   }
 }
 

@@ -1,0 +1,214 @@
+#include "sim/sim.h"
+
+#define LOOK_SECONDS 0.15 /* between looks at whether the way is still right */
+/* A field to where the quarry was will do while the quarry has gone less than this fraction of the way to it. */
+#define STALE_DRIFT 0.08
+#define NEARLY_STRAIGHT 1.05
+#define ON_THE_SPOT 1e-6
+/* The queue leaves this much of a tick's work, so that a short search need not wait behind a long one. */
+enum { RESERVED_WORK = SK_SEARCH_WORK_PER_TICK / 4, MAX_CORNERS_PER_TICK = 64 };
+
+static bool is_hunt(const SkSim *sim, uint32_t body) { return sim->movers.items[body].kind == SK_MOVE_HUNT; }
+
+bool sk_trip_begin(SkSim *sim, uint32_t body, SkVec goal) {
+  SkTrips *trips = &sim->trips;
+  trips->atlas.physics = &sim->physics;
+  while (trips->slots.count <= body) {
+    if (!SK_PUSH(sim->memory, trips->slots, (SkTrip){0})) return false;
+  }
+  trips->slots.items[body] = (SkTrip){.goal = goal, .lead = SK_NONE};
+  return true;
+}
+
+static void drop_guide(SkSim *sim, SkGuide **guide) {
+  sk_guide_release(&sim->trips.atlas, *guide);
+  *guide = NULL;
+}
+
+static void drop_search(SkSim *sim, SkTrip *trip) {
+  drop_guide(sim, &trip->sought);
+  trip->ticket = 0;
+}
+
+void sk_trip_end(SkSim *sim, uint32_t body) {
+  SkTrip *trip = &sim->trips.slots.items[body];
+  drop_guide(sim, &trip->guide);
+  drop_search(sim, trip);
+}
+
+static SkGoal goal_of(const SkSim *sim, uint32_t body) {
+  if (!is_hunt(sim, body)) return (SkGoal){.at = sim->trips.slots.items[body].goal};
+  SkMember quarry = sim->movers.items[body].quarry;
+  return (SkGoal){sk_body(&sim->physics, quarry.body)->position, quarry};
+}
+
+static double allowed_drift(const SkBody *body, double remaining) { return STALE_DRIFT * remaining + body->half_x / 2; }
+
+/* Works on a trip's search. False if it has to go on later. */
+static bool search(SkSim *sim, uint32_t index, int64_t reserve) {
+  SkAtlas *atlas = &sim->trips.atlas;
+  SkTrip *trip = &sim->trips.slots.items[index];
+  const SkBody *body = sk_body(&sim->physics, index);
+  if (atlas->work <= reserve) return false;
+  SkGoal goal = goal_of(sim, index);
+  if (!trip->sought) {
+    double remaining = sk_max(trip->remaining, sk_distance(body->position, goal.at));
+    trip->sought = sk_atlas_guide(atlas, index, goal, trip->revision, allowed_drift(body, remaining) / 2);
+    trip->rig = body->rig;
+  }
+  uint32_t lead = SK_NONE;
+  SkPlace place =
+      trip->sought ? sk_guide_place(atlas, trip->sought, index, body->position) : (SkPlace){.cell = SK_NONE};
+  if (place.cell != SK_NONE && !sk_guide_search(atlas, trip->sought, place, reserve, &lead)) return false;
+  if (lead == SK_NONE && trip->sought && !trip->asked_again &&
+      trip->sought->chart->revision != sim->physics.walls.revision) {
+    /* A door may have opened while it searched. It asks only once more, or restless walls could keep it for ever. */
+    drop_guide(sim, &trip->sought);
+    trip->revision = sim->physics.walls.revision;
+    trip->asked_again = true;
+    return false;
+  }
+  drop_guide(sim, &trip->guide);
+  trip->guide = trip->sought;
+  trip->sought = NULL;
+  trip->lead = lead;
+  trip->ticket = trip->ticks_to_look = 0;
+  trip->asked_again = false;
+  trip->state = lead == SK_NONE ? SK_TRIP_NO_PATH : SK_TRIP_WAITING;
+  return true;
+}
+
+void sk_trips_search(SkSim *sim) {
+  SkTrips *trips = &sim->trips;
+  if (!trips->atlas.physics) return;
+  sk_atlas_begin_tick(&trips->atlas, sim->clock.tick);
+  size_t kept = 0;
+  SK_EACH (SkTicket, ticket, trips->queue) {
+    if (trips->slots.items[ticket->body].ticket != ticket->number) continue;
+    bool gone = is_hunt(sim, ticket->body) && !sk_member_lives(&sim->physics, sim->movers.items[ticket->body].quarry);
+    if (!gone && !search(sim, ticket->body, RESERVED_WORK)) trips->queue.items[kept++] = *ticket;
+  }
+  trips->queue.count = kept;
+}
+
+/* True if the answer came at once. */
+static bool ask(SkSim *sim, uint32_t body, SkTrip *trip) {
+  SkTrips *trips = &sim->trips;
+  if (trip->ticket) return false;
+  trip->revision = sim->physics.walls.revision;
+  /* Behind a queue it gets only a share, so that one far search cannot use up what the near ones need. */
+  int64_t reserve = trips->queue.count ? trips->atlas.work - RESERVED_WORK / 8 : RESERVED_WORK;
+  if (search(sim, body, reserve > 0 ? reserve : 0)) return true;
+  trips->last_ticket = trips->last_ticket % UINT32_MAX + 1;
+  if (SK_PUSH(sim->memory, trips->queue, (SkTicket){trips->last_ticket, body})) trip->ticket = trips->last_ticket;
+  return false;
+}
+
+/* Finds the body on its guide, and its next waypoint. False if the guide does not reach there. */
+static bool aim(SkSim *sim, uint32_t body, SkTrip *trip) {
+  trip->state = SK_TRIP_WAITING;
+  if (!trip->guide) return false;
+  const SkField *field = &trip->guide->field;
+  SkPlace place = sk_guide_place(&sim->trips.atlas, trip->guide, body, sk_body(&sim->physics, body)->position);
+  if (place.cell == SK_NONE) return false;
+  /* It keeps to the way that it has chosen, or it might dither between two that are about as long. */
+  trip->lead = sk_field_advance(field, trip->lead, place.cell);
+  if (trip->lead == SK_NONE) trip->lead = sk_field_lead(field, place);
+  if (trip->lead == SK_NONE) return false;
+  trip->remaining = sk_field_distance(field, trip->lead, place.at);
+  trip->lead_beyond = trip->lead;
+  trip->waypoint = sk_field_waypoint(field, &trip->lead_beyond, place.at);
+  trip->state = SK_TRIP_ROUNDING;
+  return true;
+}
+
+static bool is_outdated(SkSim *sim, uint32_t index, const SkTrip *trip) {
+  const SkBody *body = sk_body(&sim->physics, index);
+  return trip->guide->chart->revision != sim->physics.walls.revision || trip->rig != body->rig ||
+         sk_guide_drift(&sim->trips.atlas, trip->guide, index) > allowed_drift(body, trip->remaining);
+}
+
+static void look(SkSim *sim, uint32_t index, SkTrip *trip) {
+  const SkBody *body = sk_body(&sim->physics, index);
+  SkGoal goal = goal_of(sim, index);
+  bool guided = aim(sim, index, trip);
+  bool outdated = !guided || is_outdated(sim, index, trip);
+  if ((outdated || trip->remaining <= NEARLY_STRAIGHT * sk_distance(body->position, goal.at)) &&
+      sk_way_is_clear(&sim->physics, index, goal)) {
+    sk_trip_end(sim, index);
+    sim->movers.items[index].target = goal.at;
+    trip->state = SK_TRIP_STRAIGHT;
+    trip->remaining = 0;
+  } else if (outdated && ask(sim, index, trip) && trip->state != SK_TRIP_NO_PATH) {
+    aim(sim, index, trip);
+  }
+  /* By id, so that a crowd that set out together does not look all in one tick. */
+  uint32_t period = (uint32_t)(LOOK_SECONDS * sim->clock.rate) + 1;
+  trip->ticks_to_look = period - (uint32_t)(((uint64_t)sim->clock.tick + body->id) % period);
+}
+
+/* Spends a tick's travel on a path whose next waypoint is within it. */
+static void turn_corners(SkSim *sim, uint32_t index, SkTrip *trip, double travel) {
+  SkBody *body = sk_body(&sim->physics, index);
+  SkVec corners[MAX_CORNERS_PER_TICK], at = body->position;
+  size_t count = 0;
+  while (count < MAX_CORNERS_PER_TICK && trip->lead_beyond != SK_NONE && sk_distance(at, trip->waypoint) <= travel) {
+    travel -= sk_distance(at, trip->waypoint);
+    at = corners[count++] = trip->waypoint;
+    trip->lead = trip->lead_beyond;
+    trip->waypoint = sk_field_waypoint(&trip->guide->field, &trip->lead_beyond, at);
+  }
+  SkVec last_leg = sk_sub(trip->waypoint, at);
+  SkVec end = sk_add(at, sk_limit(last_leg, travel));
+  sk_body_steer(&sim->physics, index, sk_scale(sk_sub(end, body->position), sim->clock.rate));
+  if (sk_length(last_leg) > ON_THE_SPOT) sk_body_turn(body, sk_unit(last_leg));
+  /* A short step cuts the corner by less than the path clears it. */
+  if (sim->movers.items[index].speed * sim->clock.dt <= SK_PATH_MARGIN) return;
+  sk_body_pass_through(&sim->physics, index, corners, count);
+}
+
+SkTripState sk_trip_steer(SkSim *sim, uint32_t index) {
+  SkTrip *trip = &sim->trips.slots.items[index];
+  SkMover *mover = &sim->movers.items[index];
+  SkBody *body = sk_body(&sim->physics, index);
+  if (is_hunt(sim, index) && !sk_member_lives(&sim->physics, mover->quarry)) return SK_TRIP_STRAIGHT;
+  if (trip->state == SK_TRIP_NO_PATH) return SK_TRIP_NO_PATH;
+  /* A crowd can carry it past its waypoint, or hold it back from one that it thought it had reached. */
+  bool astray = trip->state == SK_TRIP_ROUNDING && sk_dot(sk_sub(trip->waypoint, body->position), body->facing) < 0;
+  if (trip->ticks_to_look == 0 || astray) look(sim, index, trip);
+  trip->ticks_to_look--;
+  if (trip->state == SK_TRIP_WAITING) {
+    sk_body_steer(&sim->physics, index, sk_vec(0, 0));
+    mover->headway = mover->ticks = 0;
+  }
+  if (trip->state != SK_TRIP_ROUNDING) return trip->state;
+  SkVec way = sk_sub(trip->waypoint, body->position);
+  double distance = sk_length(way), travel = mover->speed * sim->clock.dt;
+  if (distance > travel) {
+    SkVec heading = sk_scale(way, 1 / distance);
+    sk_body_turn(body, heading);
+    sk_body_steer(&sim->physics, index, sk_scale(heading, mover->speed));
+  } else if (trip->lead_beyond != SK_NONE) {
+    turn_corners(sim, index, trip, travel);
+  } else {
+    mover->target = trip->waypoint;
+    trip->state = SK_TRIP_STRAIGHT;
+  }
+  return trip->state;
+}
+
+size_t sk_trip_corners(const SkSim *sim, uint32_t body, SkVec *corners, size_t most) {
+  const SkTrip *trip = &sim->trips.slots.items[body];
+  if (trip->state != SK_TRIP_ROUNDING) return 0;
+  size_t count = 1;
+  corners[0] = trip->waypoint;
+  for (uint32_t lead = trip->lead_beyond; lead != SK_NONE && count < most; count++)
+    corners[count] = sk_field_waypoint(&trip->guide->field, &lead, corners[count - 1]);
+  return count;
+}
+
+void sk_trips_free(SkSim *sim) {
+  sk_atlas_free(&sim->trips.atlas);
+  SK_RELEASE(sim->memory, sim->trips.slots);
+  SK_RELEASE(sim->memory, sim->trips.queue);
+}
