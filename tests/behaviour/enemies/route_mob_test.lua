@@ -91,7 +91,9 @@ t.case("markers up to its radius off the line count, and no others", function()
 end)
 
 local closed = {
-  markers = function() mark("route1", { { 0, 0, "right" }, { 50, 0, "down" }, { 50, 50, "left" }, { 0, 50, "up" } }) end,
+  markers = function()
+    mark("route1", { { 0, 0, "right" }, { 50, 0, "down" }, { 50, 50, "left" }, { 0, 50, "up" } })
+  end,
   line = function() world:route("route1", { { 0, 0 }, { 50, 0 }, { 50, 50 }, { 0, 50 }, { 0, 0 } }) end,
 }
 for kind, draw in pairs(closed) do

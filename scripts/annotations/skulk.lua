@@ -1,0 +1,303 @@
+---@meta
+-- The script API, for the Lua language server: definitions and actors. world.lua has the world.
+-- Units are pixels, seconds and radians, and y points down.
+
+---@alias skulk.Data nil|boolean|number|string|table|skulk.Actor Plain data: no functions and no metatables.
+---@alias skulk.Point number[]|{ x: number, y: number }
+---@alias skulk.MoveFailure "blocked"|"gone"|"no_path"|"replaced"
+---@alias skulk.Action fun(self: skulk.Actor, arg: any): any, any It may return a state's name, and its argument.
+---@alias skulk.Handlers table<string, string|skulk.Action|false> By event: a state's name, a function, or false.
+---@alias skulk.Sensors table<string, skulk.Sensor|false>
+
+---@class skulk.Points
+---@field [integer] skulk.Point
+---@field loop? integer|boolean The point that the last leads back to, for ever; true is the first.
+
+---What a behaviour's file returns.
+---@class skulk.Definition
+---@field params? table<string, any> Defaults, which a spawn or a map object overrides. An optional one is false.
+---@field mem? table<string, any> Defaults for the keys that an actor's mem lacks.
+---@field tags? string[]
+---@field body? skulk.Body|fun(params: table<string, any>): skulk.Body? Without one, the actor is pure logic.
+---@field sensors? skulk.Sensors|fun(params: table<string, any>): skulk.Sensors?
+---@field initial? string The first state.
+---@field states? table<string, skulk.State|skulk.Action> A function is a state's `run`. With none, it is a prop.
+---@field on? skulk.Handlers Events heard in every state.
+
+---Decide in `enter`, count in `mem`, wait and then act in `run`.
+---@class skulk.State
+---@field enter? fun(self: skulk.Actor, arg: any) Runs first. It may not block, or start tasks or state timers.
+---@field run? skulk.Action A coroutine. A reload or a load starts it again from the top.
+---@field exit? fun(self: skulk.Actor, arg: any) Runs last, under the same rules as `enter`.
+---@field on? skulk.Handlers Each replaces the definition's entry for that event.
+
+---One shape: `radius`, or `w` and `h`, or `points`.
+---@class skulk.Body
+---@field radius? number
+---@field w? number
+---@field h? number
+---@field points? skulk.Point[] Their convex hull.
+---@field type? "dynamic"|"kinematic"|"static" A kinematic body pushes and is never pushed.
+---@field solid? boolean False: sensed, but never pushed or pushing.
+---@field mass? number 1 by default.
+---@field friction? number
+---@field elasticity? number From 0 to 1.
+---@field rotation? boolean Whether the shape turns with the facing, and physics may spin it.
+---@field gravity? number|boolean A multiple of the world's.
+---@field damping? number The rate, per second, at which velocity that is left to physics decays.
+---@field collides? string[] The only tags that it touches. "wall" stands for walls.
+---@field ignores? string[] Tags that it passes through.
+
+---One shape: `radius`, or `w` and `h`, or `points`. It raises "NAME.enter", "NAME.exit" and "NAME.stay".
+---@class skulk.Sensor
+---@field radius? number
+---@field w? number
+---@field h? number
+---@field points? skulk.Point[]
+---@field offset? skulk.Point From the actor's position.
+---@field turns? boolean Whether the offset and the shape turn with the actor's look.
+---@field tag? string|false What it notices. Without one, every body.
+---@field angle? number A cone's full width, about the actor's look.
+---@field sight? boolean Whether walls hide.
+---@field lose_radius? number A larger range for losing a target than for gaining it.
+---@field grace? number The seconds for which a lost target is still held.
+
+---The argument of the event "bump".
+---@class skulk.Bump
+---@field other? skulk.Actor Nil for a wall.
+---@field nx number The normal, which points at self.
+---@field ny number
+
+---A task or a state's timer.
+---@class skulk.Handle
+local Handle = {}
+
+function Handle:cancel() end
+
+---@return boolean
+function Handle:active() end
+
+---Calls that block work only on `self`. Reading a dead actor gives its last values, and commands to it do nothing.
+---@class skulk.Actor
+---@field id integer A serial number, never reused.
+---@field name? string
+---@field type string
+---@field state? string
+---@field arg any The state's argument.
+---@field params table<string, any>
+---@field mem table<any, any> Plain data that outlives states, reloads and saves.
+---@field home_x number Where it spawned.
+---@field home_y number
+local Actor = {}
+
+-- Body
+
+---@return number x
+---@return number y
+function Actor:position() end
+
+---As measured in the last step.
+---@return number vx
+---@return number vy
+function Actor:velocity() end
+
+---@return number width
+---@return number height
+function Actor:size() end
+
+---Commands a velocity until it is changed or the state ends. Nil leaves that axis to physics.
+---@param vx number?
+---@param vy number?
+function Actor:set_velocity(vx, vy) end
+
+---@param x number
+---@param y number
+function Actor:teleport(x, y) end
+
+---Adds a separate velocity, which dies away on a commanded axis.
+---@param x number
+---@param y number
+function Actor:impulse(x, y) end
+
+---@return number angle
+function Actor:facing() end
+
+---@param angle number
+function Actor:face(angle) end
+
+---Turns its sight cones and not its body. With no angle they follow the facing again.
+---@param angle? number
+function Actor:look(angle) end
+
+---From centre to centre.
+---@param other skulk.Actor
+---@return number
+function Actor:distance_to(other) end
+
+---@param other skulk.Actor
+---@return number
+function Actor:angle_to(other) end
+
+---How far the body could go that way, up to `distance`, before a wall or a static body stops it.
+---@param angle number
+---@param distance number
+---@return number
+function Actor:clearance(angle, distance) end
+
+-- Life
+
+---@return boolean
+function Actor:alive() end
+
+---@param tag string
+---@return boolean
+function Actor:has_tag(tag) end
+
+---@return boolean
+function Actor:is_solid() end
+
+---Takes effect at once, and on `self` never returns.
+function Actor:despawn() end
+
+---Hit-stun: freezes `run`, tasks, state timers and commanded movement. `on` stays live.
+---@param seconds number
+function Actor:pause(seconds) end
+
+-- Time
+
+---Blocks. A named wait keeps its place through a reload or a save.
+---@param seconds number
+---@param name? string
+function Actor:wait(seconds, name) end
+
+---Blocks until the next tick.
+function Actor:wait_tick() end
+
+---Blocks until an event comes.
+---@param event string
+---@param timeout? number
+---@return boolean heard
+---@return any arg The event's argument, or "timeout".
+function Actor:await(event, timeout) end
+
+---A timer that the state owns. The function runs as a task, and may block.
+---@param seconds number
+---@param fn fun(self: skulk.Actor)
+---@return skulk.Handle
+function Actor:after(seconds, fn) end
+
+---A repeating timer that the state owns.
+---@param seconds number
+---@param fn fun(self: skulk.Actor)
+---@return skulk.Handle
+function Actor:every(seconds, fn) end
+
+---A timer that the actor owns, which outlives states, reloads and saves. It raises "timer.NAME".
+---@param name string
+---@param seconds number
+function Actor:set_timer(name, seconds) end
+
+---@param name string
+function Actor:cancel_timer(name) end
+
+---@param name string
+---@return number seconds 0 if it is not set.
+function Actor:timer_left(name) end
+
+-- Tasks
+
+---Runs `fn(self, ...)` at once, until it blocks. The task lasts until it ends or the state does.
+---@param fn fun(self: skulk.Actor, ...)
+---@param ... any
+---@return skulk.Handle
+function Actor:start(fn, ...) end
+
+---Blocks until one of the functions returns, and cancels the others.
+---@param ... fun(self: skulk.Actor): ...
+---@return integer winner
+---@return any ... Its results.
+function Actor:race(...) end
+
+---Blocks until all of the functions have returned.
+---@param ... fun(self: skulk.Actor): any
+---@return any ... The first result of each.
+function Actor:all(...) end
+
+-- Movement
+
+---Blocks while it goes there in a straight line.
+---@param x number
+---@param y number
+---@param speed number
+---@return boolean arrived
+---@return skulk.MoveFailure? why
+function Actor:move_to(x, y, speed) end
+
+---Blocks until the two touch.
+---@param other skulk.Actor
+---@param speed number
+---@param options? { navigate?: boolean } With `navigate`, it finds its way round walls.
+---@return boolean touching
+---@return skulk.MoveFailure? why
+function Actor:pursue(other, speed, options) end
+
+---Blocks while it goes along a route. On the same route it goes on from `progress()`.
+---@param route string|skulk.Points
+---@param speed number
+---@param from? number The distance along the route to start from.
+---@return boolean arrived
+---@return skulk.MoveFailure? why
+function Actor:follow(route, speed, from) end
+
+---@return number distance What it has covered of its route.
+function Actor:progress() end
+
+-- Senses
+
+---@param sensor string
+---@return skulk.Actor[] actors Sorted by id.
+function Actor:sensed(sensor) end
+
+---Where its sensors last had that actor, if they have.
+---@param other skulk.Actor
+---@return number? x
+---@return number? y
+function Actor:last_known(other) end
+
+-- Talk
+
+---To this actor, in the next tick.
+---@param event string
+---@param arg? skulk.Data
+function Actor:send(event, arg) end
+
+---To the host.
+---@param name string
+---@param data? skulk.Data
+function Actor:emit(name, data) end
+
+---A value for the host to draw, such as a ship's bank.
+---@param name string
+---@param value number
+function Actor:show(name, value) end
+
+---Blocks until the host has finished one of its long actions.
+---@param action string
+---@param data? skulk.Data
+---@return boolean finished
+---@return any result
+function Actor:perform(action, data) end
+
+-- Chance
+
+---From the actor's own stream.
+---@param low number
+---@param high number
+---@return number
+---@overload fun(self: skulk.Actor): number
+function Actor:random(low, high) end
+
+---@param low integer
+---@param high integer Included.
+---@return integer
+function Actor:random_int(low, high) end
