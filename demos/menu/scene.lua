@@ -1,0 +1,48 @@
+-- The menu that `./dev play` opens. Esc in a game comes back here.
+
+local GAMES = {
+  { "showcase", "The five enemies", "Meet them all, then edit one while it chases you", "person", "blue" },
+  { "graveyard", "Graveyard", "Get past zombies that see, hear and find their way", "shambler", "green" },
+  { "castle", "Castle", "Slip through rooms of marching guards", "soldier", "orange" },
+  { "defence", "Defence", "Build towers where two roads cross", "turret", "purple" },
+  { "shooter", "Shooter", "Fly through evasive ships to a three-phase boss", "fighter", "pink" },
+  { "dungeon", "Dungeon", "Outwit the patrols, one turn at a time", "beast", "yellow" },
+}
+
+---@param selected integer
+local function show(selected)
+  local items = {}
+  for i, game in ipairs(GAMES) do items[i] = { text = game[2], detail = game[3], icon = game[4], color = game[5] } end
+  world:show("menu", { title = "Skulk", detail = "Enemies scripted in Lua", selected = selected, items = items })
+end
+
+world:define("menu", {
+  mem = { selected = 1, held = 0 },
+  initial = "choose",
+  states = {
+    choose = function(self)
+      local mem = self.mem
+      while true do
+        self:wait_tick()
+        local tilt = world:input("down") - world:input("up")
+        local step = tilt > 0.5 and 1 or tilt < -0.5 and -1 or 0
+        if step ~= 0 and step ~= mem.held then
+          mem.selected = (mem.selected + step - 1) % #GAMES + 1
+          show(mem.selected)
+        end
+        mem.held = step
+
+        local game = GAMES[world:input("pick")] or world:input("action") > 0 and GAMES[mem.selected]
+        if game then
+          world:emit("play.open", "../" .. game[1] .. "/scene.lua")
+          repeat self:wait_tick() until world:input("action") == 0
+        end
+      end
+    end,
+  },
+})
+world:spawn("menu")
+
+show(1)
+world:show("level", { floor = false, stars = 12 })
+world:show("controls", { { "W S", "choose" }, { "Enter", "play" }, { "Esc", "back here" }, { "Ctrl+Q", "quit" } })

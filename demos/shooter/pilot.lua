@@ -1,0 +1,65 @@
+-- The player's ship. Only its middle can be hit, and a hit shields it for a moment.
+local space = require "space"
+
+local MARGIN = 16
+
+---@param input number
+---@param at number
+---@param low number
+---@param high number
+---@return number input or 0, if it pushes over the edge
+local function inside(input, at, low, high)
+  return (input < 0 and at <= low + MARGIN or input > 0 and at >= high - MARGIN) and 0 or input
+end
+
+---@param self skulk.Actor
+local function steer(self)
+  local x, y = self:position()
+  local dx = inside(world:input("right") - world:input("left"), x, space.left, space.right)
+  local dy = inside(world:input("down") - world:input("up"), y, space.top, space.bottom)
+  local speed = self.params.speed / math.max(1, math.sqrt(dx * dx + dy * dy))
+  self:set_velocity(dx * speed, dy * speed)
+  self.mem.bank = self.mem.bank + (0.6 * dx - self.mem.bank) * math.min(1, 12 * world:dt())
+  self:show("bank", self.mem.bank)
+  self:show("alpha", self:timer_left("shield") % 0.2 > 0.1 and 0.3 or 1)
+  if world:input("action") > 0 and self:timer_left("gun") == 0 then
+    world:spawn("shot", { x = x, y = y - 14 })
+    self:set_timer("gun", self.params.reload)
+  end
+end
+
+---@param self skulk.Actor
+local function take_hit(self)
+  if self:timer_left("shield") > 0 then return end
+  local x, y = self:position()
+  world:emit("view.burst", { x = x, y = y, size = 50, color = "blue" })
+  world:emit("view.shake", { x = x, y = y })
+  world.mem.lives = world.mem.lives - 1
+  space.show_score()
+  self:set_timer("shield", self.params.shield)
+  if world.mem.lives > 0 then return end
+  world:broadcast("pilot_down")
+  self:despawn()
+end
+
+---@type skulk.Definition
+return {
+  params = { speed = 230, reload = 0.15, shield = 2 },
+  mem = { bank = 0 },
+  tags = { "player" },
+  body = { radius = 5, type = "kinematic", solid = false },
+  sensors = { hull = { radius = 5, tag = "hazard" } },
+  initial = "fly",
+  states = {
+    fly = {
+      on = { ["hull.stay"] = take_hit },
+      enter = function(self) self:face(-math.pi / 2) end,
+      run = function(self)
+        while true do
+          self:wait_tick()
+          steer(self)
+        end
+      end,
+    },
+  },
+}
