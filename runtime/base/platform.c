@@ -91,6 +91,17 @@ bool sk_platform_replace(const char *path, const void *bytes, size_t count, SkEr
   return fail_errno(error, path, "write", code);
 }
 
+bool sk_platform_open_to_append(const char *path, int *file, SkError *error) {
+  *file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+  return *file >= 0 || fail_errno(error, path, "write", errno);
+}
+
+bool sk_platform_append(int file, const char *path, const void *bytes, size_t count, SkError *error) {
+  return write_all(file, bytes, count) || fail_errno(error, path, "write", errno);
+}
+
+void sk_platform_close(int file) { close(file); }
+
 void sk_platform_list(const char *folder, void (*visit)(void *user, const char *name), void *user) {
   DIR *entries = opendir(folder[0] ? folder : ".");
   if (!entries) return;

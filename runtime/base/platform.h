@@ -19,6 +19,11 @@ uint64_t sk_platform_stamp(const char *path);
 /* Writes beside `path`, syncs and renames, so that a crash or a full disk leaves the old file whole. */
 bool sk_platform_replace(const char *path, const void *bytes, size_t count, SkError *error);
 
+/* A file that grows. What has been appended outlives the process, however it ends. `path` is for messages. */
+bool sk_platform_open_to_append(const char *path, int *file, SkError *error);
+bool sk_platform_append(int file, const char *path, const void *bytes, size_t count, SkError *error);
+void sk_platform_close(int file);
+
 /* Calls `visit` with the name of each entry of a folder, in no fixed order. */
 void sk_platform_list(const char *folder, void (*visit)(void *user, const char *name), void *user);
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <skulk/inspect.h>
+#include <skulk/record.h>
 #include <string.h>
 
 #include "account.h"
@@ -27,6 +28,7 @@ void cli_session_flags(CliSession *session, CliParser *parser) {
   cli_flag(parser,
            (CliFlag){"input", "NAME=VALUE[@TICK]", "set world:input(NAME), from the start or from a tick (repeatable)",
                      .list = &session->inputs.texts});
+  cli_flag(parser, (CliFlag){"record", "FILE", "write a recording for 'skulk replay'", .text = &session->record_path});
   cli_setup_flags(&session->setup, parser);
 }
 
@@ -43,6 +45,9 @@ bool cli_session_fail(CliSession *session, int status, const char *message) {
 
 bool cli_session_create(CliSession *session) {
   if (cli_inputs_parse(&session->inputs)) session->world = cli_setup_world(&session->setup);
+  /* In memory at first, so that a scene which does not load leaves an older recording alone. */
+  if (session->world && (session->record_path || session->seekable) && skulk_record(session->world, NULL) != SKULK_OK)
+    return cli_session_fail(session, CLI_BAD_INPUT, skulk_error(session->world));
   return (session->world && cli_inputs_apply(&session->inputs, session->world, 0)) || stop(session, CLI_BAD_INPUT);
 }
 
@@ -59,7 +64,27 @@ bool cli_session_open(CliSession *session, const char *scene) {
   return cli_session_start(session);
 }
 
+static bool may_hold_a_recording(const char *path) {
+  static const char magic[] = "SKULKREC";
+  char start[sizeof magic - 1];
+  FILE *file = cli_is_folder(path) ? NULL : fopen(path, "r+b");
+  size_t size = file && fseek(file, 0, SEEK_SET) == 0 ? fread(start, 1, sizeof start, file) : 0;
+  if (file) fclose(file);
+  return memcmp(start, magic, size) == 0;
+}
+
+static bool open_recording(CliSession *session) {
+  const char *path = session->record_path, *trace = session->trace_path;
+  if (strcmp(path, "-") == 0) return cli_fail("--record needs a file, and cannot write to standard output");
+  if (trace && (strcmp(path, trace) == 0 || cli_same_file(path, trace)))
+    return cli_fail("--record and --trace name the same file");
+  if (!may_hold_a_recording(path)) return cli_fail("%s is not a recording, and --record would overwrite it", path);
+  skulk_record_options options = {.size = sizeof options, .path = path, .seekable = session->seekable};
+  return skulk_record(session->world, &options) == SKULK_OK || cli_fail("%s", skulk_error(session->world));
+}
+
 bool cli_session_start(CliSession *session) {
+  if (session->record_path && !open_recording(session)) return stop(session, CLI_BAD_INPUT);
   if (session->poses && !session->trace_path) cli_log(NULL, SKULK_LOG_WARNING, "--poses does nothing without --trace");
   if (skulk_advance(session->world, 0) != SKULK_OK) {
     return cli_session_fail(session, CLI_BAD_INPUT, skulk_error(session->world));
@@ -152,6 +177,8 @@ static void summarise(CliSession *session) {
 int cli_session_close(CliSession *session) {
   if (session->started) summarise(session);
   if (!cli_trace_close(&session->trace)) stop(session, CLI_BAD_INPUT);
+  /* The log has said why. */
+  if (session->record_path && skulk_stop_recording(session->world) == SKULK_IO_ERROR) stop(session, CLI_BAD_INPUT);
   skulk_destroy(session->world);
   session->world = NULL;
   cli_inputs_free(&session->inputs);

@@ -25,8 +25,9 @@ typedef struct CliSession {
   CliInputs inputs;
   int64_t ticks; /* how many steps to take, or CLI_ENDLESS if the flag was not given */
   int64_t poses;
-  const char *trace_path;
-  bool watch; /* the session flushes every tick; the command calls skulk_watch() and keeps time */
+  const char *trace_path, *record_path;
+  bool seekable; /* keep a recording in memory */
+  bool watch;    /* the session flushes every tick; the command calls skulk_watch() and keeps time */
   bool stats, account;
 
   skulk_world *world;
@@ -39,7 +40,7 @@ typedef struct CliSession {
 
 /* --ticks, --trace, --poses, --stats, --account and --watch: all that it takes to watch a world made elsewhere. */
 void cli_session_output_flags(CliSession *session, CliParser *parser);
-/* Those, with --input and the flags of setup.h. */
+/* Those, with --input, --record and the flags of setup.h. */
 void cli_session_flags(CliSession *session, CliParser *parser);
 
 /* Makes the world, loads the scene, and starts. */

@@ -20,8 +20,7 @@ static void keep_first_project(void *user, const char *name) {
   sk_put_bytes(first, name, strlen(name));
 }
 
-/* Into `scratch`. */
-static bool fetch(SkSources *sources, const char *path, SkError *error) {
+bool sk_sources_fetch(SkSources *sources, const char *path, SkError *error) {
   const skulk_options *options = sources->options;
   SkBuffer *contents = &sources->scratch;
   *contents = (SkBuffer){sources->memory, contents->items, 0, contents->capacity};
@@ -51,6 +50,17 @@ static bool fetch(SkSources *sources, const char *path, SkError *error) {
   return !sources->memory->failed || sk_fail_memory(error);
 }
 
+static bool fetch(SkSources *sources, const char *path, SkError *error) {
+  const SkSourceTap *tap = &sources->tap;
+  return tap->user ? tap->read(tap->user, path, error) : sk_sources_fetch(sources, path, error);
+}
+
+/* Passes on `changed`. */
+static bool tell_tap(SkSources *sources, SkSource *source, bool changed) {
+  if (sources->tap.user) sources->tap.taken(sources->tap.user, source);
+  return changed;
+}
+
 static bool holds(const SkSource *source, const void *text, size_t size) {
   return source->exists && source->text.count == size && (!size || memcmp(source->text.items, text, size) == 0);
 }
@@ -75,7 +85,7 @@ static bool read_again(SkSources *sources, SkSource *source) {
   source->trouble = found || error.status == SKULK_NOT_FOUND
                         ? NULL
                         : sk_text_copy(sources->memory, error.message, strlen(error.message));
-  return found && take(sources, source, sources->scratch.items, sources->scratch.count);
+  return tell_tap(sources, source, found && take(sources, source, sources->scratch.items, sources->scratch.count));
 }
 
 /* The file's key, or the free one that it would take. */
@@ -121,7 +131,7 @@ SkSource *sk_source_needed(SkSources *sources, const char *path, SkError *error)
   } else if (!source) {
     sk_fail(error, SKULK_LIMIT, "cannot read '%.200s': the path is too long, or too many files are in use", path);
   } else if (source->trouble) {
-    sk_fail_at(error, SKULK_IO_ERROR, source->path, 0, "%s", source->trouble + strlen(source->path) + strlen(": "));
+    sk_fail_at(error, SKULK_IO_ERROR, source->path, 0, "%s", sk_source_trouble(source));
   } else {
     sk_fail_at(error, SKULK_NOT_FOUND, source->path, 0, "there is no such file");
   }
@@ -175,6 +185,14 @@ static void offer_script(void *user, const char *file) {
 
 void sk_sources_suggest(SkSources *sources, const char *first_folder, SkSuggestion *suggestion,
                         char room[SK_MAX_PATH]) {
+  if (sources->tap.user) {
+    sources->tap.list(sources->tap.user, first_folder, suggestion, room);
+  } else {
+    sk_sources_list(sources, first_folder, suggestion, room);
+  }
+}
+
+void sk_sources_list(SkSources *sources, const char *first_folder, SkSuggestion *suggestion, char room[SK_MAX_PATH]) {
   Listing listing = {suggestion, room};
   for (const SkBundledFile *file = sk_bundled_files; file->name; file++) offer_script(&listing, file->name);
   SK_EACH (SkSource *, source, sources->files) {
@@ -182,6 +200,7 @@ void sk_sources_suggest(SkSources *sources, const char *first_folder, SkSuggesti
   }
   if (sources->options->read_file) return;
   if (first_folder) sk_platform_list(first_folder, offer_script, &listing);
+  if (sources->tap.elsewhere) return;
   SK_EACH (char *, folder, sources->folders) sk_platform_list(*folder, offer_script, &listing);
 }
 
@@ -193,7 +212,7 @@ bool sk_sources_refresh(SkSources *sources) {
 
 static bool poll(SkSources *sources, SkSource *source, double now, void (*missing)(void *, const char *), void *user) {
   if (source->supplied || is_bundled(source->path) || asks_for_project(source->path)) return false;
-  uint64_t stamp = sources->options->read_file ? 0 : sk_platform_stamp(source->path);
+  uint64_t stamp = sources->options->read_file || sources->tap.elsewhere ? 0 : sk_platform_stamp(source->path);
   if (stamp && stamp == source->stamp) return false;
   SkError error;
   const SkBuffer *contents = &sources->scratch;
@@ -208,7 +227,7 @@ static bool poll(SkSources *sources, SkSource *source, double now, void (*missin
   if (sighted != source->sighted) source->sighted_at = now;
   source->sighted = sighted;
   if (now - source->sighted_at < (found && contents->count ? SETTLE_SECONDS : SUSPICIOUS_SETTLE_SECONDS)) return false;
-  if (found) return take(sources, source, contents->items, contents->count);
+  if (found) return tell_tap(sources, source, take(sources, source, contents->items, contents->count));
   if (!source->missed) missing(user, source->path);
   source->missed = true;
   return false;

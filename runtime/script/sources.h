@@ -27,6 +27,16 @@ typedef struct SkSource {
   bool missed;
 } SkSource;
 
+/* Comes between the sources and the files, for a recording. */
+typedef struct SkSourceTap {
+  void *user;                                                 /* null for no tap */
+  bool (*read)(void *user, const char *path, SkError *error); /* in place of sk_sources_fetch() */
+  void (*taken)(void *user, SkSource *source);                /* each time that it may have changed */
+  /* In place of sk_sources_list(). */
+  void (*list)(void *user, const char *first_folder, SkSuggestion *suggestion, char room[SK_MAX_PATH]);
+  bool elsewhere; /* `read` does not go to the paths that it is given */
+} SkSourceTap;
+
 /* Set `memory` and `options`, and zero the rest. */
 typedef struct SkSources {
   SkMemory *memory;
@@ -36,7 +46,18 @@ typedef struct SkSources {
   SK_ARRAY(char *) folders;
   uint64_t last_version;
   SkBuffer scratch;
+  SkSourceTap tap;
 } SkSources;
+
+/* Its `trouble`, less the path. */
+static inline const char *sk_source_trouble(const SkSource *source) {
+  size_t length = strlen(source->path);
+  bool placed = strncmp(source->trouble, source->path, length) == 0 && strncmp(source->trouble + length, ": ", 2) == 0;
+  return placed ? source->trouble + length + 2 : source->trouble;
+}
+
+/* Reads a real or bundled file into `scratch`. */
+bool sk_sources_fetch(SkSources *sources, const char *path, SkError *error);
 
 /* The file at `path`, which is read the first time that it is asked for. Null with no memory, or too many files. */
 SkSource *sk_source(SkSources *sources, const char *path);
@@ -51,6 +72,8 @@ SkSource *sk_source_search(SkSources *sources, const char *first_folder, const c
                            bool afresh);
 /* Offers the name of each script that such a search could find. `best` then points into `room`. */
 void sk_sources_suggest(SkSources *sources, const char *first_folder, SkSuggestion *suggestion, char room[SK_MAX_PATH]);
+/* The same, from the real folders. */
+void sk_sources_list(SkSources *sources, const char *first_folder, SkSuggestion *suggestion, char room[SK_MAX_PATH]);
 
 /* Takes every change now, and says whether there was one. A file that has gone keeps its text. */
 bool sk_sources_refresh(SkSources *sources);

@@ -45,6 +45,9 @@ skulk_status skulk_spawn(skulk_world *world, const char *type, const skulk_spawn
   Request request = {.world = world, .name = type};
   bool done = sk_require_name(world, type, "the type") &&
               sk_read_options(&world->error, &options, sizeof options, given, "skulk_spawn_options") &&
+              sk_record_call(
+                  world, &(SkEntry){SK_CALL_SPAWN, .name = type, .label = options.name, .x = options.x, .y = options.y,
+                                    .value = options.params, .strings = options.tags, .count = options.tag_count}) &&
               pack_spawn(world, &options) && sk_with_lua(world, spawn, &request);
   if (done && actor) *actor = request.agent->actor.id;
   return sk_leave(world, done);
@@ -56,7 +59,7 @@ static void despawn(lua_State *L, void *agent) {
 }
 
 skulk_status skulk_despawn(skulk_world *world, skulk_actor actor) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_DESPAWN, .id = actor});
   if (status) return status;
   SkAgent *agent = sk_require_actor(world, actor);
   return sk_leave(world, agent && sk_with_lua(world, despawn, agent));
@@ -79,7 +82,9 @@ static void stop_moving(lua_State *L, void *agent) { sk_agent_stop_moving(L, age
 static skulk_status drive(skulk_world *world, skulk_actor actor, Drive how, SkVec v) {
   static const double limits[] = {SK_MAX_COORDINATE, SK_MAX_COORDINATE, SK_MAX_SPEED, SK_MAX_IMPULSE, SK_MAX_ANGLE};
   static const char *const quantities[] = {"a coordinate", "a coordinate", "a velocity", "an impulse", "an angle"};
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  static const SkEntryKind calls[] = {SK_CALL_MOVE, SK_CALL_TELEPORT, SK_CALL_SET_VELOCITY, SK_CALL_IMPULSE,
+                                      SK_CALL_FACE};
+  skulk_status status = sk_enter_call(world, &(SkEntry){calls[how], .id = actor, .x = v.x, .y = v.y});
   if (status) return status;
   SkAgent *agent = sk_require_actor(world, actor);
   if (!agent) return sk_leave(world, false);
@@ -153,7 +158,7 @@ static void set_mem(lua_State *L, void *context) {
 }
 
 skulk_status skulk_set_mem(skulk_world *world, skulk_actor actor, const char *key, const skulk_value *value) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_SET_MEM, .id = actor, .name = key, .value = value});
   if (status) return status;
   Request request = {world, actor ? sk_require_actor(world, actor) : NULL, key, NULL};
   return sk_leave(world, (request.agent || !actor) && sk_require_argument(world, key, "the key is null") &&

@@ -45,12 +45,16 @@ skulk_status skulk_add_wall(skulk_world *world, const skulk_wall_options *given,
   skulk_status status = sk_enter(world, SK_CHANGES);
   if (status) return status;
   skulk_wall_options options;
-  return sk_leave(world, sk_read_options(&world->error, &options, sizeof options, given, "skulk_wall_options") &&
-                             add_wall(world, &options, wall));
+  return sk_leave(
+      world, sk_read_options(&world->error, &options, sizeof options, given, "skulk_wall_options") &&
+                 sk_record_call(world, &(SkEntry){SK_CALL_ADD_WALL, .id = options.transparent, .name = options.blocks,
+                                                  .x = options.x, .y = options.y, .w = options.w, .h = options.h,
+                                                  .points = options.points, .count = options.point_count}) &&
+                 add_wall(world, &options, wall));
 }
 
 skulk_status skulk_remove_wall(skulk_world *world, skulk_wall wall) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_REMOVE_WALL, .id = wall});
   if (status) return status;
   bool removed = wall <= UINT32_MAX && sk_walls_remove_group(&world->stage->sim.physics.walls, (uint32_t)wall);
   return sk_leave(
@@ -58,7 +62,8 @@ skulk_status skulk_remove_wall(skulk_world *world, skulk_wall wall) {
 }
 
 skulk_status skulk_set_grid(skulk_world *world, double cell, const char *const *rows, size_t row_count) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status =
+      sk_enter_call(world, &(SkEntry){SK_CALL_SET_GRID, .x = cell, .strings = rows, .count = row_count});
   if (status) return status;
   bool whole = rows != NULL;
   for (size_t i = 0; whole && i < row_count; i++) whole = rows[i] != NULL;
@@ -68,7 +73,8 @@ skulk_status skulk_set_grid(skulk_world *world, double cell, const char *const *
 }
 
 skulk_status skulk_add_marker(skulk_world *world, const char *tag, double x, double y, const skulk_value *fields) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status =
+      sk_enter_call(world, &(SkEntry){SK_CALL_ADD_MARKER, .name = tag, .x = x, .y = y, .value = fields});
   if (status) return status;
   SkSim *sim = &world->stage->sim;
   bool valid = sk_require_name(world, tag, "the tag") && sk_require_point(world, x, y) &&
@@ -82,7 +88,8 @@ skulk_status skulk_add_marker(skulk_world *world, const char *tag, double x, dou
 }
 
 skulk_status skulk_add_route(skulk_world *world, const char *name, const skulk_point *points, size_t count) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status =
+      sk_enter_call(world, &(SkEntry){SK_CALL_ADD_ROUTE, .name = name, .points = points, .count = count});
   if (status) return status;
   bool valid =
       sk_require_name(world, name, "the route's name") && require_points(world, points, count, 1, SK_MAX_ROUTE_POINTS);
@@ -92,7 +99,7 @@ skulk_status skulk_add_route(skulk_world *world, const char *name, const skulk_p
 }
 
 skulk_status skulk_set_gravity(skulk_world *world, double x, double y) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_SET_GRAVITY, .x = x, .y = y});
   if (status) return status;
   bool valid = sk_require_argument(world, sk_within(x, SK_MAX_ACCELERATION) && sk_within(y, SK_MAX_ACCELERATION),
                                    "gravity must be from -1e8 to 1e8 on each axis");

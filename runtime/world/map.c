@@ -31,7 +31,7 @@ static bool read_map(skulk_world *world, SkMapJob job, skulk_value *facts) {
 }
 
 skulk_status skulk_load_map(skulk_world *world, const char *path, const skulk_value *options, skulk_value *facts) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_LOAD_MAP, .name = path, .value = options});
   if (status) return status;
   return sk_leave(world, read_map(world, (SkMapJob){.path = path, .options = options, .adding = true}, facts));
 }
@@ -40,6 +40,7 @@ skulk_status skulk_describe_map(skulk_world *world, const char *path, const skul
   skulk_status status = sk_enter(world, SK_CHANGES);
   if (status) return status;
   return sk_leave(world, sk_require_argument(world, facts != NULL, "`facts` is null") &&
+                             sk_record_call(world, &(SkEntry){SK_CALL_DESCRIBE_MAP, .name = path, .value = options}) &&
                              read_map(world, (SkMapJob){.path = path, .options = options}, facts));
 }
 

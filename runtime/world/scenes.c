@@ -64,7 +64,7 @@ static bool read_path(skulk_world *world, char out[SK_MAX_PATH], const char *pat
 }
 
 skulk_status skulk_load_scene(skulk_world *world, const char *path) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_LOAD_SCENE, .name = path});
   if (status) return status;
   char file[SK_MAX_PATH];
   if (!read_path(world, file, path)) return sk_leave(world, false);
@@ -74,7 +74,7 @@ skulk_status skulk_load_scene(skulk_world *world, const char *path) {
 }
 
 skulk_status skulk_check(skulk_world *world, const char *path) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_CHECK, .name = path});
   if (status) return status;
   char file[SK_MAX_PATH];
   if (!read_path(world, file, path)) return sk_leave(world, false);
@@ -83,7 +83,7 @@ skulk_status skulk_check(skulk_world *world, const char *path) {
 }
 
 skulk_status skulk_add_path(skulk_world *world, const char *folder) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_ADD_PATH, .name = folder});
   if (status) return status;
   char path[SK_MAX_PATH];
   if (!read_path(world, path, folder)) return sk_leave(world, false);
@@ -122,25 +122,34 @@ static void warn_of_missing(void *user, const char *path) {
   sk_log(user, SKULK_LOG_WARNING, text, (size_t)length);
 }
 
+static bool record_and_apply(skulk_world *world) {
+  return sk_record_call(world, &(SkEntry){.kind = SK_CALL_RELOAD}) && apply_changes(world);
+}
+
 skulk_status skulk_watch(skulk_world *world) {
   skulk_status status = sk_enter(world, SK_CHANGES);
   if (status) return status;
   double now = sk_platform_seconds();
-  if (now - world->watched_at >= WATCH_INTERVAL_SECONDS) {
+  if (now - world->watched_at >= WATCH_INTERVAL_SECONDS && !sk_tape_is_resting(world)) {
     world->watched_at = now;
-    if (sk_sources_poll(&world->sources, now, warn_of_missing, world) || world->unapplied) apply_changes(world);
+    sk_tape_flush(world, false);
+    bool changed = sk_sources_poll(&world->sources, now, warn_of_missing, world);
+    if (changed || (world->unapplied && !sk_tape_is_replaying(world))) record_and_apply(world);
   }
   return sk_leave(world, true);
 }
 
-skulk_status skulk_reload(skulk_world *world) {
+skulk_status sk_reload(skulk_world *world, bool regardless) {
   skulk_status status = sk_enter(world, SK_CHANGES);
   if (status) return status;
-  return sk_leave(world, !(sk_sources_refresh(&world->sources) || world->unapplied) || apply_changes(world));
+  return sk_leave(world, !(sk_sources_refresh(&world->sources) || regardless) || record_and_apply(world));
 }
 
+skulk_status skulk_reload(skulk_world *world) { return sk_reload(world, world && world->unapplied); }
+
 skulk_status skulk_set_source(skulk_world *world, const char *path, const char *text, size_t size) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status =
+      sk_enter_call(world, &(SkEntry){SK_CALL_SET_SOURCE, .name = path, .bytes = text, .count = size});
   if (status) return status;
   char file[SK_MAX_PATH];
   if (!read_path(world, file, path) ||

@@ -2,7 +2,7 @@
 #include "world/world.h"
 
 skulk_status skulk_set_input(skulk_world *world, const char *name, double value) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_SET_INPUT, .name = name, .x = value});
   if (status) return status;
   bool valid = sk_require_name(world, name, "the input's name") &&
                sk_require_argument(world, isfinite(value), "an input must be a finite number");
@@ -34,14 +34,14 @@ static bool post(skulk_world *world, SkAgent *target, const char *event, const s
 }
 
 skulk_status skulk_send(skulk_world *world, skulk_actor actor, const char *event, const skulk_value *arg) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_SEND, .id = actor, .name = event, .value = arg});
   if (status) return status;
   SkAgent *target = sk_require_actor(world, actor);
   return sk_leave(world, target && post(world, target, event, arg));
 }
 
 skulk_status skulk_broadcast(skulk_world *world, const char *event, const skulk_value *arg) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_BROADCAST, .name = event, .value = arg});
   return status ? status : sk_leave(world, post(world, NULL, event, arg));
 }
 
@@ -52,12 +52,10 @@ static SkFunction *function_named(const skulk_world *world, SkName name) {
   return NULL;
 }
 
-skulk_status skulk_register_function(skulk_world *world, const char *name, skulk_function *function, void *user) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+skulk_status sk_register_function(skulk_world *world, const char *name, skulk_function *function, void *user) {
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_REGISTER_FUNCTION, .name = name});
   if (status) return status;
-  if (!sk_require_name(world, name, "the function's name") ||
-      !sk_require_argument(world, function, "the function is null"))
-    return sk_leave(world, false);
+  if (!sk_require_name(world, name, "the function's name")) return sk_leave(world, false);
   SkFunction made = {sk_name(&world->names, name), function, user}, *old = function_named(world, made.name);
   if (old) {
     *old = made;
@@ -65,6 +63,12 @@ skulk_status skulk_register_function(skulk_world *world, const char *name, skulk
     SK_PUSH(&world->memory, world->functions, made);
   }
   return sk_leave(world, true);
+}
+
+skulk_status skulk_register_function(skulk_world *world, const char *name, skulk_function *function, void *user) {
+  if (function) return sk_register_function(world, name, function, user);
+  skulk_status status = sk_enter(world, SK_READS);
+  return status ? status : sk_leave(world, sk_require_argument(world, false, "the function is null"));
 }
 
 bool sk_call_host(void *user, const char *name, uint32_t actor, SkReader args, size_t count, SkBuffer *result,
@@ -85,9 +89,10 @@ bool sk_call_host(void *user, const char *name, uint32_t actor, SkReader args, s
   if (world->memory.failed) return sk_fail_memory(error);
   SkCall call = {{world, function->user, name, actor, values, count}, result, error, false};
   world->call = &call;
-  function->function(&call.call);
+  if (!sk_tape_recall_result(world, function, &call) && function->function) function->function(&call.call);
   world->call = NULL;
   if (result->count == 0) sk_put_u8(result, SK_PACKED_NIL);
+  sk_tape_note_result(world, &call);
   return !call.raised;
 }
 
@@ -116,7 +121,7 @@ skulk_status skulk_raise(const skulk_call *call, const char *message) {
 }
 
 skulk_status skulk_register_action(skulk_world *world, const char *name) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_REGISTER_ACTION, .name = name});
   if (status) return status;
   bool valid = sk_require_name(world, name, "the action's name");
   SkName known = valid ? sk_name(&world->names, name) : 0;
@@ -131,7 +136,7 @@ static void finish_action(lua_State *L, void *context) {
 }
 
 skulk_status skulk_finish_action(skulk_world *world, skulk_action action, const skulk_value *result) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_FINISH_ACTION, .id = action, .value = result});
   if (status) return status;
   Message message = {.world = world, .action = action};
   return sk_leave(world, sk_pack_argument(world, result) && sk_with_lua(world, finish_action, &message) &&

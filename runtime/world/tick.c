@@ -53,33 +53,38 @@ static bool has_heap(skulk_world *world) {
                  (unsigned long long)(world->options.heap_bytes >> 20));
 }
 
-static bool run_ticks(skulk_world *world, int64_t count) {
-  bool done = has_heap(world);
-  for (; done && count > 0 && !world->memory.failed; count--)
-    done = sk_with_lua(world, run_tick, world) && has_heap(world);
+skulk_status sk_run_tick(skulk_world *world) {
+  skulk_status status = sk_enter_call(world, &(SkEntry){.kind = SK_CALL_STEP});
+  return status ? status : sk_leave(world, has_heap(world) && sk_with_lua(world, run_tick, world) && has_heap(world));
+}
+
+/* Each tick is a call of its own, since a replay makes other calls between them. */
+static skulk_status run_ticks(skulk_world *world, int64_t count) {
+  skulk_status status = count || has_heap(world) ? SKULK_OK : SKULK_LIMIT;
+  for (; !status && count > 0; count--) status = sk_next_tick(world);
   SkOutbox read = world->published;
   world->published = world->pending;
   world->pending = read;
   sk_outbox_clear(&world->pending);
-  return done;
+  return status;
 }
 
 skulk_status skulk_step(skulk_world *world) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
-  return status ? status : sk_leave(world, run_ticks(world, 1));
+  skulk_status status = sk_may_change(world);
+  return status ? status : run_ticks(world, 1);
 }
 
 skulk_status skulk_advance(skulk_world *world, double seconds) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_may_change(world);
   if (status) return status;
   if (!sk_require_argument(world, seconds >= 0 && isfinite(seconds),
                            "the time that has passed must be 0 or more seconds"))
-    return sk_leave(world, false);
+    return SKULK_BAD_ARGUMENT;
   double rate = world->options.tick_rate;
   world->owed_ticks += sk_min(seconds * rate, sk_max(LONGEST_ADVANCE_SECONDS * rate, 1));
   double whole = floor(world->owed_ticks + 1e-9); /* or sixty sixtieths might not make a second */
   world->owed_ticks = sk_max(world->owed_ticks - whole, 0);
-  return sk_leave(world, run_ticks(world, (int64_t)whole));
+  return run_ticks(world, (int64_t)whole);
 }
 
 double skulk_fraction(const skulk_world *world) { return world ? world->owed_ticks : 0; }

@@ -1,6 +1,8 @@
 /* A world's life, and the checks that guard every way into it. */
 #include "world/world.h"
 
+#include <skulk/record.h>
+
 #include "base/platform.h"
 
 enum { MAX_TICK_RATE = 1000 };
@@ -16,7 +18,7 @@ const char *skulk_status_text(skulk_status status) {
 
 const char *skulk_error(const skulk_world *world) { return world ? world->error.message : "the world is null"; }
 
-skulk_status sk_enter(skulk_world *world, SkAccess access) {
+static skulk_status admit(skulk_world *world, SkAccess access) {
   if (!world) return SKULK_BAD_ARGUMENT;
   if (world->memory.failed) {
     sk_fail_memory(&world->error);
@@ -28,8 +30,15 @@ skulk_status sk_enter(skulk_world *world, SkAccess access) {
         "the world cannot be changed from inside one of its callbacks; do it after the call that is running returns");
     return SKULK_BUSY;
   }
-  if (world->depth++ == 0) world->hosts_locale = sk_platform_locale_use(world->locale);
   return SKULK_OK;
+}
+
+skulk_status sk_may_change(skulk_world *world) { return admit(world, SK_CHANGES); }
+
+skulk_status sk_enter(skulk_world *world, SkAccess access) {
+  skulk_status status = admit(world, access);
+  if (!status && world->depth++ == 0) world->hosts_locale = sk_platform_locale_use(world->locale);
+  return status;
 }
 
 skulk_status sk_leave(skulk_world *world, bool done) {
@@ -38,6 +47,7 @@ skulk_status sk_leave(skulk_world *world, bool done) {
     sk_faults_log(&world->stage->script);
     world->error = error;
   }
+  if (world->depth == 1 && world->tape) sk_tape_end_call(world, done ? SKULK_OK : world->error.status);
   if (--world->depth == 0) sk_platform_locale_use(world->hosts_locale);
   if (world->memory.failed) done = sk_fail_memory(&world->error);
   return done ? SKULK_OK : world->error.status;
@@ -103,7 +113,7 @@ void sk_push_argument(lua_State *L, const skulk_world *world) {
 
 void sk_log(void *user, skulk_log_level level, const char *text, size_t length) {
   skulk_world *world = user;
-  if (!world->options.log) return;
+  if (!world->options.log || sk_tape_is_seeking(world)) return;
   world->log_text.count = 0;
   sk_print_harmless(&world->log_text, text, length);
   world->options.log(world->options.user, level, sk_buffer_string(&world->log_text));
@@ -128,6 +138,23 @@ void sk_stage_free(skulk_world *world, SkStage *stage) {
     sk_sim_free(&stage->sim);
   }
   sk_mem_free(&world->memory, stage, sizeof *stage);
+}
+
+bool sk_world_reset(skulk_world *world) {
+  SkStage *fresh = sk_stage_new(world);
+  if (!fresh) return sk_fail_memory(&world->error);
+  sk_stage_free(world, world->stage);
+  world->stage = fresh;
+  sk_sources_free(&world->sources);
+  world->sources = (SkSources){.memory = &world->memory, .options = &world->options, .tap = world->sources.tap};
+  sk_map_clear(&world->host.inputs);
+  sk_map_clear(&world->host.actions);
+  world->host.last_action = 0;
+  world->functions.count = 0;
+  world->scene[0] = 0;
+  world->scene_refused = world->unapplied = false;
+  world->shown_revision = UINT64_MAX;
+  return true;
 }
 
 static bool fill_defaults(skulk_options *options, SkError *error) {
@@ -191,6 +218,8 @@ void skulk_destroy(skulk_world *world) {
     return;
   }
   SkMemory *memory = &world->memory;
+  if (world->tape) skulk_stop_recording(world);
+  sk_tape_free(world); /* which that cannot do with no memory */
   sk_stage_free(world, world->stage);
   sk_sources_free(&world->sources);
   sk_names_free(&world->names);

@@ -5,6 +5,7 @@
 #include <skulk/inspect.h>
 
 #include "script/script.h"
+#include "world/record/entry.h"
 
 /* All that a restart replaces. */
 typedef struct SkStage {
@@ -45,6 +46,8 @@ struct skulk_world {
   SkStage *stage;
   SK_ARRAY(SkFunction) functions;
   SkCall *call;
+  struct SkTape *tape; /* its recording; or null */
+  bool begun;          /* it is too late to start one */
 
   char scene[SK_MAX_PATH]; /* the last that was asked for; empty if none */
   bool scene_refused;      /* it did not load, and is tried again when any file changes */
@@ -77,6 +80,13 @@ typedef enum SkAccess { SK_READS, SK_CHANGES } SkAccess;
 
 /* Every public call that can fail runs between these two. If sk_enter() gives anything but SKULK_OK, return that. */
 skulk_status sk_enter(skulk_world *world, SkAccess access);
+/* What sk_enter(world, SK_CHANGES) would give, without entering. */
+skulk_status sk_may_change(skulk_world *world);
+/* A call that can change what scripts see must be recorded before it does, by one of these. The first stands for
+ * sk_enter(). The second follows it, and fills the world's `error` if it gives false. record/perform.c plays it back.
+ */
+skulk_status sk_enter_call(skulk_world *world, const SkEntry *call);
+bool sk_record_call(skulk_world *world, const SkEntry *call);
 /* With `done` false, the world's `error` says why. */
 skulk_status sk_leave(skulk_world *world, bool done);
 
@@ -104,5 +114,27 @@ bool sk_restart(skulk_world *world, bool (*build)(lua_State *L, void *context, S
 void sk_log(void *world, skulk_log_level level, const char *text, size_t length);
 bool sk_call_host(void *world, const char *name, uint32_t actor, SkReader args, size_t count, SkBuffer *result,
                   SkError *error);
+
+/* ---- Between the world and its recording ---- */
+
+/* Puts back all that a recorded call can change as skulk_create() left it. */
+bool sk_world_reset(skulk_world *world);
+/* Like public calls, these are made from outside sk_enter(). */
+skulk_status sk_run_tick(skulk_world *world);
+skulk_status sk_reload(skulk_world *world, bool regardless);
+skulk_status sk_register_function(skulk_world *world, const char *name, skulk_function *function, void *user);
+/* sk_run_tick(), after the recorded calls if the world is replaying. */
+skulk_status sk_next_tick(skulk_world *world);
+
+void sk_tape_end_call(skulk_world *world, skulk_status status);
+/* The rest allow a world with no recording. The first gives false if the host's function should be called. */
+bool sk_tape_recall_result(skulk_world *world, const SkFunction *function, SkCall *call);
+void sk_tape_note_result(skulk_world *world, const SkCall *call);
+bool sk_tape_is_replaying(const skulk_world *world);
+bool sk_tape_is_seeking(const skulk_world *world);
+bool sk_tape_is_resting(const skulk_world *world);
+/* Writes what is new to its file, if it is time to. */
+void sk_tape_flush(skulk_world *world, bool now);
+void sk_tape_free(skulk_world *world);
 
 #endif

@@ -1,0 +1,79 @@
+/* From a recorded call back to the public one. */
+#include <skulk/map.h>
+
+#include "world/record/tape.h"
+
+/* The host's own function, if this is the world that it was registered with. */
+static skulk_status register_function(skulk_world *world, const char *name) {
+  SkFunction function = {0};
+  SkName known = name ? sk_name_find(&world->names, name) : 0;
+  SK_EACH (SkFunction, own, world->tape->functions) {
+    if (own->name == known) function = *own;
+  }
+  return sk_register_function(world, name, function.function, function.user);
+}
+
+static skulk_status set_source(skulk_world *world, const SkEntry *call) {
+  SkBuffer edited = {.memory = &world->memory};
+  const SkBuffer *read = &world->sources.scratch;
+  SkError error;
+  bool replaced = false;
+  if (world->tape->playing == SK_PLAYING_FUTURE && call->name && call->bytes && !sk_enter(world, SK_CHANGES)) {
+    replaced = sk_tape_read_script(world, call->name, &error);
+    if (replaced) sk_put_bytes(&edited, read->items, read->count);
+    sk_leave(world, true);
+  }
+  skulk_status status = replaced ? skulk_set_source(world, call->name, sk_buffer_string(&edited), edited.count)
+                                 : skulk_set_source(world, call->name, call->bytes, call->count);
+  sk_buffer_free(&edited);
+  return status;
+}
+
+static skulk_status spawn(skulk_world *world, const SkEntry *call) {
+  skulk_spawn_options options = {sizeof options, call->x,       call->y,    call->label,
+                                 call->value,    call->strings, call->count};
+  return skulk_spawn(world, call->name, &options, NULL);
+}
+
+static skulk_status add_wall(skulk_world *world, const SkEntry *call) {
+  skulk_wall_options options = {sizeof options, call->x,     call->y,    call->w,      call->h,
+                                call->points,   call->count, call->name, call->id != 0};
+  return skulk_add_wall(world, &options, NULL);
+}
+
+skulk_status sk_tape_perform(skulk_world *world, const SkEntry *call) {
+  const char *name = call->name;
+  skulk_value facts;
+  switch (call->kind) {
+    case SK_CALL_STEP: return sk_run_tick(world);
+    case SK_CALL_ADD_PATH: return skulk_add_path(world, name);
+    case SK_CALL_SET_SOURCE: return set_source(world, call);
+    case SK_CALL_REGISTER_FUNCTION: return register_function(world, name);
+    case SK_CALL_REGISTER_ACTION: return skulk_register_action(world, name);
+    case SK_CALL_LOAD_SCENE: return skulk_load_scene(world, name);
+    case SK_CALL_CHECK: return skulk_check(world, name);
+    case SK_CALL_RELOAD: return sk_reload(world, true);
+    case SK_CALL_INSPECT_TYPE: return skulk_inspect_type(world, name, &facts);
+    case SK_CALL_SET_INPUT: return skulk_set_input(world, name, call->x);
+    case SK_CALL_SEND: return skulk_send(world, call->id, name, call->value);
+    case SK_CALL_BROADCAST: return skulk_broadcast(world, name, call->value);
+    case SK_CALL_FINISH_ACTION: return skulk_finish_action(world, call->id, call->value);
+    case SK_CALL_SPAWN: return spawn(world, call);
+    case SK_CALL_DESPAWN: return skulk_despawn(world, call->id);
+    case SK_CALL_MOVE: return skulk_move(world, call->id, call->x, call->y);
+    case SK_CALL_TELEPORT: return skulk_teleport(world, call->id, call->x, call->y);
+    case SK_CALL_SET_VELOCITY: return skulk_set_velocity(world, call->id, call->x, call->y);
+    case SK_CALL_IMPULSE: return skulk_impulse(world, call->id, call->x, call->y);
+    case SK_CALL_FACE: return skulk_face(world, call->id, call->x);
+    case SK_CALL_SET_MEM: return skulk_set_mem(world, call->id, name, call->value);
+    case SK_CALL_ADD_WALL: return add_wall(world, call);
+    case SK_CALL_REMOVE_WALL: return skulk_remove_wall(world, call->id);
+    case SK_CALL_SET_GRID: return skulk_set_grid(world, call->x, call->strings, call->count);
+    case SK_CALL_ADD_MARKER: return skulk_add_marker(world, name, call->x, call->y, call->value);
+    case SK_CALL_ADD_ROUTE: return skulk_add_route(world, name, call->points, call->count);
+    case SK_CALL_SET_GRAVITY: return skulk_set_gravity(world, call->x, call->y);
+    case SK_CALL_LOAD_MAP: return skulk_load_map(world, name, call->value, NULL);
+    case SK_CALL_DESCRIBE_MAP: return skulk_describe_map(world, name, call->value, &facts);
+    default: return SKULK_BAD_FILE;
+  }
+}

@@ -1,0 +1,105 @@
+/* A world's recording, and its place in it.
+ *
+ * `entries` is what has happened, exactly, and `cursor` is how much of it the world has lived through. Whatever would
+ * be written while the cursor is behind the end forks the tape: the rest moves to `future`, from where its calls are
+ * made again, and recorded again, with whatever the scripts then do. */
+#ifndef SK_WORLD_RECORD_TAPE_H
+#define SK_WORLD_RECORD_TAPE_H
+
+#include <skulk/record.h>
+
+#include "world/world.h"
+
+enum { SK_DEFAULT_TAPE_BYTES = 256 << 20, SK_MAX_RECORDING_BYTES = INT32_MAX };
+
+/* A file as it was recorded, or a host function's last result. */
+typedef struct SkKept {
+  skulk_status status;
+  SkBuffer bytes; /* with a status other than SKULK_OK, the reason */
+} SkKept;
+
+typedef struct SkAnswer {
+  SkEntry entry;
+  uint64_t key;
+  size_t next; /* with the same key, counting from 1; or 0 */
+} SkAnswer;
+
+typedef enum SkPlaying { SK_NOT_PLAYING, SK_PLAYING_EXACTLY, SK_PLAYING_FUTURE } SkPlaying;
+
+typedef struct SkTape {
+  SkBuffer entries, future;
+  size_t cursor, future_cursor;
+  int64_t position, length;
+  uint64_t max_bytes;
+  bool seekable;
+  char version[32];
+
+  /* The call in progress. */
+  SkEntryKind calling; /* 0 if it is not one to record */
+  SkBuffer call;
+  const SkStage *stage; /* when it began */
+  int64_t hashed_at;    /* the position of the last whole hash */
+  SkMap noted;          /* by path: a hash of each file as `entries` has it at the cursor */
+
+  /* Its file. */
+  char path[SK_MAX_PATH];
+  int file;       /* -1 for none */
+  size_t written; /* of `entries` */
+  bool outdated;  /* it holds entries that have been forked away */
+  uint32_t checksum;
+  int64_t flushed_position;
+  double flushed_at;
+  SkBuffer chunk, image;
+  SkError write_error;
+
+  /* Playing. */
+  SkPlaying playing; /* whose call is being made */
+  bool seeking;
+  bool resting; /* no tick has been run since the last seek */
+  bool foreign; /* it came from a file, so the files that it names are not this machine's */
+  bool cut, mismatched;
+  int64_t mismatch_position, mismatch_tick, matched_tick;
+  char scripts[SK_MAX_PATH];
+  uint64_t scripts_used;
+  SkMap files, results; /* SkKept, by path and by function */
+  SK_ARRAY(SkAnswer) answers;
+  SkMap next_answers;             /* by key: the first not yet used, counting from 1 */
+  SK_ARRAY(SkFunction) functions; /* the host's own, which a seek must not lose */
+  SkArena arena;
+} SkTape;
+
+static inline bool sk_tape_is_ahead(const SkTape *tape) {
+  return tape && (tape->cursor < tape->entries.count || tape->future_cursor < tape->future.count);
+}
+
+/* record.c */
+bool sk_tape_new(skulk_world *world);
+void sk_tape_fork(SkTape *tape);
+void sk_tape_append(SkTape *tape, const SkEntry *entry);
+/* A few facts of the tick just run that cost next to nothing to gather. */
+uint32_t sk_tape_digest(const skulk_world *world);
+/* skulk_hash(), leaving the world's error alone. */
+uint64_t sk_tape_hash(skulk_world *world);
+
+/* file.c */
+bool sk_tape_open_file(skulk_world *world, const char *path);
+/* Ends the file. A failure, now or earlier, is left in `write_error`. */
+void sk_tape_close_file(skulk_world *world);
+
+/* outside.c: files and host functions, as the tape hears and impersonates them. */
+void sk_tape_tap_sources(skulk_world *world);
+/* Takes in a file, an answer or a suggestion for the call that follows. */
+void sk_tape_load_note(skulk_world *world, const SkEntry *entry);
+void sk_tape_keep_first_file(skulk_world *world, const SkEntry *entry);
+void sk_tape_index_answers(skulk_world *world);
+/* Reads the file that stands for `path` in the `scripts` folder, into the sources' scratch. */
+bool sk_tape_read_script(skulk_world *world, const char *path, SkError *error);
+void sk_tape_free_kept(SkMemory *memory, SkMap *kept);
+
+/* perform.c: makes a recorded call. */
+skulk_status sk_tape_perform(skulk_world *world, const SkEntry *call);
+
+/* play.c: makes the calls that come before the first tick. With `strictly`, a scene that no longer loads fails it. */
+bool sk_tape_play_opening(skulk_world *world, bool strictly);
+
+#endif
