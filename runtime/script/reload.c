@@ -86,6 +86,7 @@ typedef struct Change {
 typedef struct Reload {
   SK_ARRAY(Change) changes;
   SK_ARRAY(SkName) file_types;
+  SkBehaviour *held; /* here, since applying a change can raise */
 } Reload;
 
 static SkBehaviour *staged_for(const SkScript *script, SkName type) {
@@ -218,7 +219,7 @@ static void revive(SkScript *script, SkAgent *agent) {
   sk_body_set_flag(&script->sim->physics, agent->actor.body, SK_BODY_PINNED, false);
 }
 
-static void apply_change(lua_State *L, Change change) {
+static void apply_change(lua_State *L, Reload *reload, Change change) {
   SkScript *script = sk_script_of(L);
   SkAgent *agent = change.agent;
   if (!sk_actor_lives(&agent->actor)) return;
@@ -228,6 +229,7 @@ static void apply_change(lua_State *L, Change change) {
                                             : &behaviour->stateless;
   bool begun = agent->state != NULL;
   behaviour->references++; /* the old code's cleanup may define the type again */
+  reload->held = behaviour;
   if (begun) wind_down(L, agent, state != NULL);
   if (sk_actor_lives(&agent->actor)) {
     if (change.rig) take_behaviour(L, agent, behaviour, change.rig);
@@ -238,6 +240,7 @@ static void apply_change(lua_State *L, Change change) {
       sk_request_state(L, agent, behaviour->initial, script->cause_reload);
     }
   }
+  reload->held = NULL;
   sk_behaviour_release(script, L, behaviour);
   sk_turn_begin(script, agent);
   sk_agent_settle(L, agent);
@@ -246,7 +249,7 @@ static void apply_change(lua_State *L, Change change) {
 
 static int apply_reload(lua_State *L) {
   SkScript *script = sk_script_of(L);
-  const Reload *reload = lua_touserdata(L, 1);
+  Reload *reload = lua_touserdata(L, 1);
   SK_EACH (SkBehaviour *, behaviour, script->staged) sk_behaviour_install(L, *behaviour);
   sk_check_memory(L);
   sk_faults_log(script);
@@ -254,7 +257,7 @@ static int apply_reload(lua_State *L) {
   sk_faults_free(script);
   SK_EACH_ENTRY (entry, script->tallies) ((SkTally *)entry->pointer)->overruns = 0;
   script->overruns = false;
-  SK_EACH (Change, change, reload->changes) apply_change(L, *change);
+  SK_EACH (Change, change, reload->changes) apply_change(L, reload, *change);
   return 0;
 }
 
@@ -298,6 +301,7 @@ static bool reload_from(lua_State *L, SkModule *changed, SkError *error) {
   }
   sk_module_set_error(script, changed, good ? NULL : error);
   SK_EACH (Change, change, reload.changes) sk_rig_release(script->memory, change->rig);
+  sk_behaviour_release(script, L, reload.held);
   SK_RELEASE(script->memory, reload.changes);
   SK_RELEASE(script->memory, reload.file_types);
   sk_drop_staged(L);
