@@ -89,7 +89,8 @@ static int raycast(lua_State *L) {
   SkVec from = sk_check_point(L, 2), to = sk_check_point(L, 4);
   SkName tag = optional_tag(L, 6);
   double length = sk_distance(from, to);
-  sk_sandbox_charge(L, SK_COST_WALL + (tag ? (int64_t)sk_min(length * length / 1024, (double)sim->living) * 4 : 0));
+  sk_sandbox_charge(
+      L, SK_COST_WALL + (tag ? (int64_t)sk_min(length * length / 1024, (double)sim->living) * SK_COST_SMALL : 0));
   SkRayHit hit;
   if (!sk_raycast(&sim->physics, from, to, tag, &hit)) {
     lua_pushnil(L);

@@ -5,6 +5,7 @@
 #include "script/script.h"
 
 /* What native work counts for against a turn's budget, in Lua instructions. */
+enum { SK_COST_CALL = 12 }; /* any method; the next hook notices if it was the last straw */
 enum { SK_COST_SMALL = 20, SK_COST_TASK = 60, SK_COST_SPAWN = 150, SK_COST_WALL = 200, SK_COST_FILE = 20000 };
 
 static inline const char *sk_text_of(const SkScript *script, SkName name) { return sk_name_text(script->names, name); }
@@ -51,12 +52,14 @@ static inline SkAgent *sk_to_agent(lua_State *L, int index) {
 static inline SkAgent *sk_check_receiver(lua_State *L) {
   SkAgent *agent = sk_to_agent(L, 1);
   if (!agent) sk_wrong_receiver(L, "self");
+  sk_sandbox_of(L)->budget.work -= SK_COST_CALL;
   return agent;
 }
 
 static inline SkScript *sk_check_world(lua_State *L) {
   const SkUserdata *world = lua_touserdata(L, 1);
   if (!world || world->kind != SK_USERDATA_WORLD) sk_wrong_receiver(L, "world");
+  sk_sandbox_of(L)->budget.work -= SK_COST_CALL;
   return sk_script_of(L);
 }
 

@@ -17,7 +17,7 @@ static void lessen_budget(SkScript *script, const SkState *state) {
   if (!script->overruns || !state) return;
   const skulk_options *options = script->sim->options;
   uint32_t overruns = state->tally->overruns;
-  lower(&script->sandbox.budget.work, options->turn_work / (overruns + 1ULL), LEAST_WORK);
+  lower(&script->sandbox.budget.work, options->turn_work / (4ULL * overruns + 1), LEAST_WORK);
   lower(&script->sandbox.budget.bytes, options->turn_bytes >> (overruns < MOST_HALVINGS ? overruns : MOST_HALVINGS),
         LEAST_BYTES);
 }
@@ -31,6 +31,8 @@ void sk_turn_begin(SkScript *script, SkAgent *agent) {
   script->agent = agent;
   script->random = &agent->actor.random;
   script->turn++;
+  script->id_before = script->sim->last_id;
+  script->wall_before = script->sim->physics.walls.last_group;
   script->sandbox.budget = sk_turn_budget(script);
   lessen_budget(script, agent->state);
 }

@@ -240,6 +240,7 @@ typedef struct SkScript {
   SkRandom *random;
   uint64_t draws; /* by math.random */
   uint64_t turn;
+  uint32_t id_before, wall_before; /* the last of each that was made before this turn */
 
   SkSim *sim;
   SkHost *host;

@@ -45,7 +45,7 @@ TEST(a_horde_of_runaways_costs_a_few_budgets) {
   host_scene(host, "for _ = 1, 2000 do world:spawn('t') end");
   host_step(host, 1);
   assert_int_equal(host->faults, 2001);
-  assert_true(host_mem(host, NULL, "laps") < 12 * alone);
+  assert_true(host_mem(host, NULL, "laps") < 8 * alone);
   host_free(host);
 }
 
@@ -58,6 +58,22 @@ TEST(a_horde_that_floods_events_spares_a_bystander) {
   host_step(host, 2);
   assert_true(host->faults > 0);
   assert_false(host_pose(host, "meek").faulted);
+  host_free(host);
+}
+
+TEST(a_runaways_flood_is_taken_back) {
+  skulk_options limits = {.turn_work = 200000};
+  Host *host = host_with(&limits,
+                         RUNS("world:spawn('puppet', { name = 'wanted', y = 99 }) self:wait_tick() "
+                              "while true do world:spawn('puppet') world:wall { x = 9, y = -9, w = 9, h = 18 } end"),
+                         "world:spawn('t')");
+  host_step(host, 3);
+  size_t count;
+  skulk_poses(host->world, NULL, &count);
+  assert_int_equal(count, 2);
+  assert_true(skulk_find(host->world, "wanted"));
+  assert_false(skulk_raycast(host->world, 0, 0, 50, 0, NULL, NULL));
+  assert_int_equal(text_count(&host->events, "despawn puppet") * 2, text_count(&host->events, "spawn puppet"));
   host_free(host);
 }
 
@@ -199,6 +215,7 @@ int main(void) {
                                      cmocka_unit_test(a_horde_at_one_line_is_one_message),
                                      cmocka_unit_test(a_horde_of_runaways_costs_a_few_budgets),
                                      cmocka_unit_test(a_horde_that_floods_events_spares_a_bystander),
+                                     cmocka_unit_test(a_runaways_flood_is_taken_back),
                                      cmocka_unit_test(a_slow_leak_is_an_error_from_the_step),
                                      cmocka_unit_test(garbage_is_no_leak),
                                      cmocka_unit_test(a_faulted_actor_stays_solid_and_sensed),
