@@ -1,0 +1,116 @@
+-- Bullet patterns. Each fires at once, from the actor's position, and gives the bullets.
+--
+--   bullets.aimed(self, player, { count = 3, spread = 0.4, speed = 180 })
+--   bullets.ring(self, { count = 24, angle = world:time() })
+
+---Any other key is a param of the bullet. The bundled one has `radius`, `damage`, `life` and `hits` (a tag).
+---@class skulk.BulletPattern
+---@field count? integer default 1, or 12 for a ring
+---@field speed? number default 200
+---@field angle? number the middle of a fan, by default the facing; where a ring starts; added to an aim
+---@field spread? number the angle from a fan's first bullet to its last; default 0.2 for each gap
+---@field lead? boolean aim where the target will be
+---@field offset? number how far from the actor's centre they start
+---@field type? string a behaviour of your own, with the params `angle`, `speed` and `source`
+---@field tags? string[]
+---@field [string] any
+
+local bullets = {}
+
+local PATTERN_KEYS = { count = true, spread = true, lead = true, offset = true, type = true, tags = true }
+local SPEED = 200
+
+---@param pattern any
+---@return skulk.BulletPattern
+local function checked(pattern)
+  pattern = pattern or {}
+  if type(pattern) ~= "table" then error("bullets: the pattern must be a table, such as { count = 3 }", 3) end
+  for _, key in ipairs { "count", "speed", "angle", "spread", "offset" } do
+    local value = pattern[key] or 0
+    if type(value) ~= "number" or not (value >= -1e9 and value <= 1e9) then
+      error(("bullets: `%s` must be a number, not %s"):format(key, value), 3)
+    end
+  end
+  local count = pattern.count or 0
+  if count < 0 or count % 1 ~= 0 then error("bullets: `count` must be a whole number of 0 or more", 3) end
+  return pattern
+end
+
+---@param self skulk.Actor
+---@param pattern skulk.BulletPattern
+---@param count integer
+---@param first number the first bullet's angle
+---@param step number
+---@return skulk.Actor[]
+local function fire(self, pattern, count, first, step)
+  local fired, offset, x, y = {}, pattern.offset or 0, self:position()
+  for n = 1, count do
+    local angle = first + step * (n - 1)
+    local params = { speed = SPEED, source = self }
+    for key, value in pairs(pattern) do
+      if not PATTERN_KEYS[key] then params[key] = value end
+    end
+    params.angle = angle
+    fired[n] = world:spawn(pattern.type or "skulk.bullet", {
+      x = x + math.cos(angle) * offset,
+      y = y + math.sin(angle) * offset,
+      params = params,
+      tags = pattern.tags,
+    })
+  end
+  return fired
+end
+
+---@param self skulk.Actor
+---@param pattern skulk.BulletPattern
+---@param middle number
+---@return skulk.Actor[]
+local function fire_fan(self, pattern, middle)
+  local count = pattern.count or 1
+  local step = count > 1 and pattern.spread and pattern.spread / (count - 1) or 0.2
+  return fire(self, pattern, count, middle - step * (count - 1) / 2, step)
+end
+
+---The angle at which something fired at `speed` meets the target, or the angle to it if it is too fast to meet.
+---@param self skulk.Actor
+---@param target skulk.Actor
+---@param speed number
+---@return number
+function bullets.lead(self, target, speed)
+  local angle, vx, vy = self:angle_to(target), target:velocity()
+  local across, away = vy * math.cos(angle) - vx * math.sin(angle), vx * math.cos(angle) + vy * math.sin(angle)
+  if math.abs(across) >= speed or away >= math.sqrt(speed ^ 2 - across ^ 2) then return angle end
+  return angle + math.asin(across / speed)
+end
+
+---One bullet, or a fan of them, in a direction.
+---@param self skulk.Actor
+---@param pattern? skulk.BulletPattern
+---@return skulk.Actor[]
+function bullets.fan(self, pattern)
+  pattern = checked(pattern)
+  return fire_fan(self, pattern, pattern.angle or self:facing())
+end
+
+---One bullet, or a fan of them, at an actor.
+---@param self skulk.Actor
+---@param target skulk.Actor
+---@param pattern? skulk.BulletPattern
+---@return skulk.Actor[]
+function bullets.aimed(self, target, pattern)
+  pattern = checked(pattern)
+  local aim = pattern.lead and bullets.lead(self, target, pattern.speed or SPEED) or self:angle_to(target)
+  return fire_fan(self, pattern, aim + (pattern.angle or 0))
+end
+
+---Bullets spaced evenly all round.
+---@param self skulk.Actor
+---@param pattern? skulk.BulletPattern
+---@return skulk.Actor[]
+function bullets.ring(self, pattern)
+  pattern = checked(pattern)
+  local count = pattern.count or 12
+  return fire(self, pattern, count, pattern.angle or 0, 2 * math.pi / count)
+end
+
+return bullets
