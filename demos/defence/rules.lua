@@ -25,9 +25,9 @@ rules.waves = {
   { count = 8, gap = 1.2, toughness = 1, mobs = { 1 } },
   { count = 14, gap = 0.8, toughness = 1.2, mobs = { 1, 1, 2 } },
   { count = 20, gap = 0.5, toughness = 1.5, mobs = { 2 } },
-  { count = 18, gap = 0.8, toughness = 1.9, mobs = { 1, 1, 3 } },
-  { count = 30, gap = 0.4, toughness = 2.6, mobs = { 1, 2, 1, 2, 3 } },
-  { count = 36, gap = 0.4, toughness = 3.4, mobs = { 3, 1, 2 } },
+  { count = 18, gap = 0.8, toughness = 1.6, mobs = { 1, 1, 3 } },
+  { count = 30, gap = 0.4, toughness = 2.1, mobs = { 1, 2, 1, 2, 3 } },
+  { count = 36, gap = 0.4, toughness = 2.6, mobs = { 3, 1, 2 } },
 }
 
 function rules.show_score()

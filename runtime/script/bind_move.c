@@ -56,9 +56,9 @@ static int pursue(lua_State *L) {
   bool navigates = wants_to_navigate(L, 4);
   sk_agent_stop_moving(L, task->agent);
   if (!sk_actor_lives(&quarry->actor)) return block_until_next_tick(L, task, SK_GONE);
-  sk_move_pursue(sk_script_of(L)->sim, &task->agent->actor, &quarry->actor, speed, task);
-  if (navigates) sk_move_round_walls(sk_script_of(L)->sim, &task->agent->actor);
-  return sk_block_on_move(L, task, true);
+  bool moving = sk_move_pursue(sk_script_of(L)->sim, &task->agent->actor, &quarry->actor, speed, task);
+  if (moving && navigates) sk_move_round_walls(sk_script_of(L)->sim, &task->agent->actor);
+  return sk_block_on_move(L, task, moving);
 }
 
 SkRoute *sk_check_route(lua_State *L, int index) {

@@ -40,10 +40,14 @@ bool sk_move_to(SkSim *sim, SkActor *actor, SkVec target, double speed, void *wa
   return false;
 }
 
-void sk_move_pursue(SkSim *sim, SkActor *actor, const SkActor *quarry, double speed, void *waiter) {
+bool sk_move_pursue(SkSim *sim, SkActor *actor, const SkActor *quarry, double speed, void *waiter) {
   SkMover *mover = begin(sim, actor, SK_MOVE_PURSUE, speed, waiter);
   mover->quarry = (SkMember){quarry->id, quarry->body};
   mover->target = sk_body(&sim->physics, quarry->body)->position;
+  /* Between ticks this is a reload's or a load's second go at a pursuit that the last step had finished. */
+  if (sim->step_is_coming || sk_bodies_gap(&sim->physics, actor->body, quarry->body) > NEAR_ENOUGH) return true;
+  sk_move_stop(sim, actor->body);
+  return false;
 }
 
 void sk_move_round_walls(SkSim *sim, const SkActor *actor) {
@@ -168,10 +172,8 @@ static void steer(SkSim *sim, uint32_t index) {
   SkMover *mover = &sim->movers.items[index];
   const SkBody *body = sk_body(&sim->physics, index);
   if (body->flags & (SK_BODY_FROZEN | SK_BODY_PINNED) && mover->kind != SK_MOVE_CARRY) return;
-  if (is_blocked(sim, mover, body)) {
-    finish(sim, index, SK_BLOCKED);
-    return;
-  }
+  /* It gives up after this step, so that a script that tries again loses no tick, whenever its move began. */
+  if (is_blocked(sim, mover, body)) SK_PUSH(sim->memory, sim->stuck, index);
   SkMoveKind kind = (SkMoveKind)mover->kind;
   if (kind == SK_MOVE_NAVIGATE || kind == SK_MOVE_HUNT) {
     SkTripState state = sk_trip_steer(sim, index);
@@ -191,7 +193,8 @@ static void steer(SkSim *sim, uint32_t index) {
 }
 
 void sk_moves_steer(SkSim *sim) {
-  sim->closing.count = sim->finishes.count = 0;
+  sim->step_is_coming = false;
+  sim->closing.count = sim->stuck.count = sim->finishes.count = 0;
   sk_trips_search(sim);
   for (size_t word = 0; word < sim->moving.count; word++) {
     for (uint64_t due = sim->moving.items[word]; due;) steer(sim, sk_bits_pop(&due, word));
@@ -222,6 +225,7 @@ void sk_moves_review(SkSim *sim) {
   SK_EACH (uint32_t, index, sim->closing) {
     if (has_arrived(sim, *index)) finish(sim, *index, SK_ARRIVED);
   }
+  SK_EACH (uint32_t, index, sim->stuck) finish(sim, *index, SK_BLOCKED);
 }
 
 void sk_move_describe(const SkSim *sim, uint32_t body, SkBuffer *text) {

@@ -37,6 +37,7 @@ void sk_sim_free(SkSim *sim) {
   SK_RELEASE(memory, sim->movers);
   SK_RELEASE(memory, sim->moving);
   SK_RELEASE(memory, sim->closing);
+  SK_RELEASE(memory, sim->stuck);
   SK_RELEASE(memory, sim->finishes);
   SK_RELEASE(memory, sim->clock.due);
 }

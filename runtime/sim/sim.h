@@ -154,6 +154,8 @@ typedef struct SkSim {
   SK_ARRAY(SkMover) movers;
   SkBits moving;
   SK_ARRAY(uint32_t) closing;
+  SK_ARRAY(uint32_t) stuck;
+  bool step_is_coming;         /* true from the start of a tick until its movement */
   SK_ARRAY(SkFinish) finishes; /* filled by sk_moves_review() */
   SkTrips trips;
 
@@ -239,7 +241,7 @@ void *sk_move_stop(SkSim *sim, uint32_t body);
 /* Each of these needs the last movement stopped first. Those that give false have nothing to do: it is there already.
  */
 bool sk_move_to(SkSim *sim, SkActor *actor, SkVec target, double speed, void *waiter);
-void sk_move_pursue(SkSim *sim, SkActor *actor, const SkActor *quarry, double speed, void *waiter);
+bool sk_move_pursue(SkSim *sim, SkActor *actor, const SkActor *quarry, double speed, void *waiter);
 /* Makes the move to a point, or the pursuit, that has just begun find its way round walls. */
 void sk_move_round_walls(SkSim *sim, const SkActor *actor);
 /* `from` is a distance along the route, or less than 0 to go on from the actor's progress. */

@@ -19,6 +19,7 @@ static void run_tick(lua_State *L, void *context) {
   world->timed_ticks += timed;
 
   sk_clock_advance(&sim->clock, &world->memory);
+  sim->step_is_coming = true;
   sk_events_take(sim);
   sk_script_ring_alarms(L);
   end_phase(world, SK_PHASE_TIMERS, &began);

@@ -115,7 +115,9 @@ return {
   params = { direction = "right", notice = 4, radius = 6 },
   mem = { stun = 0, confuse = 0 }, -- turns left
   tags = { "enemy" },
-  body = function(params) return { radius = params.radius, type = "kinematic" } end,
+  body = function(params)
+    return { radius = params.radius, type = "kinematic", collides = { "wall", "player", "enemy" } }
+  end,
   on = {
     turn = take_turn,
     stun = function(self, turns) self.mem.stun = math.max(self.mem.stun, turns or 1) end,

@@ -6,6 +6,19 @@ local function investigate(self, noise)
   if self.params.hearing then return "walk", { x = noise.x, y = noise.y } end
 end
 
+---Chooses where to walk. Unless it can find its way round a wall, it stops short of one.
+---@param self skulk.Actor
+---@param place? { x: number, y: number } in place of a random point
+local function choose_goal(self, place)
+  local angle, distance = self:random(0, 2 * math.pi), self.params.roam * math.sqrt(self:random())
+  local x, y = self:position()
+  local dx = (place and place.x or self.home_x + distance * math.cos(angle)) - x
+  local dy = (place and place.y or self.home_y + distance * math.sin(angle)) - y
+  local length = math.sqrt(dx * dx + dy * dy)
+  local share = (self.params.navigate or length == 0) and 1 or self:clearance(math.atan(dy, dx), length) / length
+  self.mem.goal_x, self.mem.goal_y = x + dx * share, y + dy * share
+end
+
 local alert = { ["senses.stay"] = "chase", noise = investigate }
 
 ---@type skulk.Definition
@@ -31,11 +44,7 @@ return {
   states = {
     walk = {
       on = alert,
-      enter = function(self, place)
-        local angle, distance = self:random(0, 2 * math.pi), self.params.roam * math.sqrt(self:random())
-        self.mem.goal_x = place and place.x or self.home_x + distance * math.cos(angle)
-        self.mem.goal_y = place and place.y or self.home_y + distance * math.sin(angle)
-      end,
+      enter = choose_goal,
       run = function(self)
         local go = self.params.navigate and self.navigate_to or self.move_to
         go(self, self.mem.goal_x, self.mem.goal_y, self.params.speed) -- gives up if the way is blocked

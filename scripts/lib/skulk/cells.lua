@@ -49,14 +49,16 @@ function cells.free(actor, direction)
   local way, from_column, from_row = compass[direction], cells.of(actor)
   local column, row = from_column + way.x, from_row + way.y
   local x, y = world:cell_position(column, row)
-  local from_x, from_y = actor:position()
-  if world:is_wall(column, row) or not world:line_of_sight(from_x, from_y, x, y) then return end
+  local size = select(3, world:grid_size()) --[[@as number]]
+  if world:is_wall(column, row) then return end
+  -- There may be walls besides the grid's. A body that is wider than a cell would feel those of the cells around.
+  if actor:size() <= size and actor:clearance(way.angle, size) < size then return end
 
   -- A body holds the cell that its centre is in, and any whose centre it covers.
   for _, other in ipairs(world:near(x, y, 0)) do
     if other ~= actor and takes_room(other) then return end
   end
-  for _, other in ipairs(world:near(x, y, select(3, world:grid_size()) --[[@as number]])) do
+  for _, other in ipairs(world:near(x, y, size)) do
     local other_column, other_row = cells.of(other)
     if other_column == column and other_row == row and takes_room(other) then return end
   end

@@ -118,13 +118,20 @@ for gap = 1, 4 do
   end)
 end
 
-t.case("steps over an item, but not into a solid body or a wall outside the grid", function()
+t.case("steps over an item, but not into a solid body or a doorway closed to enemies", function()
   build(CORRIDOR)
   world:spawn("puppet", { x = 72, y = 24, params = { solid = false } })
   world:spawn("puppet", { x = 104, y = 24 })
-  world:wall { x = 48, y = 16, w = 2, h = 16 }
+  world:wall { x = 48, y = 16, w = 2, h = 16, blocks = "enemy" }
   t.equal(walk(patroller(4, 2), 6), "5,2 6,2 6,2 5,2 4,2 4,2")
 end)
+
+for _, radius in ipairs { 8, 12 } do
+  t.case(("walks a corridor with a radius of %d"):format(radius), function()
+    build(CORRIDOR)
+    t.equal(walk(patroller(9, 2, { radius = radius }), 4), "10,2 11,2 10,2 9,2")
+  end)
+end
 
 t.case("chases a player within notice, then faces and attacks him, one action a turn", function()
   build(HALL)

@@ -135,6 +135,29 @@ t.case("gives up on a point it cannot reach, and never enters a wall", { seeds =
   end)
 end)
 
+t.case("gives up on a point that a body stands on", function()
+  local z = zombie { roam = 0 }
+  z:teleport(60, 0)
+  world:spawn("puppet")
+  t.run_until_state(z, "wait", 3)
+end)
+
+t.case("with navigate, it chases round a wall", function()
+  world:wall { x = 30, y = -60, w = 8, h = 120 }
+  local z = zombie { navigate = true, sense_radius = 200 }
+  t.player(70, 0)
+  t.run_until_emit("attack", z, 4)
+end)
+
+t.case("with hearing, it goes to see what made a noise", function()
+  local keen, deaf = zombie { hearing = true, roam = 0 }, zombie({ roam = 0 }, 0, 40)
+  t.run(0.5)
+  world:noise(120, 0, 300)
+  t.run(3.5)
+  t.at(keen, 120, 0)
+  t.at(deaf, 0, 40)
+end)
+
 t.case("does not chase through a wall", function()
   world:wall { x = 30, y = -500, w = 2, h = 1000 }
   local z = zombie { chase_speed = 3000 }

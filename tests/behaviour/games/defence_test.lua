@@ -28,6 +28,7 @@ t.case("is won by building where the roads cross", function()
     go_to(tower[1], tower[2])
     press("slot" .. tower[3])
     t.run_until(function() return world.mem.gold >= rules.towers[tower[3]].cost or director.state == "won" end, 120)
+    if director.state == "won" then break end
     press("action")
   end
   t.run_until_state(director, "won", 300)
