@@ -109,11 +109,17 @@ static void catch_up(skulk_view *view) {
   view->hotspot_count = 0;
 }
 
-static void draw_paused(skulk_view *view) {
-  char text[32] = "paused";
-  if (!view->paused)
-    snprintf(text, sizeof text, view->speed < 1 ? "1/%.3g speed" : "%.3g\xc3\x97 speed",
+static void draw_time_badge(skulk_view *view) {
+  char speed[32] = "", text[96];
+  if (view->speed != 1) {
+    snprintf(speed, sizeof speed, view->speed < 1 ? "1/%.3g speed" : "%.3g\xc3\x97 speed",
              fmax(view->speed, 1 / view->speed));
+  }
+  const char *pace = view->paused ? "paused" : speed;
+  bool replaying = sk_timeline_of(view).replaying;
+  snprintf(text, sizeof text, "%s%s%s", pace, *pace && replaying ? "  \xc2\xb7  " : "",
+           replaying ? "replay: T takes over" : "");
+  if (!*text) return;
   SkPen pen = {13, SK_BLACK, true, .align = SK_CENTRE};
   SkRect screen = view->camera.screen;
   double width = sk_font_width(&view->font, pen, text) + 24, y = screen.y + screen.h - 62;
@@ -154,7 +160,8 @@ skulk_status skulk_view_draw(skulk_view *view) {
     SDL_SetWindowTitle(view->window, view->title);
   }
 
-  if (!inspecting && (view->paused || view->speed != 1)) draw_paused(view);
+  if (view->timeline.seeking) sk_timeline_draw_progress(view);
+  if (!inspecting) draw_time_badge(view);
   if (view->panels & SKULK_PANEL_PROFILE) sk_profile_draw(view);
   sk_notices_draw(&view->notices, &view->font, free_area);
   if (inspecting) {

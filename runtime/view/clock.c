@@ -32,6 +32,7 @@ skulk_request skulk_view_take_request(skulk_view *view, const char **argument) {
   view->taken = view->requests[0];
   memmove(view->requests, view->requests + 1, --view->request_count * sizeof *view->requests);
   if (argument) *argument = view->taken.argument;
+  view->timeline.leaving |= view->taken.kind == SKULK_REQUEST_OPEN || view->taken.kind == SKULK_REQUEST_BACK;
   return view->taken.kind;
 }
 
@@ -70,7 +71,8 @@ static void hear(skulk_view *view) {
       case SKULK_EVENT_STATE: hear_state(view, event); break;
       case SKULK_EVENT_EMIT:
         if (strncmp(event->name, PREFIX, strlen(PREFIX)) == 0) {
-          hear_request(view, event);
+          /* What was done about it is in the recording too. */
+          if (!view->timeline.replaying) hear_request(view, event);
         } else if (!view->options.inspector_only) {
           if (!effects) effects = skulk_field(skulk_world_shown(view->world), "effects");
           sk_effects_hear(view, event, effects);
@@ -91,15 +93,23 @@ static void hear(skulk_view *view) {
     }
   }
   if (restarted) {
+    if (view->timeline.leaving) view->timeline.first = sk_timeline_of(view).position + 1;
     sk_view_track(view);
     sk_tiles_forget(&view->tiles);
     sk_camera_measure(&view->camera, view->world);
   }
+  view->timeline.leaving = false;
   if (view->options.events) view->options.events(view->options.user, view->world);
 }
 
 static skulk_status tick(skulk_view *view) {
-  if (!view->options.no_input) sk_devices_apply(&view->devices, view->world, &view->camera);
+  view->timeline.replaying = sk_timeline_of(view).replaying;
+  if (view->timeline.replaying) {
+    sk_devices_release(&view->devices);
+    sk_devices_forget(&view->devices);
+  } else if (!view->options.no_input) {
+    sk_devices_apply(&view->devices, view->world, &view->camera);
+  }
   double start = sk_view_seconds();
   skulk_status status =
       view->options.step ? view->options.step(view->options.user, view->world) : skulk_step(view->world);
@@ -110,6 +120,11 @@ static skulk_status tick(skulk_view *view) {
     return sk_view_fail(view, status, "%s", skulk_error(view->world));
   }
   hear(view);
+  if (view->timeline.replaying && !sk_timeline_of(view).replaying) {
+    view->paused = true;
+    sk_notices_add(&view->notices, SKULK_LOG_INFO, "Paused at the end of the recording. P plays on.");
+  }
+  view->timeline.replaying = false;
   /* Hosts add to the world after loading the scene, and directors spawn in their first turn. */
   if (skulk_tick(view->world) == 1) sk_camera_measure(&view->camera, view->world);
   if (view->effect_count == SK_MAX_EFFECTS) sk_effects_update(view);
@@ -135,7 +150,8 @@ skulk_status skulk_view_step(skulk_view *view) {
   if (status != SKULK_OK) return status;
   pass_time(view, skulk_dt(view->world));
   view->fraction = 1;
-  status = tick(view);
+  while (view->timeline.seeking && status == SKULK_OK) status = sk_timeline_work(view);
+  if (status == SKULK_OK) status = tick(view);
   view->busy = false;
   return status;
 }
@@ -176,7 +192,7 @@ skulk_status skulk_view_advance(skulk_view *view, double seconds) {
   if (status != SKULK_OK) return status;
   seconds = fmin(seconds, LONGEST_FRAME);
   pass_time(view, seconds);
-  status = run(view, seconds);
+  status = view->timeline.seeking ? sk_timeline_work(view) : run(view, seconds);
   view->busy = false;
   return status;
 }

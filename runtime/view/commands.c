@@ -28,6 +28,12 @@ static const struct {
     {SDL_SCANCODE_P, .command = SK_DO_PAUSE},
     {SDL_SCANCODE_PAUSE, .command = SK_DO_PAUSE},
     {SDL_SCANCODE_PERIOD, SK_DO_STEP, .repeats = true},
+    {SDL_SCANCODE_COMMA, SK_DO_SHIFT, 0, .repeats = true},
+    {SDL_SCANCODE_PAGEUP, SK_DO_SHIFT, -1, .repeats = true},
+    {SDL_SCANCODE_BACKSPACE, SK_DO_SHIFT, -1, .repeats = true},
+    {SDL_SCANCODE_PAGEDOWN, SK_DO_SHIFT, 1, .repeats = true},
+    {SDL_SCANCODE_END, SK_DO_SHIFT, .argument = INT32_MAX},
+    {SDL_SCANCODE_T, .command = SK_DO_TAKE_OVER},
     {SDL_SCANCODE_LEFTBRACKET, SK_DO_SPEED, .argument = -1},
     {SDL_SCANCODE_RIGHTBRACKET, SK_DO_SPEED, .argument = 1},
     {SDL_SCANCODE_BACKSLASH, SK_DO_SPEED, .argument = 0},
@@ -93,6 +99,12 @@ void sk_view_do(skulk_view *view, SkCommand command, int64_t argument, const cha
     case SK_DO_ESCAPE: escape(view); break;
     case SK_DO_REQUEST: sk_view_request(view, (skulk_request)argument, ""); break;
     case SK_DO_FULLSCREEN: toggle_fullscreen(view->window); break;
+    case SK_DO_SHIFT: sk_timeline_shift(view, argument ? (double)argument / skulk_dt(view->world) : -1); break;
+    case SK_DO_SCRUB:
+      view->timeline.dragged = true;
+      sk_timeline_scrub(view);
+      break;
+    case SK_DO_TAKE_OVER: sk_timeline_take_over(view); break;
     case SK_DO_PICK: view->devices.pick = (double)argument; break;
     default: break;
   }
@@ -153,6 +165,7 @@ static void move_pointer(skulk_view *view, double x, double y) {
   if (view->panning) sk_camera_pan(&view->camera, x - devices->pointer.x, y - devices->pointer.y);
   devices->pointer = (skulk_point){x, y};
   devices->has_pointer = true;
+  if (view->timeline.dragged) sk_timeline_scrub(view);
 }
 
 static bool on_button(skulk_view *view, const SDL_MouseButtonEvent *event) {
@@ -162,6 +175,7 @@ static bool on_button(skulk_view *view, const SDL_MouseButtonEvent *event) {
   uint32_t bit = 1U << (event->button & 31);
   bool taken = event->type == SDL_MOUSEBUTTONDOWN ? on_press(view, event->button) : view->taken_buttons & bit;
   view->taken_buttons &= ~bit;
+  view->timeline.dragged &= event->type == SDL_MOUSEBUTTONDOWN;
   if (event->type == SDL_MOUSEBUTTONDOWN) {
     view->taken_buttons |= taken ? bit : 0;
   } else if (view->panning == event->button) {

@@ -1,5 +1,4 @@
 /* The strip under the stage: time controls, overlays and the timeline. */
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -32,7 +31,5 @@ void sk_toolbar_draw(skulk_view *view, SkRect area) {
   at.x += 5 * GAP;
   sk_widget_button(view, at, "profile", view->panels & SKULK_PANEL_PROFILE, SK_DO_PANEL, SKULK_PANEL_PROFILE);
 
-  int64_t tick = skulk_tick(view->world);
-  snprintf(text, sizeof text, "tick %" PRId64 "  \xc2\xb7  %.2f s", tick, (double)tick * skulk_dt(view->world));
-  sk_font_line(&view->font, (SkPen){12, .color = SK_SILVER}, area.x + SK_PAD, area.y + 40, text);
+  sk_timeline_draw(view, (SkRect){area.x + SK_PAD, area.y + 36, area.w - 2 * SK_PAD, 24});
 }

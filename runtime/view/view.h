@@ -3,6 +3,7 @@
 #define SK_VIEW_VIEW_H
 
 #include <skulk/inspect.h>
+#include <skulk/record.h>
 #include <skulk/view.h>
 
 #include "devices.h"
@@ -63,9 +64,10 @@ typedef enum SkCommand {
   SK_DO_ESCAPE,
   SK_DO_REQUEST,
   SK_DO_FULLSCREEN,
-  SK_DO_PICK,   /* an item of the scene's menu */
-  SK_DO_REWIND, /* by the argument in seconds; 0 is one tick */
-  SK_DO_SCRUB
+  SK_DO_PICK,  /* an item of the scene's menu */
+  SK_DO_SHIFT, /* along the timeline, by the argument in seconds; 0 is one tick back */
+  SK_DO_SCRUB,
+  SK_DO_TAKE_OVER
 } SkCommand;
 
 /* A place in the last frame that takes clicks. Later ones lie over earlier ones. */
@@ -88,6 +90,15 @@ typedef struct SkProfile {
   size_t sample_count;
   double draw_seconds;
 } SkProfile;
+
+typedef struct SkTimeline {
+  int64_t first; /* where this scene was opened: the program would not know of a return to the one before */
+  int64_t target;
+  SkRect track;
+  bool seeking, dragged;
+  bool replaying; /* the tick that is being heard came from the recording */
+  bool leaving;   /* another scene has been asked for */
+} SkTimeline;
 
 typedef struct SkRequest {
   skulk_request kind;
@@ -129,6 +140,7 @@ struct skulk_view {
   skulk_actor selected;
   char pause_on[SK_NAME_SIZE];
   SkProfile profile;
+  SkTimeline timeline;
   SkRect sidebar;
   double scroll;
   SkHotspot hotspots[SK_MAX_HOTSPOTS];
@@ -188,6 +200,17 @@ double sk_widget_button(skulk_view *view, skulk_point at, const char *label, boo
                         int64_t argument);
 double sk_widget_key(skulk_view *view, skulk_point at, const char *key);
 void sk_widget_bar(skulk_view *view, SkRect rect, double amount, SkColor color);
+
+/* timeline.c */
+skulk_timeline sk_timeline_of(const skulk_view *view);
+void sk_timeline_shift(skulk_view *view, double ticks);
+/* Seeks to where the pointer is along the bar. */
+void sk_timeline_scrub(skulk_view *view);
+void sk_timeline_take_over(skulk_view *view);
+/* One slice of a seek. */
+skulk_status sk_timeline_work(skulk_view *view);
+void sk_timeline_draw(skulk_view *view, SkRect row);
+void sk_timeline_draw_progress(skulk_view *view);
 
 /* The panels */
 void sk_inspector_draw(skulk_view *view);

@@ -119,6 +119,11 @@ SKULK_API bool skulk_view_paused(const skulk_view *view);
 /* Game seconds to a real second, from 1/16 to 16. */
 SKULK_API skulk_status skulk_view_set_speed(skulk_view *view, double speed);
 
+/* Pauses, and sets out for a position of the world's recording, which must be seekable: see <skulk/record.h>. The
+ * next calls of skulk_view_advance() each simulate a slice of the way. Play then follows the recorded input. */
+SKULK_API skulk_status skulk_view_seek(skulk_view *view, int64_t position);
+SKULK_API bool skulk_view_seeking(const skulk_view *view);
+
 /* Shows a message for a few seconds. */
 SKULK_API skulk_status skulk_view_notify(skulk_view *view, skulk_log_level level, const char *message);
 
