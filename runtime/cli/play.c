@@ -1,6 +1,7 @@
 /* skulk play: a scene in a window. */
 #include "play.h"
 
+#include <skulk/record.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -207,9 +208,13 @@ static bool serve_requests(CliPlayer *player) {
   CliList *scenes = &player->scenes;
   const char *argument;
   for (;;) {
-    switch (skulk_view_take_request(player->view, &argument)) {
-      case SKULK_REQUEST_NONE: return true;
-      case SKULK_REQUEST_QUIT: return false;
+    skulk_request request = skulk_view_take_request(player->view, &argument);
+    if (request == SKULK_REQUEST_NONE || request == SKULK_REQUEST_QUIT) return request == SKULK_REQUEST_NONE;
+    if (!scenes->count) {
+      if (request == SKULK_REQUEST_RESTART) skulk_view_seek(player->view, 0);
+      continue;
+    }
+    switch (request) {
       case SKULK_REQUEST_RESTART: load_scene(player, scenes->items[scenes->count - 1], false); break;
       case SKULK_REQUEST_OPEN: open_scene(player, argument); break;
       case SKULK_REQUEST_BACK:
@@ -228,11 +233,17 @@ static void trace_view(CliPlayer *player) {
   CliTrace *trace = &player->session->trace;
   skulk_actor selected = skulk_view_selected(player->view);
   bool paused = skulk_view_paused(player->view);
-  if (!trace->json.out || (selected == player->traced.selected && paused == player->traced.paused)) return;
+  skulk_timeline timeline = {.size = sizeof timeline};
+  skulk_get_timeline(player->session->world, &timeline);
+  bool moved = paused && timeline.position != player->traced.position;
+  if (!trace->json.out || skulk_view_seeking(player->view)) return;
+  if (!moved && selected == player->traced.selected && paused == player->traced.paused) return;
+  player->traced.position = timeline.position;
   player->traced.selected = selected;
   player->traced.paused = paused;
   cli_trace_record(&trace->json, skulk_tick(player->session->world), "view", selected, NULL);
   cli_json_boolean(&trace->json, "paused", paused);
+  cli_json_boolean(&trace->json, "replaying", timeline.replaying);
   cli_json_close(&trace->json, '}');
   cli_trace_check(trace, true);
 }
@@ -259,7 +270,7 @@ static void play_at_once(CliPlayer *player) {
 
 void cli_player_run(CliPlayer *player, const char *scene) {
   CliSession *session = player->session;
-  cli_list_add(&player->scenes, scene);
+  if (scene) cli_list_add(&player->scenes, scene);
   if (open_window(player)) {
     (player->screenshot && !session->watch ? play_at_once : play_in_real_time)(player);
     if (player->select && !session->status) {
@@ -284,7 +295,7 @@ int cli_play(int argc, char **argv) {
       .least = 1,
       .most = 1,
   };
-  CliSession session = {0};
+  CliSession session = {.seekable = true};
   CliPlayer player = {0};
   cli_session_flags(&session, &parser);
   cli_player_flags(&player, &session, &parser);

@@ -20,13 +20,15 @@ typedef struct CliPlayer {
   bool stepped; /* the session has reported the world's events already */
   struct {
     skulk_actor selected;
+    int64_t position;
     bool paused;
   } traced;
 } CliPlayer;
 
 /* Adds the window's flags. The world's warnings will be shown in it too. */
 void cli_player_flags(CliPlayer *player, CliSession *session, CliParser *parser);
-/* Opens a window on the session's world and runs it to the end. A failure ends the session. */
+/* Opens a window on the session's world and runs it to the end. A failure ends the session. `scene` is null for
+ * a replay, where a restart goes back to the start and other requests are ignored. */
 void cli_player_run(CliPlayer *player, const char *scene);
 
 #endif

@@ -121,6 +121,8 @@ bool cli_session_report(CliSession *session) {
 }
 
 bool cli_session_before_tick(CliSession *session) {
+  skulk_timeline timeline = {.size = sizeof timeline};
+  if (skulk_get_timeline(session->world, &timeline) == SKULK_OK && timeline.replaying) return true;
   return cli_inputs_apply(&session->inputs, session->world, skulk_tick(session->world) + 1) ||
          stop(session, CLI_BAD_INPUT);
 }

@@ -8,6 +8,7 @@
 
 #include <SDL.h>
 #include <math.h>
+#include <skulk/record.h>
 #include <skulk/view.h>
 #include <string.h>
 
@@ -56,6 +57,7 @@ static int open_host(void **state, bool inspector_only) {
   host->surface = SDL_CreateRGBSurfaceWithFormat(0, WIDTH, HEIGHT, 32, SDL_PIXELFORMAT_RGB888);
   host->renderer = SDL_CreateSoftwareRenderer(host->surface);
   assert_int_equal(skulk_create(NULL, &host->world), SKULK_OK);
+  if (!inspector_only) assert_int_equal(skulk_record(host->world, NULL), SKULK_OK);
   assert_int_equal(skulk_set_source(host->world, "scene.lua", SCENE, strlen(SCENE)), SKULK_OK);
   assert_int_equal(skulk_load_scene(host->world, "scene.lua"), SKULK_OK);
   skulk_view_options options = {.size = sizeof options,
@@ -247,11 +249,58 @@ static void time_pauses_steps_slows_and_hurries(void **state) {
   assert_int_equal(host->event_lists, skulk_tick(host->world));
 }
 
+static void arrive(Host *host) {
+  while (skulk_view_seeking(host->view)) assert_int_equal(skulk_view_advance(host->view, 0), SKULK_OK);
+}
+
+static void a_replay_follows_the_recording_and_then_the_keys(void **state) {
+  Host *host = *state;
+  key(host, SDL_SCANCODE_D, true);
+  for (int i = 0; i < 9; i++) skulk_view_step(host->view);
+  uint64_t hash = skulk_hash(host->world);
+  key(host, SDL_SCANCODE_D, false);
+  assert_int_equal(skulk_view_seek(host->view, 11), SKULK_BAD_ARGUMENT);
+  assert_int_equal(skulk_view_seek(host->view, 4), SKULK_OK);
+  arrive(host);
+  assert_int_equal(drawn(host, 140, 300), PINK);
+  tap(host, SDL_SCANCODE_SPACE);
+  tap(host, SDL_SCANCODE_P);
+  assert_int_equal(ticks_in(host, 100), 6);
+  assert_true(skulk_view_paused(host->view) && skulk_hash(host->world) == hash);
+  assert_true(next(host, "right") == 0 && seen(host, "action") == 0);
+}
+
+static void a_recorded_request_is_not_made_again(void **state) {
+  Host *host = *state;
+  tap(host, SDL_SCANCODE_R);
+  skulk_view_step(host->view);
+  assert_int_equal(skulk_view_take_request(host->view, NULL), SKULK_REQUEST_RESTART);
+  skulk_load_scene(host->world, "scene.lua");
+  for (int i = 0; i < 3; i++) skulk_view_step(host->view);
+  tap(host, SDL_SCANCODE_BACKSPACE);
+  for (int i = 0; i < 5; i++) skulk_view_step(host->view);
+  assert_int_equal(skulk_tick(host->world), 3);
+  assert_int_equal(skulk_view_take_request(host->view, NULL), SKULK_REQUEST_NONE);
+}
+
+static void the_keys_go_back_no_farther_than_the_opening_of_this_scene(void **state) {
+  Host *host = *state;
+  for (int i = 0; i < 20; i++) skulk_view_step(host->view);
+  tap(host, SDL_SCANCODE_ESCAPE);
+  assert_int_equal(skulk_view_take_request(host->view, NULL), SKULK_REQUEST_BACK);
+  skulk_load_scene(host->world, "scene.lua");
+  ticks_in(host, 40);
+  tap(host, SDL_SCANCODE_BACKSPACE);
+  arrive(host);
+  assert_int_equal(skulk_tick(host->world), 1);
+}
+
 static void an_overlay_leaves_the_host_its_picture_keys_and_renderer(void **state) {
   Host *host = *state;
   assert_int_equal(drawn(host, 100, 100), HOSTS_COLOR);
   assert_false(tap(host, SDL_SCANCODE_P) || tap(host, SDL_SCANCODE_SPACE) || click(host, 100, 100));
   assert_true(next(host, "action") == 0);
+  assert_int_equal(skulk_view_seek(host->view, 0), SKULK_NOT_FOUND);
 
   assert_true(tap(host, SDL_SCANCODE_F2));
   SDL_SetRenderDrawColor(host->renderer, 1, 2, 3, 4);
@@ -300,6 +349,9 @@ int main(void) {
       GAME(the_camera_pans_zooms_and_comes_back),
       GAME(drawing_is_between_ticks),
       GAME(time_pauses_steps_slows_and_hurries),
+      GAME(a_replay_follows_the_recording_and_then_the_keys),
+      GAME(a_recorded_request_is_not_made_again),
+      GAME(the_keys_go_back_no_farther_than_the_opening_of_this_scene),
       cmocka_unit_test_setup_teardown(an_overlay_leaves_the_host_its_picture_keys_and_renderer, open_overlay,
                                       close_host),
       GAME(misuse_is_a_status),

@@ -73,7 +73,7 @@ class Panels(PictureTest):
             picture = self.shoot(LAMP, "--select", "lamp", ticks=ticks, size="800x500")
             self.assertEqual(picture.at(435, 495), PANEL)
             self.assertTrue(picture.find(WHITE, (0, 0, 430, 430)), "the selection's brackets")
-            solid = [x for x, y in picture.find(TEAL, (430, 0, 800, 500)) if picture.at(x, y + 20) == picture.at(x, y + 1) == TEAL]
+            solid = [x for x, y in picture.find(TEAL, (430, 0, 800, 400)) if picture.at(x, y + 20) == picture.at(x, y + 1) == TEAL]
             return sum(solid) / len(solid)
 
         self.assertLess(lit(10), 560)
@@ -87,7 +87,7 @@ class Panels(PictureTest):
 
     def test_profile_help_and_list(self):
         self.assertEqual(self.shoot(YARD, "--panels", "profile", size="800x500").at(460, 18), PANEL)
-        self.assertEqual(self.shoot(YARD, "--panels", "help", size="800x600").at(400, 56), PANEL)
+        self.assertEqual(self.shoot(YARD, "--panels", "help", size="800x600").at(400, 44), PANEL)
         self.assertEqual(self.shoot(YARD, "--panels", "inspector", size="800x500").at(435, 250), PANEL)
 
     def test_contacts_and_paths(self):

@@ -117,6 +117,29 @@ class Window(PictureTest):
         self.wait_for("reload", ok=True, tick=tick)
         self.assertFalse(self.quit().find(RED))
 
+    def test_a_rewind_plays_the_same_input_with_new_code(self):
+        self.open("--panels", "inspector", "--input", "up=1@5")
+        self.wait_for("hash", lambda record: record["tick"] >= 30)
+        self.xdotool("key", "space")
+        jump = self.wait_for("emit", name="jump")
+        self.wait_for("hash", lambda record: record["tick"] >= jump["tick"] + 20)
+        self.xdotool("mousemove", 600, HEIGHT - 18, "mousedown", 1, "mousemove", 300, HEIGHT - 18, "mousemove", 20, 400, "mouseup", 1)
+        self.wait_for("view", tick=0, paused=True, replaying=True)
+
+        self.write("crier.lua", CRIER % "new")
+        self.xdotool("key", "p")
+        self.assertLess(self.wait_for("emit", lambda emit: emit["id"] == 2, name="new")["tick"], jump["tick"])
+        self.assertEqual(self.wait_for("emit", name="jump"), jump)
+        end = self.wait_for("view", paused=True, replaying=False)["tick"]
+
+        self.xdotool("key", "comma")
+        self.wait_for("view", tick=end - 1, replaying=True)
+        self.xdotool("key", "t")
+        self.wait_for("view", paused=False, replaying=False)
+        self.xdotool("key", "space")
+        self.assertGreaterEqual(self.wait_for("emit", name="jump")["tick"], end)
+        self.quit()
+
     def test_the_window_resizes(self):
         self.open()
         self.xdotool("windowsize", "--sync", self.window, 400, 250, "key", "space")
