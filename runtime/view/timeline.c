@@ -72,7 +72,7 @@ void sk_timeline_draw_progress(skulk_view *view) {
   double done = fmin((double)sk_timeline_of(view).position / fmax((double)view->timeline.target, 1), 1);
   char text[48];
   snprintf(text, sizeof text, "Simulating again: %.0f%%", 100 * done);
-  sk_paint_rect(&view->painter, screen, sk_color_fade(SK_BLACK, 0.8));
+  sk_paint_rect(&view->painter, screen, SK_BLACK);
   sk_font_line(&view->font, (SkPen){16, SK_WHITE, .align = SK_CENTRE}, bar.x + bar.w / 2, bar.y - 34, text);
   sk_widget_bar(view, bar, done, SK_ACCENT);
 }
