@@ -22,3 +22,6 @@ files["runtime/lua/annotations"] = annotations
 
 -- A host is run by the stock interpreter.
 files["demos/embed/host.lua"] = { std = "lua54", read_globals = { "io", "os", "package" } }
+
+-- The benchmark's rival runs in LÖVE.
+files["tests/bench/peers/love"] = { std = "luajit+love", not_globals = { "world" } }

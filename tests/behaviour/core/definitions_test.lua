@@ -76,7 +76,10 @@ end)
 t.case("a misspelt state or sensor that shows only at run time is a fault at its line", function()
   t.expect_fault("did you mean")
   t.write("orc.lua", "return { initial = 'walk', states = { walk = function()\n\nreturn 'wakl' end } }")
-  t.write("elf.lua", "return { sensors = { eyes = { radius = 1 } }, initial = 'a', states = { a = function(self)\nself:sensed('eye') end } }")
+  t.write(
+    "elf.lua",
+    "return { sensors = { eyes = { radius = 1 } }, initial = 'a', states = { a = function(self)\nself:sensed('eye') end } }"
+  )
   world:spawn("orc")
   world:spawn("elf")
   t.ticks(1)
@@ -114,12 +117,19 @@ t.case("pairs goes through actors by id", function()
     local actor = t.player(i * 20, 0)
     set[actor], expected[i] = true, actor.id
   end
-  for actor in pairs(set) do ids[#ids + 1] = actor.id end
+  for actor in pairs(set) do
+    ids[#ids + 1] = actor.id
+  end
   t.equal(ids, expected)
 end)
 
 t.case("math.random draws from the running actor's stream", function()
-  local function draws(fn) return kit.actor(function(self) fn(self); self.mem.next = self:random() end) end
+  local function draws(fn)
+    return kit.actor(function(self)
+      fn(self)
+      self.mem.next = self:random()
+    end)
+  end
   local a = draws(function(self) self.mem.first = math.random() end)
   t.ticks(1)
   -- Two draws from one stream differ, and the scene's own stream has not moved the actor's.

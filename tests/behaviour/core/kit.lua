@@ -21,7 +21,9 @@ end
 -- The emits so far, as "name@tick name@tick".
 function kit.said(actor)
   local words = {}
-  for _, event in ipairs(t.emits(nil, actor)) do words[#words + 1] = event.name .. "@" .. event.tick end
+  for _, event in ipairs(t.emits(nil, actor)) do
+    words[#words + 1] = event.name .. "@" .. event.tick
+  end
   return table.concat(words, " ")
 end
 
@@ -33,7 +35,9 @@ end
 function kit.on_close(fn) return setmetatable({}, { __close = fn }) end
 
 function kit.forever(self)
-  while true do self:wait(100) end
+  while true do
+    self:wait(100)
+  end
 end
 
 return kit

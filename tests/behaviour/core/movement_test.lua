@@ -43,7 +43,11 @@ end)
 
 t.case("pursue says when its quarry has gone", function()
   local prey = t.player(500, 0)
-  kit.body(function(self) for _ = 1, 2 do outcome(self, self:pursue(prey, 60)) end end)
+  kit.body(function(self)
+    for _ = 1, 2 do
+      outcome(self, self:pursue(prey, 60))
+    end
+  end)
   t.ticks(5)
   prey:despawn()
   t.ticks(5)
@@ -63,10 +67,16 @@ end)
 
 t.case("follow goes on from its progress in another state", function()
   world:route("road", { { 0, 0 }, { 60, 0 }, { 60, 60 } })
-  local a = kit.actor { body = { radius = 4 }, states = {
-    main = { on = { halt = "halt" }, run = function(self) outcome(self, self:follow("road", 60)) end },
-    halt = function(self) self:wait(1); return "main" end,
-  } }
+  local a = kit.actor {
+    body = { radius = 4 },
+    states = {
+      main = { on = { halt = "halt" }, run = function(self) outcome(self, self:follow("road", 60)) end },
+      halt = function(self)
+        self:wait(1)
+        return "main"
+      end,
+    },
+  }
   t.ticks(90)
   a:send("halt")
   t.ticks(30)
@@ -77,7 +87,10 @@ t.case("follow goes on from its progress in another state", function()
 end)
 
 t.case("follow walks to the place that from names, and loops if told", function()
-  local a = kit.body(function(self) self:follow({ { 0, 0 }, { 10, 0 }, { 40, 0 }, { 40, 40 }, loop = 2 }, 60, 10) end, { x = 10, y = -20 })
+  local a = kit.body(
+    function(self) self:follow({ { 0, 0 }, { 10, 0 }, { 40, 0 }, { 40, 40 }, loop = 2 }, 60, 10) end,
+    { x = 10, y = -20 }
+  )
   t.ticks(20)
   t.at(a, 10, 0)
   t.ticks(120 * 3 + 35)
@@ -87,8 +100,15 @@ end)
 t.case("several corners in one tick are all taken, past walls and through sensors", function()
   world:wall { x = 5, y = 5, w = 10, h = 100 }
   local corner = world:zone { x = 19, y = -1, w = 2, h = 2 }
-  local seen = kit.actor({ sensors = { s = { radius = 1 } }, on = { ["s.enter"] = kit.sayer "in", ["s.exit"] = kit.sayer "out" } }, { x = 20, y = 0 })
-  local a = kit.body(function(self) outcome(self, self:follow({ { 0, 50 }, { 0, 0 }, { 20, 0 }, { 20, 50 } }, 120 * 60)) end, { y = 50 }, { radius = 2 })
+  local seen = kit.actor(
+    { sensors = { s = { radius = 1 } }, on = { ["s.enter"] = kit.sayer "in", ["s.exit"] = kit.sayer "out" } },
+    { x = 20, y = 0 }
+  )
+  local a = kit.body(
+    function(self) outcome(self, self:follow({ { 0, 50 }, { 0, 0 }, { 20, 0 }, { 20, 50 } }, 120 * 60)) end,
+    { y = 50 },
+    { radius = 2 }
+  )
   t.ticks(3)
   t.equal({ said(a), said(seen), corner:sensed("inside"), a:position() }, { "arrived@2", "in@2 out@2", {}, 20, 50 })
 end)
@@ -116,15 +136,23 @@ t.case("nil leaves an axis to physics, and velocity is what was measured", funct
 end)
 
 t.case("an impulse decays on a commanded axis, and lasts on a free one", function()
-  local a = kit.body(function(self) self:set_velocity(60, nil); self:impulse(200, 200) end, nil, { radius = 8, mass = 2 })
+  local a = kit.body(function(self)
+    self:set_velocity(60, nil)
+    self:impulse(200, 200)
+  end, nil, { radius = 8, mass = 2 })
   t.ticks(1)
   t.equal({ a:velocity() }, { 160, 100 })
   t.run(1)
   t.equal({ a:velocity() }, { 60, 100 })
 end)
 
-for name, body in pairs { circle = { radius = 4 }, box = { w = 6, h = 9 }, triangle = { points = { { -4, -4 }, { 5, 0 }, { -4, 4 } } },
-  ghost = { radius = 1, solid = false, collides = { "wall" } }, platform = { radius = 4, type = "kinematic", collides = { "wall" } } } do
+for name, body in pairs {
+  circle = { radius = 4 },
+  box = { w = 6, h = 9 },
+  triangle = { points = { { -4, -4 }, { 5, 0 }, { -4, 4 } } },
+  ghost = { radius = 1, solid = false, collides = { "wall" } },
+  platform = { radius = 4, type = "kinematic", collides = { "wall" } },
+} do
   t.case("a " .. name .. " passes through no wall, at any speed", function()
     world:wall { x = 100, y = -1e7, w = 0.5, h = 2e7 }
     local bodies = {}
@@ -132,14 +160,18 @@ for name, body in pairs { circle = { radius = 4 }, box = { w = 6, h = 9 }, trian
       bodies[i] = kit.body(function(self) self:set_velocity(speed, speed / 3) end, { x = 94, y = i * 100 }, body)
     end
     t.during(2, function()
-      for _, each in ipairs(bodies) do t.ok(each:position() < 99.1) end
+      for _, each in ipairs(bodies) do
+        t.ok(each:position() < 99.1)
+      end
     end)
   end)
 end
 
 t.case("a wall that blocks a tag lets others through, and one that is removed lets all", function()
   local door = world:wall { x = 20, y = -100, w = 4, h = 200, blocks = "enemy" }
-  local function walker(y, tag) return kit.body(function(self) self:set_velocity(60, 0) end, { y = y, tags = { tag } }) end
+  local function walker(y, tag)
+    return kit.body(function(self) self:set_velocity(60, 0) end, { y = y, tags = { tag } })
+  end
   local enemy, player = walker(0, "enemy"), walker(50, "player")
   t.run(1)
   t.at(enemy, 12, 0)
@@ -151,17 +183,22 @@ end)
 
 t.case("kinds of body: who pushes whom", function()
   local function lane(y, mover, obstacle)
-    return kit.body(function(self) self:set_velocity(60, 0) end, { y = y }, mover), kit.actor({ body = obstacle, tags = { "crate" } }, { x = 30, y = y })
+    return kit.body(function(self) self:set_velocity(60, 0) end, { y = y }, mover),
+      kit.actor({ body = obstacle, tags = { "crate" } }, { x = 30, y = y })
   end
   local stopped, post = lane(0, { radius = 8 }, { radius = 8, type = "static" })
   local plough, snow = lane(100, { radius = 8, type = "kinematic" }, { radius = 8 })
   local ghost, unmoved = lane(200, { radius = 8, solid = false }, { radius = 8 })
   local picky, ignored = lane(300, { radius = 8, ignores = { "crate" } }, { radius = 8 })
   t.run(1)
-  t.at(stopped, 14, 0, 0.03); t.at(post, 30, 0)
-  t.at(plough, 60, 100); t.between(snow:position(), 75.5, 80)
-  t.at(ghost, 60, 200); t.at(unmoved, 30, 200)
-  t.at(picky, 60, 300); t.at(ignored, 30, 300)
+  t.at(stopped, 14, 0, 0.03)
+  t.at(post, 30, 0)
+  t.at(plough, 60, 100)
+  t.between(snow:position(), 75.5, 80)
+  t.at(ghost, 60, 200)
+  t.at(unmoved, 30, 200)
+  t.at(picky, 60, 300)
+  t.at(ignored, 30, 300)
 end)
 
 t.case("an actor that is shoved does not glide on", function()
@@ -173,8 +210,11 @@ end)
 
 t.case("a fast body does not pass through another", function()
   local target = t.player(500, 0)
-  local bullet = kit.actor { body = { radius = 2 }, on = { bump = function(self, bump) self.mem.hit = bump.other end },
-    states = { main = function(self) self:set_velocity(20000, 0) end } }
+  local bullet = kit.actor {
+    body = { radius = 2 },
+    on = { bump = function(self, bump) self.mem.hit = bump.other end },
+    states = { main = function(self) self:set_velocity(20000, 0) end },
+  }
   t.ticks(3)
   t.equal(bullet.mem.hit, target)
   t.near(bullet:position(), 490, 0.2)
@@ -205,14 +245,20 @@ t.case("a body with rotation topples, and one without does not", function()
 end)
 
 local function bumper(body, run)
-  return kit.actor { body = body, states = { main = run }, on = { bump = function(self, bump) self:emit("bump", bump) end } }
+  return kit.actor {
+    body = body,
+    states = { main = run },
+    on = { bump = function(self, bump) self:emit("bump", bump) end },
+  }
 end
 
 t.case("a bump fires once, on starting to push, with the normal pointing at self", function()
   world:wall { x = 20, y = -1000, w = 16, h = 2000 }
   bumper({ radius = 8 }, function(self)
-    self:set_velocity(60, 20); self:wait(1)
-    self:set_velocity(0, 60); self:wait(1)
+    self:set_velocity(60, 20)
+    self:wait(1)
+    self:set_velocity(0, 60)
+    self:wait(1)
     self:set_velocity(60, 0)
   end)
   t.run(3)
@@ -233,7 +279,9 @@ for name, body in pairs { circle = { radius = 8 }, box = { w = 16, h = 16 } } do
   end)
 
   t.case("a " .. name .. " pressed against seams keeps its speed along them", function()
-    for i = -1, 20 do world:wall { x = i * 16, y = 8, w = 16, h = 16 } end
+    for i = -1, 20 do
+      world:wall { x = i * 16, y = 8, w = 16, h = 16 }
+    end
     local a = bumper(body, function(self) self:set_velocity(60, 60) end)
     t.run(4)
     t.equal(said(), "bump@2")
@@ -243,7 +291,9 @@ end
 
 t.case("a heap on one point spreads out", function()
   world:define("blob", { body = { radius = 8 }, tags = { "blob" }, initial = "idle", states = { idle = {} } })
-  for _ = 1, 300 do world:spawn("blob") end
+  for _ = 1, 300 do
+    world:spawn("blob")
+  end
   t.run(15)
   for _, blob in ipairs(world:tagged("blob")) do
     local x, y = blob:position()

@@ -44,7 +44,8 @@ t.case("only the first wait of a name has credit, and a loop of waits keeps its 
 end)
 
 t.case("credit ends with the visit to the state", function()
-  local source = "return { on = { again = function() return 'main' end }, initial = 'main', states = { main = function(self) self:wait(1, 'a'); self:emit('$') end } }"
+  local source =
+    "return { on = { again = function() return 'main' end }, initial = 'main', states = { main = function(self) self:wait(1, 'a'); self:emit('$') end } }"
   save("orc.lua", source, "old")
   local orc = world:spawn("orc")
   t.ticks(50)
@@ -70,7 +71,8 @@ t.case("a helper that returns a function is edited: living and new enemies use t
 end)
 
 t.case("other types are untouched", function()
-  local source = "local calls = 0\n" .. one_state("calls = calls + 1; self:emit(self.type .. calls); self:wait(100) --[[$]]")
+  local source = "local calls = 0\n"
+    .. one_state("calls = calls + 1; self:emit(self.type .. calls); self:wait(100) --[[$]]")
   save("orc.lua", source, "1")
   save("elf.lua", source, "1")
   world:spawn("orc")
@@ -106,7 +108,8 @@ end
 
 t.case("a helper is validated with all that requires it, and taken once the two agree", function()
   t.expect_refused_reload("unknown state")
-  local user = "return { initial = require 'first', states = { $ = function(self) self:emit(require 'first'); self:wait(99) end } }"
+  local user =
+    "return { initial = require 'first', states = { $ = function(self) self:emit(require 'first'); self:wait(99) end } }"
   save("first.lua", "return '$'", "a")
   save("orc.lua", user, "a")
   world:spawn("orc")
@@ -132,7 +135,8 @@ t.case("a missing module is taken when it appears", function()
 end)
 
 t.case("an actor takes the new params, tags, body and sensors, and keeps its overrides", function()
-  local source = "return { params = { a = $, b = $ }, mem = { kept = $, ['new$'] = true }, tags = { 'v$' }, body = { radius = $ }, sensors = { s = { radius = 40 * $ } } }"
+  local source =
+    "return { params = { a = $, b = $ }, mem = { kept = $, ['new$'] = true }, tags = { 'v$' }, body = { radius = $ }, sensors = { s = { radius = 40 * $ } } }"
   save("orc.lua", source, "1")
   local orc = world:spawn("orc", { params = { b = 9 }, tags = { "boss" } })
   local player = t.player(70, 0)
@@ -140,7 +144,10 @@ t.case("an actor takes the new params, tags, body and sensors, and keeps its ove
   save("orc.lua", source, "2")
   t.ticks(1)
   t.equal({ orc.params, orc.mem }, { { a = 2, b = 9 }, { kept = 1, new1 = true, new2 = true } })
-  t.equal({ world:tagged("v1"), world:tagged("v2"), world:tagged("boss"), orc:sensed("s"), (orc:size()) }, { {}, { orc }, { orc }, { player }, 4 })
+  t.equal(
+    { world:tagged("v1"), world:tagged("v2"), world:tagged("boss"), orc:sensed("s"), (orc:size()) },
+    { {}, { orc }, { orc }, { player }, 4 }
+  )
 end)
 
 t.case("it keeps its pose, velocity, timers, sensor contents, state and argument; enter and exit do not run", function()
@@ -167,7 +174,8 @@ t.case("it keeps its pose, velocity, timers, sensor contents, state and argument
 end)
 
 t.case("it keeps its random stream and its route progress", function()
-  local source = one_state("self:follow({ { 0, 0 }, { 60, 0 }, { 60, 60 } }, 60); self:emit('end$')", "body = { radius = 4 },")
+  local source =
+    one_state("self:follow({ { 0, 0 }, { 60, 0 }, { 60, 60 } }, 60); self:emit('end$')", "body = { radius = 4 },")
   save("orc.lua", source, "1")
   local orc = world:spawn("orc")
   local first = orc:random()
@@ -179,7 +187,11 @@ t.case("it keeps its random stream and its route progress", function()
 end)
 
 t.case("a finished run stays finished, unless it left something going", function()
-  local sources = { done = "self:emit('done$')", timer = "self:emit('timer$'); self:every(99, print)", task = "self:emit('task$'); self:start(function() self:wait(99) end)" }
+  local sources = {
+    done = "self:emit('done$')",
+    timer = "self:emit('timer$'); self:every(99, print)",
+    task = "self:emit('task$'); self:start(function() self:wait(99) end)",
+  }
   for version = 1, 2 do
     for name, run in pairs(sources) do
       save(name .. ".lua", one_state(run), tostring(version))
@@ -191,7 +203,8 @@ t.case("a finished run stays finished, unless it left something going", function
 end)
 
 t.case("an actor whose state has gone goes to initial", function()
-  local source = "return { initial = '$', states = { $ = { enter = function(self) self:emit('enter-$') end, exit = function(self) self:emit('exit-$') end } } }"
+  local source =
+    "return { initial = '$', states = { $ = { enter = function(self) self:emit('enter-$') end, exit = function(self) self:emit('exit-$') end } } }"
   save("orc.lua", source, "old")
   local orc = world:spawn("orc")
   t.ticks(2)

@@ -9,7 +9,14 @@ local function watcher(sensor, options)
       table.insert(self.mem[name], other)
     end
   end
-  return kit.actor({ mem = { ["in"] = {}, out = {} }, sensors = { s = sensor }, on = { ["s.enter"] = report "in", ["s.exit"] = report "out" } }, options)
+  return kit.actor(
+    {
+      mem = { ["in"] = {}, out = {} },
+      sensors = { s = sensor },
+      on = { ["s.enter"] = report "in", ["s.exit"] = report "out" },
+    },
+    options
+  )
 end
 
 t.case("a sensor notices its tag, by overlap, a tick after the step", function()
@@ -48,7 +55,9 @@ end)
 for _, crowd in ipairs { 0, 40 } do
   t.case("a fast body crosses a thin sensor in one tick, among " .. crowd .. " more", function()
     local thin = watcher({ w = 1, h = 100, tag = "player" }, { x = 500 })
-    for i = 1, crowd do watcher({ w = 1, h = 100, tag = "player" }, { y = 1000 * i }) end
+    for i = 1, crowd do
+      watcher({ w = 1, h = 100, tag = "player" }, { y = 1000 * i })
+    end
     t.player(0, 0, { radius = 1 }):set_velocity(60000, 0)
     t.ticks(5)
     t.equal({ said(), #t.emits(nil, thin) }, { "in@2 out@2", 2 })
@@ -57,17 +66,22 @@ for _, crowd in ipairs { 0, 40 } do
   t.case("a fast sensor crosses a body in one tick, among " .. crowd .. " more", function()
     watcher({ radius = 1, tag = "player" }):set_velocity(60000, 0)
     t.player(500, 0)
-    for i = 1, crowd do t.player(0, 1000 * i) end
+    for i = 1, crowd do
+      t.player(0, 1000 * i)
+    end
     t.ticks(5)
     t.equal(said(), "in@2 out@2")
   end)
 end
 
 t.case("stay gives the nearest, once a tick, to a state that listens", function()
-  local a = kit.actor { sensors = { s = { radius = 100 } }, states = {
-    main = { on = { listen = "listening" } },
-    listening = { on = { ["s.stay"] = function(self, other) self:emit("stay", other) end } },
-  } }
+  local a = kit.actor {
+    sensors = { s = { radius = 100 } },
+    states = {
+      main = { on = { listen = "listening" } },
+      listening = { on = { ["s.stay"] = function(self, other) self:emit("stay", other) end } },
+    },
+  }
   t.player(80, 0)
   local nearer = t.player(-40, 0)
   t.ticks(5)
@@ -105,7 +119,8 @@ t.case("walls hide from sight, seams included, but not walls that block a tag", 
 end)
 
 t.case("an offset stays put, or turns if told", function()
-  local fixed, turning = watcher { radius = 5, offset = { 50, 0 } }, watcher { w = 10, h = 4, offset = { x = 50, y = 0 }, turns = true }
+  local fixed, turning =
+    watcher { radius = 5, offset = { 50, 0 } }, watcher { w = 10, h = 4, offset = { x = 50, y = 0 }, turns = true }
   local right, below = t.player(50, 0), t.player(0, 50)
   fixed:face(math.pi / 2)
   turning:face(math.pi / 2)
@@ -128,13 +143,20 @@ t.case("queries see this tick's spawns and teleports", function()
   t.equal({ world:near(110, 0, 60), world:near(0, 0, 41), world:near(0, 0, 500, "enemy") }, { { far, close }, {}, {} })
   t.equal(world:raycast(0, 0, 300, 0), { x = 200, y = 0, nx = -1, ny = 0, distance = 200 })
   t.equal(world:raycast(50, 0, 300, 0, "player").other, far)
-  t.equal({ world:line_of_sight(0, 0, 199, 0), world:line_of_sight(0, 0, 300, 0), world:raycast(0, 0, 0, 300) }, { true, false })
+  t.equal(
+    { world:line_of_sight(0, 0, 199, 0), world:line_of_sight(0, 0, 300, 0), world:raycast(0, 0, 0, 300) },
+    { true, false }
+  )
   t.near(far:clearance(0, 500), 500)
   t.near(t.player(0, 30, { type = "dynamic" }):clearance(0, 500), 192)
 end)
 
 t.case("a concave wall keeps its hollow", function()
-  world:wall { x = 0, y = 0, points = { { 0, 0 }, { 90, 0 }, { 90, 90 }, { 60, 90 }, { 60, 30 }, { 30, 30 }, { 30, 90 }, { 0, 90 } } }
+  world:wall {
+    x = 0,
+    y = 0,
+    points = { { 0, 0 }, { 90, 0 }, { 90, 90 }, { 60, 90 }, { 60, 30 }, { 30, 30 }, { 30, 90 }, { 0, 90 } },
+  }
   t.near(world:raycast(45, 200, 45, -200).y, 30)
   t.near(world:raycast(15, 200, 15, -200).y, 90)
   t.raises(function() world:wall { points = { { 0, 0 }, { 9, 9 }, { 9, 0 }, { 0, 9 } } } end, "crossing itself")
@@ -145,7 +167,10 @@ t.case("a grid has walls and cells, which can change", function()
   t.equal({ world:grid_size() }, { 4, 3, 10 })
   t.equal({ world:cell_at(15, 25) }, { 2, 3 })
   t.equal({ world:cell_position(2, 3) }, { 15, 25 })
-  t.equal({ world:cell(2, 2), world:cell(4, 3), world:is_wall(3, 2), world:is_wall(4, 2), world:is_wall(0, 0) }, { "é", " ", false, true, true })
+  t.equal(
+    { world:cell(2, 2), world:cell(4, 3), world:is_wall(3, 2), world:is_wall(4, 2), world:is_wall(0, 0) },
+    { "é", " ", false, true, true }
+  )
   t.near(world:raycast(15, 15, 100, 15).x, 30)
   world:set_cell(4, 2, ".")
   t.equal(world:raycast(15, 15, 100, 15), nil)

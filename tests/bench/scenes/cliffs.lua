@@ -1,0 +1,90 @@
+-- Workloads on which a simple design goes quadratic. Each takes a scale: 1 is usual, and 10 is ten times that.
+local cliffs = {}
+
+local function define(name, definition, run)
+  definition.initial, definition.states = "main", { main = run }
+  world:define(name, definition)
+end
+
+local function crowd(count, pitch, run, on)
+  define("member", { body = { radius = 8 }, tags = { "member" }, on = on }, run or function(self)
+    while true do self:move_to(self.home_x + self:random(-48, 48), self.home_y + self:random(-48, 48), 40) end
+  end)
+  local side = math.ceil(math.sqrt(count))
+  for i = 0, count - 1 do world:spawn("member", { x = i % side * pitch, y = i // side * pitch }) end
+  return side * pitch
+end
+
+local function director(run)
+  define("director", {}, run)
+  world:spawn("director")
+end
+
+local function sleep(self) self:wait(1000) end
+
+-- 500 bullets spawn and despawn every tick beside a crowd that is packed until it touches.
+function cliffs.bullets(scale)
+  local size = crowd(2000 * scale, 15.9)
+  define("shot", { body = { radius = 2 } }, function(self)
+    self:set_velocity(-300, 0)
+    self:wait(0.2)
+    self:despawn()
+  end)
+  director(function(self)
+    while true do
+      for _ = 1, 500 * scale do world:spawn("shot", { x = -80, y = self:random(0, size * math.sqrt(scale)) }) end
+      self:wait_tick()
+    end
+  end)
+end
+
+function cliffs.despawn_half(scale)
+  crowd(5000 * scale, 15.9, sleep)
+  director(function(self)
+    self:wait(0.1)
+    for i, member in ipairs(world:tagged("member")) do
+      if i % 2 == 0 then member:despawn() end
+    end
+  end)
+end
+
+function cliffs.one_point(scale) crowd(1000 * scale, 0, sleep) end
+
+function cliffs.timers(scale)
+  local function nothing() end
+  define("clock", {}, function(self)
+    for _ = 1, 100 do self:every(self:random(10, 100), nothing) end
+  end)
+  for _ = 1, 1000 * scale do world:spawn("clock") end
+end
+
+function cliffs.broadcast(scale)
+  crowd(10000 * scale, 64, sleep, { ping = function(self, n) self.mem.n = n end })
+  director(function(self)
+    self:every(0.1, function() world:broadcast("ping", world:tick()) end)
+  end)
+end
+
+-- 100 by 100 walkers over a million pixels, and ten times as many over a world that is wider to match.
+function cliffs.wide(scale) crowd(10000 * scale, 10000) end
+
+function cliffs.huge_bodies(scale)
+  local size = crowd(5000 * scale, 40)
+  define("giant", { body = { radius = 300, type = "kinematic" } }, function(self) self:set_velocity(30, 10) end)
+  local side = math.ceil(math.sqrt(4 * scale))
+  for i = 0, 4 * scale - 1 do
+    world:spawn("giant", { x = (i % side + 0.5) * size / side, y = (i // side + 0.5) * size / side })
+  end
+end
+
+function cliffs.sleepers(count)
+  for i = 0, count - 1 do
+    world:spawn("zombie", { x = i % 300 * 64, y = i // 300 * 64, params = { roam = 1, wait_time = 1000 } })
+  end
+end
+
+function cliffs.zombies(scale)
+  for i = 0, 10000 * scale - 1 do world:spawn("zombie", { x = i % 300 * 64, y = i // 300 * 64 }) end
+end
+
+return cliffs
