@@ -24,4 +24,4 @@ files["runtime/lua/annotations"] = annotations
 files["demos/embed/host.lua"] = { std = "lua54", read_globals = { "io", "os", "package" } }
 
 -- The benchmark's rival runs in LÖVE.
-files["tests/bench/peers/love"] = { std = "luajit+love", not_globals = { "world" } }
+files["tests/bench/peers/love"] = { std = "luajit", globals = { "love" }, not_globals = { "world" } }

@@ -55,6 +55,27 @@ bool sk_array_grow(SkMemory *memory, void *items_address, size_t *capacity, size
   return true;
 }
 
+/* The byte before the items says how far into its block they start. */
+void sk_mem_free_aligned(SkMemory *memory, void *items, size_t size) {
+  if (items) sk_mem_free(memory, (uint8_t *)items - ((uint8_t *)items)[-1], size + SK_CACHE_LINE);
+}
+
+bool sk_array_grow_aligned(SkMemory *memory, void *items_address, size_t *capacity, size_t wanted, size_t item_size) {
+  uint8_t *items;
+  memcpy(&items, items_address, sizeof items);
+  size_t grown = wanted + wanted / 2, size = *capacity * item_size, old_offset = items ? items[-1] : 0;
+  uint8_t *block = sk_mem_resize(memory, items ? items - old_offset : NULL, items ? size + SK_CACHE_LINE : 0,
+                                 grown * item_size + SK_CACHE_LINE);
+  if (!block) return false;
+  size_t offset = SK_CACHE_LINE - (uintptr_t)block % SK_CACHE_LINE;
+  items = block + offset;
+  if (offset != old_offset) memmove(items, block + old_offset, size);
+  items[-1] = (uint8_t)offset;
+  memcpy(items_address, &items, sizeof items);
+  *capacity = grown;
+  return true;
+}
+
 enum { FIRST_BLOCK = 2048, LARGEST_BLOCK = 256 * 1024, ALIGNMENT = 8 };
 
 struct SkArenaBlock {

@@ -61,6 +61,16 @@ bool sk_array_grow(SkMemory *memory, void *items_address, size_t *capacity, size
   (sk_mem_free(memory, (array).items, (array).capacity * sizeof(*(array).items)), \
    (void)memset(&(array), 0, sizeof(array)))
 
+/* The same two for an array that starts on a cache line, so that no item straddles more lines than it must. */
+enum { SK_CACHE_LINE = 64 };
+bool sk_array_grow_aligned(SkMemory *memory, void *items_address, size_t *capacity, size_t wanted, size_t item_size);
+void sk_mem_free_aligned(SkMemory *memory, void *items, size_t size);
+#define SK_RESERVE_ALIGNED(memory, array, wanted) \
+  ((wanted) <= (array).capacity ||                \
+   sk_array_grow_aligned(memory, &(array).items, &(array).capacity, wanted, sizeof(*(array).items)))
+#define SK_RELEASE_ALIGNED(memory, array) \
+  sk_mem_free_aligned(memory, (array).items, (array).capacity * sizeof(*(array).items))
+
 /* Loops with `item` pointing at each element. The body must not make the array grow. */
 // NOLINTBEGIN(bugprone-macro-parentheses): a type and a declared name cannot take them
 #define SK_EACH(type, item, array)                                               \

@@ -76,8 +76,9 @@ uint32_t sk_body_add(SkPhysics *physics, uint32_t id, void *owner, SkRig *rig, c
   uint32_t index = (uint32_t)physics->bodies.count;
   if (physics->unused.count) {
     index = physics->unused.items[--physics->unused.count];
-  } else if (SK_RESERVE(memory, physics->bodies, index + 1U) && SK_RESERVE(memory, physics->extras, index + 1U) &&
-             sk_bits_reserve(memory, &physics->awake, index) && sk_bits_reserve(memory, &physics->driven, index)) {
+  } else if (SK_RESERVE_ALIGNED(memory, physics->bodies, index + 1U) &&
+             SK_RESERVE(memory, physics->extras, index + 1U) && sk_bits_reserve(memory, &physics->awake, index) &&
+             sk_bits_reserve(memory, &physics->driven, index)) {
     physics->extras.count = ++physics->bodies.count;
   } else {
     return SK_NONE;

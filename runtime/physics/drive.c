@@ -21,7 +21,8 @@ void sk_body_wake(SkPhysics *physics, uint32_t index) {
   bool simple = !(body->flags & (SK_BODY_FROZEN | SK_BODY_PINNED)) && rig->type != SK_STATIC && !rig->rotates &&
                 extra->kick.x == 0 && extra->kick.y == 0 && !sk_axis_is_free(physics, index, 0) &&
                 !sk_axis_is_free(physics, index, 1);
-  body->flags &= ~(uint32_t)(SK_BODY_SIMPLE | SK_BODY_PUSHABLE);
+  body->flags &= ~(uint32_t)(SK_BODY_SIMPLE | SK_BODY_PUSHABLE | SK_BODY_HELD);
+  if (extra->axes[0] == SK_AXIS_HELD && extra->axes[1] == SK_AXIS_HELD) body->flags |= SK_BODY_HELD;
   if (rig->type == SK_DYNAMIC && !(body->flags & SK_BODY_PINNED)) body->flags |= SK_BODY_PUSHABLE;
   if (simple) {
     body->flags |= SK_BODY_SIMPLE;
@@ -36,7 +37,7 @@ void sk_body_wake(SkPhysics *physics, uint32_t index) {
 void sk_body_command(SkPhysics *physics, uint32_t index, SkVec velocity) {
   SkBody *body = sk_body(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);
-  if (extra->axes[0] == SK_AXIS_HELD && extra->axes[1] == SK_AXIS_HELD && !isnan(velocity.x) && !isnan(velocity.y)) {
+  if (body->flags & SK_BODY_HELD && !isnan(velocity.x) && !isnan(velocity.y)) {
     sk_body_steer(physics, index, velocity);
     return;
   }

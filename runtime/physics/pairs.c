@@ -5,7 +5,7 @@
 
 /* A packed crowd has about 25 neighbours each. Past CROWD a body is in a heap, where all pairs would be quadratic: it
  * then gets a few contacts each step, which is enough for the heap to spread. */
-enum { CROWD = 64, HEAP_CONTACTS = 3, LOOK_AHEAD = 8 };
+enum { CROWD = 64, HEAP_CONTACTS = 3, LOOK_AHEAD = 16 };
 #define SETTLED_OVERLAP (SK_SLOP + 0.01)
 
 static void propose(SkPhysics *physics, uint32_t a, uint32_t b) {
@@ -135,7 +135,7 @@ static Verdict judge_pair(const SkPhysics *physics, SkKeyed pair, bool fresh) {
   double reach_x = (double)a->half_x + b->half_x + SK_TOUCH_MARGIN;
   if (both & SK_BODY_ROUND) {
     double squared = sk_dot(offset, offset), settled = reach_x - SETTLED_OVERLAP;
-    if (squared > reach_x * reach_x || (squared > settled * settled && is_still(a) && is_still(b))) return NEAR;
+    if (squared > reach_x * reach_x || (is_still(a) && is_still(b) && squared > settled * settled)) return NEAR;
   } else if (fabs(offset.x) > reach_x || fabs(offset.y) > (double)a->half_y + b->half_y + SK_TOUCH_MARGIN) {
     return NEAR;
   }

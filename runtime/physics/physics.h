@@ -29,7 +29,8 @@ enum {
   SK_BODY_WAYPOINTS = 1 << 12, /* this tick's travel has corners */
   SK_BODY_DEFERRED = 1 << 13,  /* fast or bending: it moves after the others */
   SK_BODY_LISTED = 1 << 14,    /* in a grid */
-  SK_BODY_SHAPED = 1 << 15
+  SK_BODY_SHAPED = 1 << 15,
+  SK_BODY_HELD = 1 << 16 /* commanded on both axes */
 };
 
 /* What every step reads, in two cache lines. */
@@ -64,6 +65,7 @@ typedef struct SkPush {
 
 /* The rest of a body. */
 typedef struct SkBodyExtra {
+  SkPush pushes[SK_PUSHES];
   void *owner;
   const SkTags *tags;
   uint8_t axes[2]; /* SkAxis */
@@ -72,7 +74,7 @@ typedef struct SkBodyExtra {
   SkVec look;
   double angle, spin;
   uint32_t first_waypoint, waypoint_count;
-  SkPush pushes[SK_PUSHES];
+
 } SkBodyExtra;
 
 /* A body's id and slot. It is stale once the slot has another id. */

@@ -11,10 +11,12 @@
 #error "Skulk needs Chipmunk2D 7.0 with doubles: check this file against the new version's private structs."
 #endif
 
-enum { ITERATIONS = 10, GROUND = 0 };
+enum { ITERATIONS = 10, GROUND = 0, LOOK_AHEAD = 6 };
 #define OVERLAP_LEFT_EACH_FRAME 0.85 /* at 60 frames a second */
 #define SETTLED_SPEED 1e-3
 #define MAX_SPIN 1e3
+/* A correction smaller than this, in pixels a second, is not worth passing on to the neighbours. */
+#define NEGLIGIBLE_SPEED 0.05
 #define NUDGE 1e-7
 
 typedef struct Piece {
@@ -26,6 +28,7 @@ typedef struct Piece {
 typedef struct Touch {
   cpArbiter arbiter;
   struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
+  size_t applied_at;
 } Touch;
 
 typedef union Constraint {
@@ -38,6 +41,7 @@ typedef union Constraint {
 typedef struct Participant {
   cpBody body;
   uint32_t index, links;
+  size_t changed_at; /* by a count of the impulses applied in this step */
 } Participant;
 
 typedef struct SkSolver {
@@ -45,7 +49,7 @@ typedef struct SkSolver {
   Constraint blank_joints[3];
   SK_ARRAY(Participant) participants;
   SK_ARRAY(Touch) touches;
-  SK_ARRAY(cpArbiter *) unsettled;
+  SK_ARRAY(Touch *) unsettled;
   SK_ARRAY(Constraint) constraints; /* one for each joint; without a class if it has nothing to move */
 } SkSolver;
 
@@ -141,6 +145,7 @@ static cpBody *take_part(SkPhysics *physics, uint32_t index) {
     Participant *joining = &solver->participants.items[body->solver_slot];
     joining->index = index;
     joining->links = 0;
+    joining->changed_at = 0;
     fill_body(&joining->body, body->position, body->velocity);
     if (body->flags & SK_BODY_PUSHABLE) joining->body.m_inv = 1 / body->rig->mass;
     if (body->flags & SK_BODY_PUSHABLE && body->rig->rotates) {
@@ -247,6 +252,31 @@ static bool stands_alone(const cpArbiter *arbiter) {
          arbiter->u == 0;
 }
 
+/* Most of a crowd settles in two or three passes. A touch is solved again only if one of its bodies has changed. */
+static void apply_if_disturbed(Touch *touch, size_t count, bool always) {
+  Participant *a = (Participant *)touch->arbiter.body_a, *b = (Participant *)touch->arbiter.body_b;
+  if (!always && touch->applied_at > a->changed_at && touch->applied_at > b->changed_at) return;
+  const struct cpContact *point = touch->points;
+  double normal = point->jnAcc, tangent = point->jtAcc, bias = point->jBias;
+  cpArbiterApplyImpulse(&touch->arbiter);
+  bool exact = touch->arbiter.count == 1 && touch->arbiter.u == 0;
+  touch->applied_at = exact ? count + 1 : 0;
+  double change = fabs(point->jnAcc - normal) + fabs(point->jtAcc - tangent) + fabs(point->jBias - bias);
+  if (exact && change <= NEGLIGIBLE_SPEED * point->nMass) return;
+  if (a->body.m_inv != 0) a->changed_at = count;
+  if (b->body.m_inv != 0) b->changed_at = count;
+}
+
+static void fetch_ahead(const SkPhysics *physics, SkKeyed pair) {
+  const uint32_t bodies[] = {sk_high(pair.number), pair.key & SK_WALL_BIT ? sk_high(pair.number) : sk_low(pair.number)};
+  for (int i = 0; i < 2; i++) {
+    SK_PREFETCH(sk_body(physics, bodies[i]));
+    SK_PREFETCH(&sk_body(physics, bodies[i])->rig);
+    SK_PREFETCH(sk_body_extra(physics, bodies[i]));
+    SK_PREFETCH(&sk_body_extra(physics, bodies[i])->pushes[SK_PUSHES - 1].ny);
+  }
+}
+
 static void iterate(SkPhysics *physics) {
   SkSolver *solver = physics->solver;
   solver->unsettled.count = 0;
@@ -257,14 +287,16 @@ static void iterate(SkPhysics *physics) {
       cpArbiterApplyImpulse(&touch->arbiter);
     } else {
       cpArbiterApplyCachedImpulse(&touch->arbiter, 1);
-      solver->unsettled.items[solver->unsettled.count++] = &touch->arbiter;
+      touch->applied_at = 0;
+      solver->unsettled.items[solver->unsettled.count++] = touch;
     }
   }
   SK_EACH (Constraint, joint, solver->constraints) {
     if (joint->base.klass) joint->base.klass->applyCachedImpulse(&joint->base, 1);
   }
+  size_t count = 0;
   for (int pass = 0; pass < ITERATIONS; pass++) {
-    SK_EACH (cpArbiter *, arbiter, solver->unsettled) cpArbiterApplyImpulse(*arbiter);
+    SK_EACH (Touch *, touch, solver->unsettled) apply_if_disturbed(*touch, count += 2, solver->constraints.count > 0);
     SK_EACH (Constraint, joint, solver->constraints) {
       if (joint->base.klass) joint->base.klass->applyImpulse(&joint->base, physics->dt);
     }
@@ -321,12 +353,14 @@ void sk_solver_run(SkPhysics *physics) {
   }
   solver->participants.count = GROUND + 1;
   solver->participants.items[GROUND].links = 0;
+  solver->participants.items[GROUND].changed_at = 0;
   fill_body(&solver->participants.items[GROUND].body, sk_vec(0, 0), sk_vec(0, 0));
 
   double bias = 1 - pow(OVERLAP_LEFT_EACH_FRAME, 60 * physics->dt);
   double least_bounce = 2 * sk_length(physics->gravity) * physics->dt + SETTLED_SPEED; /* or a resting ball would hop */
   size_t earlier = 0;
   SK_EACH (SkKeyed, pair, physics->touching) {
+    if (pair + LOOK_AHEAD < physics->touching.items + touches) fetch_ahead(physics, pair[LOOK_AHEAD]);
     while (earlier < old.count && old.items[earlier].key < pair->key) earlier++;
     bool lasting = earlier < old.count && old.items[earlier].key == pair->key;
     add_touch(physics, *pair, lasting ? &old.items[earlier] : NULL, bias, least_bounce);

@@ -173,7 +173,7 @@ void sk_physics_free(SkPhysics *physics) {
   for (size_t i = 0; i < SK_COUNT_OF(lists); i++) SK_RELEASE(memory, *lists[i]);
   SkNotices *notices[] = {&physics->bumps, &physics->exits, &physics->entries, &physics->stays};
   for (size_t i = 0; i < SK_COUNT_OF(notices); i++) SK_RELEASE(memory, *notices[i]);
-  SK_RELEASE(memory, physics->bodies);
+  SK_RELEASE_ALIGNED(memory, physics->bodies);
   SK_RELEASE(memory, physics->extras);
   SK_RELEASE(memory, physics->unused);
   SK_RELEASE(memory, physics->awake);

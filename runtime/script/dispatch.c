@@ -1,7 +1,7 @@
 /* The parts of a tick that wake scripts: alarms, then events. */
 #include "script/internal.h"
 
-enum { FAR_AHEAD = 6, NEAR_AHEAD = 3, LEAST_SPARE_THREADS = 256, THREADS_FREED_PER_TICK = 64 };
+enum { FAR_AHEAD = 8, AGENT_HEADER_BYTES = 96, LEAST_SPARE_THREADS = 256, THREADS_FREED_PER_TICK = 64 };
 
 /* An actor's alarms in one tick share a budget, and so do its events. Each adds a little, so that a great many small
  * ones are no runaway. */
@@ -80,14 +80,30 @@ static void ring(lua_State *L, SkTask *task) {
   }
 }
 
-/* Thousands of actors do not fit in the cache, and each wake-up follows a chain of pointers. */
+static const SkTask *coming_task(const SkScript *script, size_t ahead) {
+  const SkTask *task = (const SkTask *)sk_clock_peek(&script->sim->clock, ahead);
+  return task && task->alarm.due && task->kind < SK_TIMER_STATE ? task : NULL;
+}
+
+/* Thousands of actors do not fit in the cache, and each wake-up follows a chain of pointers. So each link is asked for
+ * a few wake-ups before the next is needed. */
 static void prefetch_coming(const SkScript *script) {
-  const SkTask *far = (const SkTask *)sk_clock_peek(&script->sim->clock, FAR_AHEAD);
-  const SkTask *near = (const SkTask *)sk_clock_peek(&script->sim->clock, NEAR_AHEAD);
-  if (far) SK_PREFETCH(&far->agent);
-  if (!near) return;
-  SK_PREFETCH(near->agent);
-  SK_PREFETCH(near->thread.L);
+  const char *record = (const char *)sk_clock_peek(&script->sim->clock, FAR_AHEAD);
+  for (size_t at = 0; record && at < sizeof(SkTask) + SK_CACHE_LINE - 8; at += SK_CACHE_LINE) SK_PREFETCH(record + at);
+  const SkTask *task = coming_task(script, 5);
+  if (task) {
+    const char *agent = (const char *)task->agent;
+    for (int at = -AGENT_HEADER_BYTES; at < 2 * SK_CACHE_LINE; at += SK_CACHE_LINE) SK_PREFETCH(agent + at);
+    sk_sandbox_prefetch(task->thread.L, 0);
+  }
+  if ((task = coming_task(script, 3))) {
+    sk_sandbox_prefetch(task->thread.L, 1);
+    const SkBody *body = sk_body(&script->sim->physics, task->agent->actor.body);
+    SK_PREFETCH(body);
+    SK_PREFETCH(&body->command);
+  }
+  if ((task = coming_task(script, 2))) sk_sandbox_prefetch(task->thread.L, 2);
+  if ((task = coming_task(script, 1))) sk_sandbox_prefetch(task->thread.L, 3);
 }
 
 void sk_script_ring_alarms(lua_State *L) {
@@ -201,7 +217,10 @@ void sk_script_deliver_events(lua_State *L) {
   for (const SkEvent *event; !script->heap_full && !script->memory->failed && (event = sk_events_peek(sim, 0));
        sim->delivered++) {
     const SkEvent *coming = sk_events_peek(sim, FAR_AHEAD);
-    if (coming) SK_PREFETCH(sk_agent_of(coming->target));
+    if (coming) {
+      SK_PREFETCH(sk_agent_of(coming->target));
+      SK_PREFETCH(&coming->target->faulted);
+    }
     deliver(L, script, event, &purse);
   }
 }

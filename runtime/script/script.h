@@ -194,10 +194,12 @@ typedef struct SkAgent {
   bool own_params;                      /* or still the behaviour's table, to be copied before a script sees it */
   bool enter_owed, run_owed, exit_owed; /* what its state has still to have run */
   bool run_finished;
-  bool unsettled; /* it is listed for sk_turn_end() to attend to */
-  bool leaving;   /* on the way to `next_state`, with the old one's tasks cancelled */
-  bool overran;   /* over budget: no more of its code may run */
-  bool buried;    /* dead and cleaned up */
+  bool unsettled;      /* it is listed for sk_turn_end() to attend to */
+  bool leaving;        /* on the way to `next_state`, with the old one's tasks cancelled */
+  bool overran;        /* over budget: no more of its code may run */
+  bool buried;         /* dead and cleaned up */
+  SkState *next_state; /* asked for, and not yet entered; its argument is the script's `next_arg` */
+  SkTask *doomed;      /* the latest first */
   SkActor actor;
   SkBehaviour *behaviour; /* null once buried */
   int anchor;             /* a registry reference; LUA_NOREF once only scripts hold it */
@@ -205,10 +207,8 @@ typedef struct SkAgent {
   uint32_t created; /* tasks and timers */
   uint32_t visit;   /* counts changes of state */
   SkName next_cause;
-  SkState *next_state; /* asked for, and not yet entered; its argument is the script's `next_arg` */
   SkTaskList tasks, timers;
-  SkTask *doomed; /* the latest first */
-  int64_t since;  /* the tick at which it entered its state */
+  int64_t since; /* the tick at which it entered its state */
   int64_t faulted_at;
   SkFault *fault;
   SK_ARRAY(SkCredit) credits;

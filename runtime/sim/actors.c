@@ -54,7 +54,8 @@ bool sk_actor_add(SkSim *sim, SkActor *actor, SkRig *rig, const SkTags *tags) {
   actor->body = SK_NONE;
   actor->last_tags = tags;
   uint32_t slots = (uint32_t)sim->physics.bodies.count + 1;
-  if (!SK_RESERVE(sim->memory, sim->movers, slots) || !sk_bits_reserve(sim->memory, &sim->moving, slots)) return false;
+  if (!SK_RESERVE_ALIGNED(sim->memory, sim->movers, slots) || !sk_bits_reserve(sim->memory, &sim->moving, slots))
+    return false;
   SkKeyed *entry = sk_map_put(sim->memory, &sim->by_id, actor->id);
   if (!entry) return false;
   actor->body = sk_body_add(&sim->physics, actor->id, actor, rig, tags, actor->home);

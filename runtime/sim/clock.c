@@ -1,8 +1,12 @@
 #include "sim/clock.h"
 
-void sk_clock_advance(SkClock *clock, SkMemory *memory) {
+void sk_clock_advance(SkClock *clock) {
+  SkMemory *memory = clock->memory;
   clock->tick++;
-  clock->due.count = clock->rung = 0;
+  SkKeyedList spent = clock->due;
+  clock->due = clock->next;
+  clock->next = spent;
+  clock->next.count = clock->rung = 0;
   SkAlarm **link = &clock->wheel[(uint64_t)clock->tick % SK_WHEEL_SIZE];
   for (SkAlarm *alarm = *link; alarm; alarm = alarm->next) {
     if (alarm->due == clock->tick && SK_PUSH(memory, clock->due, (SkKeyed){alarm->order, {.pointer = alarm}})) {
@@ -19,8 +23,9 @@ void sk_clock_advance(SkClock *clock, SkMemory *memory) {
 
 SkAlarm *sk_clock_ring(SkClock *clock) {
   while (clock->rung < clock->due.count) {
-    SkAlarm *alarm = clock->due.items[clock->rung++].pointer;
-    if (alarm->due != clock->tick) continue;
+    const SkKeyed *entry = &clock->due.items[clock->rung++];
+    SkAlarm *alarm = entry->pointer;
+    if (alarm->due != clock->tick || alarm->order != entry->key) continue;
     alarm->due = 0;
     return alarm;
   }

@@ -6,7 +6,7 @@
 
 enum { SK_WHEEL_SIZE = 2048 };
 
-/* It lives inside its owner, whose memory must stay readable until the tick's end even if the owner is freed. All
+/* It lives inside its owner, whose memory must stay readable until the next tick's end even if the owner is freed. All
  * zeros is unset. */
 typedef struct SkAlarm {
   struct SkAlarm *next, **link;
@@ -19,7 +19,9 @@ typedef struct SkClock {
   int64_t tick;
   uint32_t rate;
   double dt;
+  SkMemory *memory;
   SkKeyedList due;
+  SkKeyedList next; /* those set for the next tick, which is most of them; some may have been cleared since */
   size_t rung;
   SkAlarm *wheel[SK_WHEEL_SIZE];
 } SkClock;
@@ -43,6 +45,8 @@ static inline void sk_alarm_clear(SkAlarm *alarm) {
 static inline void sk_alarm_set(SkClock *clock, SkAlarm *alarm, int64_t due) {
   sk_alarm_clear(alarm);
   alarm->due = due;
+  if (due == clock->tick + 1 && SK_PUSH(clock->memory, clock->next, (SkKeyed){alarm->order, {.pointer = alarm}}))
+    return;
   alarm->link = &clock->wheel[(uint64_t)due % SK_WHEEL_SIZE];
   alarm->next = *alarm->link;
   if (alarm->next) alarm->next->link = &alarm->next;
@@ -50,7 +54,7 @@ static inline void sk_alarm_set(SkClock *clock, SkAlarm *alarm, int64_t due) {
 }
 
 /* Begins the next tick. */
-void sk_clock_advance(SkClock *clock, SkMemory *memory);
+void sk_clock_advance(SkClock *clock);
 /* The next of this tick's alarms that is still set, now cleared; null after the last. */
 SkAlarm *sk_clock_ring(SkClock *clock);
 /* The alarm that will probably ring `ahead` calls from now, for prefetching; or null. */

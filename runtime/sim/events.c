@@ -5,6 +5,7 @@
 enum { BYTES_PER_EVENT = 128, BYTES_PER_COPY = 1024 };
 /* Those who send fewer in a tick are not the cause of a flood, and may go past the limit by as much again. */
 enum { FEW_EVENTS = 16 };
+enum { LOOK_AHEAD = 8 };
 
 void sk_events_queue(SkSim *sim, SkEvent event) {
   event.target_id = event.target->id;
@@ -80,6 +81,8 @@ static void remember_loss(SkSim *sim, SkActor *actor, const SkNotice *notice) {
 
 static void queue_notices(SkSim *sim, const SkNotices *notices, SkEventKind kind) {
   SK_EACH (const SkNotice, notice, *notices) {
+    if (notice + LOOK_AHEAD < notices->items + notices->count)
+      SK_PREFETCH(&sk_body_extra(&sim->physics, notice[LOOK_AHEAD].body)->owner);
     SkEvent event = {sk_actor_of_body(sim, notice->body),
                      kind == SK_EVENT_BUMP ? sim->bump : notice->name,
                      kind,

@@ -8,6 +8,7 @@ bool sk_sim_init(SkSim *sim, SkMemory *memory, SkNames *names, const skulk_optio
   sim->outbox = outbox;
   sim->bump = sk_name(names, "bump");
   sim->queue_number = 1;
+  sim->clock.memory = memory;
   sim->clock.rate = options->tick_rate;
   sim->clock.dt = 1.0 / options->tick_rate;
   return sk_physics_init(&sim->physics, memory, names, sim->clock.dt, options->max_events) && sim->bump;
@@ -34,12 +35,13 @@ void sk_sim_free(SkSim *sim) {
   free_queue(memory, &sim->delivering);
   SK_RELEASE(memory, sim->departed);
   SK_RELEASE(memory, sim->delivery_order);
-  SK_RELEASE(memory, sim->movers);
+  SK_RELEASE_ALIGNED(memory, sim->movers);
   SK_RELEASE(memory, sim->moving);
   SK_RELEASE(memory, sim->closing);
   SK_RELEASE(memory, sim->stuck);
   SK_RELEASE(memory, sim->finishes);
   SK_RELEASE(memory, sim->clock.due);
+  SK_RELEASE(memory, sim->clock.next);
 }
 
 void sk_sim_mark_names(SkSim *sim) {

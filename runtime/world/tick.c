@@ -18,7 +18,7 @@ static void run_tick(lua_State *L, void *context) {
   double began = timed ? sk_platform_seconds() : 0;
   world->timed_ticks += timed;
 
-  sk_clock_advance(&sim->clock, &world->memory);
+  sk_clock_advance(&sim->clock);
   sim->step_is_coming = true;
   sk_events_take(sim);
   sk_script_ring_alarms(L);

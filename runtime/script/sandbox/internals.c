@@ -151,3 +151,21 @@ bool sk_internals_probe_code(lua_State *L) {
   lua_sethook(L, NULL, 0, 0);
   return sk_sandbox_of(L)->inner->operations_seen == 2211143; /* a digit for each SkOperation */
 }
+
+void sk_sandbox_prefetch(lua_State *thread, int stage) {
+  enum { STATE_LINES = 4, STACK_LINES = 6, TOP_WORD = 2 };
+  lua_Debug frame;
+  if (stage == 0) {
+    for (int line = 0; line < STATE_LINES; line++) SK_PREFETCH((const char *)thread + (ptrdiff_t)line * SK_CACHE_LINE);
+  } else if (lua_getstack(thread, stage - 1, &frame)) {
+    SK_PREFETCH(frame.i_ci);
+    SK_PREFETCH((const char *)frame.i_ci + SK_CACHE_LINE - 1);
+  }
+  if (stage != 1) return;
+  /* If this word is not the top of the stack, nothing is lost but the hint. */
+  uintptr_t top;
+  memcpy(&top, (const char *)thread + TOP_WORD * sizeof top, sizeof top);
+  for (uintptr_t line = 0; line < STACK_LINES; line++) {
+    SK_PREFETCH((const void *)(top + (2 - line) * SK_CACHE_LINE)); // NOLINT(performance-no-int-to-ptr)
+  }
+}

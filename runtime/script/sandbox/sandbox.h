@@ -74,6 +74,10 @@ lua_State *sk_sandbox_new_thread(lua_State *L);
  * even where the thread ended or yielded just after the trip. A thread that returned may be used again. */
 int sk_sandbox_resume(lua_State *thread, lua_State *from, int arg_count, int *result_count);
 
+/* Asks the cache for what resuming a thread will read: its state at stage 0, and one more of its calls at each later
+ * stage. A stage waits for the one before it, so leave some time between them. */
+void sk_sandbox_prefetch(lua_State *thread, int stage);
+
 /* Closes the <close> variables of a thread that is suspended or has failed, within the budget, and empties it. Calls
  * must not nest. On LUA_OK the thread may be used again; otherwise the error is on its stack, and it must be dropped.
  * After an over-budget stop, drop a thread without closing it. */
