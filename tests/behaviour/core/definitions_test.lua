@@ -49,11 +49,16 @@ end)
 for wrong, expected in pairs {
   ["return {\nstats = {} }"] = "orc.lua:2: unknown key 'stats' in the definition; did you mean 'states'?",
   ["return { body = {\nraduis = 1 } }"] = "orc.lua:2: unknown key 'raduis' in 'body'; did you mean 'radius'?",
-  ["return { sensors = { eyes = { radius = 1,\ntga = 'x' } } }"] = "orc.lua:2: unknown key 'tga' in the sensor 'eyes'; did you mean 'tag'?",
-  ["return { states = { walk = {} },\ninitial = 'wlak' }"] = "orc.lua:2: unknown state 'wlak' in `initial`; did you mean 'walk'?",
-  ["return { initial = 'walk', states = { walk = {\nentre = print } } }"] = "orc.lua:2: unknown key 'entre' in the state \"walk\"; did you mean 'enter'?",
-  ["return { initial = 'walk', states = { walk = {} },\non = { x = 'wakl' } }"] = "orc.lua:2: unknown state 'wakl' in `on`; did you mean 'walk'?",
-  ["return { sensors = { eyes = { radius = 1 } },\non = { ['eye.enter'] = print } }"] = "orc.lua:2: the event 'eye.enter' names no sensor of this behaviour; did you mean 'eyes.enter'?",
+  ["return { sensors = { eyes = { radius = 1,\ntga = 'x' } } }"] =
+    "orc.lua:2: unknown key 'tga' in the sensor 'eyes'; did you mean 'tag'?",
+  ["return { states = { walk = {} },\ninitial = 'wlak' }"] =
+    "orc.lua:2: unknown state 'wlak' in `initial`; did you mean 'walk'?",
+  ["return { initial = 'walk', states = { walk = {\nentre = print } } }"] =
+    "orc.lua:2: unknown key 'entre' in the state \"walk\"; did you mean 'enter'?",
+  ["return { initial = 'walk', states = { walk = {} },\non = { x = 'wakl' } }"] =
+    "orc.lua:2: unknown state 'wakl' in `on`; did you mean 'walk'?",
+  ["return { sensors = { eyes = { radius = 1 } },\non = { ['eye.enter'] = print } }"] =
+    "orc.lua:2: the event 'eye.enter' names no sensor of this behaviour; did you mean 'eyes.enter'?",
   ["return { sensors = { eyes = { radius = 1 } },\non = { ['eyes.entr'] = print } }"] = "did you mean 'eyes.enter'?",
   ["return { states = { walk = {} } }"] = 'initial = "walk"',
   ["return { mem = { f = print } }"] = "'f' is a function",
@@ -78,7 +83,8 @@ t.case("a misspelt state or sensor that shows only at run time is a fault at its
   t.write("orc.lua", "return { initial = 'walk', states = { walk = function()\n\nreturn 'wakl' end } }")
   t.write(
     "elf.lua",
-    "return { sensors = { eyes = { radius = 1 } }, initial = 'a', states = { a = function(self)\nself:sensed('eye') end } }"
+    "return { sensors = { eyes = { radius = 1 } }, initial = 'a', \z
+      states = { a = function(self)\nself:sensed('eye') end } }"
   )
   world:spawn("orc")
   world:spawn("elf")

@@ -45,7 +45,8 @@ end)
 
 t.case("credit ends with the visit to the state", function()
   local source =
-    "return { on = { again = function() return 'main' end }, initial = 'main', states = { main = function(self) self:wait(1, 'a'); self:emit('$') end } }"
+    "return { on = { again = function() return 'main' end }, initial = 'main', \z
+      states = { main = function(self) self:wait(1, 'a'); self:emit('$') end } }"
   save("orc.lua", source, "old")
   local orc = world:spawn("orc")
   t.ticks(50)
@@ -88,7 +89,8 @@ for problem, text in pairs {
   ["orc.lua:1: boom"] = "error('boom')",
   ["unknown state 'gone'"] = "return { initial = 'gone', states = { main = {} } }",
   ["no nowhere.lua"] = "require 'nowhere'",
-  ["'radius' must be"] = "return { params = { size = 1 }, body = function(params) return { radius = -params.size } end }",
+  ["'radius' must be"] =
+    "return { params = { size = 1 }, body = function(params) return { radius = -params.size } end }",
 } do
   t.case("a broken save is refused and the old code plays on: " .. problem, function()
     t.expect_refused_reload(problem)
@@ -109,7 +111,8 @@ end
 t.case("a helper is validated with all that requires it, and taken once the two agree", function()
   t.expect_refused_reload("unknown state")
   local user =
-    "return { initial = require 'first', states = { $ = function(self) self:emit(require 'first'); self:wait(99) end } }"
+    "return { initial = require 'first', \z
+      states = { $ = function(self) self:emit(require 'first'); self:wait(99) end } }"
   save("first.lua", "return '$'", "a")
   save("orc.lua", user, "a")
   world:spawn("orc")
@@ -136,7 +139,8 @@ end)
 
 t.case("an actor takes the new params, tags, body and sensors, and keeps its overrides", function()
   local source =
-    "return { params = { a = $, b = $ }, mem = { kept = $, ['new$'] = true }, tags = { 'v$' }, body = { radius = $ }, sensors = { s = { radius = 40 * $ } } }"
+    "return { params = { a = $, b = $ }, mem = { kept = $, ['new$'] = true }, tags = { 'v$' }, \z
+      body = { radius = $ }, sensors = { s = { radius = 40 * $ } } }"
   save("orc.lua", source, "1")
   local orc = world:spawn("orc", { params = { b = 9 }, tags = { "boss" } })
   local player = t.player(70, 0)
@@ -204,7 +208,8 @@ end)
 
 t.case("an actor whose state has gone goes to initial", function()
   local source =
-    "return { initial = '$', states = { $ = { enter = function(self) self:emit('enter-$') end, exit = function(self) self:emit('exit-$') end } } }"
+    "return { initial = '$', states = { $ = { enter = function(self) self:emit('enter-$') end, \z
+      exit = function(self) self:emit('exit-$') end } } }"
   save("orc.lua", source, "old")
   local orc = world:spawn("orc")
   t.ticks(2)
