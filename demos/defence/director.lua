@@ -1,4 +1,5 @@
 -- Sends the waves, and says who has won.
+local health = require "skulk.health"
 local rules = require "rules"
 
 local ROADS = { "north", "south" }
@@ -16,7 +17,8 @@ local function send_mob(self)
   local stats, start = rules.mobs[kind], world:markers(road)[1]
   local params = { route = road, speed = stats.speed, radius = stats.radius }
   local mob = world:spawn("route_mob", { x = start.x, y = start.y, params = params })
-  mob.mem.kind, mob.mem.health, mob.mem.full_health = kind, stats.health * wave.toughness, stats.health * wave.toughness
+  -- A route_mob knows nothing of kinds or health, so the game adds them to its mem.
+  mob.mem.kind, mob.mem.health = kind, health.new(stats.health * wave.toughness)
   mob:show("variant", kind)
   self.mem.sent = sent + 1
 end

@@ -1,4 +1,5 @@
 -- The numbers of the game, and the few things that several of its scripts do.
+local health = require "skulk.health"
 
 local rules = { cell = 32, columns = 25, rows = 13, gold = 90, lives = 10 }
 
@@ -43,18 +44,14 @@ function rules.earn(gold)
   rules.show_score()
 end
 
----A route_mob knows nothing of health, so the game keeps that in the mob's mem.
 ---@param mob skulk.Actor
 ---@param damage number
 function rules.hurt(mob, damage)
-  local mem = mob.mem
-  mem.health = mem.health - damage
-  mob:show("health", mem.health / mem.full_health)
-  if mem.health > 0 or not mob:alive() then return end
-  local x, y = mob:position()
-  world:emit("view.burst", { x = x, y = y, color = rules.mobs[mem.kind].color })
-  rules.earn(rules.mobs[mem.kind].bounty)
-  mob:despawn()
+  local _, killed = health.damage(mob, damage)
+  if not killed then return end
+  local kind, x, y = rules.mobs[mob.mem.kind], mob:position()
+  world:emit("view.burst", { x = x, y = y, color = kind.color })
+  rules.earn(kind.bounty)
 end
 
 return rules

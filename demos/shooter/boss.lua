@@ -1,4 +1,5 @@
 -- The mothership: three phases, each with its own pattern. Steady fire staggers it.
+local bullets = require "skulk.bullets"
 local space = require "space"
 
 local PHASES = { "fans", "rings", "spiral" }
@@ -72,13 +73,15 @@ return {
       end,
     },
 
-    fans = phase(70, 0.9, function(self, count) space.fire(self, space.aim(self), 5 + count % 2, 0.2, 170) end),
+    fans = phase(70, 0.9, function(self, count) space.fire_at_pilot(self, 5 + count % 2, 170) end),
 
-    rings = phase(45, 0.8, function(self, count) space.fire(self, count * 0.4, 24, 2 * math.pi / 24, 125) end),
+    rings = phase(45, 0.8, function(self, count)
+      bullets.ring(self, { type = "bullet", count = 24, angle = count * 0.4, speed = 125, offset = 30 })
+    end),
 
     spiral = phase(25, 0.11, function(self, count)
-      space.fire(self, count * 0.23, 4, math.pi / 2, 130)
-      if count % 14 == 0 then space.fire(self, space.aim(self), 3, 0.15, 200) end
+      bullets.ring(self, { type = "bullet", count = 4, angle = count * 0.23, speed = 130, offset = 30 })
+      if count % 14 == 0 then space.fire_at_pilot(self, 3, 200) end
     end),
 
     wreck = {

@@ -2,7 +2,7 @@
 
 ---@type skulk.Definition
 return {
-  params = { angle = 0, speed = 120 },
+  params = { angle = 0, speed = 120, source = false },
   tags = { "hazard" },
   body = { radius = 3, type = "kinematic", solid = false },
   initial = "fly",

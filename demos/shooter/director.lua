@@ -21,7 +21,7 @@ local function fire_ships(self)
   for _, ship in ipairs(world:tagged("enemy")) do
     local _, y = ship:position()
     if y > space.top and y < space.bottom / 2 and self:random() < 0.35 then
-      space.fire(ship, space.aim(ship), 1, 0, 190)
+      space.fire_at_pilot(ship, 1, 190)
     end
   end
 end

@@ -1,4 +1,5 @@
 -- The playing field, and the few things that several of the game's scripts do.
+local bullets = require "skulk.bullets"
 
 local space = { left = -300, right = 300, top = 0, bottom = 560, lives = 5 }
 
@@ -20,24 +21,13 @@ function space.destroy(actor, points)
   actor:despawn()
 end
 
----Fires bullets in a fan about an angle. A spread of 2 pi / count makes a ring.
+---Fires a fan of bullets at the pilot, if there still is one.
 ---@param from skulk.Actor
----@param angle number
 ---@param count integer
----@param spread number between neighbours
 ---@param speed number
-function space.fire(from, angle, count, spread, speed)
-  local x, y = from:position()
-  for i = 1, count do
-    world:spawn("bullet", { x = x, y = y, params = { angle = angle + spread * (i - (count + 1) / 2), speed = speed } })
-  end
-end
-
----@param from skulk.Actor
----@return number angle toward the pilot, or straight down if there is none
-function space.aim(from)
+function space.fire_at_pilot(from, count, speed)
   local pilot = world:find("pilot")
-  return pilot and from:angle_to(pilot) or math.pi / 2
+  if pilot then bullets.aimed(from, pilot, { type = "bullet", count = count, speed = speed }) end
 end
 
 return space

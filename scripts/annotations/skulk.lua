@@ -2,7 +2,7 @@
 -- The script API, for the Lua language server: definitions and actors. world.lua has the world.
 -- Units are pixels, seconds and radians, and y points down.
 
----@alias skulk.Data nil|boolean|number|string|table|skulk.Actor Plain data: no functions and no metatables.
+---@alias skulk.Data nil|boolean|number|string|table|userdata Plain data, actors included: no functions or metatables.
 ---@alias skulk.Point number[]|{ x: number, y: number }
 ---@alias skulk.MoveFailure "blocked"|"gone"|"no_path"|"replaced"
 ---@alias skulk.Action fun(self: skulk.Actor, arg: any): any, any It may return a state's name, and its argument.

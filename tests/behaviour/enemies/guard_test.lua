@@ -151,6 +151,15 @@ t.case("his sight turns with his head", function()
   t.in_state(g, "look")
 end)
 
+t.case("his sight follows his body again after a look", function()
+  local g = guard { direction = "right", speed = 0 }
+  t.run_until_state(g, "look")
+  t.run_until_state(g, "march")
+  g:face(math.pi)
+  t.player(-60, 0)
+  t.run_until_state(g, "charge", 0.1)
+end)
+
 t.case("does not charge sideways at a player who is ahead", function()
   local g = guard { direction = "right", charge_time = 0.5 }
   t.player(120, 0)

@@ -152,6 +152,14 @@ t.case("chases a player within notice, then faces and attacks him, one action a 
   t.equal(t.states(p), { "patrol", "chase", "attack", "patrol" })
 end)
 
+t.case("chases round a body that is in its way", function()
+  build(HALL)
+  local p = patroller(2, 2)
+  world:spawn("puppet", { x = 40, y = 24 })
+  player(5, 3)
+  t.equal(walk(p, 3), "2,3 3,3 4,3")
+end)
+
 t.case("does not notice a player behind a wall", function()
   build { "#######", "#  #  #", "#######" }
   local p = patroller(2, 2)

@@ -83,6 +83,13 @@ t.case("a fast mob passes through a slow one", function()
   t.at(fast, 90, 0)
 end)
 
+t.case("does not push a player off its road", function()
+  mark("route1", BENDS)
+  local player = t.player(50, 2, { type = "dynamic" })
+  t.run_until_emit("arrived", mob())
+  t.at(player, 50, 2)
+end)
+
 t.case("markers up to its radius off the line count, and no others", function()
   mark("route1", { { 2, -1, "right" }, { 50, 9, "up" }, { 100, 7, "Down" }, { 97, 80 } })
   local m = mob()
