@@ -2,9 +2,9 @@
 
 #define IN_LINE 1e-3
 /* A cell gets another lead only if that saves this fraction of the distance, and these pixels. */
-#define WORTH_FRACTION 0.002
-#define WORTH_PIXELS 0.05
-enum { MAX_LEADS_PER_CELL = 24, LOOK_AHEAD = 64 };
+#define WORTH_FRACTION 0.005
+#define WORTH_PIXELS 1.0
+enum { MAX_LEADS_PER_CELL = 24, LOOK_AHEAD = 16 };
 
 /* 1 if `point` is clearly left of the ray from `from` through `through`, -1 if clearly right, and otherwise 0. */
 static int side_of(SkVec from, SkVec through, SkVec point) {
@@ -13,38 +13,31 @@ static int side_of(SkVec from, SkVec through, SkVec point) {
   return (cross > doubt) - (cross < -doubt);
 }
 
-static void bend_at(SkLead *lead, SkVec corner) {
-  lead->distance += sk_distance(lead->corner, corner);
-  lead->corner = corner;
+static const SkPost *post_at(const SkField *field, uint32_t post) {
+  return &field->leads.items[post / 2].ends[post % 2];
 }
 
-/* Pulls the string on to the opening between `left` and `right`, or to a point if they are the same. */
-static void pull(SkLead *lead, SkVec left, SkVec right) {
-  for (int bends = 0; bends < 2 && lead->onward != SK_NONE; bends++) {
-    if (side_of(lead->corner, lead->left_limit, right) > 0) {
-      bend_at(lead, lead->left_limit);
-    } else if (side_of(lead->corner, lead->right_limit, left) < 0) {
-      bend_at(lead, lead->right_limit);
-    } else {
-      if (side_of(lead->corner, lead->left_limit, left) <= 0) lead->left_limit = left;
-      if (side_of(lead->corner, lead->right_limit, right) >= 0) lead->right_limit = right;
-      return;
-    }
-    if (sk_same(lead->corner, lead->left) || sk_same(lead->corner, lead->right)) break;
-    lead->left_limit = lead->left;
-    lead->right_limit = lead->right;
+/* The last post that the string touches on its way to a point of the lead's cell. The strings to the portal's two ends
+ * make a funnel, and each is followed back until the point is round its corner, or they join. */
+static uint32_t last_bend(const SkField *field, uint32_t lead, SkVec point) {
+  uint32_t posts[2] = {2 * lead, 2 * lead + 1};
+  while (posts[0] != posts[1]) {
+    int end = posts[1] > posts[0];
+    const SkPost *post = post_at(field, posts[end]);
+    if (side_of(post_at(field, post->via)->at, post->at, point) == (end ? -1 : 1)) return posts[end];
+    posts[end] = post->via;
   }
-  lead->left_limit = left;
-  lead->right_limit = right;
+  return posts[0];
 }
 
-static double distance_by(SkLead lead, SkVec from) {
-  pull(&lead, from, from);
-  return lead.distance + sk_distance(lead.corner, from);
+static SkPost post_for(const SkField *field, uint32_t lead, SkVec point) {
+  uint32_t via = last_bend(field, lead, point);
+  const SkPost *bend = post_at(field, via);
+  return (SkPost){point, bend->distance + sk_distance(bend->at, point), via};
 }
 
 double sk_field_distance(const SkField *field, uint32_t lead, SkVec from) {
-  return distance_by(field->leads.items[lead], from);
+  return post_for(field, lead, from).distance;
 }
 
 static uint32_t first_lead(const SkField *field, uint32_t cell) {
@@ -93,16 +86,48 @@ static SkFrontier pop_frontier(SkField *field) {
 }
 
 static SkLead lead_through(const SkField *field, uint32_t onward, SkPortal portal) {
-  SkLead lead = field->leads.items[onward];
-  pull(&lead, portal.left, portal.right);
-  lead.left = portal.left;
-  lead.right = portal.right;
-  lead.cell = portal.cell;
-  lead.onward = onward;
-  return lead;
+  double inset = sk_min(0.5, SK_PATH_MARGIN / sk_distance(portal.left, portal.right));
+  return (SkLead){{post_for(field, onward, sk_lerp(portal.left, portal.right, inset)),
+                   post_for(field, onward, sk_lerp(portal.right, portal.left, inset))},
+                  portal.cell,
+                  onward,
+                  SK_NONE};
 }
 
-static SkVec entrance_of(const SkLead *lead) { return sk_nearest_on_segment(lead->corner, lead->left, lead->right); }
+/* Where the strings to a portal's two ends part, and the first point that each goes on to. */
+typedef struct Funnel {
+  const SkPost *apex;
+  SkVec sides[2];
+} Funnel;
+
+static Funnel funnel_of(const SkField *field, const SkLead *lead) {
+  Funnel funnel = {NULL, {lead->ends[0].at, lead->ends[1].at}};
+  uint32_t posts[2] = {lead->ends[0].via, lead->ends[1].via};
+  while (posts[0] != posts[1]) {
+    int end = posts[1] > posts[0];
+    funnel.sides[end] = post_at(field, posts[end])->at;
+    posts[end] = post_at(field, posts[end])->via;
+  }
+  funnel.apex = post_at(field, posts[0]);
+  return funnel;
+}
+
+static SkVec nearest_on_portal(const SkLead *lead, SkVec point) {
+  return sk_nearest_on_segment(point, lead->ends[0].at, lead->ends[1].at);
+}
+
+/* No point of its portal is nearer to the goal than this. */
+static double least_distance(const SkField *field, const SkLead *lead) {
+  const SkPost *apex = funnel_of(field, lead).apex;
+  return apex->distance + sk_distance(apex->at, nearest_on_portal(lead, apex->at));
+}
+
+/* Where the line through two points meets its portal, or the nearer end. */
+static SkVec crossing_of(const SkLead *lead, SkVec from, SkVec through) {
+  SkVec way = sk_sub(through, from);
+  double left = sk_cross(way, sk_sub(lead->ends[0].at, from)), right = sk_cross(way, sk_sub(lead->ends[1].at, from));
+  return sk_lerp(lead->ends[0].at, lead->ends[1].at, left == right ? 0 : sk_clamp(left / (left - right), 0, 1));
+}
 
 static void add_lead(SkField *field, SkLead lead) {
   SkMesh *mesh = field->mesh;
@@ -120,12 +145,13 @@ static void add_lead(SkField *field, SkLead lead) {
     uint32_t cell = mesh->portals.items[portal].cell;
     if (cell == came_from || cell == lead.cell) continue;
     SkLead next = lead_through(field, index, mesh->portals.items[portal]);
-    push_frontier(field, (SkFrontier){next.distance + sk_distance(next.corner, entrance_of(&next)), index, portal});
+    push_frontier(field, (SkFrontier){least_distance(field, &next), index, portal});
   }
 }
 
 void sk_field_add_goal(SkField *field, SkPlace goal) {
-  add_lead(field, (SkLead){.cell = goal.cell, .onward = SK_NONE, .corner = goal.at});
+  uint32_t first_post = 2 * (uint32_t)field->leads.count;
+  add_lead(field, (SkLead){{{goal.at, 0, SK_NONE}, {goal.at, 0, first_post}}, goal.cell, SK_NONE, SK_NONE});
 }
 
 /* A lead that is no shorter anywhere on its portal is no shorter anywhere in its cell. */
@@ -134,10 +160,19 @@ static bool is_worth_adding(SkField *field, const SkLead *lead) {
   for (uint32_t other = first; other != SK_NONE; other = field->leads.items[other].sibling) count++;
   field->mesh->work += 1 + 2 * (int64_t)count;
   if (count == 0 || count >= MAX_LEADS_PER_CELL) return count == 0;
-  const SkVec probes[] = {entrance_of(lead), lead->left, lead->right};
-  double worth = WORTH_PIXELS + WORTH_FRACTION * distance_by(*lead, probes[0]);
+  Funnel funnel = funnel_of(field, lead);
+  SkVec apex = funnel.apex->at;
+  SkVec left = crossing_of(lead, apex, funnel.sides[0]), right = crossing_of(lead, apex, funnel.sides[1]);
+  SkVec between = sk_add(sk_unit(sk_sub(left, apex)), sk_unit(sk_sub(right, apex)));
+  const SkPost probes[] = {post_for(field, lead->onward, nearest_on_portal(lead, apex)),
+                           lead->ends[0],
+                           lead->ends[1],
+                           post_for(field, lead->onward, left),
+                           post_for(field, lead->onward, right),
+                           post_for(field, lead->onward, crossing_of(lead, apex, sk_add(apex, between)))};
+  double worth = WORTH_PIXELS + WORTH_FRACTION * probes[0].distance;
   for (size_t i = 0; i < SK_COUNT_OF(probes); i++) {
-    if (distance_by(*lead, probes[i]) + worth < best_among(field, first, probes[i], &unused)) return true;
+    if (probes[i].distance + worth < best_among(field, first, probes[i].at, &unused)) return true;
   }
   return false;
 }
@@ -151,7 +186,7 @@ bool sk_field_spread(SkField *field, SkPlace to, int64_t most_work) {
     SkLead lead = lead_through(field, next.lead, field->mesh->portals.items[next.portal]);
     if (!is_worth_adding(field, &lead)) continue;
     add_lead(field, lead);
-    if (lead.cell == to.cell) best = sk_min(best, distance_by(lead, to.at));
+    if (lead.cell == to.cell) best = best_among(field, first_lead(field, to.cell), to.at, &unused);
   }
   return true;
 }
@@ -159,57 +194,16 @@ bool sk_field_spread(SkField *field, SkPlace to, int64_t most_work) {
 /* ---- Following ---- */
 
 uint32_t sk_field_advance(const SkField *field, uint32_t lead, uint32_t cell) {
-  for (int ahead = 0; ahead < LOOK_AHEAD / 4 && lead != SK_NONE; ahead++, lead = field->leads.items[lead].onward) {
+  for (int ahead = 0; ahead < LOOK_AHEAD && lead != SK_NONE; ahead++, lead = field->leads.items[lead].onward) {
     if (field->leads.items[lead].cell == cell) return lead;
   }
   return SK_NONE;
 }
 
-/* Where the line from a point to the lead's corner goes through its portal, or comes nearest to that. */
-static SkVec crossing_of(const SkLead *lead, SkVec from) {
-  SkVec way = sk_sub(lead->corner, from);
-  double left = sk_cross(way, sk_sub(lead->left, from)), right = sk_cross(way, sk_sub(lead->right, from));
-  return sk_lerp(lead->left, lead->right, left == right ? 0.5 : sk_clamp(left / (left - right), 0, 1));
-}
-
-/* A side of what can be seen ahead, and the lead beyond the portal that it is the end of. */
-typedef struct Limit {
-  SkVec at;
-  uint32_t beyond;
-} Limit;
-
-SkVec sk_field_waypoint(const SkField *field, uint32_t *lead, SkVec from) {
-  Limit left = {from, SK_NONE}, right = left;
-  uint32_t index = *lead;
-  for (int ahead = 0;; ahead++) {
-    const SkLead *here = &field->leads.items[index];
-    bool last = here->onward == SK_NONE || ahead >= LOOK_AHEAD;
-    /* It is walked against the way that the field spread, so left and right change places. */
-    SkVec width = sk_sub(here->left, here->right);
-    double length = last ? 0 : sk_length(width);
-    SkVec inset = last ? sk_vec(0, 0) : sk_scale(width, sk_min(0.5, SK_PATH_MARGIN / length));
-    SkVec new_left = sk_add(here->right, inset), new_right = sk_sub(here->left, inset);
-    if (last) new_left = new_right = here->onward == SK_NONE ? here->corner : crossing_of(here, from);
-    if (left.beyond == SK_NONE && !last &&
-        sk_distance(from, sk_nearest_on_segment(from, here->left, here->right)) < 4 * IN_LINE) {
-      index = here->onward; /* it stands in this doorway already */
-      continue;
-    }
-    const Limit *bend = side_of(from, left.at, new_right) > 0   ? &left
-                        : side_of(from, right.at, new_left) < 0 ? &right
-                                                                : NULL;
-    if (bend) {
-      *lead = bend->beyond;
-      return bend->at;
-    }
-    if (last) {
-      *lead = here->onward;
-      return new_left;
-    }
-    if (side_of(from, left.at, new_left) <= 0) left = (Limit){new_left, here->onward};
-    if (side_of(from, right.at, new_right) >= 0) right = (Limit){new_right, here->onward};
-    index = here->onward;
-  }
+SkPost sk_field_waypoint(const SkField *field, uint32_t *lead, SkVec from) {
+  uint32_t post = last_bend(field, *lead, from);
+  *lead = field->leads.items[post / 2].onward;
+  return *post_at(field, post);
 }
 
 void sk_field_free(SkField *field) {
@@ -219,20 +213,37 @@ void sk_field_free(SkField *field) {
   sk_map_free(memory, &field->leads_by_cell);
 }
 
-bool sk_field_trim(SkField *field, uint32_t lead) {
+/* The new number of a post, by a map from old leads to new. */
+static uint32_t renumbered(const SkMap *numbers, uint32_t post) {
+  return post == SK_NONE ? post : 2 * (uint32_t)sk_map_find(numbers, post / 2 + 1)->number + post % 2;
+}
+
+bool sk_field_trim(SkField *field, uint32_t *lead) {
+  SkMemory *memory = field->mesh->memory;
   SkField way = {.mesh = field->mesh};
-  for (; lead != SK_NONE; lead = field->leads.items[lead].onward) {
-    SkLead kept = field->leads.items[lead];
-    kept.sibling = SK_NONE;
-    if (kept.onward != SK_NONE) kept.onward = (uint32_t)way.leads.count + 1;
-    SkKeyed *entry = sk_map_put(way.mesh->memory, &way.leads_by_cell, (uint64_t)kept.cell + 1);
-    if (!entry || !SK_PUSH(way.mesh->memory, way.leads, kept)) {
-      sk_field_free(&way);
-      return false;
-    }
-    entry->number = way.leads.count;
+  SkMap numbers = {0};
+  size_t count = 0;
+  for (uint32_t old = *lead; old != SK_NONE; old = field->leads.items[old].onward) count++;
+  bool whole = SK_RESERVE(memory, way.leads, count);
+  way.leads.count = count;
+  for (uint32_t old = *lead; whole && old != SK_NONE; old = field->leads.items[old].onward) {
+    SkKeyed *number = sk_map_put(memory, &numbers, (uint64_t)old + 1);
+    SkKeyed *first = sk_map_put(memory, &way.leads_by_cell, (uint64_t)field->leads.items[old].cell + 1);
+    whole = number && first;
+    if (!whole) break;
+    way.leads.items[number->number = --count] = field->leads.items[old];
+    first->number = count + 1;
   }
-  sk_field_free(field);
+  for (uint32_t i = 0; whole && i < way.leads.count; i++) {
+    SkLead *kept = &way.leads.items[i];
+    for (int end = 0; end < 2; end++) kept->ends[end].via = renumbered(&numbers, kept->ends[end].via);
+    kept->onward = i ? i - 1 : SK_NONE;
+    kept->sibling = SK_NONE;
+  }
+  sk_map_free(memory, &numbers);
+  sk_field_free(whole ? field : &way);
+  if (!whole) return false;
   *field = way;
+  *lead = (uint32_t)way.leads.count - 1;
   return true;
 }

@@ -10,15 +10,19 @@
 
 #define SK_PATH_MARGIN 0.25 /* pixels by which a path clears a corner, where there is room */
 
+/* A point where a string from the goal may bend. Each has a number: twice its lead's, and 1 more for a right end. */
+typedef struct SkPost {
+  SkVec at;
+  double distance; /* from the goal */
+  uint32_t via;    /* the post before it on the string, which has a lower number; SK_NONE for the goal */
+} SkPost;
+
 /* One way from a cell to the goal. */
 typedef struct SkLead {
-  SkVec left, right; /* the portal by which the field came in */
+  SkPost ends[2]; /* left and right, of the portal by which the field came in; or the goal twice */
   uint32_t cell;
-  uint32_t onward;               /* the lead on the other side of it, or SK_NONE where the goal is in the cell */
-  uint32_t sibling;              /* the cell's next lead, or SK_NONE */
-  SkVec corner;                  /* the last that the string is sure to bend round, or the goal */
-  double distance;               /* from there to the goal */
-  SkVec left_limit, right_limit; /* of what can be seen from there */
+  uint32_t onward;  /* the lead on the other side of the portal, or SK_NONE where the goal is in the cell */
+  uint32_t sibling; /* the cell's next lead, or SK_NONE */
 } SkLead;
 
 typedef struct SkFrontier {
@@ -54,8 +58,8 @@ uint32_t sk_field_advance(const SkField *field, uint32_t lead, uint32_t cell);
 double sk_field_distance(const SkField *field, uint32_t lead, SkVec from);
 /* The point to make straight for, from a point of the lead's cell. `lead` becomes the one to go on with from there, or
  * SK_NONE if it is the goal. */
-SkVec sk_field_waypoint(const SkField *field, uint32_t *lead, SkVec from);
-/* Forgets all but the way of one lead, which becomes number 0. The field cannot spread again. */
-bool sk_field_trim(SkField *field, uint32_t lead);
+SkPost sk_field_waypoint(const SkField *field, uint32_t *lead, SkVec from);
+/* Forgets all but the way of one lead, which gets a new number. The field cannot spread again. */
+bool sk_field_trim(SkField *field, uint32_t *lead);
 
 #endif

@@ -104,6 +104,21 @@ static bool ask(SkSim *sim, uint32_t body, SkTrip *trip) {
   return false;
 }
 
+static void begin_leg(SkTrip *trip, uint32_t lead, SkVec from) {
+  trip->lead = trip->lead_beyond = lead;
+  SkPost post = sk_field_waypoint(&trip->guide->field, &trip->lead_beyond, from);
+  trip->waypoint = post.at;
+  trip->beyond = post.distance;
+  trip->leg = sk_sub(post.at, from);
+}
+
+static bool is_on_course(const SkTrip *trip, SkVec position) {
+  SkVec way = sk_sub(trip->waypoint, position);
+  double squared = sk_dot(trip->leg, trip->leg), ahead = sk_dot(way, trip->leg), aside = sk_cross(way, trip->leg);
+  return trip->state == SK_TRIP_ROUNDING && ahead > 0 && ahead <= squared &&
+         aside * aside <= SK_PATH_MARGIN * SK_PATH_MARGIN * squared;
+}
+
 /* Finds the body on its guide, and its next waypoint. False if the guide does not reach there. */
 static bool aim(SkSim *sim, uint32_t body, SkTrip *trip) {
   trip->state = SK_TRIP_WAITING;
@@ -115,9 +130,7 @@ static bool aim(SkSim *sim, uint32_t body, SkTrip *trip) {
   trip->lead = sk_field_advance(field, trip->lead, place.cell);
   if (trip->lead == SK_NONE) trip->lead = sk_field_lead(field, place);
   if (trip->lead == SK_NONE) return false;
-  trip->remaining = sk_field_distance(field, trip->lead, place.at);
-  trip->lead_beyond = trip->lead;
-  trip->waypoint = sk_field_waypoint(field, &trip->lead_beyond, place.at);
+  begin_leg(trip, trip->lead, place.at);
   trip->state = SK_TRIP_ROUNDING;
   return true;
 }
@@ -131,7 +144,8 @@ static bool is_outdated(SkSim *sim, uint32_t index, const SkTrip *trip) {
 static void look(SkSim *sim, uint32_t index, SkTrip *trip) {
   const SkBody *body = sk_body(&sim->physics, index);
   SkGoal goal = goal_of(sim, index);
-  bool guided = aim(sim, index, trip);
+  bool guided = is_on_course(trip, body->position) || aim(sim, index, trip);
+  if (guided) trip->remaining = trip->beyond + sk_distance(body->position, trip->waypoint);
   bool outdated = !guided || is_outdated(sim, index, trip);
   if ((outdated || trip->remaining <= NEARLY_STRAIGHT * sk_distance(body->position, goal.at)) &&
       sk_way_is_clear(&sim->physics, index, goal)) {
@@ -155,16 +169,17 @@ static void turn_corners(SkSim *sim, uint32_t index, SkTrip *trip, double travel
   while (count < MAX_CORNERS_PER_TICK && trip->lead_beyond != SK_NONE && sk_distance(at, trip->waypoint) <= travel) {
     travel -= sk_distance(at, trip->waypoint);
     at = corners[count++] = trip->waypoint;
-    trip->lead = trip->lead_beyond;
-    trip->waypoint = sk_field_waypoint(&trip->guide->field, &trip->lead_beyond, at);
+    begin_leg(trip, trip->lead_beyond, at);
   }
   SkVec last_leg = sk_sub(trip->waypoint, at);
   SkVec end = sk_add(at, sk_limit(last_leg, travel));
   sk_body_steer(&sim->physics, index, sk_scale(sk_sub(end, body->position), sim->clock.rate));
   if (sk_length(last_leg) > ON_THE_SPOT) sk_body_turn(body, sk_unit(last_leg));
-  /* A short step cuts the corner by less than the path clears it. */
-  if (sim->movers.items[index].speed * sim->clock.dt <= SK_PATH_MARGIN) return;
-  sk_body_pass_through(&sim->physics, index, corners, count);
+  /* A short step is cheaper straight, and cuts the corner by less than the path clears it. */
+  double cut = 0;
+  for (size_t i = 0; i < count; i++)
+    cut = sk_max(cut, sk_distance(corners[i], sk_nearest_on_segment(corners[i], body->position, end)));
+  if (cut > SK_PATH_MARGIN) sk_body_pass_through(&sim->physics, index, corners, count);
 }
 
 SkTripState sk_trip_steer(SkSim *sim, uint32_t index) {
@@ -203,7 +218,7 @@ size_t sk_trip_corners(const SkSim *sim, uint32_t body, SkVec *corners, size_t m
   size_t count = 1;
   corners[0] = trip->waypoint;
   for (uint32_t lead = trip->lead_beyond; lead != SK_NONE && count < most; count++)
-    corners[count] = sk_field_waypoint(&trip->guide->field, &lead, corners[count - 1]);
+    corners[count] = sk_field_waypoint(&trip->guide->field, &lead, corners[count - 1]).at;
   return count;
 }
 

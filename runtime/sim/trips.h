@@ -14,10 +14,12 @@ typedef enum SkTripState {
 /* Kept beside the movers, in the slot of the same number, so that plain moves do not carry it. */
 typedef struct SkTrip {
   SkVec waypoint;
+  SkVec leg; /* to there, from where it was last known to be in sight */
   SkTripState state;
   uint32_t ticks_to_look;
   uint32_t lead, lead_beyond; /* where it last was, and from the waypoint on */
   SkGuide *guide;             /* or null */
+  double beyond;              /* the length of the way from the waypoint on */
   double remaining;           /* the length of the way, when it last looked */
   const SkRig *rig;           /* that the guide was chosen for; only compared */
   SkVec goal;                 /* unless it has a quarry */
