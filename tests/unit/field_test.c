@@ -145,7 +145,7 @@ static int check_paths(Level *level, double spare) {
   for (int i = 0; i < STARTS; i++) {
     SkVec from = free_point(level);
     double shortest = shortest_from(level, from, spare), walked = walk(level, &field, from);
-    if (walked > 1.05 * shortest) fail_msg("from %g, %g: %g and not %g", from.x, from.y, walked, shortest);
+    if (walked > 1.03 * shortest) fail_msg("from %g, %g: %g and not %g", from.x, from.y, walked, shortest);
     reached += isfinite(walked);
   }
   sk_field_free(&field);
