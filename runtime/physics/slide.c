@@ -34,24 +34,32 @@ typedef struct Cast {
 } Cast;
 
 /* A body may graze, and one that overlaps already may move so long as it gets no deeper. One that is stopped is put
- * back at the surface. */
-static void cast_at(Cast *cast, const SkShape *shape, SkVec position, SkVec travel, uint32_t other, uint64_t order) {
+ * back at the surface. Gives the gap at the start. */
+static double cast_at(Cast *cast, const SkShape *moving, const SkShape *shape, SkVec position, SkVec travel,
+                      uint32_t other, uint64_t order) {
   SkVec offset = sk_sub(cast->from, position), normal;
-  double gap = sk_shape_gap(cast->shape, offset, shape, &normal), deepest = sk_min(gap, -SK_WALL_TOLERANCE);
+  double gap = sk_shape_gap(moving, offset, shape, &normal), deepest = sk_min(gap, -SK_WALL_TOLERANCE);
   SkImpact impact;
-  if (gap + sk_dot(travel, normal) > deepest || !sk_shape_sweep(cast->shape, offset, travel, shape, deepest, &impact))
-    return;
+  if (gap + sk_dot(travel, normal) > deepest || !sk_shape_sweep(moving, offset, travel, shape, deepest, &impact))
+    return gap;
   impact.at = sk_max(0, impact.at + (sk_min(gap, 0) - deepest) / sk_dot(travel, impact.normal));
   if (impact.at < cast->hit.impact.at || (impact.at == cast->hit.impact.at && order < cast->order)) {
     cast->hit = (SkRayHit){other, impact};
     cast->order = order;
   }
+  return gap;
 }
 
 static double cast_at_wall(void *user, const SkWall *wall) {
   Cast *cast = user;
-  if (sk_wall_stops(cast->physics, wall, cast->body))
-    cast_at(cast, &wall->shape, wall->position, cast->travel, wall->body, wall->serial);
+  if (!sk_wall_stops(cast->physics, wall, cast->body)) return cast->hit.impact.at;
+  double gap = cast_at(cast, cast->shape, &wall->shape, wall->position, cast->travel, wall->body, wall->serial);
+  if (gap < -SK_WALL_TOLERANCE && cast->shape->count) {
+    /* Turning is not swept, and can leave a shape so far in that the short way out is on the other side. */
+    SkShape centre;
+    sk_shape_circle(&centre, 2 * SK_WALL_TOLERANCE);
+    cast_at(cast, &centre, &wall->shape, wall->position, cast->travel, wall->body, wall->serial);
+  }
   return cast->hit.impact.at;
 }
 
@@ -65,7 +73,7 @@ static bool cast_at_body(void *user, uint32_t index) {
   /* Bodies that touch already are the solver's business. */
   if (sk_shape_gap(cast->shape, sk_sub(cast->from, other->position), shape, &normal) <= SK_TOUCH_MARGIN) return true;
   if (other->flags & SK_BODY_DEFERRED) travel = sk_sub(travel, sk_scale(other->measured, cast->physics->dt));
-  cast_at(cast, shape, other->position, travel, index, sk_join(1, other->id));
+  cast_at(cast, cast->shape, shape, other->position, travel, index, sk_join(1, other->id));
   return true;
 }
 

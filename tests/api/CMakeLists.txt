@@ -1,6 +1,6 @@
 # Each NAME_test.c is a cmocka program that uses only the public headers, and harness.h.
 find_package(Threads REQUIRED)
-add_library(api_harness STATIC harness.c)
+add_library(api_harness STATIC harness.c chaos.c)
 target_compile_definitions(api_harness PUBLIC SKULK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(api_harness PUBLIC skulk PkgConfig::CMOCKA Threads::Threads m)
 
@@ -14,3 +14,8 @@ foreach(source IN LISTS api_tests)
     set_tests_properties(api.${name} PROPERTIES LABELS threads)
   endif()
 endforeach()
+
+# A locale with a decimal comma, since few machines have one. localedef complains of all that it leaves out.
+execute_process(COMMAND localedef -c -i "${CMAKE_CURRENT_SOURCE_DIR}/comma.locale" "${CMAKE_CURRENT_BINARY_DIR}/comma"
+  OUTPUT_QUIET ERROR_QUIET)
+target_compile_definitions(api_determinism_test PRIVATE LOCALE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
