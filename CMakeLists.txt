@@ -36,9 +36,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 
 foreach(part view cli lua)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/runtime/${part}/CMakeLists.txt")
-    add_subdirectory(runtime/${part} ${SKULK_ON_DEMAND})
-  endif()
+  add_subdirectory(runtime/${part} ${SKULK_ON_DEMAND})
 endforeach()
 
 if(SKULK_INSTALL)

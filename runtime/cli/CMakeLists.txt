@@ -1,8 +1,3 @@
-# The command is a host of the public API, so it links only where that is built.
-if(NOT EXISTS "${PROJECT_SOURCE_DIR}/runtime/world/world.c")
-  return()
-endif()
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 if(NOT TARGET skulk::view)
   list(FILTER sources EXCLUDE REGEX "/play[^/]*\\.c$")

@@ -16,12 +16,12 @@ static inline uint32_t sk_high(uint64_t joined) { return (uint32_t)(joined >> 32
 static inline uint32_t sk_low(uint64_t joined) { return (uint32_t)joined; }
 
 /* Gives a body a new fat box that holds it and `swept`. */
-void sk_body_refit(SkPhysics *physics, uint32_t body, SkBox swept);
-void sk_body_unpair(SkPhysics *physics, uint32_t body);
+void sk_body_refit(SkPhysics *physics, uint32_t index, SkBox swept);
+void sk_body_unpair(SkPhysics *physics, uint32_t index);
 void sk_wall_add_piece(SkPhysics *physics, const SkWall *wall, uint32_t *index);
 
 /* Whether the solver, and not the command, has the last word on an axis. */
-bool sk_axis_is_free(const SkPhysics *physics, uint32_t body, int axis);
+bool sk_axis_is_free(const SkPhysics *physics, uint32_t index, int axis);
 
 void sk_rosters_join(SkPhysics *physics, uint32_t body);
 void sk_rosters_leave(SkPhysics *physics, uint32_t body);
@@ -43,6 +43,6 @@ SkVec sk_solver_correction(const SkPhysics *physics, const SkBody *body, double 
 void sk_body_meets(SkPhysics *physics, uint32_t body, uint32_t other, SkVec normal, SkVec velocity);
 
 /* Moves a body as far along `travel` as walls, and other bodies if it is fast, allow. False if it was cut short. */
-bool sk_body_slide(SkPhysics *physics, uint32_t body, SkVec travel, bool fast);
+bool sk_body_slide(SkPhysics *physics, uint32_t index, SkVec travel, bool fast);
 
 #endif

@@ -60,7 +60,7 @@ static void keep_outsiders(SkPhysics *physics, size_t first, uint32_t index) {
 /* A square of about the body's size. The squares shift every step, so that no two neighbours stay apart for long. */
 static uint64_t heap_square(const SkPhysics *physics, const SkBody *body) {
   int exponent;
-  (void)frexp(body->half_x + body->half_y, &exponent);
+  (void)frexpf(body->half_x + body->half_y, &exponent);
   double per_square = ldexp(1, 1 - exponent);
   uint64_t shift = sk_mix(physics->step);
   uint64_t hash = sk_hash_double((uint64_t)exponent, floor(body->position.x * per_square + sk_high(shift) * 0x1p-32));

@@ -205,24 +205,24 @@ static inline SkBox sk_body_box(const SkBody *body) {
 
 /* Ids must ascend. Gives SK_NONE with no memory. */
 uint32_t sk_body_add(SkPhysics *physics, uint32_t id, void *owner, SkRig *rig, const SkTags *tags, SkVec position);
-void sk_body_remove(SkPhysics *physics, uint32_t body);
+void sk_body_remove(SkPhysics *physics, uint32_t index);
 /* Keeps its pose, its velocity and what its sensors hold. */
-void sk_body_change(SkPhysics *physics, uint32_t body, SkRig *rig, const SkTags *tags);
+void sk_body_change(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags);
 /* Its shape as it is turned now; `scratch` is used if need be. */
 const SkShape *sk_body_shape(const SkBody *body, SkShape *scratch);
 
-void sk_body_teleport(SkPhysics *physics, uint32_t body, SkVec position);
+void sk_body_teleport(SkPhysics *physics, uint32_t index, SkVec position);
 /* Holds each axis at a velocity, or leaves it to physics if it is given as NAN. */
-void sk_body_command(SkPhysics *physics, uint32_t body, SkVec velocity);
+void sk_body_command(SkPhysics *physics, uint32_t index, SkVec velocity);
 /* Ends the command: the held axes come to rest. */
-void sk_body_rest(SkPhysics *physics, uint32_t body);
+void sk_body_rest(SkPhysics *physics, uint32_t index);
 /* Makes the next step's travel, if it goes as commanded, pass through these points on its way. */
-void sk_body_pass_through(SkPhysics *physics, uint32_t body, const SkVec *points, size_t count);
-void sk_body_impulse(SkPhysics *physics, uint32_t body, SkVec impulse);
+void sk_body_pass_through(SkPhysics *physics, uint32_t index, const SkVec *points, size_t count);
+void sk_body_impulse(SkPhysics *physics, uint32_t index, SkVec impulse);
 /* For SK_BODY_FROZEN and SK_BODY_PINNED. */
-void sk_body_set_flag(SkPhysics *physics, uint32_t body, uint32_t flag, bool on);
+void sk_body_set_flag(SkPhysics *physics, uint32_t index, uint32_t flag, bool on);
 /* Call after writing a body's axes, command, kick or velocity directly. */
-void sk_body_wake(SkPhysics *physics, uint32_t body);
+void sk_body_wake(SkPhysics *physics, uint32_t index);
 
 /* The same as sk_body_command(), for a body that is held on both axes already. */
 static inline void sk_body_steer(SkPhysics *physics, uint32_t index, SkVec velocity) {
@@ -238,8 +238,8 @@ static inline void sk_body_turn(SkBody *body, SkVec heading) {
   body->flags &= ~(uint32_t)SK_BODY_ANGLE_KNOWN;
 }
 
-void sk_body_face(SkPhysics *physics, uint32_t body, double angle);
-double sk_body_angle(const SkPhysics *physics, uint32_t body);
+void sk_body_face(SkPhysics *physics, uint32_t index, double angle);
+double sk_body_angle(const SkPhysics *physics, uint32_t index);
 
 static inline SkVec sk_body_look(const SkPhysics *physics, uint32_t body) {
   return sk_body(physics, body)->flags & SK_BODY_LOOKING ? sk_body_extra(physics, body)->look

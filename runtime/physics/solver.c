@@ -176,7 +176,7 @@ static void add_touch(SkPhysics *physics, SkKeyed pair, const SkContact *old, do
   uint32_t index_a = sk_high(pair.number), index_b = sk_low(pair.number);
   const SkWall *wall = pair.key & SK_WALL_BIT ? &physics->walls.pieces.items[index_b] : NULL;
   if (wall) index_b = wall->body;
-  const SkBody *a = sk_body(physics, index_a), *b = index_b == SK_NONE ? NULL : sk_body(physics, index_b);
+  const SkBody *a = sk_body(physics, index_a), *b = wall && index_b == SK_NONE ? NULL : sk_body(physics, index_b);
   SkShape turned[2];
   const SkShape *shape_a = sk_body_shape(a, &turned[0]), *shape_b = wall ? &wall->shape : sk_body_shape(b, &turned[1]);
   SkVec offset = sk_sub(wall ? wall->position : b->position, a->position);

@@ -59,8 +59,8 @@ static void rebuild(SkWalls *walls) {
   SK_EACH (SkWall, wall, walls->pieces) {
     if (!wall->serial) continue;
     SkVec centre = sk_scale(sk_sub(sk_lerp(wall->box.min, wall->box.max, 0.5), all.min), scale);
-    keys.items[keys.count++] = (SkKeyed){spread_bits((uint64_t)centre.x) | spread_bits((uint64_t)centre.y) << 1,
-                                         {.number = (uint64_t)(wall - walls->pieces.items)}};
+    uint64_t key = spread_bits((uint64_t)centre.x) | spread_bits((uint64_t)centre.y) << 1;
+    SK_PUSH(walls->memory, keys, (SkKeyed){key, {.number = (uint64_t)(wall - walls->pieces.items)}});
   }
   sk_sort_keyed(walls->memory, &keys);
   walls->tree.count = 0;

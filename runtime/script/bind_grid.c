@@ -23,7 +23,7 @@ static int grid(lua_State *L) {
     rows[i] = lua_tolstring(L, 5, &length);
     if (length > widest) widest = length;
   }
-  sk_sandbox_charge(L, SK_COST_WALL * 2 + (int64_t)(count * widest) * 8);
+  sk_sandbox_charge(L, (int64_t)SK_COST_WALL * 2 + (int64_t)(count * widest) * 8);
   SkError error;
   if (!sk_cells_set(script->sim, sk_vec(x, y), size, rows, count, true, &error)) sk_raise_error(L, &error);
   return 0;

@@ -282,7 +282,7 @@ static SkBehaviour *stage(lua_State *L, const char *type, SkModule *module, bool
 
 SkBehaviour *sk_behaviour_define(lua_State *L, const char *type, int index, SkModule *module, bool is_file) {
   SkScript *script = sk_script_of(L);
-  sk_sandbox_charge(L, SK_COST_WALL * 10);
+  sk_sandbox_charge(L, (int64_t)SK_COST_WALL * 10);
   if (script->rigging && script->rigging->type == sk_name_find(script->names, type))
     sk_raise(L, "the type '%s' cannot be defined again by its own body or sensors function", type);
   SkBehaviour *behaviour = stage(L, type, module, is_file);

@@ -200,7 +200,7 @@ SkRig *sk_behaviour_rig(lua_State *L, SkBehaviour *behaviour, int index, uint32_
   lua_pop(L, 1);
   if (defaults && behaviour->default_rig) return behaviour->default_rig;
 
-  sk_sandbox_charge(L, SK_COST_SPAWN * 2);
+  sk_sandbox_charge(L, (int64_t)SK_COST_SPAWN * 2);
   uint64_t draws = script->draws;
   lua_createtable(L, 2, 0);
   for (int part = 1; part <= 2; part++) {

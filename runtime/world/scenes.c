@@ -145,7 +145,9 @@ skulk_status sk_reload(skulk_world *world, bool regardless) {
   return sk_leave(world, !(sk_sources_refresh(&world->sources) || regardless) || record_and_apply(world));
 }
 
-skulk_status skulk_reload(skulk_world *world) { return sk_reload(world, world && world->unapplied); }
+skulk_status skulk_reload(skulk_world *world) {
+  return world ? sk_reload(world, world->unapplied) : SKULK_BAD_ARGUMENT;
+}
 
 skulk_status skulk_set_source(skulk_world *world, const char *path, const char *text, size_t size) {
   skulk_status status =

@@ -62,10 +62,6 @@ bool sk_with_lua(skulk_world *world, void (*body)(lua_State *L, void *context), 
   return false;
 }
 
-bool sk_require_argument(skulk_world *world, bool holds, const char *problem) {
-  return holds || sk_fail(&world->error, SKULK_BAD_ARGUMENT, "%s", problem);
-}
-
 bool sk_require_name(skulk_world *world, const char *name, const char *what) {
   return (name && name[0] && strlen(name) <= SK_MAX_NAME_LENGTH) ||
          sk_fail(&world->error, SKULK_BAD_ARGUMENT, "%s must be a string of 1 to %d bytes", what, SK_MAX_NAME_LENGTH);

@@ -94,7 +94,10 @@ skulk_status sk_leave(skulk_world *world, bool done);
 bool sk_with_lua(skulk_world *world, void (*body)(lua_State *L, void *context), void *context);
 
 /* These fill the world's `error` when they give false or null. */
-bool sk_require_argument(skulk_world *world, bool holds, const char *problem);
+static inline bool sk_require_argument(skulk_world *world, bool holds, const char *problem) {
+  if (!holds) sk_fail(&world->error, SKULK_BAD_ARGUMENT, "%s", problem);
+  return holds;
+}
 bool sk_require_name(skulk_world *world, const char *name, const char *what);
 bool sk_require_point(skulk_world *world, double x, double y);
 SkAgent *sk_require_actor(skulk_world *world, skulk_actor actor);
@@ -111,8 +114,9 @@ void sk_stage_free(skulk_world *world, SkStage *stage);
 /* Builds a new stage with `build`, and puts it in place if that works. Its events are dropped if it does not. */
 bool sk_restart(skulk_world *world, bool (*build)(lua_State *L, void *context, SkError *error), void *context);
 
-void sk_log(void *world, skulk_log_level level, const char *text, size_t length);
-bool sk_call_host(void *world, const char *name, uint32_t actor, SkReader args, size_t count, SkBuffer *result,
+/* `user` is the world. */
+void sk_log(void *user, skulk_log_level level, const char *text, size_t length);
+bool sk_call_host(void *user, const char *name, uint32_t actor, SkReader args, size_t count, SkBuffer *result,
                   SkError *error);
 
 /* ---- Between the world and its recording ---- */

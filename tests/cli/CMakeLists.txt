@@ -1,7 +1,4 @@
 # Each NAME_test.py runs the command as a user would. harness.py finds it through SKULK.
-if(NOT TARGET skulk_cli)
-  return()
-endif()
 file(GLOB cli_tests CONFIGURE_DEPENDS *_test.py)
 foreach(file IN LISTS cli_tests)
   get_filename_component(name "${file}" NAME_WE)

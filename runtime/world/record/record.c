@@ -117,8 +117,9 @@ bool sk_record_call(skulk_world *world, const SkEntry *call) {
 }
 
 skulk_status sk_enter_call(skulk_world *world, const SkEntry *call) {
+  if (!world) return SKULK_BAD_ARGUMENT;
   bool replaces = call->kind == SK_CALL_LOAD_SCENE || call->kind == SK_CALL_LOAD_SAVE;
-  if (replaces && world && !world->depth && intrudes(world->tape)) skulk_go_live(world);
+  if (replaces && !world->depth && intrudes(world->tape)) skulk_go_live(world);
   skulk_status status = sk_enter(world, SK_CHANGES);
   return status || sk_record_call(world, call) ? status : sk_leave(world, false);
 }
