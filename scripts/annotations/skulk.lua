@@ -233,6 +233,14 @@ function Actor:all(...) end
 ---@return skulk.MoveFailure? why
 function Actor:move_to(x, y, speed) end
 
+---Blocks while it finds its way there round walls.
+---@param x number
+---@param y number
+---@param speed number
+---@return boolean arrived
+---@return skulk.MoveFailure? why
+function Actor:navigate_to(x, y, speed) end
+
 ---Blocks until the two touch.
 ---@param other skulk.Actor
 ---@param speed number

@@ -195,6 +195,13 @@ function World:is_wall(column, row) end
 ---@param arg? skulk.Data
 function World:broadcast(event, arg) end
 
+---Raises "noise", with { x, y, source, data }, for the actors within earshot. Walls muffle it.
+---@param x number
+---@param y number
+---@param radius number
+---@param data? skulk.Data
+function World:noise(x, y, radius, data) end
+
 ---To the host.
 ---@param name string
 ---@param data? skulk.Data
