@@ -99,7 +99,10 @@ static void add_shape(SkPlanner *planner, const SkMapObject *owner, const SkMapO
 }
 
 static void take_style(SkPlannedWall *wall, const skulk_value *blocks, const skulk_value *transparent) {
-  if (skulk_to_string(blocks, "")[0]) wall->blocks = blocks->as.string;
+  if (skulk_to_string(blocks, "")[0]) {
+    wall->blocks = blocks->as.string;
+    wall->transparent = true; /* unless it says otherwise, as in world:wall */
+  }
   if (transparent->type != SKULK_NIL) wall->transparent = sk_is_true(transparent);
 }
 

@@ -31,6 +31,14 @@ static int load(lua_State *L) {
   return 1;
 }
 
+/* A map that is not at `path`, beside the scene, may be in a script folder: a test runs its game's scene from there. */
+static void search(SkSources *sources, const char *name, char path[SK_MAX_PATH]) {
+  const SkSource *source = sk_source(sources, path);
+  if (!source || source->exists || source->trouble) return;
+  source = sk_source_search(sources, NULL, name, NULL, false);
+  if (source) sk_path_join(path, "", source->path);
+}
+
 static int load_map(lua_State *L) {
   SkScript *script = sk_check_world(L);
   sk_check_may_build(L);
@@ -41,6 +49,7 @@ static int load_map(lua_State *L) {
   if (!sk_level_is_map(path)) sk_raise(L, "'%s' is not a map: the name must end in .tmx, .tmj, .json or .xml", path);
   lua_settop(L, 3);
   sk_sandbox_charge(L, SK_COST_FILE);
+  search(script->sources, lua_tostring(L, 2), path);
   SkArena arena = {.memory = script->memory};
   SkMapJob job = {.path = path, .adding = true, .arena = &arena};
   lua_pushcfunction(L, load);

@@ -88,7 +88,7 @@
 local World = {}
 
 ---Adds a Tiled map's walls, actors, markers, routes and grid to the world.
----@param path string From the scene's folder.
+---@param path string From the scene's folder, or else a script folder.
 ---@param options? skulk.MapOptions
 ---@return skulk.Map
 function World:load_map(path, options) end

@@ -104,3 +104,14 @@ t.case("a patroller walks the map's grid, from marker to marker", function()
   end
   t.ok(visited[1] and visited[5])
 end)
+
+t.case("a wall that blocks one tag hides only if it says that it is not transparent", function()
+  local wall = [[<object type="wall" x="16" y="%d" width="16" height="16"><properties>
+    <property name="blocks" value="enemy"/>%s</properties></object>]]
+  load(wall:format(0, "") .. wall:format(16, '<property name="transparent" type="bool" value="false"/>'))
+  t.equal({ open(0, 8, 48, 8), open(0, 24, 48, 24) }, { true, false })
+end)
+
+t.case("a map that is not beside the scene is found in a script folder", { path = "../turns" }, function()
+  t.contains(world:load_map("turns.tmx").path, "maps/turns/turns.tmx")
+end)
