@@ -1,4 +1,5 @@
 -- A player for trying enemies out: it walks as the inputs left, right, up and down say.
+local buttons = require "skulk.buttons"
 
 ---@type skulk.Definition
 return {
@@ -9,11 +10,7 @@ return {
   states = {
     play = function(self)
       while true do
-        local x = world:input("right") - world:input("left")
-        local y = world:input("down") - world:input("up")
-        local scale = self.params.speed / math.max(1, math.sqrt(x * x + y * y))
-        self:set_velocity(x * scale, y * scale)
-        if x ~= 0 or y ~= 0 then self:face(math.atan(y, x)) end
+        buttons.walk(self, self.params.speed)
         self:wait_tick()
       end
     end,
