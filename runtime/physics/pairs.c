@@ -5,7 +5,7 @@
 
 /* A packed crowd has about 25 neighbours each. Past CROWD a body is in a heap, where all pairs would be quadratic: it
  * then gets a few contacts each step, which is enough for the heap to spread. */
-enum { CROWD = 64, HEAP_CONTACTS = 3, LOOK_AHEAD = 16 };
+enum { CROWD = 48, HEAP_CONTACTS = 3, LOOK_AHEAD = 16 };
 #define SETTLED_OVERLAP (SK_SLOP + 0.01)
 
 static void propose(SkPhysics *physics, uint32_t a, uint32_t b) {

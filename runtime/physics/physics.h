@@ -117,11 +117,19 @@ typedef struct SkContact {
   uint64_t key;
   SkVec point, normal;
   uint32_t count;
+  uint32_t pushing; /* of two moving bodies: 1 if the first pushes into the second, 2 if the reverse, or both */
   uint32_t features[2];
   SkVec impulses[2]; /* along the normal, and across it */
 } SkContact;
 
 typedef SK_ARRAY(SkContact) SkContacts;
+
+/* A touch or a joint, as one of an island's. */
+typedef struct SkLink {
+  uint32_t root, next;
+  uint32_t size;    /* of the island that it is the first of; else 0 */
+  uint32_t earlier; /* a touch's contact in the last step, or SK_NONE */
+} SkLink;
 
 typedef enum SkJointKind { SK_JOINT_PIN, SK_JOINT_PIVOT, SK_JOINT_SPRING } SkJointKind;
 
@@ -164,6 +172,8 @@ typedef struct SkPhysics {
   SkContacts contacts, old_contacts;
   SK_ARRAY(SkJoint) joints;
   uint32_t last_joint;
+  SK_ARRAY(SkLink) links;        /* one for each of `touching`, then one for each joint */
+  SK_ARRAY(uint32_t) last_links; /* by body; all 0 between steps */
   struct SkSolver *solver;
 
   SK_ARRAY(SkVec) waypoints;

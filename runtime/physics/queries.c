@@ -46,7 +46,6 @@ static void offer(Ray *ray, SkImpact impact, uint32_t body, uint64_t order) {
   }
 }
 
-
 static double ray_at_wall(void *user, const SkWall *wall) {
   Ray *ray = user;
   if (!wall->hides) return ray->hit.impact.at;

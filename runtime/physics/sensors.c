@@ -2,7 +2,7 @@
  * whichever side has fewer members, and the sorted result is compared with the last step's. */
 #include "physics/internal.h"
 
-enum { FEW = 16, CROSSING_SAMPLES = 16 };
+enum { FEW = 16, CROSSING_SAMPLES = 16, LOOK_AHEAD = 8, BATCH = 32 };
 
 typedef enum Presence {
   ABSENT,
@@ -164,6 +164,29 @@ static SkBox swept_box(const SkPhysics *physics, const SkBody *body) {
   return sk_box_union(box, (SkBox){sk_sub(box.min, back), sk_sub(box.max, back)});
 }
 
+/* Candidates are taken in batches, so that their cache misses overlap. */
+typedef struct Batch {
+  Match match;
+  bool (*visit)(void *match, uint32_t body);
+  int count;
+  uint32_t bodies[BATCH];
+} Batch;
+
+static bool flush(Batch *batch) {
+  bool room = true;
+  for (int i = 0; i < batch->count && room; i++) room = batch->visit(&batch->match, batch->bodies[i]);
+  batch->count = 0;
+  return room;
+}
+
+static bool add_to_batch(void *user, uint32_t body) {
+  Batch *batch = user;
+  SK_PREFETCH(sk_body(batch->match.physics, body));
+  SK_PREFETCH(&sk_body(batch->match.physics, body)->rig);
+  batch->bodies[batch->count++] = body;
+  return batch->count < BATCH || flush(batch);
+}
+
 static void match_roster(SkPhysics *physics, SkRoster *sensors) {
   sk_roster_tidy(physics, sensors);
   const SkRoster *targets = sk_tagged(physics, sensors->tag);
@@ -178,7 +201,9 @@ static void match_roster(SkPhysics *physics, SkRoster *sensors) {
     if (!has_room(physics)) return;
     Match match = {physics, sensors, member->body};
     if (more->members.count > FEW) {
-      sk_visit_bodies(physics, sk_box_grow(swept_box(physics, body), sensors->reach), visit, &match);
+      Batch batch = {.match = match, .visit = visit};
+      sk_visit_bodies(physics, sk_box_grow(swept_box(physics, body), sensors->reach), add_to_batch, &batch);
+      flush(&batch);
       continue;
     }
     SK_EACH (const SkMember, other, more->members) {
@@ -280,6 +305,10 @@ static void compare_with_last_step(SkPhysics *physics) {
   const SkKeyedList seen = physics->sightings;
   physics->next_overlaps.count = 0;
   for (size_t i = 0, j = 0; i < old.count || j < seen.count;) {
+    if (j + LOOK_AHEAD < seen.count) {
+      SK_PREFETCH(sk_body(physics, owner_of(&seen.items[j + LOOK_AHEAD])));
+      SK_PREFETCH(&sk_body(physics, owner_of(&seen.items[j + LOOK_AHEAD]))->rig);
+    }
     uint64_t key = j == seen.count || (i < old.count && old.items[i].key < seen.items[j].key) ? old.items[i].key
                                                                                               : seen.items[j].key;
     size_t first = j;
@@ -323,6 +352,10 @@ void sk_physics_sense(SkPhysics *physics) {
   const SkOverlaps *all = &physics->overlaps;
   for (size_t first = 0, end = 0; first < all->count; first = end) {
     while (end < all->count && all->items[end].owner == all->items[first].owner) end++;
+    if (end + LOOK_AHEAD < all->count) {
+      SK_PREFETCH(sk_body(physics, all->items[end + LOOK_AHEAD].owner));
+      SK_PREFETCH(&sk_body(physics, all->items[end + LOOK_AHEAD].owner)->rig);
+    }
     report_stays(physics, all->items + first, all->items + end);
   }
   SK_EACH (SkKeyed, entry, physics->deferred)

@@ -6,9 +6,9 @@ enum { MAX_SLIDES = 4 };
 #define PUSH_STARTS 0.02
 #define SAME_WALL_COSINE 0.9
 
-void sk_body_meets(SkPhysics *physics, uint32_t body, uint32_t other, SkVec normal, SkVec velocity) {
+bool sk_body_meets(SkPhysics *physics, uint32_t body, uint32_t other, SkVec normal, SkVec velocity) {
   double into = -sk_dot(velocity, normal);
-  if (into <= 1e-9) return;
+  if (into <= SK_LEAST_PUSH) return false;
   SkPush *pushes = sk_body_extra(physics, body)->pushes, *vacant = NULL;
   SkPush now = {other, physics->step, (float)normal.x, (float)normal.y};
   for (SkPush *push = pushes; push < pushes + SK_PUSHES; push++) {
@@ -16,12 +16,13 @@ void sk_body_meets(SkPhysics *physics, uint32_t body, uint32_t other, SkVec norm
       vacant = push;
     } else if (push->other == other && (other || sk_dot(normal, sk_vec(push->nx, push->ny)) > SAME_WALL_COSINE)) {
       *push = now;
-      return;
+      return true;
     }
   }
-  if (!vacant || into * into <= PUSH_STARTS * PUSH_STARTS * sk_dot(velocity, velocity)) return;
+  if (!vacant || into * into <= PUSH_STARTS * PUSH_STARTS * sk_dot(velocity, velocity)) return false;
   *vacant = now;
   SK_PUSH(physics->memory, physics->bumps, (SkNotice){body, other, 0, normal});
+  return true;
 }
 
 typedef struct Cast {
@@ -66,13 +67,19 @@ static double cast_at_wall(void *user, const SkWall *wall) {
 static bool cast_at_body(void *user, uint32_t index) {
   Cast *cast = user;
   const SkBody *other = sk_body(cast->physics, index);
+  const SkBody *body = sk_body(cast->physics, cast->body);
+  SkVec normal, travel = cast->travel;
+  if (other->flags & SK_BODY_DEFERRED) travel = sk_sub(travel, sk_scale(other->measured, cast->physics->dt));
+  /* One that it is keeping pace with cannot be passed through, and the solver will find it. */
+  if (fabs(travel.x) + fabs(travel.y) < sk_min(body->half_x, body->half_y) / 2) return true;
+  SkVec half = {body->half_x + other->half_x, body->half_y + other->half_y};
+  SkVec offset = sk_sub(sk_add(cast->from, sk_scale(travel, 0.5)), other->position);
+  if (fabs(offset.x) > half.x + fabs(travel.x) / 2 || fabs(offset.y) > half.y + fabs(travel.y) / 2) return true;
   if (index == cast->body || !sk_bodies_collide(cast->physics, cast->body, index)) return true;
   SkShape turned;
   const SkShape *shape = sk_body_shape(other, &turned);
-  SkVec normal, travel = cast->travel;
   /* Bodies that touch already are the solver's business. */
   if (sk_shape_gap(cast->shape, sk_sub(cast->from, other->position), shape, &normal) <= SK_TOUCH_MARGIN) return true;
-  if (other->flags & SK_BODY_DEFERRED) travel = sk_sub(travel, sk_scale(other->measured, cast->physics->dt));
   cast_at(cast, cast->shape, shape, other->position, travel, index, sk_join(1, other->id));
   return true;
 }

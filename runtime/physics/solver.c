@@ -29,6 +29,7 @@ typedef struct Touch {
   cpArbiter arbiter;
   struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
   size_t applied_at;
+  SkContact *contact;
 } Touch;
 
 typedef union Constraint {
@@ -40,17 +41,25 @@ typedef union Constraint {
 
 typedef struct Participant {
   cpBody body;
-  uint32_t index, links;
+  uint32_t index;
   size_t changed_at; /* by a count of the impulses applied in this step */
 } Participant;
 
+typedef struct Correction {
+  SkVec velocity;
+  double spin;
+} Correction;
+
+/* The arrays of Chipmunk's structs hold one island at a time, so that they stay in the cache. */
 typedef struct SkSolver {
   Piece pieces[2];
   Constraint blank_joints[3];
   SK_ARRAY(Participant) participants;
   SK_ARRAY(Touch) touches;
-  SK_ARRAY(Touch *) unsettled;
-  SK_ARRAY(Constraint) constraints; /* one for each joint; without a class if it has nothing to move */
+
+  SK_ARRAY(Constraint) constraints;
+  SK_ARRAY(Correction) corrections; /* for the whole step */
+  double bias, least_bounce;
 } SkSolver;
 
 static cpVect to_cp(SkVec v) { return cpv(v.x, v.y); }
@@ -77,8 +86,9 @@ void sk_solver_free(SkMemory *memory, SkSolver *solver) {
   if (!solver) return;
   SK_RELEASE(memory, solver->participants);
   SK_RELEASE(memory, solver->touches);
-  SK_RELEASE(memory, solver->unsettled);
+
   SK_RELEASE(memory, solver->constraints);
+  SK_RELEASE(memory, solver->corrections);
   sk_mem_free(memory, solver, sizeof *solver);
 }
 
@@ -144,7 +154,7 @@ static cpBody *take_part(SkPhysics *physics, uint32_t index) {
     body->solver_slot = (uint32_t)solver->participants.count++;
     Participant *joining = &solver->participants.items[body->solver_slot];
     joining->index = index;
-    joining->links = 0;
+
     joining->changed_at = 0;
     fill_body(&joining->body, body->position, body->velocity);
     if (body->flags & SK_BODY_PUSHABLE) joining->body.m_inv = 1 / body->rig->mass;
@@ -153,9 +163,7 @@ static cpBody *take_part(SkPhysics *physics, uint32_t index) {
       joining->body.w = sk_body_extra(physics, index)->spin;
     }
   }
-  Participant *participant = &solver->participants.items[body->solver_slot];
-  participant->links += participant->body.m_inv != 0;
-  return &participant->body;
+  return &solver->participants.items[body->solver_slot].body;
 }
 
 static void start_from_last_step(Touch *touch, const SkContact *old) {
@@ -171,7 +179,14 @@ static void start_from_last_step(Touch *touch, const SkContact *old) {
   }
 }
 
-static void add_touch(SkPhysics *physics, SkKeyed pair, const SkContact *old, double bias, double least_bounce) {
+/* Whether a body pushes into another. One that has been doing so needs no look at its record of pushes. */
+static bool pushes(SkPhysics *physics, uint32_t body, uint32_t other, SkVec normal, bool was_pushing) {
+  SkVec velocity = sk_body(physics, body)->velocity;
+  return was_pushing ? -sk_dot(velocity, normal) > SK_LEAST_PUSH
+                     : sk_body_meets(physics, body, other, normal, velocity);
+}
+
+static void add_touch(SkPhysics *physics, SkKeyed pair, const SkContact *old, SkContact *contact) {
   SkSolver *solver = physics->solver;
   uint32_t index_a = sk_high(pair.number), index_b = sk_low(pair.number);
   const SkWall *wall = pair.key & SK_WALL_BIT ? &physics->walls.pieces.items[index_b] : NULL;
@@ -188,8 +203,8 @@ static void add_touch(SkPhysics *physics, SkKeyed pair, const SkContact *old, do
   if (!arbiter->count) return;
   solver->touches.count++;
   SkVec normal = from_cp(arbiter->n);
-  physics->contacts.items[physics->contacts.count++] =
-      (SkContact){.key = pair.key, .point = sk_add(a->position, from_cp(touch->points[0].r1)), .normal = normal};
+  touch->contact = contact;
+  *contact = (SkContact){.key = pair.key, .point = sk_add(a->position, from_cp(touch->points[0].r1)), .normal = normal};
 
   arbiter->contacts = touch->points;
   arbiter->body_a = take_part(physics, index_a);
@@ -198,15 +213,16 @@ static void add_touch(SkPhysics *physics, SkKeyed pair, const SkContact *old, do
     touch->points[i].r2 = cpvsub(touch->points[i].r2, cpvsub(arbiter->body_b->p, arbiter->body_a->p));
   }
   double closing = cpvdot(cpvsub(arbiter->body_a->v, arbiter->body_b->v), arbiter->n);
-  arbiter->e = closing > least_bounce ? a->rig->elasticity * (wall ? 1 : b->rig->elasticity) : 0;
+  arbiter->e = closing > solver->least_bounce ? a->rig->elasticity * (wall ? 1 : b->rig->elasticity) : 0;
   arbiter->u = a->rig->friction * (wall ? 1 : b->rig->friction);
   arbiter->surface_vr = cpvzero;
   start_from_last_step(touch, old);
-  cpArbiterPreStep(arbiter, physics->dt, wall ? SK_TOUCH_MARGIN + NUDGE : SK_SLOP, bias);
+  cpArbiterPreStep(arbiter, physics->dt, wall ? SK_TOUCH_MARGIN + NUDGE : SK_SLOP, solver->bias);
 
   if (closing <= 0) return;
-  sk_body_meets(physics, index_a, b ? b->id : 0, sk_sub(sk_vec(0, 0), normal), a->velocity);
-  if (!wall) sk_body_meets(physics, index_b, a->id, normal, b->velocity);
+  uint32_t before = old && !wall ? old->pushing : 0;
+  contact->pushing = pushes(physics, index_a, b ? b->id : 0, sk_sub(sk_vec(0, 0), normal), before & 1);
+  if (!wall && pushes(physics, index_b, a->id, normal, before & 2)) contact->pushing |= 2;
 }
 
 static cpBody *joint_end(SkPhysics *physics, SkMember member) {
@@ -216,14 +232,14 @@ static cpBody *joint_end(SkPhysics *physics, SkMember member) {
   return end;
 }
 
-static void add_constraint(SkPhysics *physics, const SkJoint *joint, Constraint *constraint) {
+static void add_constraint(SkPhysics *physics, SkJoint *joint) {
+  Constraint *constraint = &physics->solver->constraints.items[physics->solver->constraints.count];
   *constraint = physics->solver->blank_joints[joint->kind];
   cpBody *a = constraint->base.a = joint_end(physics, joint->a), *b = constraint->base.b = joint_end(physics, joint->b);
   SkVec ends[2];
-  if (a->m_inv + b->m_inv == 0 || !sk_joint_ends(physics, joint, ends)) {
-    constraint->base.klass = NULL;
-    return;
-  }
+  if (a->m_inv + b->m_inv == 0 || !sk_joint_ends(physics, joint, ends)) return;
+  physics->solver->constraints.count++;
+  constraint->base.userData = joint;
   cpVect anchor_a = cpvsub(to_cp(ends[0]), a->p), anchor_b = cpvsub(to_cp(ends[1]), b->p);
   constraint->base.maxBias = SK_MAX_SPEED;
   if (joint->kind == SK_JOINT_PIN) {
@@ -246,60 +262,46 @@ static void add_constraint(SkPhysics *physics, const SkJoint *joint, Constraint 
   constraint->base.klass->preStep(&constraint->base, physics->dt);
 }
 
-static bool stands_alone(const cpArbiter *arbiter) {
-  const Participant *a = (const Participant *)arbiter->body_a, *b = (const Participant *)arbiter->body_b;
-  return a->links <= 1 && b->links <= 1 && arbiter->count == 1 && a->body.i_inv == 0 && b->body.i_inv == 0 &&
-         arbiter->u == 0;
-}
-
 /* Most of a crowd settles in two or three passes. A touch is solved again only if one of its bodies has changed. */
-static void apply_if_disturbed(Touch *touch, size_t count, bool always) {
+static bool apply_if_disturbed(Touch *touch, size_t count, bool always) {
   Participant *a = (Participant *)touch->arbiter.body_a, *b = (Participant *)touch->arbiter.body_b;
-  if (!always && touch->applied_at > a->changed_at && touch->applied_at > b->changed_at) return;
+  if (!always && touch->applied_at > a->changed_at && touch->applied_at > b->changed_at) return false;
   const struct cpContact *point = touch->points;
   double normal = point->jnAcc, tangent = point->jtAcc, bias = point->jBias;
   cpArbiterApplyImpulse(&touch->arbiter);
   bool exact = touch->arbiter.count == 1 && touch->arbiter.u == 0;
   touch->applied_at = exact ? count + 1 : 0;
   double change = fabs(point->jnAcc - normal) + fabs(point->jtAcc - tangent) + fabs(point->jBias - bias);
-  if (exact && change <= NEGLIGIBLE_SPEED * point->nMass) return;
+  if (exact && change <= NEGLIGIBLE_SPEED * point->nMass) return true;
   if (a->body.m_inv != 0) a->changed_at = count;
   if (b->body.m_inv != 0) b->changed_at = count;
+  return true;
 }
 
-static void fetch_ahead(const SkPhysics *physics, SkKeyed pair) {
+static void fetch_ahead(const SkPhysics *physics, size_t link) {
+  SkKeyed pair = physics->touching.items[link];
+  bool is_new = physics->links.items[link].earlier == SK_NONE || pair.key & SK_WALL_BIT;
   const uint32_t bodies[] = {sk_high(pair.number), pair.key & SK_WALL_BIT ? sk_high(pair.number) : sk_low(pair.number)};
   for (int i = 0; i < 2; i++) {
     SK_PREFETCH(sk_body(physics, bodies[i]));
     SK_PREFETCH(&sk_body(physics, bodies[i])->rig);
-    SK_PREFETCH(sk_body_extra(physics, bodies[i]));
-    SK_PREFETCH(&sk_body_extra(physics, bodies[i])->pushes[SK_PUSHES - 1].ny);
+    if (is_new) SK_PREFETCH(sk_body_extra(physics, bodies[i]));
   }
 }
 
 static void iterate(SkPhysics *physics) {
   SkSolver *solver = physics->solver;
-  solver->unsettled.count = 0;
+  bool jointed = solver->constraints.count > 0, disturbed = true;
   SK_EACH (Touch, touch, solver->touches) {
-    if (stands_alone(&touch->arbiter)) {
-      /* One pass is exact for a touch that shares no movable body with another. */
-      touch->points[0].jnAcc = touch->points[0].jtAcc = 0;
-      cpArbiterApplyImpulse(&touch->arbiter);
-    } else {
-      cpArbiterApplyCachedImpulse(&touch->arbiter, 1);
-      touch->applied_at = 0;
-      solver->unsettled.items[solver->unsettled.count++] = touch;
-    }
+    touch->applied_at = 0;
+    cpArbiterApplyCachedImpulse(&touch->arbiter, 1);
   }
-  SK_EACH (Constraint, joint, solver->constraints) {
-    if (joint->base.klass) joint->base.klass->applyCachedImpulse(&joint->base, 1);
-  }
+  SK_EACH (Constraint, joint, solver->constraints) joint->base.klass->applyCachedImpulse(&joint->base, 1);
   size_t count = 0;
-  for (int pass = 0; pass < ITERATIONS; pass++) {
-    SK_EACH (Touch *, touch, solver->unsettled) apply_if_disturbed(*touch, count += 2, solver->constraints.count > 0);
-    SK_EACH (Constraint, joint, solver->constraints) {
-      if (joint->base.klass) joint->base.klass->applyImpulse(&joint->base, physics->dt);
-    }
+  for (int pass = 0; pass < ITERATIONS && disturbed; pass++) {
+    disturbed = jointed;
+    SK_EACH (Touch, touch, solver->touches) disturbed |= apply_if_disturbed(touch, count += 2, jointed);
+    SK_EACH (Constraint, joint, solver->constraints) joint->base.klass->applyImpulse(&joint->base, physics->dt);
   }
 }
 
@@ -310,69 +312,84 @@ static SkVec sane_vector(cpVect v, double limit) { return sk_vec(sane(v.x, limit
 static void keep_results(SkPhysics *physics) {
   SkSolver *solver = physics->solver;
   const double largest_impulse = SK_MAX_SPEED * SK_MAX_MASS;
-  for (size_t i = 0; i < solver->touches.count; i++) {
-    const Touch *touch = &solver->touches.items[i];
-    SkContact *contact = &physics->contacts.items[i];
+  SK_EACH (const Touch, touch, solver->touches) {
+    SkContact *contact = touch->contact;
     contact->count = (uint32_t)touch->arbiter.count;
-    for (uint32_t j = 0; j < contact->count; j++) {
-      contact->features[j] = (uint32_t)touch->points[j].hash;
+    for (uint32_t i = 0; i < contact->count; i++) {
+      contact->features[i] = (uint32_t)touch->points[i].hash;
       /* Last step's bounce must not be applied again. */
       if (touch->arbiter.e == 0)
-        contact->impulses[j] = sane_vector(cpv(touch->points[j].jnAcc, touch->points[j].jtAcc), largest_impulse);
+        contact->impulses[i] = sane_vector(cpv(touch->points[i].jnAcc, touch->points[i].jtAcc), largest_impulse);
     }
   }
-  for (size_t i = 0; i < solver->constraints.count; i++) {
-    SkJoint *joint = &physics->joints.items[i];
-    const Constraint *constraint = &solver->constraints.items[i];
+  SK_EACH (const Constraint, constraint, solver->constraints) {
+    SkJoint *joint = constraint->base.userData;
     if (joint->kind == SK_JOINT_PIN) joint->impulse.x = sane(constraint->pin.jnAcc, largest_impulse);
     if (joint->kind == SK_JOINT_PIVOT) joint->impulse = sane_vector(constraint->pivot.jAcc, largest_impulse);
   }
   for (size_t i = GROUND + 1; i < solver->participants.count; i++) {
-    const Participant *participant = &solver->participants.items[i];
-    sk_body(physics, participant->index)->velocity = sane_vector(participant->body.v, SK_MAX_SPEED);
-    if (participant->body.i_inv != 0)
-      sk_body_extra(physics, participant->index)->spin = sane(participant->body.w, MAX_SPIN);
-    sk_bits_add(&physics->awake, participant->index);
+    const Participant *solved = &solver->participants.items[i];
+    SkBody *body = sk_body(physics, solved->index);
+    body->velocity = sane_vector(solved->body.v, SK_MAX_SPEED);
+    if (solved->body.i_inv != 0) sk_body_extra(physics, solved->index)->spin = sane(solved->body.w, MAX_SPIN);
+    body->solver_slot = (uint32_t)solver->corrections.count++;
+    solver->corrections.items[body->solver_slot] =
+        (Correction){sane_vector(solved->body.v_bias, SK_MAX_SPEED), sane(solved->body.w_bias, MAX_SPIN)};
+    sk_bits_add(&physics->awake, solved->index);
   }
 }
 
-void sk_solver_run(SkPhysics *physics) {
+static void solve_island(SkPhysics *physics, uint32_t first) {
   SkSolver *solver = physics->solver;
-  SkMemory *memory = physics->memory;
-  const SkContacts old = physics->contacts;
-  physics->contacts = physics->old_contacts;
-  physics->old_contacts = old;
-  physics->contacts.count = solver->touches.count = solver->constraints.count = 0;
-  size_t touches = physics->touching.count, joints = physics->joints.count;
-  if (touches + joints == 0) return;
+  const SkLink *links = physics->links.items;
+  size_t size = links[first].size, touches = physics->touching.count;
   /* Chipmunk's structs point at each other, so no array may move once it is being filled. */
-  if (!SK_RESERVE(memory, solver->participants, 2 * (touches + joints) + 1) ||
-      !SK_RESERVE(memory, solver->touches, touches) || !SK_RESERVE(memory, solver->unsettled, touches) ||
-      !SK_RESERVE(memory, physics->contacts, touches) || !SK_RESERVE(memory, solver->constraints, joints)) {
+  if (!SK_RESERVE(physics->memory, solver->participants, size + 2) ||
+      !SK_RESERVE(physics->memory, solver->touches, size) ||
+      !SK_RESERVE(physics->memory, solver->constraints, physics->joints.count)) {
     return;
   }
+  solver->touches.count = solver->constraints.count = 0;
   solver->participants.count = GROUND + 1;
-  solver->participants.items[GROUND].links = 0;
   solver->participants.items[GROUND].changed_at = 0;
   fill_body(&solver->participants.items[GROUND].body, sk_vec(0, 0), sk_vec(0, 0));
-
-  double bias = 1 - pow(OVERLAP_LEFT_EACH_FRAME, 60 * physics->dt);
-  double least_bounce = 2 * sk_length(physics->gravity) * physics->dt + SETTLED_SPEED; /* or a resting ball would hop */
-  size_t earlier = 0;
-  SK_EACH (SkKeyed, pair, physics->touching) {
-    if (pair + LOOK_AHEAD < physics->touching.items + touches) fetch_ahead(physics, pair[LOOK_AHEAD]);
-    while (earlier < old.count && old.items[earlier].key < pair->key) earlier++;
-    bool lasting = earlier < old.count && old.items[earlier].key == pair->key;
-    add_touch(physics, *pair, lasting ? &old.items[earlier] : NULL, bias, least_bounce);
+  for (uint32_t link = first; link != SK_NONE; link = links[link].next) {
+    if (link >= touches) {
+      add_constraint(physics, &physics->joints.items[link - touches]);
+      continue;
+    }
+    const SkContact *old = links[link].earlier == SK_NONE ? NULL : &physics->old_contacts.items[links[link].earlier];
+    add_touch(physics, physics->touching.items[link], old, &physics->contacts.items[link]);
   }
-  SK_EACH (SkJoint, joint, physics->joints)
-    add_constraint(physics, joint, &solver->constraints.items[solver->constraints.count++]);
   iterate(physics);
   keep_results(physics);
 }
 
+void sk_solver_run(SkPhysics *physics) {
+  SkSolver *solver = physics->solver;
+  const SkContacts old = physics->contacts;
+  physics->contacts = physics->old_contacts;
+  physics->old_contacts = old;
+  physics->contacts.count = solver->corrections.count = 0;
+  size_t touches = physics->touching.count, links = touches + physics->joints.count;
+  if (links == 0 || !sk_islands_find(physics) || !SK_RESERVE(physics->memory, physics->contacts, touches) ||
+      !SK_RESERVE(physics->memory, solver->corrections, links * 2)) {
+    return;
+  }
+  solver->bias = 1 - pow(OVERLAP_LEFT_EACH_FRAME, 60 * physics->dt);
+  solver->least_bounce =
+      2 * sk_length(physics->gravity) * physics->dt + SETTLED_SPEED; /* or a resting ball would hop */
+  SkContact *contacts = physics->contacts.items;
+  for (size_t link = 0; link < touches; link++) contacts[link].count = 0;
+  for (uint32_t link = 0; link < links; link++) {
+    if (link + LOOK_AHEAD < touches) fetch_ahead(physics, link + LOOK_AHEAD);
+    if (physics->links.items[link].size) solve_island(physics, link);
+    if (link < touches && contacts[link].count) contacts[physics->contacts.count++] = contacts[link];
+  }
+}
+
 SkVec sk_solver_correction(const SkPhysics *physics, const SkBody *body, double *spin) {
-  const cpBody *solved = &physics->solver->participants.items[body->solver_slot].body;
-  *spin = sane(solved->w_bias, MAX_SPIN);
-  return sane_vector(solved->v_bias, SK_MAX_SPEED);
+  const Correction *correction = &physics->solver->corrections.items[body->solver_slot];
+  *spin = correction->spin;
+  return correction->velocity;
 }

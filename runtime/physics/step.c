@@ -182,6 +182,8 @@ void sk_physics_free(SkPhysics *physics) {
   SK_RELEASE(memory, physics->contacts);
   SK_RELEASE(memory, physics->old_contacts);
   SK_RELEASE(memory, physics->joints);
+  SK_RELEASE(memory, physics->links);
+  SK_RELEASE(memory, physics->last_links);
   SK_RELEASE(memory, physics->waypoints);
   SK_RELEASE(memory, physics->overlaps);
   SK_RELEASE(memory, physics->next_overlaps);

@@ -22,9 +22,9 @@ end
 
 local function sleep(self) self:wait(1000) end
 
--- 500 bullets spawn and despawn every tick beside a crowd that is packed until it touches.
+-- 500 solid bullets spawn and despawn every tick beside a crowd that is packed until it touches.
 function cliffs.bullets(scale)
-  local size = crowd(2000 * scale, 15.9)
+  crowd(2000 * scale, 15.9)
   define("shot", { body = { radius = 2 } }, function(self)
     self:set_velocity(-300, 0)
     self:wait(0.2)
@@ -32,7 +32,7 @@ function cliffs.bullets(scale)
   end)
   director(function(self)
     while true do
-      for _ = 1, 500 * scale do world:spawn("shot", { x = -80, y = self:random(0, size * math.sqrt(scale)) }) end
+      for i = 1, 500 * scale do world:spawn("shot", { x = -80, y = i * 6 + self:random() }) end
       self:wait_tick()
     end
   end)
