@@ -4,6 +4,7 @@
 
 /* Building the tree costs about this many box tests for each piece. It is rebuilt once as much has been wasted. */
 enum { BUILD_COST = 32, FEW_RECENT = 4 };
+enum { FEW_FOR_SQUARES = 16, MOST_SQUARES_EACH = 16, MOST_SQUARES_ASKED = 9, MOST_LISTINGS_ASKED = 64 };
 
 static SkBox box_of(const SkShape *shape, SkVec position) {
   if (!shape->count) return sk_box_around(position, shape->radius);
@@ -44,6 +45,59 @@ static SkBox build_node(SkWalls *walls, const SkKeyed *keys, size_t count) {
   return node->box;
 }
 
+typedef struct Squares {
+  uint32_t left, top, right, bottom;
+} Squares;
+
+static uint32_t square_of(const SkWallSquares *squares, double from_origin, uint32_t count) {
+  return (uint32_t)sk_clamp(from_origin * squares->per_pixel, 0, count - 1);
+}
+
+static Squares squares_under(const SkWallSquares *squares, SkBounds bounds) {
+  return (Squares){square_of(squares, bounds.min_x - squares->origin.x, squares->columns),
+                   square_of(squares, bounds.min_y - squares->origin.y, squares->rows),
+                   square_of(squares, bounds.max_x - squares->origin.x, squares->columns),
+                   square_of(squares, bounds.max_y - squares->origin.y, squares->rows)};
+}
+
+/* Counts each square's pieces into `starts`, or lists them backward from its ends there. False if there are too many.
+ */
+static bool tally_squares(SkWalls *walls, bool listing) {
+  SkWallSquares *squares = &walls->squares;
+  size_t total = 0;
+  SK_EACH (const SkWall, wall, walls->pieces) {
+    if (!wall->serial) continue;
+    SkWallListing entry = {sk_bounds_of(wall->box), (uint32_t)(wall - walls->pieces.items)};
+    Squares under = squares_under(squares, entry.bounds);
+    total += (size_t)(under.right - under.left + 1) * (under.bottom - under.top + 1);
+    if (total > walls->count * MOST_SQUARES_EACH) return false;
+    for (size_t row = under.top; row <= under.bottom; row++) {
+      for (size_t at = row * squares->columns + under.left; at <= row * squares->columns + under.right; at++) {
+        if (listing) squares->listings.items[--squares->starts.items[at]] = entry;
+        squares->starts.items[at] += !listing;
+      }
+    }
+  }
+  return true;
+}
+
+/* About as many squares as pieces. */
+static bool build_squares(SkWalls *walls, SkBox all) {
+  SkWallSquares *squares = &walls->squares;
+  SkVec size = sk_sub(all.max, all.min);
+  double count = (double)walls->count;
+  squares->origin = all.min;
+  squares->per_pixel = 1 / sk_max(sk_max(sqrt(size.x * size.y / count), (size.x + size.y) / count), 1);
+  squares->columns = (uint32_t)(size.x * squares->per_pixel) + 1;
+  squares->rows = (uint32_t)(size.y * squares->per_pixel) + 1;
+  size_t last = (size_t)squares->columns * squares->rows;
+  if (!SK_RESERVE(walls->memory, squares->starts, last + 1)) return false;
+  memset(squares->starts.items, 0, (last + 1) * sizeof(uint32_t));
+  if (!tally_squares(walls, false)) return false;
+  for (size_t at = 1; at <= last; at++) squares->starts.items[at] += squares->starts.items[at - 1];
+  return SK_RESERVE(walls->memory, squares->listings, squares->starts.items[last]) && tally_squares(walls, true);
+}
+
 static void rebuild(SkWalls *walls) {
   SkKeyedList keys = {0};
   if (!SK_RESERVE(walls->memory, walls->tree, walls->count * 2) ||
@@ -66,6 +120,7 @@ static void rebuild(SkWalls *walls) {
   walls->tree.count = 0;
   if (keys.count) build_node(walls, keys.items, keys.count);
   SK_RELEASE(walls->memory, keys);
+  if (walls->count < FEW_FOR_SQUARES || !build_squares(walls, all)) walls->squares.columns = 0;
   SK_EACH (uint32_t, index, walls->removed) walls->unused.items[walls->unused.count++] = *index;
   walls->recent.count = walls->removed.count = walls->wasted = 0;
 }
@@ -112,7 +167,7 @@ typedef struct Path {
   double wanted;
 } Path;
 
-static bool path_meets(const Path *path, SkBox box) {
+static inline bool path_meets(const Path *path, SkBox box) {
   if (!sk_box_overlaps(path->swept, box)) return false;
   double enter = 0, leave = path->wanted;
   if (path->per_travel.x != 0) {
@@ -132,6 +187,34 @@ static bool path_meets(const Path *path, SkBox box) {
 
 static double inverse_or_zero(double value) { return fabs(value) > 1e-9 ? 1 / value : 0; }
 
+/* False, having visited nothing, if the tree would be quicker. */
+static bool visit_squares(const SkWalls *walls, Path *path, double (*visit)(void *, const SkWall *), void *user) {
+  const SkWallSquares *squares = &walls->squares;
+  if (!squares->columns) return false;
+  SkBounds bounds = sk_bounds_of(path->swept);
+  Squares asked = squares_under(squares, bounds);
+  if ((size_t)(asked.right - asked.left + 1) * (asked.bottom - asked.top + 1) > MOST_SQUARES_ASKED) return false;
+  for (size_t row = asked.top; row <= asked.bottom; row++) {
+    const uint32_t *starts = squares->starts.items + row * squares->columns;
+    if (starts[asked.right + 1] - starts[asked.left] > MOST_LISTINGS_ASKED) return false;
+  }
+  for (size_t row = asked.top; row <= asked.bottom; row++) {
+    const uint32_t *starts = squares->starts.items + row * squares->columns;
+    for (uint32_t column = asked.left; column <= asked.right; column++) {
+      for (uint32_t at = starts[column]; at < starts[column + 1] && path->wanted >= 0; at++) {
+        const SkWallListing *entry = &squares->listings.items[at];
+        if (!sk_bounds_overlap(entry->bounds, bounds)) continue;
+        /* A piece is visited from the first of the asked squares that it is in. */
+        Squares under = squares_under(squares, entry->bounds);
+        if ((column > asked.left && column > under.left) || (row > asked.top && row > under.top)) continue;
+        const SkWall *wall = &walls->pieces.items[entry->wall];
+        if (wall->serial && path_meets(path, wall->box)) path->wanted = visit(user, wall);
+      }
+    }
+  }
+  return true;
+}
+
 void sk_walls_visit(SkWalls *walls, SkBox box, SkVec travel, double (*visit)(void *user, const SkWall *wall),
                     void *user) {
   if (!walls->count) return;
@@ -142,7 +225,8 @@ void sk_walls_visit(SkWalls *walls, SkBox box, SkVec travel, double (*visit)(voi
                sk_box_union(box, (SkBox){sk_add(box.min, travel), sk_add(box.max, travel)}),
                {inverse_or_zero(travel.x), inverse_or_zero(travel.y)},
                1};
-  for (size_t at = 0; at < walls->tree.count && path.wanted >= 0;) {
+  size_t first_node = visit_squares(walls, &path, visit, user) ? walls->tree.count : 0;
+  for (size_t at = first_node; at < walls->tree.count && path.wanted >= 0;) {
     const SkWallNode *node = &walls->tree.items[at];
     bool met = path_meets(&path, node->box);
     if (met && node->wall != SK_NONE && walls->pieces.items[node->wall].serial) {
@@ -159,6 +243,8 @@ void sk_walls_visit(SkWalls *walls, SkBox box, SkVec travel, double (*visit)(voi
 void sk_walls_free(SkWalls *walls) {
   SK_RELEASE(walls->memory, walls->pieces);
   SK_RELEASE(walls->memory, walls->tree);
+  SK_RELEASE(walls->memory, walls->squares.starts);
+  SK_RELEASE(walls->memory, walls->squares.listings);
   SK_RELEASE(walls->memory, walls->recent);
   SK_RELEASE(walls->memory, walls->removed);
   SK_RELEASE(walls->memory, walls->unused);

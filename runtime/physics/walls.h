@@ -26,11 +26,26 @@ typedef struct SkWallNode {
   uint32_t wall;  /* for a leaf, else SK_NONE */
 } SkWallNode;
 
+typedef struct SkWallListing {
+  SkBounds bounds;
+  uint32_t wall;
+} SkWallListing;
+
+/* The tree's pieces by square, so that a small query need not descend it. */
+typedef struct SkWallSquares {
+  SkVec origin;
+  double per_pixel;
+  uint32_t columns, rows;    /* 0 where the walls do not suit it */
+  SK_ARRAY(uint32_t) starts; /* in `listings`, of each square and of the end */
+  SK_ARRAY(SkWallListing) listings;
+} SkWallSquares;
+
 /* Set `memory` and zero the rest. */
 typedef struct SkWalls {
   SkMemory *memory;
   SK_ARRAY(SkWall) pieces;
   SK_ARRAY(SkWallNode) tree;
+  SkWallSquares squares;
   SK_ARRAY(uint32_t) recent;  /* added since the tree was built, and searched one by one */
   SK_ARRAY(uint32_t) removed; /* still named by the tree or `recent` */
   SK_ARRAY(uint32_t) unused;
