@@ -8,8 +8,10 @@
 static skulk_actor run(Host *host, const char *name, const char *code) {
   Text path = {0}, text = {0};
   text_add(&path, "%s.lua", name);
-  text_add(&text, "return { params = { n = 1 }, body = { radius = 4 }, sensors = { eyes = { radius = 9 } }, initial = 's',\n"
-                  "states = { s = function(self) %s end } }", code);
+  text_add(&text,
+           "return { params = { n = 1 }, body = { radius = 4 }, sensors = { eyes = { radius = 9 } }, initial = 's',\n"
+           "states = { s = function(self) %s end } }",
+           code);
   host_source(host, text_of(&path), text_of(&text));
   skulk_actor actor;
   assert_ok(host, skulk_spawn(host->world, name, SPAWN(.name = name), &actor));
@@ -30,7 +32,9 @@ static bool read_pack(void *user, const char *path, const void **data, size_t *s
 TEST(scripts_come_from_the_hosts_reader) {
   const char *pack[] = {"game/scene.lua", "world:spawn('bat')", "more/bat.lua", "return { mem = { v = 1 } }", NULL};
   skulk_world *world;
-  assert_int_equal(skulk_create(&(skulk_options){.size = sizeof(skulk_options), .user = pack, .read_file = read_pack}, &world), SKULK_OK);
+  assert_int_equal(
+      skulk_create(&(skulk_options){.size = sizeof(skulk_options), .user = pack, .read_file = read_pack}, &world),
+      SKULK_OK);
   assert_int_equal(skulk_load_scene(world, "game/absent.lua"), SKULK_NOT_FOUND);
   assert_int_equal(skulk_add_path(world, "more"), SKULK_OK);
   assert_int_equal(skulk_load_scene(world, "game/scene.lua"), SKULK_OK);
@@ -87,8 +91,9 @@ TEST(the_host_builds_a_level) {
   assert_ok(host, skulk_add_route(world, "road", road, 2));
   skulk_value fields = skulk_table((skulk_entry[]){{skulk_string("gold"), skulk_integer(7)}}, 1);
   assert_ok(host, skulk_add_marker(world, "chest", 3, 4, &fields));
-  run(host, "a", "local m = world:markers('chest')[1] self:emit(world:cell(2, 3), m.gold * m.y)\n"
-                 "self:follow('road', 600) self:set_velocity(600, 0)");
+  run(host, "a",
+      "local m = world:markers('chest')[1] self:emit(world:cell(2, 3), m.gold * m.y)\n"
+      "self:follow('road', 600) self:set_velocity(600, 0)");
   host_step(host, 30);
   assert_has(text_of(&host->events), "emit a # 28");
   assert_near(host_pose(host, "a").y, -30, 1e-3);
@@ -107,7 +112,10 @@ TEST(the_host_spawns_finds_and_reads) {
   skulk_world *world = host->world;
   skulk_actor first = run(host, "a", "self:show('n', self.params.n) world:show('score', { self.id })"), second;
   skulk_value params = skulk_table((skulk_entry[]){{skulk_string("n"), skulk_number(2.5)}}, 1);
-  assert_ok(host, skulk_spawn(world, "a", SPAWN(.x = 40, .name = "a", .params = &params, .tags = (const char *[]){"boss"}, .tag_count = 1), &second));
+  assert_ok(host, skulk_spawn(
+                      world, "a",
+                      SPAWN(.x = 40, .name = "a", .params = &params, .tags = (const char *[]){"boss"}, .tag_count = 1),
+                      &second));
   assert_int_equal(skulk_find(world, "a"), first);
   assert_null(host_pose(host, "a").state);
   host_step(host, 1);
@@ -134,10 +142,15 @@ TEST(the_host_spawns_finds_and_reads) {
 
 TEST(plain_data_crosses_exactly) {
   Host *host = host_new(NULL);
-  skulk_actor actor = run(host, "a", "local g = self.mem.gift world.mem.back = { g.big, g.who, g.bytes, g[0.5], math.type(g.whole) }\n"
-                                     "self.mem.loop = self.mem");
-  const skulk_entry gift[] = {{skulk_string("big"), skulk_integer(INT64_MIN)}, {skulk_string("who"), skulk_actor_value(actor)},
-      {skulk_string("bytes"), {SKULK_STRING, 3, {.string = "a\0\xff"}}}, {skulk_number(0.5), skulk_boolean(true)}, {skulk_string("whole"), skulk_number(1)}};
+  skulk_actor actor =
+      run(host, "a",
+          "local g = self.mem.gift world.mem.back = { g.big, g.who, g.bytes, g[0.5], math.type(g.whole) }\n"
+          "self.mem.loop = self.mem");
+  const skulk_entry gift[] = {{skulk_string("big"), skulk_integer(INT64_MIN)},
+                              {skulk_string("who"), skulk_actor_value(actor)},
+                              {skulk_string("bytes"), {SKULK_STRING, 3, {.string = "a\0\xff"}}},
+                              {skulk_number(0.5), skulk_boolean(true)},
+                              {skulk_string("whole"), skulk_number(1)}};
   skulk_value value = skulk_table(gift, COUNT_OF(gift));
   assert_ok(host, skulk_set_mem(host->world, actor, "gift", &value));
   host_step(host, 1);
@@ -184,20 +197,24 @@ TEST(the_host_drives_a_puppet) {
 static void halve(const skulk_call *call) {
   *(skulk_actor *)call->user = call->actor;
   skulk_value half = skulk_number(skulk_to_number(call->args, 0) / 2);
-  assert_int_equal(call->arg_count == 1 ? skulk_return(call, &half) : skulk_raise(call, "one number, please"), SKULK_OK);
+  assert_int_equal(call->arg_count == 1 ? skulk_return(call, &half) : skulk_raise(call, "one number, please"),
+                   SKULK_OK);
 }
 
 TEST(the_host_talks_to_scripts) {
   Host *host = host_new(NULL);
-  skulk_actor caller = 0, actor = run(host, "a", "for _ = 1, 2 do self:emit('heard', select(2, self:await('e'))) end\n"
-                                                 "self:emit('half', world:call('halve', world:input('stick'))) world:call('halve')");
+  skulk_actor caller = 0,
+              actor = run(host, "a",
+                          "for _ = 1, 2 do self:emit('heard', select(2, self:await('e'))) end\n"
+                          "self:emit('half', world:call('halve', world:input('stick'))) world:call('halve')");
   skulk_value one = skulk_integer(1), two = skulk_string("two");
   assert_ok(host, skulk_register_function(host->world, "halve", halve, &caller));
   assert_ok(host, skulk_set_input(host->world, "stick", 5));
   assert_ok(host, skulk_send(host->world, actor, "e", &one));
   assert_ok(host, skulk_broadcast(host->world, "e", &two));
   host_step(host, 1);
-  assert_has(text_of(&host->events), "emit a heard 1\nemit a heard two\nemit a half 2.5\nfault a s a.lua:3: halve: one number, please\n");
+  assert_has(text_of(&host->events),
+             "emit a heard 1\nemit a heard two\nemit a half 2.5\nfault a s a.lua:3: halve: one number, please\n");
   assert_int_equal(caller, actor);
   host_free(host);
 }
@@ -265,7 +282,12 @@ TEST(the_world_draws_itself) {
   run(host, "a", "self:move_to(99, 0, 120)");
   host_step(host, 1);
   Text text = {0};
-  skulk_draw_options options = {.size = sizeof options, .user = &text, .lag = 0.5, .circle = note_circle, .polygon = note_points, .line = note_points};
+  skulk_draw_options options = {.size = sizeof options,
+                                .user = &text,
+                                .lag = 0.5,
+                                .circle = note_circle,
+                                .polygon = note_points,
+                                .line = note_points};
   assert_ok(host, skulk_draw(host->world, &options));
   assert_string_equal(text_of(&text), "1 points 4 from 500;8 circle 1 0 9;16 points 2 from 1;32 circle 1 0 4;");
   text_clear(&text);
@@ -278,11 +300,15 @@ TEST(the_world_draws_itself) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(scripts_come_from_the_hosts_reader), cmocka_unit_test(elapsed_time_becomes_fixed_ticks),
-      cmocka_unit_test(the_host_builds_a_level), cmocka_unit_test(the_host_spawns_finds_and_reads),
-      cmocka_unit_test(plain_data_crosses_exactly), cmocka_unit_test(the_host_drives_a_puppet),
-      cmocka_unit_test(the_host_talks_to_scripts), cmocka_unit_test(a_long_action_is_finished_or_cancelled),
-      cmocka_unit_test(failed_loads_and_checks_change_nothing), cmocka_unit_test(the_world_draws_itself)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(scripts_come_from_the_hosts_reader),
+                                     cmocka_unit_test(elapsed_time_becomes_fixed_ticks),
+                                     cmocka_unit_test(the_host_builds_a_level),
+                                     cmocka_unit_test(the_host_spawns_finds_and_reads),
+                                     cmocka_unit_test(plain_data_crosses_exactly),
+                                     cmocka_unit_test(the_host_drives_a_puppet),
+                                     cmocka_unit_test(the_host_talks_to_scripts),
+                                     cmocka_unit_test(a_long_action_is_finished_or_cancelled),
+                                     cmocka_unit_test(failed_loads_and_checks_change_nothing),
+                                     cmocka_unit_test(the_world_draws_itself)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

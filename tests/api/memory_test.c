@@ -58,7 +58,10 @@ static size_t try_refusing(size_t allocation) {
 TEST(each_allocation_may_be_refused) {
   size_t total = try_refusing(0);
   assert_true(total > 300);
-  for (size_t allocation = 1; allocation <= total; allocation++) try_refusing(allocation);
+  /* Under AddressSanitizer each Lua object is an allocation of its own, and there are too many to try them all. */
+  size_t stride = total < 5000 || getenv("SKULK_WHOLE_SWEEP") ? 1 : total / 300;
+  print_message("%zu allocations, refusing one in %zu\n", total, stride);
+  for (size_t allocation = 1; allocation <= total; allocation += stride) try_refusing(allocation);
 }
 
 static const char mayfly[] =
