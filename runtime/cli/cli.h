@@ -14,6 +14,8 @@ enum {
 /* Each takes its own name as argv[0] and gives an exit status. */
 int cli_run(int argc, char **argv);
 int cli_play(int argc, char **argv);
+int cli_replay(int argc, char **argv);
+int cli_soak(int argc, char **argv);
 int cli_test(int argc, char **argv);
 int cli_check(int argc, char **argv);
 int cli_new(int argc, char **argv);

@@ -25,6 +25,8 @@ static const Command COMMANDS[] = {
     {"run", cli_run, "run a scene with no window, and trace or time it"},
     {"check", cli_check, "validate scripts without running the game"},
     {"test", cli_test, "run behaviour tests"},
+    {"replay", cli_replay, "run a recording again, or against edited scripts"},
+    {"soak", cli_soak, "run many seeds, and report faults and stuck or flickering actors"},
     {"graph", cli_graph, "print a behaviour's states as Graphviz or Mermaid"},
     {"map", cli_map, "say what a Tiled map holds and what becomes of it"},
 };

@@ -167,6 +167,7 @@ static void summarise(CliSession *session) {
   skulk_stats stats = {.size = sizeof stats};
   skulk_get_stats(session->world, &stats);
   if (session->stats) cli_write_stats(stdout, session->world, &session->timings);
+  if (session->replay) return;
   if (!session->stats && !session->trace_path && !session->account) {
     uint64_t steps = (uint64_t)session->steps;
     fprintf(stderr, "Ran %" PRIu64 " tick%s (%g s of game time): %" PRIu64 " actor%s alive, %" PRIu64 " faulted.\n",

@@ -29,6 +29,7 @@ typedef struct CliSession {
   bool seekable; /* keep a recording in memory */
   bool watch;    /* the session flushes every tick; the command calls skulk_watch() and keeps time */
   bool stats, account;
+  bool replay; /* the command gives its own verdict, in which a faulted actor is no failure */
 
   skulk_world *world;
   int64_t steps; /* taken so far, which a restart does not reset */

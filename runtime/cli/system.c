@@ -3,12 +3,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 
-static volatile sig_atomic_t interrupted;
+static atomic_bool interrupted; /* any thread may ask */
 
 double cli_seconds(void) {
   struct timespec now;
@@ -30,7 +31,7 @@ void cli_survive_failed_writes(void) {
 
 static void note_interrupt(int number) {
   (void)number;
-  interrupted = 1;
+  interrupted = true;
 }
 
 void cli_catch_interrupts(void) {
@@ -40,6 +41,7 @@ void cli_catch_interrupts(void) {
 }
 
 bool cli_interrupted(void) { return interrupted; }
+void cli_forget_interrupt(void) { interrupted = false; }
 
 bool cli_exists(const char *path) {
   struct stat facts;
@@ -128,7 +130,7 @@ char *cli_first_match(const char *pattern) {
   return first;
 }
 
-static bool make_folders_above(const char *path) {
+bool cli_make_folders_above(const char *path) {
   bool ok = true;
   for (const char *slash = strchr(path + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
     char *folder = cli_format("%.*s", (int)(slash - path), path);
@@ -141,7 +143,7 @@ static bool make_folders_above(const char *path) {
 }
 
 bool cli_create_file(const char *path, const char *bytes, size_t size) {
-  if (!make_folders_above(path)) return false;
+  if (!cli_make_folders_above(path)) return false;
   FILE *file = fopen(path, "wbx");
   if (!file) return cli_fail("cannot write %s: %s", path, strerror(errno));
   bool written = fwrite(bytes, 1, size, file) == size;

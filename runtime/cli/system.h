@@ -14,6 +14,7 @@ void cli_survive_failed_writes(void);
 /* From now on SIGINT and SIGTERM only make cli_interrupted() true. */
 void cli_catch_interrupts(void);
 bool cli_interrupted(void);
+void cli_forget_interrupt(void);
 
 /* These four print nothing. */
 bool cli_exists(const char *path);
@@ -29,6 +30,7 @@ bool cli_find_files(const char *path, const char *ending, CliList *found);
 /* The name of the first visible file that matches a folder, a star and an ending, to be freed; or null. */
 char *cli_first_match(const char *pattern);
 
+bool cli_make_folders_above(const char *path);
 /* Writes a new file, making the folders above it. It never replaces one. */
 bool cli_create_file(const char *path, const char *bytes, size_t size);
 

@@ -53,6 +53,8 @@ static skulk_value describe_tasks(SkScript *script, const SkAgent *agent, SkAren
     describe_wait(script, task, &script->scratch);
     sk_table_set(&facts, "kind", skulk_string(kinds[task->kind]));
     sk_table_set(&facts, "waiting", sk_value_string(arena, sk_buffer_string(&script->scratch)));
+    if (task->wait == SK_WAIT_EVENT && !task->alarm.due)
+      sk_table_set(&facts, "awaiting", sk_name_value(script, task->name, arena));
     const char *file;
     int line;
     if (sk_sandbox_where(task->thread.L, &file, &line)) {
@@ -102,6 +104,17 @@ static skulk_value describe_sensors(const SkScript *script, const SkAgent *agent
     sk_table_append(&sensors, sk_table_value(&facts));
   }
   return sk_table_value(&sensors);
+}
+
+static skulk_value describe_command(const SkSim *sim, uint32_t body, SkArena *arena) {
+  SkVec velocity = sk_body(&sim->physics, body)->command;
+  const SkMover *mover = &sim->movers.items[body];
+  SkTable facts = {.arena = arena};
+  sk_table_set(&facts, "vx", skulk_number(velocity.x));
+  sk_table_set(&facts, "vy", skulk_number(velocity.y));
+  if (mover->kind == SK_MOVE_PURSUE || mover->kind == SK_MOVE_HUNT)
+    sk_table_set(&facts, "pursuing", skulk_actor_value(mover->quarry.id));
+  return sk_table_value(&facts);
 }
 
 static skulk_value describe_history(const SkScript *script, const SkAgent *agent, SkArena *arena) {
@@ -155,6 +168,7 @@ skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
     sk_table_set(&fault, "tick", skulk_integer(agent->faulted_at));
     sk_table_set(&facts, "fault", sk_table_value(&fault));
   }
+  sk_table_set(&facts, "command", describe_command(script->sim, actor->body, arena));
   sk_table_set(&facts, "tasks", describe_tasks(script, agent, arena));
   sk_table_set(&facts, "timers", describe_timers(script, agent, arena));
   sk_table_set(&facts, "sensors", describe_sensors(script, agent, arena));

@@ -17,7 +17,9 @@ extern "C" {
  *   id, name, type, file, state, arg, since (the tick at which it entered the state), tags, params, mem
  *   paused    seconds of pause left
  *   fault     {message, file, line, traceback, tick}
- *   tasks     an array of {kind ("run", "task", "branch", "handler", "timer"), waiting (in words), file, line}
+ *   tasks     an array of {kind ("run", "task", "branch", "handler", "timer"), waiting (in words), file, line,
+ *             awaiting (an event's name, if there is no timeout)}
+ *   command   {vx, vy, pursuing (an actor)}: the velocity that it asks for
  *   timers    an array of {name, left (seconds), every (seconds)}; a state's timer is named "after" or "every"
  *   sensors   an array of {name, actors}
  *   history   its last transitions, oldest first: an array of {tick, from, to, cause}. See skulk_set_tracking(). */

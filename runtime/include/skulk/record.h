@@ -88,6 +88,7 @@ typedef struct skulk_timeline {
   int64_t matched_tick;  /* the last tick before then at which the whole of skulk_hash() matched */
   uint64_t scripts_used; /* how many times a file has been read from the `scripts` folder */
   const char *version;   /* of the library that began the recording; lasts as long as the recording */
+  const char *scene;     /* the path of the last that was asked for, or ""; lasts until the world changes */
 } skulk_timeline;
 
 /* Set `timeline->size` first. */

@@ -240,7 +240,8 @@ skulk_status skulk_get_timeline(skulk_world *world, skulk_timeline *timeline) {
                              .mismatch_tick = tape->mismatch_tick,
                              .matched_tick = tape->mismatched ? tape->matched_tick : 0,
                              .scripts_used = tape->scripts_used,
-                             .version = tape->version};
+                             .version = tape->version,
+                             .scene = world->scene};
   }
   known.size = timeline->size;
   memcpy(timeline, &known, known.size < sizeof known ? known.size : sizeof known);

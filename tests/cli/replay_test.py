@@ -1,0 +1,258 @@
+"""--record and skulk replay."""
+import os
+import re
+import resource
+import shutil
+import struct
+import unittest
+import zlib
+
+from harness import SOURCE, CommandTest, of_kind, parse_record, parse_trace
+
+SENTRY = """return {
+  params = { speed = 40 }, mem = { side = 1 }, body = { radius = 8 }, initial = "pace",
+  states = {
+    pace = function(self)
+      self.mem.side = -self.mem.side
+      self:move_to(self.home_x + 20 * self.mem.side, self.home_y + world:input("drift"), self.params.speed)
+      self:emit("turn", { side = self.mem.side })
+      return "rest"
+    end,
+    rest = function(self) self:wait(1) return "pace" end,
+  },
+}
+"""
+SCENE = """world:spawn("zombie", { x = 500, y = 500 })
+world:spawn("sentry", { name = "north", x = 100, y = 100 })
+"""
+
+
+def chunks_of(data):
+    at, chunks = 12, []
+    while at < len(data):
+        (size,) = struct.unpack_from("<I", data, at)
+        chunks.append(data[at + 8 : at + 8 + size])
+        at += size + 12
+    return chunks
+
+
+def file_of(chunks):
+    """A recording, as docs/recording.md describes one."""
+    data = b"SKULKREC" + struct.pack("<I", 1)
+    checksum = zlib.crc32(data)
+    for entries in chunks:
+        for part in (struct.pack("<I", len(entries)), entries):
+            checksum = zlib.crc32(part, checksum)
+            data += part + struct.pack("<I", checksum)
+    return data
+
+
+class Recorded(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("game/sentry.lua", SENTRY)
+        self.write("game/scene.lua", SCENE)
+
+    def record(self, *args, **options):
+        flags = ["--seed", 9, "--input", "drift=5@100", "--ticks", 300, "--record", "a.skrec"]
+        return self.trace("game/scene.lua", *flags, *args, **options)
+
+    def recording(self):
+        return (self.folder / "a.skrec").read_bytes()
+
+
+class Replay(Recorded):
+    def test_it_needs_no_scripts_and_gives_the_same_trace(self):
+        original = self.record("--poses", 10, "--tick-rate", 50)
+        shutil.rmtree(self.folder / "game")
+        self.assertEqual(parse_trace(self.skulk("replay", "a.skrec", "--trace", "-", "--poses", 10).stdout), original)
+        self.assertIn("300 of 300 ticks: every hash matches", self.skulk("replay", "a.skrec").stdout)
+        self.assertIn(b"Wanders about", self.recording())
+
+    def test_seeking_starts_the_trace_later(self):
+        original = self.record("--poses", 10)
+        result = self.skulk("replay", "a.skrec", "--seek", 200, "--ticks", 50, "--trace", "-", "--poses", 10)
+        self.assertEqual(parse_trace(result.stdout), [record for record in original if 200 < record["tick"] <= 250])
+        self.refused("replay", "a.skrec", "--seek", 301, says="from 0 to 300")
+
+    def test_faults_limits_and_suggestions_replay(self):
+        self.write("game/neighbour.lua", "")
+        body = 'self:wait(0.1) world.mem.why = select(2, pcall(require, "neighbor")) while true do end'
+        self.write("game/sentry.lua", f'return {{ initial = "a", states = {{ a = function(self) {body} end }} }}')
+        original = self.record("--limit", "turn_work=200000", "--poses", 100, status=1)
+        self.assertEqual(len(of_kind(original, "fault")), 1)
+        self.assertIn(b"neighbour", self.recording())
+        shutil.rmtree(self.folder / "game")
+        self.assertEqual(parse_trace(self.skulk("replay", "a.skrec", "--trace", "-", "--poses", 100).stdout), original)
+
+    def test_a_map_is_recorded_with_all_its_parts(self):
+        shutil.copytree(SOURCE / "tests/maps/keep", self.folder / "keep")
+        original = self.trace("keep/keep.tmx", "--ticks", 60, "--poses", 30, "--record", "a.skrec")
+        shutil.rmtree(self.folder / "keep")
+        self.assertEqual(parse_trace(self.skulk("replay", "a.skrec", "--trace", "-", "--poses", 30).stdout), original)
+
+    def test_a_mismatch_names_its_tick(self):
+        self.write("game/scene.lua", SCENE + 'for i = 1, 100 do world:spawn("puppet", { x = -40 * i }) end')
+        self.record()
+        chunks = chunks_of(self.recording())
+        self.assertEqual(file_of(chunks), self.recording())
+        self.write("b.skrec", file_of([chunk.replace(b"self:wait(1)", b"self:wait(2)") for chunk in chunks]))
+        result = self.skulk("replay", "b.skrec", "--trace", "t.jsonl", status=1)
+        tick = int(re.search(r"Mismatch at tick (\d+)", result.stdout)[1])
+        self.assertTrue(31 <= tick <= 37, tick)
+        self.assertEqual(parse_trace((self.folder / "t.jsonl").read_text())[-1], {"tick": tick, "kind": "mismatch"})
+        self.write("b.skrec", file_of([chunk.replace(struct.pack("<d", 5), struct.pack("<d", 6)) for chunk in chunks]))
+        self.assertIn("Mismatch at tick 182", self.skulk("replay", "b.skrec", status=1).stdout)
+
+    def test_a_killed_game_plays_up_to_its_last_second(self):
+        game = self.start("run", "game/scene.lua", "--watch", "--record", "a.skrec", "--trace", "-", "--poses", 1)
+        seen, stop = [], None
+        for line in game.stdout:
+            seen.append(parse_record(line))
+            if len(seen) == 20:
+                self.write("game/sentry.lua", SENTRY.replace("40", "70"))
+            if seen[-1]["kind"] == "reload":
+                stop = seen[-1]["tick"] + 70
+            if stop and seen[-1]["tick"] > stop:
+                break
+        game.kill()
+        game.wait()
+        seen += parse_trace(game.stdout.read().rpartition("\n")[0])
+        result = self.skulk("replay", "a.skrec", "--trace", "-", "--poses", 1)
+        self.assertIn("was cut short", result.stderr)
+        replayed = parse_trace(result.stdout)
+        self.assertGreaterEqual(replayed[-1]["tick"], seen[-1]["tick"] - 61)
+        self.assertEqual(replayed[: len(seen)], seen[: len(replayed)])
+        self.assertTrue(of_kind(replayed, "reload"))
+
+    def test_bad_files_are_refused(self):
+        self.record()
+        good = self.recording()
+        chunks = chunks_of(good)
+        for data, says in [
+            (b"", "it is empty"),
+            (SCENE.encode(), "not a Skulk recording"),
+            (good[:20], "cut before anything"),
+            (good[:8] + b"\2" + good[9:], "needs a newer release"),
+            (good[:-30] + b"??" + good[-28:], "does not match its checksum"),
+            (file_of(chunks[:1]) + good[len(file_of(chunks[:2])) :], "does not match its checksum"),
+            (file_of([chunks[0] + b"\x7f"]), "cannot read"),
+        ]:
+            self.refused("replay", self.write("b.skrec", data), says=says)
+        self.refused("replay", "none.skrec", says="none.skrec")
+        self.refused("replay", "game", says="a folder")
+
+    def test_nothing_is_overwritten_by_mistake(self):
+        self.record()
+        good = self.recording()
+        self.refused("run", "game/scene.lua", "--record", "game/sentry.lua", says="is not a recording")
+        self.refused("run", "game/none.lua", "--record", "a.skrec", says="no such file")
+        self.refused("run", "game/scene.lua", "--record", "a.skrec", "--trace", "a.skrec", says="the same file")
+        self.refused("run", "game/scene.lua", "--record", "no/a.skrec", says="cannot write")
+        self.refused("replay", "a.skrec", "--trace", "./a.skrec", says="would overwrite")
+        self.assertEqual(self.recording(), good)
+        self.assertEqual((self.folder / "game/sentry.lua").read_text(), SENTRY)
+
+    def test_a_full_disk_is_an_error_and_what_was_written_plays(self):
+        self.record()
+        room = len(self.recording())
+
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+        self.refused("run", "game/scene.lua", "--record", "a.skrec", says="the recording ends here", preexec_fn=limit)
+        self.assertIn("was cut short", self.skulk("replay", "a.skrec").stderr)
+
+    def test_it_plays_in_a_window(self):
+        if "--screenshot" not in self.skulk("replay", "--help").stdout:
+            self.skipTest("this build has no viewer")
+        ask = 'self:emit("turn", { side = self.mem.side })'
+        self.write("game/sentry.lua", SENTRY.replace(ask, 'world:emit("play.restart")'))
+        original = self.record("--poses", 50)
+        flags = ["--play", "--screenshot", "a.png", "--ticks", 300, "--trace", "-", "--poses", 50]
+        result = self.skulk("replay", "a.skrec", *flags, env={**os.environ, "SDL_VIDEODRIVER": "dummy"})
+        self.assertEqual(of_kind(parse_trace(result.stdout), "hash"), of_kind(original, "hash"))
+        self.assertTrue((self.folder / "a.png").exists())
+
+
+class Against(Recorded):
+    def diverged(self, old, new, *args, file="sentry.lua"):
+        text = {"sentry.lua": SENTRY, "scene.lua": SCENE}[file]
+        self.assertIn(old, text)
+        self.write(f"new/{file}", text.replace(old, new))
+        result = self.skulk("replay", "a.skrec", "--against", "new", "--trace", "-", *args, status=1)
+        (self.folder / "new" / file).unlink()
+        record = parse_trace(result.stdout)[-1]
+        self.assertEqual(record["kind"], "diverged")
+        self.assertIn(f"Diverged at tick {record['tick']} ", result.stderr)
+        return record
+
+    def test_the_first_difference_is_named(self):
+        original = self.record()
+        rests = of_kind(original, "emit")[0]["tick"]
+        for old, new, tick, what in [
+            ("speed = 40", "speed = 40.000001", 1, "pose"),
+            ("wait(1)", "wait(2)", rests + 60, "state"),
+            ("{ side = self.mem.side }", "{ side = 7 }", rests, "emit"),
+            ('return "rest"', "self:despawn()", rests, "state"),
+            ("self:wait(1)", "self:wait(0.5) self:despawn()", rests + 30, "existence"),
+            ("self:wait(1)", "self:wait(0.5) error()", rests + 30, "fault"),
+        ]:
+            record = self.diverged(old, new)
+            self.assertEqual([record[key] for key in ("tick", "id", "actor", "what")], [tick, 2, "north", what])
+        record = self.diverged("wait(1)", "wait(2)")
+        self.assertEqual((record["recorded"]["state"], record["now"]["state"]), ("pace", "rest"))
+        self.assertEqual(self.diverged("x = 100", "x = 101", file="scene.lua")["tick"], 0)
+
+    def test_an_edit_that_changes_no_behaviour_is_no_divergence(self):
+        self.record()
+        self.write("game/sentry.lua", "-- A comment.\n" + SENTRY.replace("mem.side", "mem.way").replace("{ side = 1", "{ way = 1"))
+        for folder in ["game", ".", self.folder / "game"]:
+            self.assertIn("behaves as recorded", self.skulk("replay", "a.skrec", "--against", folder).stdout)
+
+    def test_a_bundled_enemy_can_be_replaced(self):
+        self.record()
+        self.write("new/zombie.lua", (SOURCE / "scripts/enemies/zombie.lua").read_text().replace(" speed = 40", " speed = 9"))
+        self.assertIn("zombie #1 differs in its pose", self.skulk("replay", "a.skrec", "--against", "new", status=1).stdout)
+
+    def test_after_a_seek_the_edit_is_a_reload(self):
+        self.record()
+        self.assertGreater(self.diverged("speed = 40", "speed = 50", "--seek", 200)["tick"], 200)
+
+    def test_a_folder_that_proves_nothing_is_refused(self):
+        self.record()
+        self.write("empty/other.lua", "")
+        self.refused("replay", "a.skrec", "--against", "empty", says="none of the files")
+        self.refused("replay", "a.skrec", "--against", "missing", says="no such folder")
+        self.write("game/sentry.lua", "return {")
+        self.refused("replay", "a.skrec", "--against", "game", says="sentry.lua:1")
+
+
+class Coverage(unittest.TestCase):
+    """A public call that changes a world must be recorded, and played back."""
+
+    UNRECORDED = {
+        "skulk_set_tracking",  # scripts cannot tell
+        "skulk_record",
+        "skulk_stop_recording",
+        "skulk_recording_bytes",
+        "skulk_seek",
+        "set_source",  # the player's own
+    }
+
+    def test_every_changing_call_is_recorded(self):
+        world = SOURCE / "runtime/world"
+        changing = 0
+        for path in world.rglob("*.c"):
+            for name, body in re.findall(r"^\w[^\n(;]*?(\w+)\([^{;]*\) \{\n(.*?)^\}", path.read_text(), re.M | re.S):
+                if re.search(r"sk_enter\([^;]*SK_CHANGES", body) and name not in self.UNRECORDED:
+                    changing += 1
+                    self.assertRegex(body, r"sk_record_call\(|record_and_apply\(", f"{name} is not recorded")
+        self.assertGreater(changing, 3)
+        player = (world / "record/perform.c").read_text()
+        for kind in re.findall(r"^  (SK_CALL_\w+) =", (world / "record/entry.h").read_text(), re.M):
+            self.assertIn(f"case {kind}:", player)
+
+
+if __name__ == "__main__":
+    unittest.main()
