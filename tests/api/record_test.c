@@ -406,6 +406,27 @@ TEST(every_cut_plays_or_is_refused_and_every_flip_is_refused) {
   free(file.data);
 }
 
+/* Hashes hold for one build, so this asks only for what the recorded host decided. */
+TEST(the_sample_of_format_1_still_plays) {
+  Bytes file = read_whole(SKULK_SOURCE_DIR "/tests/samples/format-1.skrec");
+  Host *host = calloc(1, sizeof *host);
+  assert_int_equal(open_bytes(host, file), SKULK_OK);
+  assert_int_equal(timeline_of(host).length, 60);
+  assert_false(timeline_of(host).cut);
+  assert_near(skulk_dt(host->world), 0.05, 0);
+  host_step(host, 60);
+  assert_int_equal(host->faults, 0);
+  assert_has(text_of(&host->events), "despawn second");
+  assert_has(text_of(&host->events), "reload level/walker.lua");
+  assert_near(host_pose(host, "player").x, 59, 1e-9);
+  assert_near(host_mem(host, NULL, "score"), 16, 0);
+  assert_near(host_mem(host, "first", "shoved"), 6, 0);
+  assert_near(host_mem(host, "first", "marks"), 1, 0);
+  assert_near(host_mem(host, "first", "waved"), 59, 1);
+  host_free(host);
+  free(file.data);
+}
+
 static skulk_status record_and_rewind(Game *game, Bytes *bytes) {
   skulk_status status = game_start(game, NULL);
   skulk_world *world = game->host.world;
@@ -454,6 +475,7 @@ int main(void) {
       cmocka_unit_test(other_scripts_meet_a_recorded_restart),
       cmocka_unit_test(a_recording_must_start_in_time_and_may_outgrow_memory),
       cmocka_unit_test(every_cut_plays_or_is_refused_and_every_flip_is_refused),
+      cmocka_unit_test(the_sample_of_format_1_still_plays),
       cmocka_unit_test(any_allocation_may_fail),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -67,7 +67,7 @@ class Replay(Recorded):
         shutil.rmtree(self.folder / "game")
         self.assertEqual(parse_trace(self.skulk("replay", "a.skrec", "--trace", "-", "--poses", 10).stdout), original)
         self.assertIn("300 of 300 ticks: every hash matches", self.skulk("replay", "a.skrec").stdout)
-        self.assertIn(b"Wanders about", self.recording())
+        self.assertIn((SOURCE / "scripts/enemies/zombie.lua").read_bytes(), self.recording())
 
     def test_seeking_starts_the_trace_later(self):
         original = self.record("--poses", 10)
@@ -93,7 +93,7 @@ class Replay(Recorded):
 
     def test_a_mismatch_names_its_tick(self):
         self.write("game/scene.lua", SCENE + 'for i = 1, 100 do world:spawn("puppet", { x = -40 * i }) end')
-        self.record()
+        paces = [state["tick"] for state in of_kind(self.record(), "state") if state["to"] == "pace"]
         chunks = chunks_of(self.recording())
         self.assertEqual(file_of(chunks), self.recording())
         self.write("b.skrec", file_of([chunk.replace(b"self:wait(1)", b"self:wait(2)") for chunk in chunks]))
@@ -102,7 +102,8 @@ class Replay(Recorded):
         self.assertTrue(31 <= tick <= 37, tick)
         self.assertEqual(parse_trace((self.folder / "t.jsonl").read_text())[-1], {"tick": tick, "kind": "mismatch"})
         self.write("b.skrec", file_of([chunk.replace(struct.pack("<d", 5), struct.pack("<d", 6)) for chunk in chunks]))
-        self.assertIn("Mismatch at tick 182", self.skulk("replay", "b.skrec", status=1).stdout)
+        drifts = next(tick for tick in paces if tick >= 100)
+        self.assertIn(f"Mismatch at tick {drifts}:", self.skulk("replay", "b.skrec", status=1).stdout)
 
     def test_a_killed_game_plays_up_to_its_last_second(self):
         game = self.start("run", "game/scene.lua", "--watch", "--record", "a.skrec", "--trace", "-", "--poses", 1)
@@ -206,14 +207,17 @@ class Against(Recorded):
 
     def test_an_edit_that_changes_no_behaviour_is_no_divergence(self):
         self.record()
-        self.write("game/sentry.lua", "-- A comment.\n" + SENTRY.replace("mem.side", "mem.way").replace("{ side = 1", "{ way = 1"))
+        renamed = SENTRY.replace("mem.side", "mem.way").replace("{ side = 1", "{ way = 1")
+        self.write("game/sentry.lua", "-- A comment.\n" + renamed)
         for folder in ["game", ".", self.folder / "game"]:
             self.assertIn("behaves as recorded", self.skulk("replay", "a.skrec", "--against", folder).stdout)
 
     def test_a_bundled_enemy_can_be_replaced(self):
         self.record()
-        self.write("new/zombie.lua", (SOURCE / "scripts/enemies/zombie.lua").read_text().replace(" speed = 40", " speed = 9"))
-        self.assertIn("zombie #1 differs in its pose", self.skulk("replay", "a.skrec", "--against", "new", status=1).stdout)
+        zombie = (SOURCE / "scripts/enemies/zombie.lua").read_text()
+        self.write("new/zombie.lua", re.sub(r" speed = \d+", " speed = 9", zombie))
+        result = self.skulk("replay", "a.skrec", "--against", "new", status=1)
+        self.assertIn("zombie #1 differs in its pose", result.stdout)
 
     def test_after_a_seek_the_edit_is_a_reload(self):
         self.record()
@@ -250,7 +254,7 @@ class Coverage(unittest.TestCase):
                     self.assertRegex(body, r"sk_record_call\(|record_and_apply\(", f"{name} is not recorded")
         self.assertGreater(changing, 3)
         player = (world / "record/perform.c").read_text()
-        for kind in re.findall(r"^  (SK_CALL_\w+) =", (world / "record/entry.h").read_text(), re.M):
+        for kind in re.findall(r"SK_CALL_\w+", "".join(path.read_text() for path in world.glob("*.c"))):
             self.assertIn(f"case {kind}:", player)
 
 

@@ -45,7 +45,7 @@ class Soak(CommandTest):
         for states in [
             "a = function(self) self:set_velocity(30, 0) end",
             "a = function(self) while true do self:move_to(50, 0, 40) end end",
-            'a = function(self) self:move_to(50, 0, 40) return "b" end, b = function(self) self:wait(0.3) return "a" end',
+            'a = function(self) self:move_to(50, 0, 40) return "b" end, b = function(s) s:wait(0.3) return "a" end',
             'a = function(self) self:wait(1) return "b" end, b = function(self) self:await("never") return "a" end',
         ]:
             self.assertRegex(self.soak(states), r"\Astuck: imp #1 is stuck in .*\n.*\n.*skrec.*\nSoaked.*1 finding\.")
@@ -53,7 +53,8 @@ class Soak(CommandTest):
 
     def test_flicker(self):
         states = 'a = function(self) self:wait(T) return "b" end, b = function(self) self:wait(T) return "a" end'
-        self.assertRegex(self.soak(states.replace("T", "0.02")), r"\Aflicker: imp #1 flickers between a and b.*\n.*\n.*\nSoaked")
+        report = self.soak(states.replace("T", "0.02"))
+        self.assertRegex(report, r"\Aflicker: imp #1 flickers between a and b.*\n.*\n.*\nSoaked")
         self.soak(states.replace("T", "0.02"), "--allow", "imp.b", status=0)
         self.soak(states.replace("T", "0.1"), status=0)
 
@@ -93,7 +94,8 @@ class Soak(CommandTest):
                     shown += os.read(ours, 999)
             finally:
                 process.send_signal(signal.SIGINT)
-            self.assertRegex(process.communicate()[0], r"early\n.*\n.*skrec.*\nInterrupted after \d+ seeds?.*1 finding\.")
+            report = process.communicate()[0]
+        self.assertRegex(report, r"early\n.*\n.*skrec.*\nInterrupted after \d+ seeds?.*1 finding\.")
 
 
 if __name__ == "__main__":

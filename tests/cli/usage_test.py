@@ -26,7 +26,7 @@ class Usage(CommandTest):
 
     def test_the_manual_names_every_flag(self):
         manual = (SOURCE / "docs/command.md").read_text() + (SOURCE / "docs/testing.md").read_text()
-        for command in ["run", "check", "graph", "test"]:
+        for command in ["run", "check", "graph", "soak", "test"]:
             for flag in re.findall(r"^  (--[\w-]+)", self.skulk(command, "--help").stdout, re.M):
                 self.assertIn(f"`{flag}", manual)
 

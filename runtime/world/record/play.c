@@ -142,6 +142,7 @@ static void set_functions_aside(skulk_world *world) {
 static bool rewind_to_start(skulk_world *world) {
   SkTape *tape = world->tape;
   set_functions_aside(world);
+  world->options.seed = tape->seed;
   if (!sk_world_reset(world)) return false;
   sk_map_clear(&tape->noted);
   tape->cursor = 0;

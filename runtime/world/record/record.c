@@ -11,6 +11,7 @@ bool sk_tape_new(skulk_world *world) {
   tape->entries.memory = tape->future.memory = tape->call.memory = tape->chunk.memory = tape->image.memory =
       tape->arena.memory = &world->memory;
   tape->file = -1;
+  tape->seed = world->options.seed;
   tape->seekable = true;
   tape->max_bytes = SK_DEFAULT_TAPE_BYTES;
   memcpy(tape->version, SKULK_VERSION, sizeof SKULK_VERSION);

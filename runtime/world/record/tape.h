@@ -33,6 +33,7 @@ typedef struct SkTape {
   uint64_t max_bytes;
   bool seekable;
   char version[32];
+  uint64_t seed; /* that the world began with; a save may bring another */
 
   /* The call in progress. */
   SkEntryKind calling; /* 0 if it is not one to record */
