@@ -2,6 +2,7 @@
 #include "play.h"
 
 #include <skulk/record.h>
+#include <skulk/save.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -203,6 +204,22 @@ static void open_scene(CliPlayer *player, const char *relative) {
   free(path);
 }
 
+/* The slot "quick" of castle/scene.lua is castle/scene.quick.sav. */
+static void use_slot(CliPlayer *player, const char *slot, bool saving) {
+  skulk_world *world = player->session->world;
+  const char *scene = player->scenes.items[player->scenes.count - 1], *dot = strrchr(scene, '.');
+  size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - scene) : strlen(scene);
+  char *path = cli_format("%.*s.%s.sav", (int)stem, scene, slot);
+  if (!saving && !cli_exists(path)) {
+    skulk_view_notify(player->view, SKULK_LOG_WARNING, "Nothing has been saved yet");
+  } else if ((saving ? skulk_save(world, path) : skulk_load(world, path)) != SKULK_OK) {
+    complain(player, skulk_error(world));
+  } else {
+    skulk_view_notify(player->view, SKULK_LOG_INFO, saving ? "Saved" : "Loaded");
+  }
+  free(path);
+}
+
 /* False once the player has quit. */
 static bool serve_requests(CliPlayer *player) {
   CliList *scenes = &player->scenes;
@@ -222,7 +239,9 @@ static bool serve_requests(CliPlayer *player) {
           free(scenes->items[--scenes->count]);
         }
         break;
-      default: complain(player, "this build cannot save or load"); break;
+      case SKULK_REQUEST_SAVE: use_slot(player, argument, true); break;
+      case SKULK_REQUEST_LOAD: use_slot(player, argument, false); break;
+      default: break;
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <skulk/inspect.h>
 #include <skulk/record.h>
+#include <skulk/save.h>
 #include <string.h>
 
 #include "account.h"
@@ -29,6 +30,9 @@ void cli_session_flags(CliSession *session, CliParser *parser) {
            (CliFlag){"input", "NAME=VALUE[@TICK]", "set world:input(NAME), from the start or from a tick (repeatable)",
                      .list = &session->inputs.texts});
   cli_flag(parser, (CliFlag){"record", "FILE", "write a recording for 'skulk replay'", .text = &session->record_path});
+  cli_flag(parser, (CliFlag){"load", "FILE", "start from a save of this scene; --ticks counts on from its tick",
+                             .text = &session->load_path});
+  cli_flag(parser, (CliFlag){"save", "FILE", "write a save when the run ends", .text = &session->save_path});
   cli_setup_flags(&session->setup, parser);
 }
 
@@ -51,14 +55,30 @@ bool cli_session_create(CliSession *session) {
   return (session->world && cli_inputs_apply(&session->inputs, session->world, 0)) || stop(session, CLI_BAD_INPUT);
 }
 
+static bool check_save_path(const CliSession *session, const char *scene) {
+  const char *save = session->save_path, *load = session->load_path, *trace = session->trace_path;
+  if (save && (cli_same_file(save, scene) || (cli_ends_with(save, ".lua") && cli_exists(save))))
+    return cli_fail("the save would overwrite %s; give --save another name", save);
+  if (trace &&
+      ((load && cli_same_file(trace, load)) || (save && (strcmp(trace, save) == 0 || cli_same_file(trace, save)))))
+    return cli_fail("the trace would overwrite the save %s; give --trace another name", trace);
+  return true;
+}
+
+/* The scene's own events are passed over, since its actors never come to life. */
+static bool load_save(CliSession *session) {
+  return skulk_advance(session->world, 0) == SKULK_OK && skulk_load(session->world, session->load_path) == SKULK_OK;
+}
+
 bool cli_session_open(CliSession *session, const char *scene) {
   const char *trace = session->trace_path;
   if (trace && (cli_same_file(trace, scene) || (cli_ends_with(trace, ".lua") && cli_exists(trace)))) {
     cli_fail("the trace would overwrite %s; give --trace another name", trace);
     return stop(session, CLI_BAD_INPUT);
   }
+  if (!check_save_path(session, scene)) return stop(session, CLI_BAD_INPUT);
   if (!cli_session_create(session)) return false;
-  if (skulk_load_scene(session->world, scene) != SKULK_OK) {
+  if (skulk_load_scene(session->world, scene) != SKULK_OK || (session->load_path && !load_save(session))) {
     return cli_session_fail(session, CLI_BAD_INPUT, skulk_error(session->world));
   }
   return cli_session_start(session);
@@ -178,6 +198,9 @@ static void summarise(CliSession *session) {
 }
 
 int cli_session_close(CliSession *session) {
+  if (session->started && session->save_path && !session->status &&
+      skulk_save(session->world, session->save_path) != SKULK_OK)
+    cli_session_fail(session, CLI_BAD_INPUT, skulk_error(session->world));
   if (session->started) summarise(session);
   if (!cli_trace_close(&session->trace)) stop(session, CLI_BAD_INPUT);
   /* The log has said why. */

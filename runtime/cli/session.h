@@ -27,7 +27,8 @@ typedef struct CliSession {
   int64_t poses;
   const char *trace_path, *record_path;
   bool seekable; /* keep a recording in memory */
-  bool watch;    /* the session flushes every tick; the command calls skulk_watch() and keeps time */
+  const char *load_path, *save_path;
+  bool watch; /* the session flushes every tick; the command calls skulk_watch() and keeps time */
   bool stats, account;
   bool replay; /* the command gives its own verdict, in which a faulted actor is no failure */
 
@@ -41,10 +42,10 @@ typedef struct CliSession {
 
 /* --ticks, --trace, --poses, --stats, --account and --watch: all that it takes to watch a world made elsewhere. */
 void cli_session_output_flags(CliSession *session, CliParser *parser);
-/* Those, with --input, --record and the flags of setup.h. */
+/* Those, with --input, --record, --load, --save and the flags of setup.h. */
 void cli_session_flags(CliSession *session, CliParser *parser);
 
-/* Makes the world, loads the scene, and starts. */
+/* Makes the world, loads the scene and any save, and starts. */
 bool cli_session_open(CliSession *session, const char *scene);
 /* The first and last parts of cli_session_open(), for a command that fills the world in another way. Starting opens the
  * trace, reports the events so far, and catches SIGINT and SIGTERM. */

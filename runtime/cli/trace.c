@@ -54,6 +54,7 @@ static const char *record_kind(skulk_event_kind kind) {
     case SKULK_EVENT_RELOAD:
     case SKULK_EVENT_RELOAD_FAILED: return "reload";
     case SKULK_EVENT_RESTART: return "restart";
+    case SKULK_EVENT_LOAD: return "load";
     default: return NULL;
   }
 }

@@ -20,8 +20,9 @@ static int broadcast(lua_State *L, SkHost *host) {
 }
 
 static void push_event(lua_State *L, const skulk_event *event) {
-  static const char *const kinds[] = {"spawn",  "despawn",       "state",   "emit",   "fault",
-                                      "reload", "reload_failed", "restart", "action", "action_cancelled"};
+  static const char *const kinds[] = {"spawn",  "despawn",          "state",         "emit",
+                                      "fault",  "reload",           "reload_failed", "restart",
+                                      "action", "action_cancelled", "load"};
   lua_createtable(L, 0, 8);
   sk_host_set_string(L, "kind", (size_t)event->kind < SK_COUNT_OF(kinds) ? kinds[event->kind] : "unknown");
   sk_host_set_integer(L, "tick", event->tick);

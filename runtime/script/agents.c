@@ -213,6 +213,7 @@ void sk_agent_bury(SkScript *script, lua_State *L, SkAgent *agent) {
   if (agent->buried) return;
   if (L) sk_fault_clear(script, agent);
   SK_RELEASE(script->memory, agent->credits);
+  sk_bookmarks_free(script, L, agent);
   sk_mem_free(script->memory, agent->history, SK_HISTORY * sizeof *agent->history);
   sk_behaviour_release(script, L, agent->behaviour);
   agent->history = NULL;

@@ -12,6 +12,8 @@ static int block_until_next_tick(lua_State *L, SkTask *task, SkOutcome outcome) 
 }
 
 int sk_block_on_move(lua_State *L, SkTask *task, bool moving) {
+  int claimed = task->agent->bookmarks ? sk_bookmark_claim(L, task, true) : -1;
+  if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
   if (!moving) {
     sk_credit_catch_up(task);
     return block_until_next_tick(L, task, SK_ARRIVED);

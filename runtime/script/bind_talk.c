@@ -108,6 +108,8 @@ static int perform(lua_State *L) {
       sk_suggestion_offer(&suggestion, sk_text_of(script, (SkName)entry->key));
     sk_raise(L, "perform: the host has registered no action '%s'%s", suggestion.wrong, sk_push_hint(L, &suggestion));
   }
+  int claimed = task->agent->bookmarks ? sk_bookmark_claim(L, task, false) : -1;
+  if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
   tell_host(L, SKULK_EVENT_ACTION, &task->agent->actor)->action = script->host->last_action + 1;
   SkKeyed *entry = sk_map_put(script->memory, &script->actions, ++script->host->last_action);
   if (!entry) sk_raise(L, "out of memory");
@@ -140,6 +142,7 @@ static int call(lua_State *L) {
   sk_sandbox_charge(L, SK_COST_TASK);
   SkBuffer *args = &script->call_args, *result = &script->call_result;
   args->count = result->count = 0;
+  script->outside_effects++;
   for (int i = 0; i < count; i++) sk_data_pack(L, i + 3, args, SK_PACK_TREE, "a host function's argument");
   const SkActor *actor = running_actor(script);
   SkError error;

@@ -58,11 +58,23 @@ static int wait_seconds(lua_State *L) {
   task->length = sk_clock_ticks(&sk_script_of(L)->sim->clock, sk_max(seconds, 0));
   SkName name = lua_isnoneornil(L, 3) ? 0 : sk_check_passing_name(L, 3, "the wait's name");
   int64_t credit = name ? sk_credit_claim(task, name) : 0;
-  if (credit && credit >= task->length) sk_credit_catch_up(task);
+  if (credit && credit >= task->length) {
+    if (sk_script_of(L)->restarted == task && sk_run_has_done_nothing(L, task)) return 0;
+    sk_credit_catch_up(task);
+  }
   return sleep_for(L, task, task->length - credit, name);
 }
 
-static int wait_tick(lua_State *L) { return sleep_for(L, sk_check_task(L, true), 1, 0); }
+static int wait_tick(lua_State *L) {
+  SkScript *script = sk_script_of(L);
+  SkTask *task = sk_check_task(L, true);
+  if (script->restarted == task) {
+    /* This is the wait that it was in before a reload or a load, and the tick has passed. */
+    script->restarted = NULL;
+    if (sk_run_has_done_nothing(L, task)) return 0;
+  }
+  return sleep_for(L, task, 1, 0);
+}
 
 static int await(lua_State *L) {
   SkScript *script = sk_script_of(L);
@@ -70,6 +82,8 @@ static int await(lua_State *L) {
   SkAgent *agent = task->agent;
   SkName event = sk_check_passing_name(L, 2, "the event");
   sk_check_sensor_event(L, sk_body(&script->sim->physics, agent->actor.body)->rig, lua_tostring(L, 2), true);
+  int claimed = agent->bookmarks ? sk_bookmark_claim(L, task, false) : -1;
+  if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
   if (!lua_isnoneornil(L, 3)) set_alarm(L, task, sk_check_ticks(L, 3, "the timeout"));
   task->wait = SK_WAIT_EVENT;
   task->name = event;

@@ -1,8 +1,6 @@
 /* What a named wait has already waited, so that a reload or a load does not make it start over. */
 #include "script/internal.h"
 
-enum { MAX_CREDITS = 64 };
-
 /* Branches count as the task that they belong to. */
 static uint32_t waiter_of(const SkTask *task) {
   while (task->parent) task = task->parent;
@@ -23,7 +21,7 @@ static SkCredit *credit_named(const SkAgent *agent, SkName name) {
 void sk_credit_record(SkScript *script, const SkTask *task, bool unfinished) {
   SkAgent *agent = task->agent;
   SkCredit *older = credit_named(agent, task->name);
-  if (older || agent->credits.count == MAX_CREDITS) forget(agent, older ? older : agent->credits.items);
+  if (older || agent->credits.count == SK_MAX_CREDITS) forget(agent, older ? older : agent->credits.items);
   int64_t left = task->alarm.due ? task->alarm.due - sk_state_now(script, agent) : 0;
   SK_PUSH(script->memory, agent->credits,
           (SkCredit){task->name, waiter_of(task), false, unfinished, task->length > left ? task->length - left : 0});
@@ -51,6 +49,23 @@ void sk_credit_catch_up(const SkTask *task) {
   SK_EACH (SkCredit, credit, task->agent->credits) {
     if (credit->claimable && credit->unfinished && credit->task == 0 && waiter_of(task) == 0) credit->ticks++;
   }
+}
+
+size_t sk_credits_preview(SkScript *script, SkAgent *agent, SkCredit credits[SK_MAX_CREDITS]) {
+  /* The actor is lent the caller's array, which has all the room that recording can need. */
+  SkCredit *own = agent->credits.items;
+  size_t own_count = agent->credits.count, own_capacity = agent->credits.capacity;
+  if (own_count) memcpy(credits, own, own_count * sizeof *own);
+  agent->credits.items = credits;
+  agent->credits.capacity = SK_MAX_CREDITS;
+  for (const SkTask *task = agent->tasks.first; task; task = task->next) {
+    if (task->wait == SK_WAIT_TIME && task->name) sk_credit_record(script, task, true);
+  }
+  size_t count = agent->credits.count;
+  agent->credits.items = own;
+  agent->credits.count = own_count;
+  agent->credits.capacity = own_capacity;
+  return count;
 }
 
 void sk_credits_bank(SkScript *script, SkAgent *agent) {

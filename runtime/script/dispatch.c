@@ -69,6 +69,8 @@ static void ring(lua_State *L, SkTask *task) {
     ring_state_timer(L, task);
   } else if (task->kind > SK_TIMER_STATE) {
     ring_actor_timer(L, task);
+  } else if (task->restarting) {
+    sk_run_resume_restarted(L, task);
   } else {
     if (task->wait == SK_WAIT_EVENT) {
       lua_pushboolean(L, false);

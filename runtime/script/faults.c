@@ -41,6 +41,19 @@ static SkFault *fault_at_line(SkScript *script, const SkActor *actor, const SkEr
   return NULL;
 }
 
+void sk_fault_record(SkScript *script, SkAgent *agent, const SkError *error, const char *traceback) {
+  SkActor *actor = &agent->actor;
+  actor->faulted = true;
+  if (sk_actor_lives(actor)) sk_body_set_flag(&script->sim->physics, actor->body, SK_BODY_PINNED, true);
+  agent->fault = fault_at_line(script, actor, error, traceback);
+  if (agent->fault) {
+    agent->fault->count++;
+    agent->fault->total++;
+    script->faulted++;
+    script->faults_to_log = true;
+  }
+}
+
 /* The script's `traceback` holds the frames, if any were left to see. */
 static void fault(lua_State *L, SkAgent *agent, const SkError *error) {
   SkScript *script = sk_script_of(L);
@@ -51,16 +64,8 @@ static void fault(lua_State *L, SkAgent *agent, const SkError *error) {
   agent->run_owed |= agent->state && sk_run_is_unfinished(agent);
   sk_cancel_state(L, agent);
   if (actor->faulted) return; /* its cleanup has failed too */
-  actor->faulted = true;
   agent->faulted_at = sk_now(script);
-  if (sk_actor_lives(actor)) sk_body_set_flag(&script->sim->physics, actor->body, SK_BODY_PINNED, true);
-  agent->fault = fault_at_line(script, actor, error, traceback);
-  if (agent->fault) {
-    agent->fault->count++;
-    agent->fault->total++;
-    script->faulted++;
-    script->faults_to_log = true;
-  }
+  sk_fault_record(script, agent, error, traceback);
   skulk_event *event = sk_outbox_add(script->sim, SKULK_EVENT_FAULT, actor);
   if (!event) return;
   SkArena *arena = &script->sim->outbox->arena;

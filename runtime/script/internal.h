@@ -80,7 +80,9 @@ void sk_check_may_build(lua_State *L);
 #define SK_NOT_AT_TOP_LEVEL "cannot be used at the top level of a behaviour"
 /* The same, and then whether the actor is alive to be commanded. */
 static inline bool sk_may_command(lua_State *L, const SkAgent *agent) {
-  if (!sk_script_of(L)->may_build) sk_check_may_build(L);
+  SkScript *script = sk_script_of(L);
+  if (!script->may_build) sk_check_may_build(L);
+  script->outside_effects += agent != script->agent;
   return sk_actor_lives(&agent->actor);
 }
 SkAgent *sk_check_agent(lua_State *L, int index, const char *what);
@@ -225,6 +227,27 @@ int64_t sk_credit_claim(SkTask *task, SkName name);
 void sk_credit_catch_up(const SkTask *task);
 /* Makes all that the actor has waited claimable, ahead of a restart. */
 void sk_credits_bank(SkScript *script, SkAgent *agent);
+/* What banking would leave, and how many; the actor does not change. */
+size_t sk_credits_preview(SkScript *script, SkAgent *agent, SkCredit credits[SK_MAX_CREDITS]);
+
+/* ---- bookmarks.c ---- */
+
+/* Visits the bookmarks that its tasks would leave if they were cut off now. `visit` pops the bookmark's value. */
+void sk_bookmarks_survey(lua_State *L, SkAgent *agent, void (*visit)(lua_State *L, void *user, SkBookmark mark),
+                         void *user);
+void sk_bookmark_add(lua_State *L, void *agent, SkBookmark mark);
+bool sk_bookmark_is_stale(const SkScript *script, const SkBookmark *mark);
+/* `L` is null when the whole script is being freed. */
+void sk_bookmarks_free(SkScript *script, lua_State *L, SkAgent *agent);
+/* For a blocking call of an actor that has bookmarks, once any move has begun. Less than 0: go on as usual. 0: yield.
+ * More: return that many results. */
+int sk_bookmark_claim(lua_State *L, SkTask *task, bool is_move);
+/* Sets going the new `run` of an actor that has bookmarks. */
+void sk_run_restart(lua_State *L, SkTask *run);
+/* For a task that is `restarting`, when its alarm rings. */
+void sk_run_resume_restarted(lua_State *L, SkTask *run);
+/* For the script's `restarted`. */
+bool sk_run_has_done_nothing(lua_State *L, const SkTask *run);
 
 /* ---- machine.c ---- */
 
@@ -252,6 +275,9 @@ void sk_fault_thread(lua_State *L, SkAgent *agent, lua_State *thread);
 /* The same, placed in the function `reference` (for LUA_NOREF, its state's `run`), at `word` if that is not null. */
 void sk_fault_at(lua_State *L, SkAgent *agent, int reference, const char *word, const char *format, ...)
     SK_PRINTF(5, 6);
+/* Marks it as stopped, and counts it, with no event. */
+void sk_fault_record(SkScript *script, SkAgent *agent, const SkError *error, const char *traceback);
+void sk_agent_revive(SkScript *script, SkAgent *agent);
 void sk_fault_clear(SkScript *script, SkAgent *agent);
 void sk_faults_free(SkScript *script);
 /* Where the function `reference` is defined. */

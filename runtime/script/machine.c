@@ -175,6 +175,7 @@ static void switch_state(lua_State *L, SkAgent *agent) {
   agent->visit++;
   agent->since = sk_now(script);
   agent->credits.count = 0;
+  if (agent->bookmarks) sk_bookmarks_free(script, L, agent);
   agent->run_finished = false;
   agent->enter_owed = agent->run_owed = true;
   sk_agent_push(L, agent);
@@ -214,8 +215,13 @@ static void run_enter(lua_State *L, SkAgent *agent) {
 
 static void start_run(lua_State *L, SkAgent *agent) {
   agent->run_owed = agent->run_finished = false;
-  if (agent->state->run != LUA_NOREF)
-    sk_task_make_ready(sk_script_of(L), state_task(L, agent, SK_TASK_RUN, agent->state->run));
+  if (agent->state->run == LUA_NOREF) return;
+  SkTask *run = state_task(L, agent, SK_TASK_RUN, agent->state->run);
+  if (agent->bookmarks) {
+    sk_run_restart(L, run);
+  } else {
+    sk_task_make_ready(sk_script_of(L), run);
+  }
 }
 
 static bool resume_next_ready(lua_State *L, SkScript *script) {

@@ -203,6 +203,7 @@ static void wind_down(lua_State *L, SkAgent *agent, bool state_survives) {
   SkScript *script = sk_script_of(L);
   bool restart = agent->run_owed || sk_run_is_unfinished(agent);
   agent->run_owed = false;
+  sk_bookmarks_survey(L, agent, sk_bookmark_add, agent);
   sk_credits_bank(script, agent);
   sk_cancel_state(L, agent);
   sk_turn_begin(script, agent);
@@ -211,7 +212,7 @@ static void wind_down(lua_State *L, SkAgent *agent, bool state_survives) {
   agent->run_owed = restart;
 }
 
-static void revive(SkScript *script, SkAgent *agent) {
+void sk_agent_revive(SkScript *script, SkAgent *agent) {
   sk_fault_clear(script, agent);
   agent->actor.faulted = agent->overran = false;
   if (agent->enter_owed) agent->exit_owed = false;
@@ -234,7 +235,7 @@ static void apply_change(lua_State *L, Reload *reload, Change change) {
   if (sk_actor_lives(&agent->actor)) {
     if (change.rig) take_behaviour(L, agent, behaviour, change.rig);
     if (begun) agent->state = state ? state : &behaviour->stateless;
-    if (agent->actor.faulted) revive(script, agent);
+    if (agent->actor.faulted) sk_agent_revive(script, agent);
     if (begun && !state) {
       lua_pushnil(L);
       sk_request_state(L, agent, behaviour->initial, script->cause_reload);

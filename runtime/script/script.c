@@ -1,6 +1,7 @@
 /* Setting the script layer up, and taking it down. */
 #include "level/level.h"
 #include "script/internal.h"
+#include "script/save/save.h"
 
 static const luaL_Reg *const actor_methods[] = {sk_body_methods, sk_time_methods, sk_task_methods, sk_move_methods,
                                                 sk_talk_methods};
@@ -8,7 +9,9 @@ static const luaL_Reg *const world_methods[] = {sk_world_build_methods, sk_world
                                                 sk_world_talk_methods,  sk_world_noise_methods, sk_world_map_methods};
 
 static void print_to_host(void *owner, const char *text, size_t length) {
-  const SkHost *host = ((SkScript *)owner)->host;
+  SkScript *script = owner;
+  const SkHost *host = script->host;
+  script->outside_effects++;
   host->log(host->user, SKULK_LOG_PRINT, text, length);
 }
 
@@ -130,6 +133,7 @@ void sk_script_free(SkScript *script) {
   SK_EACH_ENTRY (entry, script->behaviours) sk_behaviour_release(script, NULL, entry->pointer);
   SK_EACH (SkBehaviour *, behaviour, script->staged) sk_behaviour_release(script, NULL, *behaviour);
   sk_modules_free(script);
+  sk_baseline_free(script);
   for (size_t i = 0; i < script->maps.count; i++) sk_level_free(script->maps.items[i]);
   SK_RELEASE(memory, script->maps);
   sk_faults_free(script);

@@ -138,6 +138,7 @@ typedef struct SkTask {
   uint8_t wait;    /* SkWait */
   bool doomed;     /* cancelled, and not yet closed */
   bool from_run;   /* `run` started it, or started what did */
+  bool restarting; /* a `run` that starts again when its alarm rings */
   SkName name;     /* of the wait, event, action or timer; for a handler, see `cause` */
   int values;      /* on its stack, to be resumed with */
   int count;       /* a branch's index, or the branches that a parent still waits for */
@@ -160,6 +161,33 @@ typedef struct SkCredit {
   bool unfinished; /* the reload cut it short */
   int64_t ticks;
 } SkCredit;
+
+enum { SK_MAX_CREDITS = 64 };
+
+/* Saves hold these numbers. */
+typedef enum SkBookmarkKind {
+  /* What `run` itself was doing. */
+  SK_BOOKMARK_RUN,
+  SK_BOOKMARK_TICK,  /* asleep in wait_tick */
+  SK_BOOKMARK_AWAIT, /* awaiting an event */
+  /* For the same call, when it is made again. */
+  SK_BOOKMARK_MOVE,    /* a move under way */
+  SK_BOOKMARK_OUTCOME, /* a move that had ended */
+  SK_BOOKMARK_RESULT   /* an event or an action's result that had come */
+} SkBookmarkKind;
+
+/* Something that a `run` which starts again takes over from the one that was cut off. */
+typedef struct SkBookmark {
+  struct SkBookmark *next;
+  SkBookmarkKind kind;
+  uint32_t order; /* of `run` among the actor's alarms */
+  uint64_t call;
+  int64_t due; /* when the call was to return; a move's bookmark is no good after it */
+  double progress, headway;
+  uint16_t ticks;
+  bool succeeded;
+  int value; /* a registry reference to the second result */
+} SkBookmark;
 
 typedef struct SkTransition {
   int64_t tick;
@@ -211,6 +239,7 @@ typedef struct SkAgent {
   int64_t since; /* the tick at which it entered its state */
   int64_t faulted_at;
   SkFault *fault;
+  SkBookmark *bookmarks;
   SK_ARRAY(SkCredit) credits;
   SkTransition *history; /* SK_HISTORY, the latest last; or null */
 } SkAgent;
@@ -240,6 +269,9 @@ typedef struct SkScript {
   SkRandom *random;
   uint64_t draws; /* by math.random */
   uint64_t turn;
+  uint64_t outside_effects;        /* commands to other actors, calls of the host, and prints */
+  SkTask *restarted;               /* a `run` on its way back to the wait_tick that it was in; or null */
+  uint64_t observable;             /* a hash of all that it could change, from when it set out */
   uint32_t id_before, wall_before; /* the last of each that was made before this turn */
 
   SkSim *sim;
@@ -253,6 +285,7 @@ typedef struct SkScript {
   char folder[SK_MAX_PATH];        /* the scene's */
   SK_ARRAY(SkDataFile) data_files; /* maps and the like, whose change restarts the world */
   SK_ARRAY(struct SkLevel *) maps;
+  struct SkBaseline *baseline; /* what the scene built, for saves; null with no scene */
   SkModules modules;
   SkMap behaviours; /* by type */
   bool staging;     /* a reload is being tried, and new behaviours go to `staged` */

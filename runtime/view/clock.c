@@ -84,6 +84,7 @@ static void hear(skulk_view *view) {
         view->needs_faults = true;
         break;
       case SKULK_EVENT_RESTART:
+      case SKULK_EVENT_LOAD:
         restarted = view->needs_faults = true;
         view->effect_count = 0;
         break;

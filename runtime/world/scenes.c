@@ -1,5 +1,6 @@
 /* Loading a scene, and following files as they change. */
 #include "base/platform.h"
+#include "script/save/save.h"
 #include "world/world.h"
 
 #define WATCH_INTERVAL_SECONDS 0.05
@@ -48,7 +49,10 @@ bool sk_restart(skulk_world *world, bool (*build)(lua_State *L, void *context, S
 
 /* A world with no scene is restarted when a map that the host loaded changes. */
 static bool run_scene(lua_State *L, void *path, SkError *error) {
-  return !*(const char *)path || sk_script_load_scene(L, path, false, error);
+  if (!*(const char *)path) return true;
+  if (!sk_script_load_scene(L, path, false, error)) return false;
+  sk_baseline_take(L);
+  return true;
 }
 static bool check_file(lua_State *L, void *path, SkError *error) { return sk_script_load_scene(L, path, true, error); }
 

@@ -177,8 +177,8 @@ static skulk_world *new_world(const skulk_options *options) {
   world->memory = first;
   world->options = *options;
   SkMemory *memory = &world->memory;
-  world->names.memory = world->packed.memory = world->log_text.memory = world->pending.arena.memory =
-      world->published.arena.memory = memory;
+  world->names.memory = world->packed.memory = world->saved.memory = world->log_text.memory =
+      world->pending.arena.memory = world->published.arena.memory = memory;
   world->mem_arena.memory = world->facts_arena.memory = world->shown_arena.memory = world->call_arena.memory = memory;
   world->sources = (SkSources){.memory = memory, .options = &world->options};
   world->host = (SkHost){.user = world, .log = sk_log, .call = sk_call_host};
@@ -230,6 +230,7 @@ void skulk_destroy(skulk_world *world) {
                        &world->map_arena};
   for (size_t i = 0; i < SK_COUNT_OF(arenas); i++) sk_arena_free(arenas[i]);
   sk_buffer_free(&world->packed);
+  sk_buffer_free(&world->saved);
   sk_buffer_free(&world->log_text);
   sk_platform_locale_free(world->locale);
   SkMemory last = world->memory;

@@ -71,7 +71,7 @@ struct skulk_world {
   SkArena mem_arena, facts_arena, shown_arena, call_arena, map_arena;
   skulk_value shown;
   uint64_t shown_revision;
-  SkBuffer packed, log_text;
+  SkBuffer packed, log_text, saved;
 };
 
 enum { SK_LARGEST_STRUCT = 4096 }; /* a `size` above this was never set */

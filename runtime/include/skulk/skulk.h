@@ -326,14 +326,15 @@ typedef uint64_t skulk_action;
 typedef enum skulk_event_kind {
   SKULK_EVENT_SPAWN = 0,
   SKULK_EVENT_DESPAWN = 1,
-  SKULK_EVENT_STATE = 2,           /* `from` (null at first), `state`, `cause` */
-  SKULK_EVENT_EMIT = 3,            /* `name`, `data` */
-  SKULK_EVENT_FAULT = 4,           /* `message`, `file`, `line`, `traceback`: the actor stops until a good reload */
-  SKULK_EVENT_RELOAD = 5,          /* `file`, `message` */
-  SKULK_EVENT_RELOAD_FAILED = 6,   /* `file`, `line`, `message`: the old code plays on */
-  SKULK_EVENT_RESTART = 7,         /* the world was replaced: drop your handles, and add your own things again */
-  SKULK_EVENT_ACTION = 8,          /* `name`, `data`, `action`: begin it, and call skulk_finish_action() later */
-  SKULK_EVENT_ACTION_CANCELLED = 9 /* `name`, `action`: its script no longer waits for it */
+  SKULK_EVENT_STATE = 2,            /* `from` (null at first), `state`, `cause` */
+  SKULK_EVENT_EMIT = 3,             /* `name`, `data` */
+  SKULK_EVENT_FAULT = 4,            /* `message`, `file`, `line`, `traceback`: the actor stops until a good reload */
+  SKULK_EVENT_RELOAD = 5,           /* `file`, `message` */
+  SKULK_EVENT_RELOAD_FAILED = 6,    /* `file`, `line`, `message`: the old code plays on */
+  SKULK_EVENT_RESTART = 7,          /* the world was replaced: drop your handles, and add your own things again */
+  SKULK_EVENT_ACTION = 8,           /* `name`, `data`, `action`: begin it, and call skulk_finish_action() later */
+  SKULK_EVENT_ACTION_CANCELLED = 9, /* `name`, `action`: its script no longer waits for it */
+  SKULK_EVENT_LOAD = 10             /* a save replaced the world, your own things too: drop actions in progress */
 } skulk_event_kind;
 
 /* A string that does not apply to the kind is null. */

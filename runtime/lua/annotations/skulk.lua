@@ -8,7 +8,7 @@
 ---@alias skulk.host.Layer "walls"|"routes"|"markers"|"sensors"|"paths"|"bodies"|"joints"|"contacts"
 ---@alias skulk.host.Kind
 ---| "spawn" | "despawn" | "state" | "emit" | "fault" | "reload" | "reload_failed" | "restart"
----| "action" | "action_cancelled"
+---| "action" | "action_cancelled" | "load"
 ---@alias skulk.host.Actor integer|skulk.host.ActorValue An id, or an actor found in plain data.
 ---@alias skulk.host.Data nil|boolean|number|string|table|skulk.host.ActorValue
 ---@alias skulk.host.Point { x: number, y: number }
