@@ -6,7 +6,7 @@ void sk_agent_stop_moving(lua_State *L, SkAgent *agent) {
   if (waiter) sk_task_wake_later(L, waiter, sk_push_outcome(L, SK_REPLACED), 1);
 }
 
-static int block_until_next_tick(lua_State *L, SkTask *task, SkOutcome outcome) {
+int sk_block_on_outcome(lua_State *L, SkTask *task, SkOutcome outcome) {
   sk_task_wake_later(L, task, sk_push_outcome(L, outcome), 1);
   return lua_yield(L, 0);
 }
@@ -16,10 +16,18 @@ int sk_block_on_move(lua_State *L, SkTask *task, bool moving) {
   if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
   if (!moving) {
     sk_credit_catch_up(task);
-    return block_until_next_tick(L, task, SK_ARRIVED);
+    return sk_block_on_outcome(L, task, SK_ARRIVED);
   }
   task->wait = SK_WAIT_MOVE;
   return lua_yield(L, 0);
+}
+
+SkAgent *sk_check_actor_or_point(lua_State *L, int index, const char *what, SkVec *at) {
+  SkAgent *agent = sk_to_agent(L, index);
+  if (!agent && !lua_istable(L, index))
+    sk_raise(L, "%s must be an actor or a point such as { x, y }, not %s", what, sk_push_description(L, index));
+  *at = agent ? sk_actor_position(sk_script_of(L)->sim, &agent->actor) : sk_check_pair(L, index, what);
+  return agent;
 }
 
 static double check_speed(lua_State *L, int index) { return sk_check_number(L, index, "speed", 0, SK_MAX_SPEED); }
@@ -57,7 +65,7 @@ static int pursue(lua_State *L) {
   double speed = check_speed(L, 3);
   bool navigates = wants_to_navigate(L, 4);
   sk_agent_stop_moving(L, task->agent);
-  if (!sk_actor_lives(&quarry->actor)) return block_until_next_tick(L, task, SK_GONE);
+  if (!sk_actor_lives(&quarry->actor)) return sk_block_on_outcome(L, task, SK_GONE);
   bool moving = sk_move_pursue(sk_script_of(L)->sim, &task->agent->actor, &quarry->actor, speed, task);
   if (moving && navigates) sk_move_round_walls(sk_script_of(L)->sim, &task->agent->actor);
   return sk_block_on_move(L, task, moving);

@@ -294,6 +294,10 @@ skulk_value sk_tags_value(const SkScript *script, const SkTags *tags, SkArena *a
 SkTask *sk_check_task(lua_State *L, bool blocks);
 /* For a movement's binding to return. With `moving` false, it was there already. */
 int sk_block_on_move(lua_State *L, SkTask *task, bool moving);
+/* The same, for a move that is over before it began. */
+int sk_block_on_outcome(lua_State *L, SkTask *task, SkOutcome outcome);
+/* An actor, or null for a point; either way `at` is where it is. */
+SkAgent *sk_check_actor_or_point(lua_State *L, int index, const char *what, SkVec *at);
 
 void sk_push_handle(lua_State *L, SkTask *task);
 /* `event` is "timer.NAME". */
@@ -303,7 +307,7 @@ SkRoute *sk_check_route(lua_State *L, int index);
 
 extern const luaL_Reg sk_body_methods[], sk_time_methods[], sk_task_methods[], sk_move_methods[], sk_talk_methods[];
 extern const luaL_Reg sk_handle_methods[];
-extern const luaL_Reg sk_world_noise_methods[];
+extern const luaL_Reg sk_steer_methods[], sk_joint_methods[], sk_world_noise_methods[];
 extern const luaL_Reg sk_world_build_methods[], sk_world_query_methods[], sk_world_grid_methods[],
     sk_world_talk_methods[], sk_world_map_methods[];
 

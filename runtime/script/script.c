@@ -3,8 +3,8 @@
 #include "script/internal.h"
 #include "script/save/save.h"
 
-static const luaL_Reg *const actor_methods[] = {sk_body_methods, sk_time_methods, sk_task_methods, sk_move_methods,
-                                                sk_talk_methods};
+static const luaL_Reg *const actor_methods[] = {sk_body_methods, sk_time_methods,  sk_task_methods, sk_move_methods,
+                                                sk_talk_methods, sk_steer_methods, sk_joint_methods};
 static const luaL_Reg *const world_methods[] = {sk_world_build_methods, sk_world_query_methods, sk_world_grid_methods,
                                                 sk_world_talk_methods,  sk_world_noise_methods, sk_world_map_methods};
 

@@ -22,6 +22,7 @@ void *sk_move_stop(SkSim *sim, uint32_t body) {
   SkMover *mover = &sim->movers.items[body];
   if (mover->kind == SK_MOVE_FOLLOW) sk_route_release(sim->memory, mover->route);
   if (mover->kind == SK_MOVE_NAVIGATE || mover->kind == SK_MOVE_HUNT) sk_trip_end(sim, body);
+  if (mover->kind == SK_MOVE_STEER) sk_mem_free(sim->memory, mover->steering, sizeof *mover->steering);
   mover->kind = SK_MOVE_NONE;
   sk_bits_remove(&sim->moving, body);
   sk_body_rest(&sim->physics, body);
@@ -68,6 +69,18 @@ bool sk_move_follow(SkSim *sim, SkActor *actor, SkRoute *route, double speed, do
   if (actor->progress < length || sk_distance(sk_actor_position(sim, actor), end) > NEAR_ENOUGH) return true;
   sk_move_stop(sim, actor->body);
   return false;
+}
+
+bool sk_move_steer(SkSim *sim, SkActor *actor, const SkSteering *steering, void *waiter) {
+  SkSteering *kept = sk_mem_alloc(sim->memory, sizeof *kept);
+  if (!kept) return false;
+  *kept = *steering;
+  kept->velocity = sk_limit(sk_actor_velocity(sim, actor), SK_MAX_SPEED);
+  kept->least_left = INFINITY;
+  SkMover *mover = begin(sim, actor, SK_MOVE_STEER, steering->speed, waiter);
+  mover->steering = kept;
+  mover->target = sk_actor_position(sim, actor);
+  return true;
 }
 
 void sk_move_carry(SkSim *sim, SkActor *actor, SkVec target) {
@@ -158,6 +171,14 @@ static void steer_along_route(SkSim *sim, uint32_t index, SkMover *mover) {
     sk_body_turn(body, sk_unit(sk_sub(mover->target, corners[count - 1])));
 }
 
+static void steer_by_urges(SkSim *sim, uint32_t index, SkSteering *steering) {
+  SkSteered steered = sk_steering_step(sim, index, steering);
+  if (steered == SK_STEERED_DONE) finish(sim, index, SK_ARRIVED);
+  if (steered == SK_STEERED_GONE) finish(sim, index, SK_GONE);
+  if (steered == SK_STEERED_STALLED) finish(sim, index, SK_BLOCKED);
+  if (steered == SK_STEERED_ON && --steering->ticks_left <= 0) look_after_step(sim, index);
+}
+
 static bool is_blocked(const SkSim *sim, SkMover *mover, const SkBody *body) {
   if (mover->ticks++ == 0) return false;
   mover->headway += sk_dot(body->measured, body->facing);
@@ -184,6 +205,7 @@ static void steer(SkSim *sim, uint32_t index) {
   switch (kind) {
     case SK_MOVE_TO: steer_to_point(sim, index, mover); break;
     case SK_MOVE_PURSUE: steer_to_quarry(sim, index, mover); break;
+    case SK_MOVE_STEER: steer_by_urges(sim, index, mover->steering); break;
     case SK_MOVE_FOLLOW: steer_along_route(sim, index, mover); break;
     default:
       sk_body_steer(&sim->physics, index,
@@ -203,6 +225,7 @@ void sk_moves_steer(SkSim *sim) {
 
 static bool has_arrived(SkSim *sim, uint32_t index) {
   SkMover *mover = &sim->movers.items[index];
+  if (mover->kind == SK_MOVE_STEER) return true; /* its time is up */
   if (mover->kind == SK_MOVE_PURSUE || mover->kind == SK_MOVE_HUNT)
     return mover->planned <= NEAR_ENOUGH || sk_bodies_gap(&sim->physics, index, mover->quarry.body) <= NEAR_ENOUGH;
   SkBody *body = sk_body(&sim->physics, index);
@@ -232,6 +255,8 @@ void sk_move_describe(const SkSim *sim, uint32_t body, SkBuffer *text) {
   const SkMover *mover = &sim->movers.items[body];
   if (mover->kind == SK_MOVE_PURSUE || mover->kind == SK_MOVE_HUNT) {
     sk_print(text, "a touch of actor #%u", mover->quarry.id);
+  } else if (mover->kind == SK_MOVE_STEER) {
+    sk_print(text, "the end of its steering");
   } else if (mover->kind == SK_MOVE_FOLLOW) {
     sk_print(text, "the end of its route (%.0f of %.0f px)", sk_actor_of_body(sim, body)->progress,
              sk_route_length(mover->route));

@@ -7,6 +7,7 @@
 #include "physics/physics.h"
 #include "sim/clock.h"
 #include "sim/route.h"
+#include "sim/steering.h"
 #include "sim/trips.h"
 
 enum { SK_MAX_SHOWN = 32, SK_REMEMBERED = 4, SK_MAX_CELLS = 1 << 24, SK_MAX_WALLS = 1 << 20, SK_MAX_MARKERS = 1 << 18 };
@@ -82,6 +83,7 @@ typedef enum SkMoveKind {
   SK_MOVE_PURSUE,
   SK_MOVE_FOLLOW,
   SK_MOVE_CARRY,
+  SK_MOVE_STEER,
   SK_MOVE_NAVIGATE,
   SK_MOVE_HUNT /* a pursuit that navigates */
 } SkMoveKind;
@@ -97,6 +99,7 @@ typedef struct SkMover {
   union {
     SkMember quarry;
     SkRoute *route;
+    SkSteering *steering;
   };
   double planned; /* for a route, the progress at `target` */
   void *waiter;   /* to be told the outcome; or null */
@@ -246,6 +249,8 @@ bool sk_move_pursue(SkSim *sim, SkActor *actor, const SkActor *quarry, double sp
 void sk_move_round_walls(SkSim *sim, const SkActor *actor);
 /* `from` is a distance along the route, or less than 0 to go on from the actor's progress. */
 bool sk_move_follow(SkSim *sim, SkActor *actor, SkRoute *route, double speed, double from, void *waiter);
+/* It keeps a copy of `steering`. False with no memory. */
+bool sk_move_steer(SkSim *sim, SkActor *actor, const SkSteering *steering, void *waiter);
 /* To a point in one tick, for the host. */
 void sk_move_carry(SkSim *sim, SkActor *actor, SkVec target);
 /* What a body's movement is for, in words that follow "waiting for". */

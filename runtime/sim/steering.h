@@ -1,0 +1,37 @@
+/* Movement by urges that are weighed afresh in each tick. */
+#ifndef SK_SIM_STEERING_H
+#define SK_SIM_STEERING_H
+
+#include "physics/physics.h"
+
+typedef enum SkAim { SK_AIM_ARRIVE, SK_AIM_INTERCEPT, SK_AIM_FLEE, SK_AIM_EVADE, SK_AIM_ORBIT, SK_AIM_NONE } SkAim;
+
+/* A limit that is not wanted is infinite, and any other number that is not wanted is 0. */
+typedef struct SkSteering {
+  SkAim aim;
+  SkMember quarry; /* its id is 0 where the aim is at `point` */
+  SkVec point;
+  double distance; /* at which it has arrived or is safe; an orbit's radius */
+  bool clockwise;
+  double speed, acceleration, turn_rate;
+  double wander;          /* the fastest that it turns by chance */
+  double wall_look;       /* how far ahead it looks for walls */
+  double separate, flock; /* how near a neighbour must be to count */
+  double separate_weight, align_weight, cohere_weight;
+  SkName with; /* the neighbours' tag, or 0 for its own type */
+  int64_t ticks_left;
+
+  /* Kept as it goes. */
+  SkVec velocity;
+  double least_left;      /* the nearest that it has been to ending */
+  double seconds_stalled; /* since then */
+} SkSteering;
+
+typedef enum SkSteered { SK_STEERED_ON, SK_STEERED_DONE, SK_STEERED_GONE, SK_STEERED_STALLED } SkSteered;
+
+struct SkSim;
+
+/* Sets a body's velocity and facing for this tick, unless the steering has ended. */
+SkSteered sk_steering_step(struct SkSim *sim, uint32_t body, SkSteering *steering);
+
+#endif

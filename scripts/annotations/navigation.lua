@@ -1,0 +1,84 @@
+---@meta
+-- Steering, joints and noises. See docs/navigation.md.
+
+---@alias skulk.Target skulk.Actor|skulk.Point
+
+---At most one of `arrive`, `intercept`, `flee`, `evade` and `orbit`. With none, it goes the way it faces.
+---@class skulk.Steering
+---@field speed number The fastest that it goes.
+---@field acceleration? number Pixels a second, a second. Default: no limit.
+---@field turn_rate? number Radians a second. Default: no limit.
+---@field arrive? skulk.Target Goes there, slowing to a stop.
+---@field intercept? skulk.Target Goes at full speed to where it will be.
+---@field flee? skulk.Target Goes straight away from it.
+---@field evade? skulk.Target Goes away from it, and out of its line.
+---@field orbit? skulk.Target Goes round it.
+---@field distance? number How near is arrived, how far is safe, or the orbit's radius.
+---@field clockwise? boolean For an orbit, as seen on the screen. Default true.
+---@field wander? boolean|number Turns by chance, at up to 3 or this many radians a second.
+---@field separate? number Keeps away from neighbours nearer than this.
+---@field flock? number Keeps with, and heads the same way as, neighbours nearer than this.
+---@field with? string The neighbours' tag. Default: actors of its own type.
+---@field weights? { separate?: number, align?: number, cohere?: number } Each defaults to 1.
+---@field avoid_walls? number How far ahead it looks for walls.
+---@field seconds? number Ends it after this long.
+
+---@class skulk.PivotOptions
+---@field anchor? skulk.Point From this actor's position.
+---@field other_anchor? skulk.Point From the other actor's position.
+
+---@class skulk.PinOptions: skulk.PivotOptions
+---@field length? number Default: as far apart as the ends are now.
+
+---@class skulk.SpringOptions: skulk.PinOptions
+---@field stiffness? number Force for each pixel of stretch. Default 50.
+---@field damping? number Force for each pixel a second. Default 2.
+
+---The argument of the event "noise".
+---@class skulk.Noise
+---@field x number
+---@field y number
+---@field source? skulk.Actor The actor whose script made it.
+---@field data skulk.Data
+
+---@class skulk.Actor
+local Actor = {}
+
+---Blocks while it steers: until it has arrived or is safe, for `seconds`, or else as long as the state lasts.
+---@param steering skulk.Steering
+---@return boolean done
+---@return skulk.MoveFailure? why
+function Actor:steer(steering) end
+
+---Keeps it at a fixed distance from another actor or a point, as a rod would.
+---@param other skulk.Target
+---@param options? skulk.PinOptions
+---@return integer? joint Nil if either actor is dead.
+function Actor:pin(other, options) end
+
+---Hinges it to another actor or a point.
+---@param other skulk.Target
+---@param options? skulk.PivotOptions
+---@return integer? joint Nil if either actor is dead.
+function Actor:pivot(other, options) end
+
+---Ties it to another actor or a point by a damped spring.
+---@param other skulk.Target
+---@param options? skulk.SpringOptions
+---@return integer? joint Nil if either actor is dead.
+function Actor:spring(other, options) end
+
+---Removes a joint that this actor is an end of.
+---@param joint integer
+---@return boolean removed
+function Actor:remove_joint(joint) end
+
+---@class skulk.World
+local World = {}
+
+---Sends "noise" to the bodies within the radius, or within half of it behind a wall that hides.
+---@param x number
+---@param y number
+---@param radius number
+---@param data? skulk.Data
+function World:noise(x, y, radius, data) end
