@@ -50,7 +50,7 @@ local function show_fog(lit, seen)
   end
   world:show("shapes.fog", {
     { kind = "cells", cell = size, rows = lines, colors = FOG },
-    { kind = "rect", w = columns * size, h = rows * size, width = 4, color = "black" }, -- over the walls' outline
+    { kind = "rect", x = -2, y = -2, w = columns * size + 4, h = rows * size + 4, width = 4, color = "black" },
   })
 end
 
