@@ -10,6 +10,8 @@
 #endif
 
 enum { PLACE_MASK = 0xfff, LARGEST_SLAB = (PLACE_MASK + 1) * SK_HEAP_GRAIN, FEWEST_BLOCKS = 8 };
+enum { FINE_CLASSES_END = 512, COARSE_STEP = 64 };
+_Static_assert(SK_HEAP_LARGEST_SMALL % COARSE_STEP == 0, "rounding up must not pass the last class");
 
 typedef struct SkSlab {
   struct SkSlab *next, *previous;
@@ -19,7 +21,14 @@ typedef struct SkSlab {
 } SkSlab;
 
 static bool is_small(size_t size) { return size <= SK_HEAP_LARGEST_SMALL && USE_SLABS; }
-static size_t grains(size_t size) { return (size + SK_HEAP_GRAIN - 1) / SK_HEAP_GRAIN; }
+
+/* Large classes are coarser. A new thread's stack and one that has been closed and has regrown then share a class, and
+ * neither leaves the other's slabs nearly empty. */
+static size_t grains(size_t size) {
+  if (size > FINE_CLASSES_END) size = (size + COARSE_STEP - 1) / COARSE_STEP * COARSE_STEP;
+  return (size + SK_HEAP_GRAIN - 1) / SK_HEAP_GRAIN;
+}
+
 static size_t stride(size_t size) { return grains(size) * SK_HEAP_GRAIN + sizeof(SkBlock); }
 
 static void link_slab(SkSizeClass *class, SkSlab *slab) {
