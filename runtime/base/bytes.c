@@ -98,6 +98,7 @@ uint64_t sk_get_uint(SkReader *reader) {
   uint64_t value = 0;
   for (int shift = 0; shift < 64; shift += 7) {
     uint8_t byte = sk_get_u8(reader);
+    if (shift == 63 && byte > 1) break;
     value |= (uint64_t)(byte & 0x7f) << shift;
     if (byte < 0x80) return reader->bad ? 0 : value;
   }

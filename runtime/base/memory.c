@@ -38,11 +38,14 @@ void sk_text_free(SkMemory *memory, char *text) {
   if (text) sk_mem_free(memory, text, strlen(text) + 1);
 }
 
+static bool refuse_if_vast(SkMemory *memory, size_t count, size_t item_size) {
+  bool vast = count > SIZE_MAX / 2 / item_size;
+  memory->failed |= vast;
+  return vast;
+}
+
 bool sk_array_grow(SkMemory *memory, void *items_address, size_t *capacity, size_t wanted, size_t item_size) {
-  if (wanted > SIZE_MAX / 2 / item_size) {
-    memory->failed = true;
-    return false;
-  }
+  if (refuse_if_vast(memory, wanted, item_size)) return false;
   size_t grown = *capacity + *capacity / 2;
   if (grown < wanted) grown = wanted;
   if (grown < 4) grown = 4;
@@ -61,6 +64,7 @@ void sk_mem_free_aligned(SkMemory *memory, void *items, size_t size) {
 }
 
 bool sk_array_grow_aligned(SkMemory *memory, void *items_address, size_t *capacity, size_t wanted, size_t item_size) {
+  if (refuse_if_vast(memory, wanted, item_size)) return false;
   uint8_t *items;
   memcpy(&items, items_address, sizeof items);
   size_t grown = wanted + wanted / 2, size = *capacity * item_size, old_offset = items ? items[-1] : 0;
@@ -85,10 +89,7 @@ struct SkArenaBlock {
 };
 
 void *sk_arena_alloc(SkArena *arena, size_t size) {
-  if (size > SIZE_MAX / 2) {
-    arena->memory->failed = true;
-    return NULL;
-  }
+  if (refuse_if_vast(arena->memory, size, 1)) return NULL;
   size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
   if (!arena->block || size > arena->block->size - arena->used) {
     size_t block_size = arena->block ? arena->block->size * 2 : FIRST_BLOCK;

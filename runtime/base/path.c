@@ -10,10 +10,11 @@ static bool append_parts(char *out, size_t *length, const char *path) {
     out[*length] = 0;
     const char *last = sk_path_name(out);
     bool up = size == 2 && path[0] == '.' && path[1] == '.';
+    bool at_root = *length == 1 && out[0] == '/';
     if (up && last[0] && strcmp(last, "..") != 0) {
       *length = (size_t)(last - out);
       if (*length > 1) --*length;
-    } else if (size > 1 || (size == 1 && path[0] != '.')) {
+    } else if (up ? !at_root : size > 1 || (size == 1 && path[0] != '.')) {
       if (*length + size + 2 > SK_MAX_PATH) return false;
       if (last[0]) out[(*length)++] = '/';
       memcpy(out + *length, path, size);

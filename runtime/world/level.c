@@ -2,8 +2,10 @@
 #include "world/world.h"
 
 static bool require_points(skulk_world *world, const skulk_point *points, size_t count, size_t least, size_t most) {
-  if (!points || count < least || count > most)
-    return sk_fail(&world->error, SKULK_BAD_ARGUMENT, "there must be from %zu to %zu points", least, most);
+  if (!points || count < least || count > most) {
+    sk_fail(&world->error, SKULK_BAD_ARGUMENT, "there must be from %zu to %zu points", least, most);
+    return false;
+  }
   for (size_t i = 0; i < count; i++) {
     if (!sk_require_point(world, points[i].x, points[i].y)) return false;
   }

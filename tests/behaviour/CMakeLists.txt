@@ -1,7 +1,4 @@
 # Each *_test.lua under this folder is run by `skulk test`. docs/testing.md says how to write one.
-if(NOT TARGET skulk_cli)
-  return()
-endif()
 file(GLOB_RECURSE behaviour_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.lua)
 foreach(file IN LISTS behaviour_tests)
   string(REGEX REPLACE "_test\\.lua$" "" name "${file}")

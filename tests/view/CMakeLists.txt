@@ -1,4 +1,4 @@
-if(NOT TARGET skulk_view OR NOT TARGET skulk_cli)
+if(NOT TARGET skulk_view)
   return()
 endif()
 
