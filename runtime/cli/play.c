@@ -204,12 +204,10 @@ static void open_scene(CliPlayer *player, const char *relative) {
   free(path);
 }
 
-/* The slot "quick" of castle/scene.lua is castle/scene.quick.sav. */
 static void use_slot(CliPlayer *player, const char *slot, bool saving) {
   skulk_world *world = player->session->world;
-  const char *scene = player->scenes.items[player->scenes.count - 1], *dot = strrchr(scene, '.');
-  size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - scene) : strlen(scene);
-  char *path = cli_format("%.*s.%s.sav", (int)stem, scene, slot);
+  char *path = cli_player_slot_path(player->scenes.items[player->scenes.count - 1], slot);
+  if (saving) cli_make_folders_above(path);
   if (!saving && !cli_exists(path)) {
     skulk_view_notify(player->view, SKULK_LOG_WARNING, "Nothing has been saved yet");
   } else if ((saving ? skulk_save(world, path) : skulk_load(world, path)) != SKULK_OK) {

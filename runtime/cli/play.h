@@ -31,4 +31,7 @@ void cli_player_flags(CliPlayer *player, CliSession *session, CliParser *parser)
  * a replay, where a restart goes back to the start and other requests are ignored. */
 void cli_player_run(CliPlayer *player, const char *scene);
 
+/* The slot "quick" of castle/scene.lua is castle/scene.quick.sav, unless that folder cannot be written. Free it. */
+char *cli_player_slot_path(const char *scene, const char *slot);
+
 #endif

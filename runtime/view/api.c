@@ -153,7 +153,7 @@ skulk_status skulk_view_draw(skulk_view *view) {
   sk_effects_update(view);
   sk_camera_update(&view->camera, view->world, &camera, screen, skulk_view_fraction(view));
   /* The ticks on the way to a seek's end would only flicker, and slow it. */
- if (!view->timeline.seeking) sk_stage_draw(view);
+  if (!view->timeline.seeking) sk_stage_draw(view);
   SkRect free_area = sk_hud_draw(view);
   const char *title = sk_datum_string(&view->shown, "title", view->default_title);
   if (view->window && strncmp(title, view->title, sizeof view->title - 1) != 0) {

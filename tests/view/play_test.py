@@ -1,9 +1,11 @@
 """The command's flags, panels and requests, under SDL's dummy driver."""
 import os
 import re
+import shutil
+import subprocess
 import unittest
 
-from harness import SOURCE, of_kind, parse_trace, scene_running
+from harness import PATIENCE, SKULK, SOURCE, of_kind, parse_trace, scene_running
 from pictures import GREEN, PANEL, RED, TEAL, WHITE, YELLOW, Picture, PictureTest
 
 YARD = """
@@ -20,6 +22,15 @@ world:define("lamp", { body = { radius = 8 }, initial = "off", states = {
 } })
 world:spawn("lamp")
 """
+
+
+COUNTER = scene_running("""while true do
+  self:wait_tick()
+  self.mem.n = (self.mem.n or 0) + 1
+  self:emit("n" .. self.mem.n)
+  if world:input("save") == self.mem.n then world:emit("play.save", "one") end
+  if world:input("load") == self.mem.n then world:emit("play.load", "one") end
+end""")
 
 
 class Command(PictureTest):
@@ -107,8 +118,9 @@ class Panels(PictureTest):
 
 
 class Requests(PictureTest):
-    def emits(self, scene, ticks):
-        records = parse_trace(self.play(scene, "--ticks", ticks, "--screenshot", "shot.png", "--size", "400x300", "--trace", "-").stdout)
+    def emits(self, scene, ticks, *args):
+        flags = ("--ticks", ticks, "--screenshot", "shot.png", "--size", "400x300", "--trace", "-")
+        records = parse_trace(self.play(scene, *flags, *args).stdout)
         return [record["name"] for record in of_kind(records, "emit")]
 
     def test_open_back_and_quit(self):
@@ -117,6 +129,24 @@ class Requests(PictureTest):
         self.assertEqual(self.emits("games/menu.lua", 6), ["play.open", "inner", "play.back", "play.open"])
         self.write("end.lua", scene_running('world:emit("play.back") world:emit("play.quit") self:wait_tick() self:emit("late")'))
         self.assertEqual(self.emits("end.lua", 50), ["play.back", "play.quit"])
+
+    def test_save_and_load(self):
+        self.write("scene.lua", COUNTER)
+        self.assertEqual(self.emits("scene.lua", 3, "--input", "load=1"), ["n1", "play.load", "n2"])
+        self.emits("scene.lua", 9, "--input", "save=5")
+        self.assertTrue((self.folder / "scene.one.sav").exists())
+        self.assertEqual(self.emits("scene.lua", 4, "--input", "load=1")[:3], ["n1", "play.load", "n6"])
+
+    def test_an_installed_game_saves_in_the_users_folder(self):
+        self.write("game/scene.lua", COUNTER)
+        self.folder.chmod(0o777)
+        (self.folder / "game").chmod(0o555)
+        self.addCleanup((self.folder / "game").chmod, 0o755)
+        command = [shutil.copy(SKULK, self.folder), "play", "game/scene.lua", "--input", "save=2", "--screenshot", "a.png"]
+        environment = {**os.environ, "SDL_VIDEODRIVER": "dummy", "XDG_DATA_HOME": str(self.folder / "data")}
+        nobody = {"user": 65534} if os.geteuid() == 0 else {}  # root may write anywhere
+        subprocess.run(command, cwd=self.folder, env=environment, check=True, timeout=PATIENCE, capture_output=True, **nobody)
+        self.assertEqual([path.parts[-2:] for path in (self.folder / "data").rglob("*.sav")], [("game", "scene.one.sav")])
 
     def test_restart(self):
         self.write("scene.lua", scene_running('self:emit("begun") self:wait_tick() world:emit("play.restart")'))

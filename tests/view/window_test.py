@@ -140,6 +140,14 @@ class Window(PictureTest):
         self.assertGreaterEqual(self.wait_for("emit", name="jump")["tick"], end)
         self.quit()
 
+    def test_a_recording_plays_in_a_window(self):
+        self.skulk("run", "scene.lua", "--ticks", 40, "--input", "right=1", "--record", "game.skrec")
+        self.open("--play", command="replay", operand="game.skrec")
+        self.wait_for("view", tick=40, paused=True)
+        self.xdotool("key", "comma")
+        self.wait_for("view", tick=39, replaying=True)
+        self.assert_near(self.quit().box(PINK), (153, 88, 177, 112))
+
     def test_the_window_resizes(self):
         self.open()
         self.xdotool("windowsize", "--sync", self.window, 400, 250, "key", "space")
