@@ -97,7 +97,7 @@ return {
   states = {
     choose = function(self)
       screen.draw(self) -- in `run`, so that a load draws it again
-      repeat self:wait_tick() until obey(self)
+      while not obey(self) do self:wait_tick() end
       return self.mem.escaped and "escaped" or "act"
     end,
 

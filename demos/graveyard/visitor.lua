@@ -73,7 +73,13 @@ return {
         end
       end,
     },
-    dead = { enter = function() world:broadcast("lose", "You have joined them") end },
+    dead = {
+      enter = function() world:broadcast("lose", "You have joined them") end,
+      run = function(self)
+        self:wait(2, "eaten")
+        self:despawn() -- and the crowd wanders off
+      end,
+    },
     safe = function(self) self:despawn() end,
   },
 }

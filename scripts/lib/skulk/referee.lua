@@ -9,12 +9,12 @@ local buttons = require "skulk.buttons"
 ---@param self skulk.Actor
 local function listen(self)
   while true do
-    self:wait_tick()
     if buttons.pressed(self, "restart") then world:emit("play.restart") end
     if self.params.saves then
       if buttons.pressed(self, "save") and self.state == "playing" then world:emit("play.save") end
       if buttons.pressed(self, "load") then world:emit("play.load") end
     end
+    self:wait_tick()
   end
 end
 
