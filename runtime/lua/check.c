@@ -20,10 +20,14 @@ lua_Integer sk_host_integer(lua_State *L, int index, const char *what) {
   return integer;
 }
 
-const char *sk_host_string(lua_State *L, int index, const char *what) {
+const char *sk_host_bytes(lua_State *L, int index, const char *what, size_t *size) {
   if (lua_type(L, index) != LUA_TSTRING) sk_host_wrong(L, index, what, "a string");
+  return lua_tolstring(L, index, size);
+}
+
+const char *sk_host_string(lua_State *L, int index, const char *what) {
   size_t length = 0;
-  const char *string = lua_tolstring(L, index, &length);
+  const char *string = sk_host_bytes(L, index, what, &length);
   if (strlen(string) != length) luaL_error(L, "%s must not hold a zero byte", what);
   return string;
 }

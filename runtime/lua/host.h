@@ -36,7 +36,8 @@ typedef struct SkHostMethod {
 
 /* Each ends in a null name. */
 extern const SkHostMethod sk_host_world_methods[], sk_host_actor_methods[], sk_host_talk_methods[],
-    sk_host_draw_methods[], sk_host_inspect_methods[], sk_host_map_methods[];
+    sk_host_draw_methods[], sk_host_inspect_methods[], sk_host_map_methods[], sk_host_record_methods[],
+    sk_host_save_methods[];
 
 /* ---- check.c: arguments. Each raises an error that calls the value `what`. */
 
@@ -44,6 +45,8 @@ int sk_host_wrong(lua_State *L, int index, const char *what, const char *wanted)
 double sk_host_number(lua_State *L, int index, const char *what);
 lua_Integer sk_host_integer(lua_State *L, int index, const char *what);
 const char *sk_host_string(lua_State *L, int index, const char *what);
+/* A string that may hold zero bytes. */
+const char *sk_host_bytes(lua_State *L, int index, const char *what, size_t *size);
 const char *sk_host_optional_string(lua_State *L, int index, const char *what);
 /* The position of a string in `names`, which ends in a null. */
 int sk_host_choice(lua_State *L, int index, const char *what, const char *const *names);
@@ -84,6 +87,8 @@ int sk_host_failure(lua_State *L, const char *message, skulk_status status);
 /* The same, with an id or a value in place of `true`. */
 int sk_host_id_result(lua_State *L, const SkHost *host, skulk_status status, uint64_t id);
 int sk_host_value_result(lua_State *L, const SkHost *host, skulk_status status, const skulk_value *value);
+/* The same, with the bytes that `get` makes as a string. */
+int sk_host_bytes_result(lua_State *L, const SkHost *host, skulk_status (*get)(skulk_world *, const void **, size_t *));
 /* These set a field of the table on top. A null string and an id of 0 set nothing. */
 void sk_host_set_number(lua_State *L, const char *key, double number);
 void sk_host_set_integer(lua_State *L, const char *key, int64_t integer);

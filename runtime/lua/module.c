@@ -1,4 +1,6 @@
 /* `require "skulk"`: the module, the life of a world, and the one way into its methods. */
+#include <skulk/record.h>
+
 #include "host.h"
 
 #define WORLD "skulk.world"
@@ -69,34 +71,37 @@ static int destroy(lua_State *L) {
   return enter(L, check_world(L, method.name), &method, "world:");
 }
 
-static int run_create(lua_State *L, SkHost *host) {
+/* Also gives the world its callbacks. */
+static skulk_options read_options(lua_State *L, SkHost *host, int index) {
   static const char *const keys[] = {"seed",       "tick_rate",  "log",        "read_file",  "turn_work",
                                      "turn_bytes", "scene_work", "heap_bytes", "max_actors", "max_children",
                                      "max_tasks",  "max_timers", "max_events", NULL};
-  sk_host_options(L, 2, keys);
-  int seed = sk_host_field(L, 2, "seed");
+  sk_host_options(L, index, keys);
+  int seed = sk_host_field(L, index, "seed");
   skulk_options options = {.size = sizeof options, .user = host};
   options.seed = lua_isnil(L, seed) ? 0 : (uint64_t)sk_host_integer(L, seed, "seed");
-  options.tick_rate = (uint32_t)sk_host_count_field(L, 2, "tick_rate", UINT32_MAX);
-  options.turn_work = sk_host_count_field(L, 2, "turn_work", INT64_MAX);
-  options.turn_bytes = sk_host_count_field(L, 2, "turn_bytes", INT64_MAX);
-  options.scene_work = sk_host_count_field(L, 2, "scene_work", INT64_MAX);
-  options.heap_bytes = sk_host_count_field(L, 2, "heap_bytes", INT64_MAX);
-  options.max_actors = (uint32_t)sk_host_count_field(L, 2, "max_actors", UINT32_MAX);
-  options.max_children = (uint32_t)sk_host_count_field(L, 2, "max_children", UINT32_MAX);
-  options.max_tasks = (uint32_t)sk_host_count_field(L, 2, "max_tasks", UINT32_MAX);
-  options.max_timers = (uint32_t)sk_host_count_field(L, 2, "max_timers", UINT32_MAX);
-  options.max_events = (uint32_t)sk_host_count_field(L, 2, "max_events", UINT32_MAX);
+  options.tick_rate = (uint32_t)sk_host_count_field(L, index, "tick_rate", UINT32_MAX);
+  options.turn_work = sk_host_count_field(L, index, "turn_work", INT64_MAX);
+  options.turn_bytes = sk_host_count_field(L, index, "turn_bytes", INT64_MAX);
+  options.scene_work = sk_host_count_field(L, index, "scene_work", INT64_MAX);
+  options.heap_bytes = sk_host_count_field(L, index, "heap_bytes", INT64_MAX);
+  options.max_actors = (uint32_t)sk_host_count_field(L, index, "max_actors", UINT32_MAX);
+  options.max_children = (uint32_t)sk_host_count_field(L, index, "max_children", UINT32_MAX);
+  options.max_tasks = (uint32_t)sk_host_count_field(L, index, "max_tasks", UINT32_MAX);
+  options.max_timers = (uint32_t)sk_host_count_field(L, index, "max_timers", UINT32_MAX);
+  options.max_events = (uint32_t)sk_host_count_field(L, index, "max_events", UINT32_MAX);
 
   options.log = sk_host_log;
-  sk_host_function_field(L, 2, "log");
+  sk_host_function_field(L, index, "log");
   lua_setiuservalue(L, 1, SK_HOST_LOG);
-  if (sk_host_function_field(L, 2, "read_file")) options.read_file = sk_host_read_file;
+  if (sk_host_function_field(L, index, "read_file")) options.read_file = sk_host_read_file;
   lua_setiuservalue(L, 1, SK_HOST_READ_FILE);
   lua_newtable(L);
   lua_setiuservalue(L, 1, SK_HOST_FUNCTIONS);
+  return options;
+}
 
-  skulk_status status = skulk_create(&options, &host->world);
+static int new_world_result(lua_State *L, skulk_status status) {
   if (status != SKULK_OK) {
     bool told = lua_getiuservalue(L, 1, SK_HOST_TEXT) == LUA_TSTRING;
     return sk_host_failure(L, told ? lua_tostring(L, -1) : skulk_status_text(status), status);
@@ -105,14 +110,34 @@ static int run_create(lua_State *L, SkHost *host) {
   return 1;
 }
 
-static int create(lua_State *L) {
-  static const SkHostMethod method = {"create", run_create};
+static int run_create(lua_State *L, SkHost *host) {
+  skulk_options options = read_options(L, host, 2);
+  return new_world_result(L, skulk_create(&options, &host->world));
+}
+
+static int run_replay(lua_State *L, SkHost *host) {
+  static const char *const keys[] = {"path", "data", "world", "scripts", "scripts_as_reload", NULL};
+  sk_host_options(L, 2, keys);
+  skulk_options world = read_options(L, host, sk_host_field(L, 2, "world"));
+  skulk_replay_options options = {.size = sizeof options, .world = &world};
+  int data = sk_host_field(L, 2, "data");
+  if (!lua_isnil(L, data)) options.data = sk_host_bytes(L, data, "data", &options.data_size);
+  options.path = sk_host_string_field(L, 2, "path");
+  options.scripts = sk_host_string_field(L, 2, "scripts");
+  options.scripts_as_reload = sk_host_boolean_field(L, 2, "scripts_as_reload");
+  return new_world_result(L, skulk_replay(&options, &host->world));
+}
+
+static int new_world(lua_State *L, const SkHostMethod *method) {
   SkHost *host = lua_newuserdatauv(L, sizeof *host, SK_HOST_SLOTS);
   *host = (SkHost){0};
   luaL_setmetatable(L, WORLD);
   lua_insert(L, 1);
-  return enter(L, host, &method, "skulk.");
+  return enter(L, host, method, "skulk.");
 }
+
+static int create(lua_State *L) { return new_world(L, &(SkHostMethod){"create", run_create}); }
+static int replay(lua_State *L) { return new_world(L, &(SkHostMethod){"replay", run_replay}); }
 
 static int version(lua_State *L) {
   lua_pushstring(L, skulk_version());
@@ -130,8 +155,9 @@ static int actor_value(lua_State *L) {
 }
 
 static void open_world(lua_State *L) {
-  static const SkHostMethod *const groups[] = {sk_host_world_methods, sk_host_actor_methods,   sk_host_talk_methods,
-                                               sk_host_draw_methods,  sk_host_inspect_methods, sk_host_map_methods};
+  static const SkHostMethod *const groups[] = {sk_host_world_methods,  sk_host_actor_methods,   sk_host_talk_methods,
+                                               sk_host_draw_methods,   sk_host_inspect_methods, sk_host_map_methods,
+                                               sk_host_record_methods, sk_host_save_methods};
   static const luaL_Reg metamethods[] = {{"__gc", destroy}, {"__close", destroy}, {NULL, NULL}};
   luaL_newmetatable(L, WORLD);
   luaL_setfuncs(L, metamethods, 0);
@@ -150,11 +176,8 @@ static void open_world(lua_State *L) {
 }
 
 SKULK_API int luaopen_skulk(lua_State *L) {
-  static const luaL_Reg functions[] = {{"create", create},
-                                       {"version", version},
-                                       {"status_text", status_text},
-                                       {"actor_value", actor_value},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"create", create},           {"replay", replay},           {"version", version},
+                                       {"status_text", status_text}, {"actor_value", actor_value}, {NULL, NULL}};
   luaL_newlib(L, functions);
   sk_host_open_data(L);
   open_world(L);

@@ -27,6 +27,15 @@ int sk_host_id_result(lua_State *L, const SkHost *host, skulk_status status, uin
   return sk_host_value_result(L, host, status, &value);
 }
 
+int sk_host_bytes_result(lua_State *L, const SkHost *host,
+                         skulk_status (*get)(skulk_world *, const void **, size_t *)) {
+  const void *bytes = NULL;
+  size_t size = 0;
+  skulk_status status = get(host->world, &bytes, &size);
+  return sk_host_value_result(L, host, status,
+                              &(skulk_value){.type = SKULK_STRING, .length = size, .as.string = bytes});
+}
+
 void sk_host_push_id(lua_State *L, uint64_t id) {
   if (id) {
     lua_pushinteger(L, (lua_Integer)id);

@@ -7,7 +7,10 @@ local function read(path)
   return file:read("a")
 end
 
-local headers = read("include/skulk/skulk.h") .. read("include/skulk/inspect.h") .. read("include/skulk/map.h")
+local headers = ""
+for _, name in ipairs { "skulk", "inspect", "map", "record", "save" } do
+  headers = headers .. read("include/skulk/" .. name .. ".h")
+end
 local annotations = read("lua/annotations/skulk.lua")
 
 -- Lua has its own ways to make and read values, to return and to raise.

@@ -427,12 +427,90 @@ function World:describe_map(path, options) end
 ---@return boolean? ok, string? message, skulk.host.Status? status
 function World:draw_tiles(options) end
 
+---@class skulk.host.RecordOptions
+---@field path? string A file to replace, and add to every second.
+---@field seekable? boolean Keep the recording in memory too; always so with no `path`.
+---@field max_bytes? integer Of that memory; default 256 MB.
+
+---@class skulk.host.ReplayOptions
+---@field path? string The recording's file,
+---@field data? string or its bytes.
+---@field world? skulk.host.Options For its callbacks: the seed, the tick rate and the limits are the recording's.
+---@field scripts? string A folder whose files are used in place of the recorded ones.
+---@field scripts_as_reload? boolean They arrive as a reload in the first step.
+
+---@class skulk.host.Timeline
+---@field position integer Ticks since the recording began.
+---@field length integer
+---@field recording boolean
+---@field seekable boolean
+---@field replaying boolean
+---@field edited boolean It is replaying with other scripts than were recorded.
+---@field cut boolean Its file has no end.
+---@field mismatched boolean The replay has not matched a recorded hash; the next three say where.
+---@field mismatch_position integer
+---@field mismatch_tick integer
+---@field matched_tick integer
+---@field scripts_used integer How many times a file has been read from the `scripts` folder.
+---@field version? string Of the library that began the recording.
+
+---Starts recording. Call it before the world has a scene, actors or ticks.
+---@param options? skulk.host.RecordOptions
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:record(options) end
+
+---Ends the recording and its file.
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:stop_recording() end
+
+---What a file of a seekable world's recording would hold.
+---@return string? bytes, string? message, skulk.host.Status? status
+function World:recording_bytes() end
+
+---Moves a seekable world towards a position, by simulating.
+---@param position integer
+---@param seconds? number Real time after which it gives up; by default it never does.
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:seek(position, seconds) end
+
+---Forgets what was recorded after the world's position, so that play goes on from there.
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:go_live() end
+
+---Where the world is in its recording.
+---@return skulk.host.Timeline? timeline, string? message, skulk.host.Status? status
+function World:get_timeline() end
+
+---Saves the world. A failure leaves the last save whole.
+---@param path string
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:save(path) end
+
+---Saves the world into a string.
+---@return string? bytes, string? message, skulk.host.Status? status
+function World:save_bytes() end
+
+---Replaces the world with a saved one. On any failure it plays on as it was.
+---@param path string
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:load(path) end
+
+---The same from a string.
+---@param bytes string
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:load_bytes(bytes) end
+
 local skulk = {}
 
 ---Makes an empty world.
 ---@param options? skulk.host.Options
 ---@return skulk.host.World? world, string? message, skulk.host.Status? status
 function skulk.create(options) end
+
+---Makes a seekable world at the start of a recording.
+---@param options skulk.host.ReplayOptions
+---@return skulk.host.World? world, string? message, skulk.host.Status? status
+function skulk.replay(options) end
 
 ---The library's version, such as "0.1.0".
 ---@return string

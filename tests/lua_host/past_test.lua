@@ -1,0 +1,130 @@
+-- Recordings and saves.
+local skulk = require "skulk"
+local h = require "harness"
+
+local WALKER = [[
+  while true do
+    self:set_velocity(world:input("right") * 60, world:call("drift"))
+    self:wait_tick()
+  end]]
+
+-- Walks right for the second half of 60 ticks. Gives the hash after each.
+local function play(world)
+  local hashes, drift = {}, 0
+  world:register_function("drift", function()
+    drift = drift + 1
+    return drift
+  end)
+  local walker = assert(world:spawn("walker"))
+  for tick = 1, 60 do
+    if tick == 31 then assert(world:set_input("right", 1)) end
+    assert(world:step())
+    hashes[tick] = world:hash()
+  end
+  return hashes, walker
+end
+
+local function temporary()
+  return setmetatable({ path = os.tmpname() }, { __close = function(file) os.remove(file.path) end })
+end
+
+local function status_of(ok, message, status)
+  h.same({ ok, type(message) }, { nil, "string" })
+  return status
+end
+
+h.test("a replay from bytes or from a file gives the same hashes, with no host functions", function()
+  local file <close> = temporary()
+  local world <close> = h.world({ walker = WALKER }, { seed = 5 })
+  assert(world:record { path = file.path, seekable = true })
+  local hashes = play(world)
+  local data = assert(world:recording_bytes())
+  assert(world:stop_recording())
+  h.same(world:get_timeline().recording, false)
+
+  for _, options in ipairs { { data = data }, { path = file.path } } do
+    local replay <close> = assert(skulk.replay(options))
+    for tick = 1, 60 do
+      assert(replay:step())
+      h.same(replay:hash(), hashes[tick])
+    end
+    h.same(replay:get_timeline(), {
+      position = 60, length = 60, recording = true, seekable = true, replaying = false, edited = false, cut = false,
+      mismatched = false, mismatch_position = 0, mismatch_tick = 0, matched_tick = 0, scripts_used = 0,
+      version = skulk.version(),
+    })
+  end
+end)
+
+h.test("a world seeks back, refuses input there, and goes live", function()
+  local world <close> = h.world { walker = WALKER }
+  assert(world:record())
+  local hashes = play(world)
+  assert(world:seek(20))
+  h.same({ world:hash(), world:get_timeline().replaying }, { hashes[20], true })
+  h.same(status_of(world:set_input("right", 1)), "busy")
+  h.same(status_of(world:seek(61, 0.5)), "bad_argument")
+  assert(world:go_live())
+  assert(world:set_input("right", 1))
+  h.same(world:get_timeline().length, 20)
+end)
+
+h.test("a replay has its own log, and takes edited scripts from its own reader", function()
+  local world <close> = assert(skulk.create { read_file = function() return "print('old')" end })
+  assert(world:record())
+  assert(world:load_scene("yard.lua"))
+  assert(world:step())
+  local said = {}
+  local replay <close> = assert(skulk.replay {
+    data = world:recording_bytes(),
+    scripts = "edited",
+    world = {
+      log = function(level, message) said[#said + 1] = level == "print" and message or nil end,
+      read_file = function(path) return path == "edited/yard.lua" and "print('new')" or nil end,
+    },
+  })
+  h.same(replay:get_timeline().edited, true)
+  assert(replay:step())
+  h.holds(table.concat(said), "new")
+end)
+
+h.test("a save from bytes or from a file puts the world back", function()
+  local file <close> = temporary()
+  local world <close> = h.world { walker = WALKER }
+  local _, walker = play(world)
+  assert(world:set_mem(walker, "name", "a\0b"))
+  local bytes = assert(world:save_bytes())
+  assert(world:save(file.path))
+  for method, source in pairs { load_bytes = bytes, load = file.path } do
+    assert(world:despawn(walker))
+    h.run(world, 5)
+    assert(world[method](world, source))
+    h.same({ world:tick(), world:get_mem(walker, "name") }, { 60, "a\0b" })
+    h.near(world:get_pose(walker).x, 30)
+    h.same(#h.run(world, 1, "load"), 1)
+  end
+end)
+
+h.test("what cannot be done gives a status, and the world plays on", function()
+  local world <close> = h.world { walker = WALKER }
+  local hashes = play(world)
+  h.same(status_of(world:load_bytes(world:save_bytes():sub(1, -2))), "bad_file")
+  h.same(status_of(world:load("no such file")), "not_found")
+  h.same(status_of(world:save("no such folder/quick.sav")), "io_error")
+  h.same(status_of(world:recording_bytes()), "bad_argument")
+  h.same(status_of(skulk.replay { data = "not a recording" }), "bad_file")
+  h.same(status_of(skulk.replay()), "bad_argument")
+  h.holds(select(2, skulk.replay { path = "no such file" }), "no such file")
+  h.same(world:hash(), hashes[60])
+end)
+
+h.test("a wrong type or a misspelt key raises", function()
+  local world <close> = h.world()
+  h.raises("bytes must be a string", world.load_bytes, world, 7)
+  h.raises("position", world.seek, world, 1.5)
+  h.raises("seekabel", world.record, world, { seekabel = true })
+  h.raises("data must be a string", skulk.replay, { data = {} })
+  h.raises("lgo", skulk.replay, { data = "", world = { lgo = print } })
+end)
+
+h.finish()
