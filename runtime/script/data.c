@@ -179,6 +179,7 @@ static bool copy_simple_entries(lua_State *L, int from, int to) {
       lua_pop(L, 1);
     }
   }
+  sk_script_of(L)->copied += count;
   sk_sandbox_charge(L, count * SK_COST_SMALL);
   return all;
 }

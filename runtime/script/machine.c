@@ -132,7 +132,10 @@ void sk_take_result(lua_State *L, SkTask *task, int count) {
   if (!plain) {
     lua_pushcfunction(L, check_state_arg);
     lua_pushvalue(L, top + 2);
+    SkScript *script = sk_script_of(L);
+    int64_t copied = script->copied;
     plain = lua_pcall(L, 1, 0, 0) == LUA_OK;
+    script->sandbox.budget.work -= (script->copied - copied) * SK_COST_TASK; /* which is free outside a task */
   }
   if (plain) {
     lua_pushvalue(L, top + 2);
@@ -254,13 +257,15 @@ static void leave_state(lua_State *L, SkAgent *agent, int *changes) {
     run_exit(L, agent);
   } else {
     agent->leaving = agent->exit_owed = false;
-    if (++*changes > MAX_CHANGES_PER_TURN && !agent->actor.faulted) {
+    bool looping = *changes >= MAX_CHANGES_PER_TURN || (*changes > 1 && script->sandbox.budget.work < 0);
+    if (looping && !agent->actor.faulted) {
       const char *from = sk_text_of(script, agent->actor.state), *to = sk_text_of(script, agent->next_state->name);
       sk_fault_at(L, agent, agent->state->run, to,
                   "a loop of states that never blocks: %d changes in one tick, the last from '%s' to '%s'; put a "
                   "self:wait() or a move in one of them",
-                  MAX_CHANGES_PER_TURN, from, to);
+                  *changes, from, to);
     }
+    ++*changes;
     switch_state(L, agent);
   }
 }

@@ -275,6 +275,7 @@ static bool reload_from(lua_State *L, SkModule *changed, SkError *error) {
   SkScript *script = sk_script_of(L);
   sk_drop_staged(L);
   SK_EACH (SkModule *, module, script->modules) {
+    (*module)->old_status = (*module)->status;
     if (!(*module)->dirty) continue;
     (*module)->announced = differs_from_last_try(script, *module);
     set_aside(*module);
@@ -285,6 +286,11 @@ static bool reload_from(lua_State *L, SkModule *changed, SkError *error) {
   script->staging = false;
   SK_EACH (SkModule *, entry, script->modules) {
     SkModule *module = *entry;
+    if (!good && !module->dirty && module->status == SK_MODULE_LOADED && module->old_status == SK_MODULE_UNLOADED) {
+      /* The refused code was the first to need it, and the types that it defined are dropped with that code's. */
+      module->old_value = LUA_NOREF;
+      restore(L, module);
+    }
     if (!module->dirty) continue;
     note_as_tried(script, module);
     if (!good) {

@@ -321,6 +321,7 @@ typedef struct SkScript {
 
   SkBuffer scratch, traceback, call_args, call_result;
   SkMap seen;
+  int64_t copied; /* entries of tables, in all */
   SK_ARRAY(SkVec) points;
   SkRig *draft;
 } SkScript;

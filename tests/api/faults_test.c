@@ -119,8 +119,8 @@ TEST(plain_lua_mistakes_stop_one_actor) {
       "function(self) self:after(0.1, function() %s end) end",
       "function(self) self:start(function() self:start(function() %s end) end) self:wait(9) end",
       "function(self) self:race(function() self:wait(9) end, function() %s end) end",
-      "function(self) self:start(function() local _ <close> = closer(function() %s end) self:wait(9) end):cancel() "
-      "self:wait(9) end",
+      ("function(self) self:start(function() local _ <close> = closer(function() %s end) self:wait(9) end):cancel() "
+       "self:wait(9) end"),
       "{ exit = function() %s end, run = function(self) self:wait_tick() return 'main' end }"};
   for (size_t place = 0; place < COUNT_OF(places); place++) {
     for (size_t i = 0; i < COUNT_OF(anywhere); i++) {
@@ -191,7 +191,9 @@ TEST(floods_stop_their_cause) {
       {"world:define('t', { body = function() world:define('t', {}) end }) world:spawn('t')", "defined again"},
   };
   for (size_t i = 0; i < COUNT_OF(floods); i++) in_run(floods[i].code, floods[i].words);
-  check_contained("function() return 'main' end", "a loop of states");
+  check_contained("function() return 'main' end", "a loop of states that never blocks: 100 changes");
+  check_contained("function(_, arg) return 'main', arg or { ('x'):rep(5000):byte(1, -1) } end",
+                  "never blocks: 2 changes");
   check_contained(
       "{ on = { e = function() return 'main' end }, exit = function() for _ = 1, 1e5 do end end, run = "
       "function(self) if not self.mem.sent then for _ = 1, 99 do self:send('e') end end self.mem.sent = 1 end }",

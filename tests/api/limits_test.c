@@ -16,8 +16,8 @@ TEST(honest_scripts_have_room) {
       host,
       "world:define('dot', { body = { radius = 1 }, params = { n = 0 } })\n"
       "local function act(run) world:define('t', { initial = 's', states = { s = run } }) world:spawn('t') end\n"
-      "act(function() local sum = 0 for i = 1, 500000 do sum = sum + i % 7 * 2 end end)\n"
-      "act(function() for i = 1, 10000 do world:spawn('dot', { x = i * 4, y = 9, params = { n = i } }) end end)\n"
+      "act(function() local sum = 0 for i = 1, 1000000 do sum = sum + i % 7 * 2 end end)\n"
+      "act(function() for i = 1, 30000 do world:spawn('dot', { x = i * 4, y = 9, params = { n = i } }) end end)\n"
       "act(function(self) for i = 1, 50000 do self:send('e', i) end\n"
       "  while true do world.mem.heard = select(2, self:await('e')) end end)\n"
       "for i = 1, 100000 do world:spawn('dot', { x = i % 300 * 4, y = 99 + i // 300 * 4 }) end");
@@ -188,6 +188,16 @@ TEST(cleanup_during_a_reload_may_define_the_type_again) {
   host_free(host);
 }
 
+TEST(a_refused_reload_loses_no_modules_types) {
+  Host *host = host_with(NULL, RUNS("self:wait(9)"), "world:spawn('t')");
+  host_source(host, "shots.lua", "world:define('shot', {})");
+  assert_int_equal(host_try_source(host, "t.lua", "require 'shots' error()"), SKULK_SCRIPT_ERROR);
+  host_source(host, "t.lua", "require 'shots' " RUNS("world:spawn('shot')"));
+  host_step(host, 1);
+  assert_has(text_of(&host->events), "spawn shot");
+  host_free(host);
+}
+
 TEST(a_file_does_not_fail_for_its_first_users_budget) {
   skulk_options limits = {.turn_bytes = 100000};
   Host *host =
@@ -223,6 +233,7 @@ int main(void) {
                                      cmocka_unit_test(an_actor_stopped_before_its_first_tick_revives),
                                      cmocka_unit_test(a_stopped_actors_timers_do_not_pile_up),
                                      cmocka_unit_test(cleanup_during_a_reload_may_define_the_type_again),
+                                     cmocka_unit_test(a_refused_reload_loses_no_modules_types),
                                      cmocka_unit_test(a_file_does_not_fail_for_its_first_users_budget),
                                      cmocka_unit_test(hashing_one_huge_string_held_many_times_is_cheap)};
   return cmocka_run_group_tests(tests, NULL, NULL);
