@@ -1,4 +1,7 @@
 /* Memory: a refusal at any moment is a clean error, and a long game does not grow. */
+#include <skulk/record.h>
+#include <skulk/save.h>
+
 #include "chaos.h"
 
 static skulk_status use_everything(Host *host) {
@@ -10,6 +13,7 @@ static skulk_status use_everything(Host *host) {
   Chaos chaos = {.world = world, .dice = 7, .crowd = 6};
   (void)skulk_add_path(world, SKULK_SOURCE_DIR "/tests/maps");
   (void)skulk_set_tracking(world, SKULK_TRACK_HISTORY | SKULK_TRACK_TIME);
+  (void)skulk_record(world, NULL);
   chaos_begin(&chaos);
   const skulk_point corners[] = {{0, 0}, {9, 0}, {3, 3}, {0, 9}};
   (void)skulk_add_wall(
@@ -30,6 +34,11 @@ static skulk_status use_everything(Host *host) {
     if (tick % 8 == 0) chaos_edit(&chaos, true);
   }
   chaos_observe(&chaos);
+  const void *save;
+  size_t size;
+  status = skulk_save_bytes(world, &save, &size);
+  if (!status) status = skulk_load_bytes(world, save, size);
+  if (status) return status;
   (void)host_try_source(host, "stuck.lua", "return {");
   (void)skulk_check(world, "stuck.lua");
   (void)host_try_scene(host, "world:spawn('puppet'):despawn() error()");

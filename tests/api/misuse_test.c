@@ -1,4 +1,7 @@
 /* Misuse of the API is a status and a message, and changes nothing. */
+#include <skulk/record.h>
+#include <skulk/save.h>
+
 #include "harness.h"
 
 #define SPAWN(...) (&(skulk_spawn_options){.size = sizeof(skulk_spawn_options), __VA_ARGS__})
@@ -39,7 +42,8 @@ static void try_every_change(skulk_world *world, skulk_status wanted) {
               skulk_broadcast(world, "e", NULL), skulk_register_function(world, "f", nothing, NULL),
               skulk_register_action(world, "a"), skulk_finish_action(world, 1, NULL), skulk_watch(world),
               skulk_reload(world), skulk_set_source(world, "s.lua", "", 0), skulk_set_tracking(world, 0),
-              skulk_inspect_type(world, "puppet", &facts));
+              skulk_inspect_type(world, "puppet", &facts), skulk_load_bytes(world, "", 1), skulk_load(world, "absent"),
+              skulk_record(world, NULL), skulk_stop_recording(world), skulk_seek(world, 0, 1), skulk_go_live(world));
 }
 
 static void try_reading_actor(skulk_world *world, skulk_actor actor, skulk_status wanted) {

@@ -84,10 +84,10 @@ static inline void write_table(Writer *writer, const char *const *keys, size_t k
 }
 
 static inline void write_value(Writer *writer, int depth) {
-  static const char *const keys[] = {"x",       "y",    "w",      "h",     "radius", "points",    "tag",
-                                     "tags",    "name", "params", "cell",  "rows",   "blocks",    "loop",
-                                     "type",    "kind", "speed",  "other", "length", "stiffness", "damping",
-                                     "[world]", "[{}]", "[true]", "[1.5]"};
+  static const char *const keys[] = {"x",     "y",      "w",       "h",         "radius",  "points", "tag",  "tags",
+                                     "name",  "params", "cell",    "rows",      "blocks",  "loop",   "type", "kind",
+                                     "speed", "other",  "length",  "stiffness", "damping", "arrive", "flee", "orbit",
+                                     "flock", "anchor", "[world]", "[{}]",      "[true]",  "[1.5]"};
   static const char *const others[] = {"world:find('a')",
                                        "world:find('b')",
                                        "world.mem.last",

@@ -82,6 +82,8 @@ local function fields()
     { function(_, points) world:route("b", points) end, triangle() },
     { function(_, options) world:spawn("puppet", options) end, { x = 1, y = 1, params = { radius = 1 } } },
     { define, { body = { w = 1, h = 1, mass = 1, friction = 1, elasticity = 1, damping = 1, rotation = true } } },
+    { function(_, point) other:pivot(point) end, { 1, 1 } },
+    { function(_, options) other:spring({ 0, 0 }, options) end, { length = 1, stiffness = 1, anchor = { 1, 1 } } },
     { define, { body = { points = triangle() } } },
     { define, { sensors = { a = { radius = 1, lose_radius = 9, angle = 1, grace = 1, offset = { 1, 1 } } } } },
   }

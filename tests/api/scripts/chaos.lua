@@ -41,6 +41,12 @@ local deeds = {
   function(self) anyone(self):impulse(self:random(-900, 900), self:random(-900, 900)) end,
   function(self) anyone(self):set_velocity(self:random(-9000, 9000), nil) end,
   function(self) anyone(self):set_timer(self:random() < 0.5 and "egg" or made_up_name(self), self:random(0, 0.2)) end,
+  function(self) world:noise(100, 100, 60, self.id) end,
+  function(self)
+    local other = anyone(self)
+    self:remove_joint(self.mem.joint or 0)
+    self.mem.joint = other ~= self and self[({ "pin", "pivot", "spring" })[self:random_int(1, 3)]](self, other) or nil
+  end,
   function(self) self:show("mood", math.random()) end,
   function(self) self.mem.friend = anyone(self).id end,
   function(self) world:show("seen", #self:sensed("eyes") + #world:near(100, 100, 50)) end,
@@ -91,6 +97,8 @@ local waits = {
   function(self) local x, y = place(self) self:move_to(x, y, 900) end,
   function(self) self:pursue(anyone(self), 700) end,
   function(self) self:follow({ { place(self) }, { place(self) }, { place(self) } }, 2000) end,
+  function(self) local x, y = place(self) self:navigate_to(x, y, 900) end,
+  function(self) self:steer { arrive = { place(self) }, speed = 600, flock = 40, avoid_walls = 9, seconds = 0.1 } end,
   function(self) self:perform("wave", { self }) end,
   function(self) local other = handles[self:random_int(1, 4)] return other and other:cancel() end,
   function(self, depth) handles[self:random_int(1, 4)] = self:start(deeper(depth)) end,

@@ -28,7 +28,7 @@ end
 
 local function thrash(self)
   while true do
-    local speed, angle, choice = spread(10, 1e6), between(0, 2 * math.pi), math.random(7)
+    local speed, angle, choice = spread(10, 1e6), between(0, 2 * math.pi), math.random(10)
     local x, y = math.cos(angle), math.sin(angle)
     local others = world:tagged("inmate")
     self:race(function() self:wait(between(0, 0.3)) end, function()
@@ -39,6 +39,14 @@ local function thrash(self)
       if choice == 5 then self:move_to(100 + x * 400, 100 + y * 400, speed) end
       if choice == 6 then self:pursue(others[math.random(#others)], speed) end
       if choice == 7 then self:follow({ { 100 * x, 50 }, { 300, 300 * y }, { 150, 150 }, loop = 1 }, speed) end
+      if choice == 8 then self:navigate_to(between(0, 200), between(0, 200), speed) end
+      if choice == 9 then self:steer { speed = speed, wander = true, separate = 20 } end
+      if choice == 10 then
+        local other = others[math.random(#others)]
+        local join = ({ self.pin, self.pivot, self.spring })[math.random(3)]
+        self:remove_joint(self.mem.joint or 0)
+        self.mem.joint = join(self, other ~= self and other or { 900 * x, 900 * y }, { anchor = { 9 * x, 9 * y } })
+      end
       self:wait(1)
     end)
   end
