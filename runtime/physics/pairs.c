@@ -85,7 +85,9 @@ static void find_pairs(SkPhysics *physics, SkKeyedList *heaped) {
     if (!(body->flags & SK_BODY_UNPAIRED)) continue;
     body->flags &= ~(uint32_t)(SK_BODY_UNPAIRED | SK_BODY_CROWDED);
     Search search = {physics, *index, body->half_x + body->half_y, 0};
-    if (body->flags & SK_BODY_WALLED)
+    body->flags &= ~(uint32_t)SK_BODY_WALL_BLIND;
+    if (body->flags & SK_BODY_CLEAR) body->flags |= SK_BODY_WALL_BLIND;
+    if ((body->flags & (SK_BODY_WALLED | SK_BODY_CLEAR)) == SK_BODY_WALLED)
       sk_walls_visit(&physics->walls, sk_bounds_box(body->fat), sk_vec(0, 0), found_wall, &search);
     size_t first = physics->found_pairs.count;
     if (body->flags & SK_BODY_SOLID) sk_grid_visit(&physics->solids, body->fat, found_body, &search);
@@ -109,6 +111,7 @@ typedef enum Verdict { APART, NEAR, TOUCHING } Verdict;
 static Verdict judge_wall_pair(SkPhysics *physics, SkKeyed pair) {
   SkBody *body = sk_body(physics, sk_high(pair.number));
   const SkWall *wall = &physics->walls.pieces.items[sk_low(pair.number)];
+  if (body->flags & SK_BODY_WALL_BLIND) return APART;
   if (body->id != sk_high(pair.key) || (SK_WALL_BIT | wall->serial) != sk_low(pair.key)) return APART;
   if (!sk_box_overlaps(sk_bounds_box(body->fat), wall->box)) return APART;
   if (body->flags & SK_BODY_REFILTER &&

@@ -30,7 +30,9 @@ enum {
   SK_BODY_DEFERRED = 1 << 13,  /* fast or bending: it moves after the others */
   SK_BODY_LISTED = 1 << 14,    /* in a grid */
   SK_BODY_SHAPED = 1 << 15,
-  SK_BODY_HELD = 1 << 16 /* commanded on both axes */
+  SK_BODY_HELD = 1 << 16,      /* commanded on both axes */
+  SK_BODY_CLEAR = 1 << 17,     /* for one step: its command is known to lead into no wall */
+  SK_BODY_WALL_BLIND = 1 << 18 /* it was clear, and so has no pairs with walls */
 };
 
 /* What every step reads, in two cache lines. */

@@ -93,8 +93,20 @@ static void move_with_care(SkPhysics *physics, uint32_t index, bool fast) {
   settle(physics, index);
 }
 
+/* Whether it may go as commanded without looking for walls. One that may not, and has no pairs with them, must look. */
+static bool stays_clear(SkPhysics *physics, uint32_t index) {
+  SkBody *body = sk_body(physics, index);
+  bool clear = body->flags & SK_BODY_CLEAR && body->flags & SK_BODY_SIMPLE && body->solver_slot == SK_NONE;
+  body->flags &= ~(uint32_t)SK_BODY_CLEAR;
+  if (clear || !(body->flags & SK_BODY_WALL_BLIND)) return clear;
+  body->wall_gap = 0;
+  sk_body_unpair(physics, index);
+  return false;
+}
+
 static void move(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
+  bool clear = body->flags & (SK_BODY_CLEAR | SK_BODY_WALL_BLIND) && stays_clear(physics, index);
   body->measured = body->velocity;
   double spin = 0;
   if (body->solver_slot != SK_NONE) {
@@ -111,6 +123,11 @@ static void move(SkPhysics *physics, uint32_t index) {
     if (SK_PUSH(physics->memory, physics->deferred, (SkKeyed){body->id, {index}})) body->flags |= SK_BODY_DEFERRED;
   } else if (stride == 0 || (stride < body->wall_gap && fits_fat_box(body, to))) {
     body->position = to;
+    settle(physics, index);
+  } else if (clear && sk_in_world(to)) {
+    SkBox swept = sk_body_box(body);
+    body->position = to;
+    if (!fits_fat_box(body, to)) sk_body_refit(physics, index, swept);
     settle(physics, index);
   } else {
     move_with_care(physics, index, false);

@@ -262,7 +262,7 @@ bool sk_guide_search(SkAtlas *atlas, SkGuide *guide, SkPlace from, int64_t reser
   bool done = sk_field_spread(field, from, atlas->work - reserve);
   *lead = done ? sk_field_lead(field, from) : SK_NONE;
   /* Many bodies, each with a far goal of its own, keep their paths and not their fields. */
-  bool crowded = atlas->leads > MANY_LEADS && guide->users == 1 && !guide->goal.quarry.id;
+  bool crowded = guide->users == 1 && atlas->leads > (guide->goal.quarry.id ? 4 * MANY_LEADS : MANY_LEADS);
   if (*lead != SK_NONE && crowded && sk_field_trim(field, lead)) unshare(atlas, guide);
   atlas->leads += field->leads.count;
   collect_work(atlas, guide->chart);

@@ -200,10 +200,13 @@ uint32_t sk_field_advance(const SkField *field, uint32_t lead, uint32_t cell) {
   return SK_NONE;
 }
 
-SkPost sk_field_waypoint(const SkField *field, uint32_t *lead, SkVec from) {
-  uint32_t post = last_bend(field, *lead, from);
+SkPost sk_field_post(const SkField *field, uint32_t *lead, uint32_t post) {
   *lead = field->leads.items[post / 2].onward;
   return *post_at(field, post);
+}
+
+SkPost sk_field_waypoint(const SkField *field, uint32_t *lead, SkVec from) {
+  return sk_field_post(field, lead, last_bend(field, *lead, from));
 }
 
 void sk_field_free(SkField *field) {

@@ -59,6 +59,8 @@ double sk_field_distance(const SkField *field, uint32_t lead, SkVec from);
 /* The point to make straight for, from a point of the lead's cell. `lead` becomes the one to go on with from there, or
  * SK_NONE if it is the goal. */
 SkPost sk_field_waypoint(const SkField *field, uint32_t *lead, SkVec from);
+/* The same for one who stands on a waypoint, given its `via`. */
+SkPost sk_field_post(const SkField *field, uint32_t *lead, uint32_t post);
 /* Forgets all but the way of one lead, which gets a new number. The field cannot spread again. */
 bool sk_field_trim(SkField *field, uint32_t *lead);
 

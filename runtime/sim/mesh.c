@@ -325,20 +325,32 @@ static void find_portals(SkMesh *mesh, uint32_t index, int depth, SkVec right, S
   if (cell->kind != SK_CELL_SOLID) SK_PUSH(mesh->memory, mesh->portals, (SkPortal){left, right, index});
 }
 
-static bool is_world_edge(SkVec from, SkVec to) {
-  SkVec middle = sk_lerp(from, to, 0.5);
-  return !sk_in_world(middle);
+static bool is_world_edge(SkVec from, SkVec to) { return !sk_in_world(sk_lerp(from, to, 0.5)); }
+
+/* The smallest cell that is known to hold a box. */
+static uint32_t cell_around(const SkMesh *mesh, SkBox box, int *depth) {
+  SkVec centre = sk_lerp(box.min, box.max, 0.5), half = sk_sub(box.max, centre);
+  uint32_t index = 0;
+  for (*depth = 0; mesh->cells.items[index].kind == SK_CELL_CUT; ++*depth) {
+    SkPlane cut = mesh->cells.items[index].cut;
+    double above = height(cut, centre);
+    if (fabs(above) <= fabs(cut.normal.x) * half.x + fabs(cut.normal.y) * half.y) break;
+    index = mesh->cells.items[index].halves + (above > 0);
+  }
+  return index;
 }
 
 SkSpan sk_mesh_portals(SkMesh *mesh, uint32_t cell) {
   if (mesh->cells.items[cell].kind == SK_CELL_LINKED) return mesh->cells.items[cell].contents;
   SkSpan outline = mesh->cells.items[cell].corners, portals = {(uint32_t)mesh->portals.count, 0};
+  int depth;
+  uint32_t around = cell_around(mesh, sk_box_grow(box_of(mesh, outline), 2 * STEP_ACROSS), &depth);
   for (uint32_t i = 0; i < outline.count; i++) {
     SkVec from = mesh->corners.items[outline.first + i],
           to = mesh->corners.items[outline.first + (i + 1) % outline.count];
     double length = sk_distance(from, to);
     if (length < LEAST_PORTAL || is_world_edge(from, to)) continue;
-    find_portals(mesh, 0, 0, from, to, sk_scale(sk_vec(to.y - from.y, from.x - to.x), STEP_ACROSS / length));
+    find_portals(mesh, around, depth, from, to, sk_scale(sk_vec(to.y - from.y, from.x - to.x), STEP_ACROSS / length));
   }
   portals.count = (uint32_t)mesh->portals.count - portals.first;
   mesh->cells.items[cell].kind = SK_CELL_LINKED;

@@ -5,8 +5,9 @@
 #define STALE_DRIFT 0.08
 #define NEARLY_STRAIGHT 1.05
 #define ON_THE_SPOT 1e-6
+#define ON_COURSE 1e-3
 /* The queue leaves this much of a tick's work, so that a short search need not wait behind a long one. */
-enum { RESERVED_WORK = SK_SEARCH_WORK_PER_TICK / 4, MAX_CORNERS_PER_TICK = 64 };
+enum { RESERVED_WORK = SK_SEARCH_WORK_PER_TICK / 4, MAX_CORNERS_PER_TICK = 64, FETCH_AHEAD = 8 };
 
 static bool is_hunt(const SkSim *sim, uint32_t body) { return sim->movers.items[body].kind == SK_MOVE_HUNT; }
 
@@ -14,7 +15,8 @@ bool sk_trip_begin(SkSim *sim, uint32_t body, SkVec goal) {
   SkTrips *trips = &sim->trips;
   trips->atlas.physics = &sim->physics;
   while (trips->slots.count <= body) {
-    if (!SK_PUSH(sim->memory, trips->slots, (SkTrip){0})) return false;
+    if (!SK_RESERVE_ALIGNED(sim->memory, trips->slots, body + 1U)) return false;
+    trips->slots.items[trips->slots.count++] = (SkTrip){0};
   }
   trips->slots.items[body] = (SkTrip){.goal = goal, .lead = SK_NONE};
   return true;
@@ -61,8 +63,9 @@ static bool search(SkSim *sim, uint32_t index, int64_t reserve) {
       trip->sought ? sk_guide_place(atlas, trip->sought, index, body->position) : (SkPlace){.cell = SK_NONE};
   if (place.cell != SK_NONE && !sk_guide_search(atlas, trip->sought, place, reserve, &lead)) return false;
   if (lead == SK_NONE && trip->sought && !trip->asked_again &&
-      trip->sought->chart->revision != sim->physics.walls.revision) {
-    /* A door may have opened while it searched. It asks only once more, or restless walls could keep it for ever. */
+      (trip->sought->chart->revision != sim->physics.walls.revision ||
+       isinf(sk_guide_drift(atlas, trip->sought, index)))) {
+    /* A door may have opened, or the quarry come out, while it searched. It asks only once more, so that it ends. */
     drop_guide(sim, &trip->sought);
     trip->revision = sim->physics.walls.revision;
     trip->asked_again = true;
@@ -104,19 +107,19 @@ static bool ask(SkSim *sim, uint32_t body, SkTrip *trip) {
   return false;
 }
 
-static void begin_leg(SkTrip *trip, uint32_t lead, SkVec from) {
-  trip->lead = trip->lead_beyond = lead;
-  SkPost post = sk_field_waypoint(&trip->guide->field, &trip->lead_beyond, from);
+static void begin_leg(SkTrip *trip, SkVec from, SkPost post) {
+  if (post.via != SK_NONE) SK_PREFETCH(&trip->guide->field.leads.items[post.via / 2].ends[1]);
+  trip->post_beyond = post.via;
   trip->waypoint = post.at;
   trip->beyond = post.distance;
   trip->leg = sk_sub(post.at, from);
 }
 
-static bool is_on_course(const SkTrip *trip, SkVec position) {
+static inline bool is_on_course(const SkTrip *trip, SkVec position) {
   SkVec way = sk_sub(trip->waypoint, position);
   double squared = sk_dot(trip->leg, trip->leg), ahead = sk_dot(way, trip->leg), aside = sk_cross(way, trip->leg);
-  return trip->state == SK_TRIP_ROUNDING && ahead > 0 && ahead <= squared &&
-         aside * aside <= SK_PATH_MARGIN * SK_PATH_MARGIN * squared;
+  return trip->state == SK_TRIP_ROUNDING && ahead > 0 && ahead <= squared * (1 + 1e-9) &&
+         aside * aside <= ON_COURSE * ON_COURSE * squared;
 }
 
 /* Finds the body on its guide, and its next waypoint. False if the guide does not reach there. */
@@ -130,7 +133,8 @@ static bool aim(SkSim *sim, uint32_t body, SkTrip *trip) {
   trip->lead = sk_field_advance(field, trip->lead, place.cell);
   if (trip->lead == SK_NONE) trip->lead = sk_field_lead(field, place);
   if (trip->lead == SK_NONE) return false;
-  begin_leg(trip, trip->lead, place.at);
+  trip->lead_beyond = trip->lead;
+  begin_leg(trip, place.at, sk_field_waypoint(field, &trip->lead_beyond, place.at));
   trip->state = SK_TRIP_ROUNDING;
   return true;
 }
@@ -169,7 +173,8 @@ static void turn_corners(SkSim *sim, uint32_t index, SkTrip *trip, double travel
   while (count < MAX_CORNERS_PER_TICK && trip->lead_beyond != SK_NONE && sk_distance(at, trip->waypoint) <= travel) {
     travel -= sk_distance(at, trip->waypoint);
     at = corners[count++] = trip->waypoint;
-    begin_leg(trip, trip->lead_beyond, at);
+    trip->lead = trip->lead_beyond;
+    begin_leg(trip, at, sk_field_post(&trip->guide->field, &trip->lead_beyond, trip->post_beyond));
   }
   SkVec last_leg = sk_sub(trip->waypoint, at);
   SkVec end = sk_add(at, sk_limit(last_leg, travel));
@@ -186,10 +191,11 @@ SkTripState sk_trip_steer(SkSim *sim, uint32_t index) {
   SkTrip *trip = &sim->trips.slots.items[index];
   SkMover *mover = &sim->movers.items[index];
   SkBody *body = sk_body(&sim->physics, index);
+  if (index + FETCH_AHEAD < sim->trips.slots.count) SK_PREFETCH(trip + FETCH_AHEAD);
   if (is_hunt(sim, index) && !sk_member_lives(&sim->physics, mover->quarry)) return SK_TRIP_STRAIGHT;
   if (trip->state == SK_TRIP_NO_PATH) return SK_TRIP_NO_PATH;
   /* A crowd can carry it past its waypoint, or hold it back from one that it thought it had reached. */
-  bool astray = trip->state == SK_TRIP_ROUNDING && sk_dot(sk_sub(trip->waypoint, body->position), body->facing) < 0;
+  bool astray = trip->state == SK_TRIP_ROUNDING && sk_dot(sk_sub(trip->waypoint, body->position), trip->leg) < 0;
   if (trip->ticks_to_look == 0 || astray) look(sim, index, trip);
   trip->ticks_to_look--;
   if (trip->state == SK_TRIP_WAITING) {
@@ -199,6 +205,12 @@ SkTripState sk_trip_steer(SkSim *sim, uint32_t index) {
   if (trip->state != SK_TRIP_ROUNDING) return trip->state;
   SkVec way = sk_sub(trip->waypoint, body->position);
   double distance = sk_length(way), travel = mover->speed * sim->clock.dt;
+  /* Physics need not look for walls along a path that is known to be free of them. */
+  if (is_on_course(trip, body->position) && body->flags & SK_BODY_SIMPLE && trip->rig == body->rig &&
+      trip->guide->chart->revision == sim->physics.walls.revision &&
+      (distance > travel || trip->lead_beyond != SK_NONE)) {
+    body->flags |= SK_BODY_CLEAR;
+  }
   if (distance > travel) {
     SkVec heading = sk_scale(way, 1 / distance);
     sk_body_turn(body, heading);
@@ -224,6 +236,6 @@ size_t sk_trip_corners(const SkSim *sim, uint32_t body, SkVec *corners, size_t m
 
 void sk_trips_free(SkSim *sim) {
   sk_atlas_free(&sim->trips.atlas);
-  SK_RELEASE(sim->memory, sim->trips.slots);
+  SK_RELEASE_ALIGNED(sim->memory, sim->trips.slots);
   SK_RELEASE(sim->memory, sim->trips.queue);
 }

@@ -13,19 +13,22 @@ typedef enum SkTripState {
 
 /* Kept beside the movers, in the slot of the same number, so that plain moves do not carry it. */
 typedef struct SkTrip {
+  /* What every tick reads. */
   SkVec waypoint;
   SkVec leg; /* to there, from where it was last known to be in sight */
   SkTripState state;
   uint32_t ticks_to_look;
-  uint32_t lead, lead_beyond; /* where it last was, and from the waypoint on */
-  SkGuide *guide;             /* or null */
-  double beyond;              /* the length of the way from the waypoint on */
-  double remaining;           /* the length of the way, when it last looked */
-  const SkRig *rig;           /* that the guide was chosen for; only compared */
-  SkVec goal;                 /* unless it has a quarry */
-  SkGuide *sought;            /* one that has yet to spread this far, or null */
-  uint64_t revision;          /* of the walls when it asked */
-  uint32_t ticket;            /* its place in the queue, or 0 */
+  uint32_t lead_beyond, post_beyond; /* from the waypoint on; SK_NONE if that is the goal */
+  SkGuide *guide;                    /* or null */
+  const SkRig *rig;                  /* that the guide was chosen for; only compared */
+
+  uint32_t lead;     /* where it last was */
+  uint32_t ticket;   /* its place in the queue, or 0 */
+  double beyond;     /* the length of the way from the waypoint on */
+  double remaining;  /* the length of all of it, when it last looked */
+  SkVec goal;        /* unless it has a quarry */
+  SkGuide *sought;   /* one that has yet to spread this far, or null */
+  uint64_t revision; /* of the walls when it asked */
   bool asked_again;
 } SkTrip;
 

@@ -249,6 +249,81 @@ t.case("a crowd gets through a door", function()
   end
 end)
 
+-- Builds a grid with random walls. Gives each open cell, and its steps from the middle one if it can be reached.
+local function random_maze(side, cell)
+  local rows, open, middle = {}, {}, side // 2 * side + side // 2
+  for row = 0, side - 1 do
+    local marks = {}
+    for column = 0, side - 1 do
+      local inside = row > 0 and column > 0 and row < side - 1 and column < side - 1
+      local posts = (1 - row % 2) + (1 - column % 2)
+      marks[column + 1] = inside and (posts == 0 or posts == 1 and math.random() < 0.6) and " " or "#"
+      if marks[column + 1] == " " then open[#open + 1] = row * side + column end
+    end
+    rows[row + 1] = table.concat(marks)
+  end
+  world:grid { cell = cell, rows = rows }
+  local steps, queue = { [middle] = 0 }, { middle }
+  for _, at in ipairs(queue) do
+    for _, to in ipairs { at - 1, at + 1, at - side, at + side } do
+      if not steps[to] and not world:is_wall(to % side + 1, to // side + 1) then
+        steps[to], queue[#queue + 1] = steps[at] + 1, to
+      end
+    end
+  end
+  return open, steps
+end
+
+-- tests/unit/field_test.c compares paths with the very shortest. This walks them, against a count of cells.
+for _, maze in ipairs { { side = 23, radius = 8, speed = 70, seeds = 4 }, { side = 103, radius = 5, speed = 900 } } do
+  t.case("reaches all that it can in a maze of side " .. maze.side, { seeds = maze.seeds or 1 }, function()
+    local side, walkers = maze.side, {}
+    local open, steps = random_maze(side, 16)
+    for i = 1, 30 do
+      local at = open[math.random(#open)]
+      local x, y = world:cell_position(at % side + 1, at // side + 1)
+      local body = { radius = maze.radius, collides = { "wall" } }
+      local actor = walker(side * 8, side * 8, { x = x, y = y, speed = maze.speed, body = body })
+      walkers[i] = { actor = actor, steps = steps[at], x = x, y = y, ticks = 0 }
+    end
+    t.run_until(function()
+      local done = true
+      for _, w in ipairs(walkers) do
+        local vx, vy = w.actor:velocity()
+        w.ticks = w.ticks + (not w.actor.mem.outcome and (vx ~= 0 or vy ~= 0) and 1 or 0)
+        done = done and w.actor.mem.outcome
+      end
+      return done
+    end)
+    for _, w in ipairs(walkers) do
+      t.equal(w.actor.mem.outcome, w.steps and "arrived" or "no_path")
+      if w.steps then
+        t.at(w.actor, w.x, w.y)
+        t.between(w.ticks, 0, w.steps * 16 * 60 / maze.speed + 1)
+      end
+    end
+  end)
+end
+
+t.case("on a path, walls still stop it when it is kicked, shoved or cut off", { seeds = 6 }, function()
+  world:wall { x = 100, y = -9000, w = 1, h = 9100 }
+  local actor = walker(90, -800, { x = 200, y = -800, speed = 100 })
+  local bully = t.player(40, -500, { radius = 20 })
+  local function stays_out() t.between((actor:position()), -1e3, 92.03) end
+  t.during(1 + math.random(), stays_out)
+  actor:impulse(900, 0)
+  t.during(1, stays_out)
+  local x, y = actor:position()
+  bully:teleport(x - 29, y + 5)
+  bully:set_velocity(300, 100)
+  t.during(0.5, stays_out)
+  bully:despawn()
+  t.during(0.5, stays_out)
+  y = select(2, actor:position())
+  world:wall { x = -500, y = y + 9, w = 600, h = 1 }
+  t.during(0.2, function() t.between(select(2, actor:position()), -1e3, y + 1.03) end)
+end)
+
 t.case("refuses bad arguments", function()
   t.expect_fault("speed")
   t.expect_fault("did you mean 'navigate'")

@@ -2,6 +2,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -217,9 +218,42 @@ static void a_search_in_slices_finds_what_a_whole_one_does(void **state) {
   assert_true(distances[0] == distances[1]);
 }
 
+static void *refuse_in_turn(void *allowed, void *block, size_t old_size, size_t new_size) {
+  (void)old_size;
+  if (new_size) return (*(int *)allowed)-- == 0 ? NULL : realloc(block, new_size);
+  free(block);
+  return NULL;
+}
+
+static void a_search_survives_each_refused_allocation(void **state) {
+  (void)state;
+  bool refused = true;
+  for (int turn = 0; refused; turn++) {
+    int allowed = turn;
+    Level *level = new_level(1, 4, 0);
+    level->memory = (SkMemory){.allocate = refuse_in_turn, .user = &allowed};
+    for (int i = 0; i < 20; i++) add_box(level, sk_vec(i % 5 * 40, floor(i / 5.0) * 40), 20, 10, i);
+    SkField field = {.mesh = &level->mesh};
+    SkPlace goal = sk_mesh_place(&level->mesh, sk_vec(20, 20), 0),
+            from = sk_mesh_place(&level->mesh, sk_vec(200, 140), 0);
+    uint32_t lead = SK_NONE;
+    if (goal.cell != SK_NONE && from.cell != SK_NONE) {
+      sk_field_add_goal(&field, goal);
+      assert_true(sk_field_spread(&field, from, INT64_MAX));
+      lead = sk_field_lead(&field, from);
+    }
+    bool found = lead != SK_NONE && sk_field_trim(&field, &lead);
+    refused = level->memory.failed;
+    assert_true(refused || (found && turn > 10));
+    sk_field_free(&field);
+    free_level(level);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(paths_in_mazes_are_near_the_shortest),
                                      cmocka_unit_test(paths_among_scattered_walls_are_near_the_shortest),
+                                     cmocka_unit_test(a_search_survives_each_refused_allocation),
                                      cmocka_unit_test(a_search_in_slices_finds_what_a_whole_one_does)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
