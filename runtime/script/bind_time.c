@@ -59,7 +59,11 @@ static int wait_seconds(lua_State *L) {
   SkName name = lua_isnoneornil(L, 3) ? 0 : sk_check_passing_name(L, 3, "the wait's name");
   int64_t credit = name ? sk_credit_claim(task, name) : 0;
   if (credit && credit >= task->length) {
-    if (sk_script_of(L)->restarted == task && sk_run_has_done_nothing(L, task)) return 0;
+    if (sk_script_of(L)->restarted == task && sk_run_has_done_nothing(L, task)) {
+      task->name = name;
+      sk_credit_record(sk_script_of(L), task, false); /* for the next restart */
+      return 0;
+    }
     sk_credit_catch_up(task);
   }
   return sleep_for(L, task, task->length - credit, name);

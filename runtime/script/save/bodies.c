@@ -138,6 +138,7 @@ static void code_contacts(SkCodec *codec) {
     contact.key = sk_code_bits(codec, contact.key);
     contact.point = sk_code_vec(codec, contact.point, 2 * SK_SAVED_COORDINATE, "a contact's point");
     contact.normal = sk_code_vec(codec, contact.normal, 2, "a contact's normal");
+    contact.pushing = sk_code_u32(codec, contact.pushing, 3, "a contact");
     contact.count = sk_code_u32(codec, contact.count, SK_COUNT_OF(contact.features), "a contact");
     for (uint32_t j = 0; j < contact.count; j++) {
       contact.features[j] = sk_code_u32(codec, contact.features[j], UINT32_MAX, "a contact");
