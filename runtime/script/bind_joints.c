@@ -1,8 +1,6 @@
 /* Joints, which belong to an actor and end with either of their actors. */
 #include "script/internal.h"
 
-#define MOST_ANCHOR 1e4 /* a longer lever on a small body is more than Chipmunk can solve */
-#define MOST_STIFFNESS 1e12
 #define USUAL_STIFFNESS 50
 #define USUAL_DAMPING 2
 enum { MAX_JOINTS = 1 << 14, MAX_JOINTS_EACH = 64 };
@@ -24,7 +22,7 @@ static void check_room(lua_State *L, const SkPhysics *physics, uint32_t owner) {
 }
 
 static void check_anchor(lua_State *L, SkVec anchor, const char *what) {
-  if (sk_length(anchor) > MOST_ANCHOR) sk_raise(L, "%s must be within %g pixels of its actor", what, MOST_ANCHOR);
+  if (sk_length(anchor) > SK_MAX_ANCHOR) sk_raise(L, "%s must be within %g pixels of its actor", what, SK_MAX_ANCHOR);
 }
 
 /* Leaves `anchor` alone, and gives false, if the option is absent. */
@@ -57,8 +55,8 @@ static int join(lua_State *L, SkJointKind kind, const char *const *keys) {
   if (read_anchor(L, "other_anchor", &joint.anchor_b) && !other)
     sk_raise(L, "other_anchor is for a joint to an actor; move the point instead");
   joint.length = sk_number_field(L, 3, "length", 0, SK_MAX_SIZE, -1);
-  joint.stiffness = sk_number_field(L, 3, "stiffness", 0, MOST_STIFFNESS, USUAL_STIFFNESS);
-  joint.damping = sk_number_field(L, 3, "damping", 0, MOST_STIFFNESS, USUAL_DAMPING);
+  joint.stiffness = sk_number_field(L, 3, "stiffness", 0, SK_MAX_STIFFNESS, USUAL_STIFFNESS);
+  joint.damping = sk_number_field(L, 3, "damping", 0, SK_MAX_STIFFNESS, USUAL_DAMPING);
 
   SkVec ends[2];
   if (!sk_may_command(L, owner) || (other && !sk_actor_lives(&other->actor)) || !sk_joint_ends(physics, &joint, ends))

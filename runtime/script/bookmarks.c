@@ -1,7 +1,13 @@
 /* Where a `run` was when a reload or a load cut it off, so that it loses no tick and no result by starting again. */
 #include "script/internal.h"
 
-enum { WORLD_MEM_ENTRIES = 256, OWN_MEM_ENTRIES = 4096, DEEPEST_PRINT = 8, LONGEST_PRINTED_TEXT = 256 };
+enum {
+  ARGUMENT_ENTRIES = 64,
+  WORLD_MEM_ENTRIES = 256,
+  OWN_MEM_ENTRIES = 4096,
+  DEEPEST_PRINT = 8,
+  LONGEST_PRINTED_TEXT = 256
+};
 
 /* Tables all hash alike. */
 static uint64_t hash_scalar(lua_State *L, int index) {
@@ -16,6 +22,18 @@ static uint64_t hash_scalar(lua_State *L, int index) {
     }
     default: return 0;
   }
+}
+
+/* A hash of the value on top that does not depend on the order of its keys. It gives up when `room` goes below 0. */
+static uint64_t hash_contents(lua_State *L, int depth, int *room) { // NOLINT(misc-no-recursion): bounded by `depth`
+  if (!lua_istable(L, -1) || depth == 0) return hash_scalar(L, -1);
+  uint64_t sum = 0;
+  int table = lua_gettop(L);
+  luaL_checkstack(L, 3, NULL);
+  for (lua_pushnil(L); --*room >= 0 && lua_next(L, table); lua_pop(L, 1))
+    sum += sk_mix(sk_hash_u64(sk_mix(hash_scalar(L, table + 1)), hash_contents(L, depth - 1, room)));
+  lua_settop(L, table);
+  return sum;
 }
 
 /* The actor's method that a thread is in or asleep in, or "". */
@@ -36,11 +54,21 @@ static const char *method_of(lua_State *L, lua_State *thread) {
 
 /* Tells a blocking call from others by its method and first two arguments, which survive an edit as its line may not.
  */
-static uint64_t hash_call(const SkTask *task, const char *method) {
+static uint64_t hash_call(lua_State *L, const SkTask *task, const char *method) {
   lua_State *thread = task->thread.L;
   uint64_t hash = sk_hash_bytes(strcmp(method, "follow") == 0 ? task->agent->actor.route : 0, method, strlen(method));
-  for (int index = 2; index <= 3; index++)
-    hash = sk_hash_u64(hash, index <= lua_gettop(thread) - task->values ? hash_scalar(thread, index) : 0);
+  for (int index = 2; index <= 3; index++) {
+    if (index <= lua_gettop(thread) - task->values && lua_checkstack(thread, 1)) {
+      lua_pushvalue(thread, index);
+      lua_xmove(thread, L, 1);
+    } else {
+      lua_pushnil(L);
+    }
+    int room = ARGUMENT_ENTRIES;
+    uint64_t argument = hash_contents(L, DEEPEST_PRINT, &room);
+    hash = sk_hash_u64(hash, room < 0 ? 0 : argument);
+    lua_pop(L, 1);
+  }
   return hash;
 }
 
@@ -56,6 +84,27 @@ static SkBookmark bookmark_of_run(lua_State *L, const SkTask *task) {
   return mark;
 }
 
+static void note_move(SkBookmark *mark, const SkMover *mover) {
+  mark->ticks = mover->ticks;
+  mark->headway = mover->headway;
+  mark->steers = mover->kind == SK_MOVE_STEER;
+  if (!mark->steers) return;
+  mark->velocity = mover->steering->velocity;
+  mark->ticks_left = mover->steering->ticks_left;
+  mark->least_left = mover->steering->least_left;
+  mark->seconds_stalled = mover->steering->seconds_stalled;
+}
+
+static void carry_on_move(SkMover *mover, const SkBookmark *mark) {
+  mover->ticks = mark->ticks;
+  mover->headway = mark->headway;
+  if (!mark->steers || mover->kind != SK_MOVE_STEER) return;
+  mover->steering->velocity = mark->velocity;
+  mover->steering->ticks_left = mark->ticks_left;
+  mover->steering->least_left = mark->least_left;
+  mover->steering->seconds_stalled = mark->seconds_stalled;
+}
+
 /* If the task's call deserves a bookmark, fills it in and pushes its value. */
 static bool bookmark_of_call(lua_State *L, const SkTask *task, SkBookmark *mark) {
   if (task->wait != SK_WAIT_MOVE && task->wait != SK_WAIT_WAKE) return false;
@@ -64,13 +113,12 @@ static bool bookmark_of_call(lua_State *L, const SkTask *task, SkBookmark *mark)
   lua_State *thread = task->thread.L;
   const char *method = method_of(L, thread);
   if (!method[0] || is_either(method, "race", "all")) return false;
-  *mark = (SkBookmark){.call = hash_call(task, method), .progress = actor->progress};
+  *mark = (SkBookmark){.call = hash_call(L, task, method), .progress = actor->progress};
   lua_pushnil(L);
   if (task->wait == SK_WAIT_MOVE) {
     mark->kind = SK_BOOKMARK_MOVE;
     mark->due = sk_state_now(script, task->agent) + 1;
-    mark->ticks = script->sim->movers.items[actor->body].ticks;
-    mark->headway = script->sim->movers.items[actor->body].headway;
+    note_move(mark, &script->sim->movers.items[actor->body]);
     return true;
   }
   mark->kind = is_either(method, "await", "perform") ? SK_BOOKMARK_RESULT : SK_BOOKMARK_OUTCOME;
@@ -137,7 +185,7 @@ int sk_bookmark_claim(lua_State *L, SkTask *task, bool is_move) {
   SkScript *script = sk_script_of(L);
   SkActor *actor = &task->agent->actor;
   if (!task->from_run) return -1;
-  uint64_t call = hash_call(task, method_of(L, L));
+  uint64_t call = hash_call(L, task, method_of(L, L));
   SkBookmark **link = &task->agent->bookmarks;
   while (*link) {
     SkBookmarkKind kind = (*link)->kind;
@@ -152,8 +200,7 @@ int sk_bookmark_claim(lua_State *L, SkTask *task, bool is_move) {
   if (!*link) return -1;
   if (is_move) actor->progress = (*link)->progress;
   if ((*link)->kind == SK_BOOKMARK_MOVE) {
-    script->sim->movers.items[actor->body].ticks = (*link)->ticks;
-    script->sim->movers.items[actor->body].headway = (*link)->headway;
+    carry_on_move(&script->sim->movers.items[actor->body], *link);
     forget(script, L, link);
     return -1;
   }
@@ -180,18 +227,6 @@ void sk_run_restart(lua_State *L, SkTask *run) {
   } else {
     sk_task_make_ready(script, run);
   }
-}
-
-/* A hash of the value on top that does not depend on the order of its keys. It gives up when `room` goes below 0. */
-static uint64_t hash_contents(lua_State *L, int depth, int *room) { // NOLINT(misc-no-recursion): bounded by `depth`
-  if (!lua_istable(L, -1) || depth == 0) return hash_scalar(L, -1);
-  uint64_t sum = 0;
-  int table = lua_gettop(L);
-  luaL_checkstack(L, 3, NULL);
-  for (lua_pushnil(L); --*room >= 0 && lua_next(L, table); lua_pop(L, 1))
-    sum += sk_mix(sk_hash_u64(sk_mix(hash_scalar(L, table + 1)), hash_contents(L, depth - 1, room)));
-  lua_settop(L, table);
-  return sum;
 }
 
 /* Of a large one only the top level counts, and of a huge one nothing. */

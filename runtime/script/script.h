@@ -185,7 +185,10 @@ typedef struct SkBookmark {
   int64_t due; /* when the call was to return; a move's bookmark is no good after it */
   double progress, headway;
   uint16_t ticks;
-  bool succeeded;
+  bool succeeded, steers;
+  SkVec velocity; /* these are a steering's */
+  int64_t ticks_left;
+  double least_left, seconds_stalled;
   int value; /* a registry reference to the second result */
 } SkBookmark;
 

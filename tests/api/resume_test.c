@@ -65,7 +65,7 @@ static void check(Case test) {
     hashes[tick] = skulk_hash(host->world);
   }
   host_free(host);
-  assert_has(text_of(&whole), test.shows);
+  if (test.shows) assert_has(text_of(&whole), test.shows);
   /* After every tick, and twice over. */
   for (int by_reload = 0; by_reload <= !test.only_loads; by_reload++) {
     text_clear(&story);
@@ -127,6 +127,20 @@ TEST(a_move_is_blocked_on_the_same_tick) {
 TEST(a_lap_that_has_just_ended_is_counted) {
   check((Case){BEHAVIOUR("", "while self:follow({ { 0, 0 }, { 9, 0 }, { 0, 0 } }, 100) do " COUNT "end"),
                .shows = "n 5\n"});
+}
+
+TEST(steering_keeps_its_time_and_its_course) {
+  check((Case){BEHAVIOUR("",
+                         "while self:steer { speed = 50, acceleration = 90, wander = true, separate = 20, flock = 40, "
+                         "seconds = 0.3 } do " COUNT "end"),
+               "for i = 1, 4 do world:spawn('it', { x = 9 * i }) end", .shows = "n 3\n"});
+}
+
+TEST(joints_hold_and_are_not_made_twice) {
+  check((Case){"return { body = { radius = 2 } }",
+               "world:gravity(0, 500) local function ball(x) return world:spawn('it', { x = x }) end "
+               "local a, b, c = ball(9), ball(20), ball(30) a:pivot { 0, 0 } b:pin(a) c:spring(b)",
+               .shows = NULL});
 }
 
 TEST(a_race_ends_on_the_same_tick) {
@@ -213,6 +227,8 @@ int main(void) {
       cmocka_unit_test(a_loop_after_a_served_wait_loses_no_tick),
       cmocka_unit_test(a_move_is_blocked_on_the_same_tick),
       cmocka_unit_test(a_lap_that_has_just_ended_is_counted),
+      cmocka_unit_test(steering_keeps_its_time_and_its_course),
+      cmocka_unit_test(joints_hold_and_are_not_made_twice),
       cmocka_unit_test(a_race_ends_on_the_same_tick),
       cmocka_unit_test(an_action_that_has_ended_is_not_performed_again),
       cmocka_unit_test(a_pause_holds_waits_and_moves),

@@ -270,6 +270,12 @@ static SkBookmark code_bookmark(SkCodec *codec, SkBookmark mark) {
   mark.headway = sk_code_number(codec, mark.headway, SK_SAVED_SPEED * UINT16_MAX, "a move's headway");
   mark.succeeded = sk_code_flag(codec, mark.succeeded);
   sk_code_value(codec, "a result");
+  mark.steers = sk_code_flag(codec, mark.steers);
+  if (!mark.steers) return mark;
+  mark.velocity = sk_code_vec(codec, mark.velocity, SK_SAVED_SPEED, "a velocity");
+  mark.ticks_left = (int64_t)sk_code_uint(codec, (uint64_t)mark.ticks_left, INT64_MAX, "a steering's time");
+  mark.least_left = sk_code_number(codec, mark.least_left, INFINITY, "a steering's progress");
+  mark.seconds_stalled = sk_code_number(codec, mark.seconds_stalled, SK_MAX_SECONDS, "a steering's progress");
   return mark;
 }
 

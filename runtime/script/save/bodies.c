@@ -158,11 +158,12 @@ static SkJoint code_joint(SkCodec *codec, SkJoint joint) {
   joint.kind = (SkJointKind)sk_code_uint(codec, joint.kind, SK_JOINT_SPRING, "a joint's kind");
   joint.a = code_member(codec, joint.a);
   if (sk_code_flag(codec, joint.b.id != 0)) joint.b = code_member(codec, joint.b);
-  joint.anchor_a = sk_code_vec(codec, joint.anchor_a, SK_SAVED_COORDINATE, "a joint's anchor");
-  joint.anchor_b = sk_code_vec(codec, joint.anchor_b, SK_SAVED_COORDINATE, "a joint's anchor");
-  joint.length = sk_code_number(codec, joint.length, 4 * SK_SAVED_COORDINATE, "a joint's length");
-  joint.stiffness = sk_code_number(codec, joint.stiffness, LARGEST_IMPULSE, "a joint's stiffness");
-  joint.damping = sk_code_number(codec, joint.damping, LARGEST_IMPULSE, "a joint's damping");
+  joint.anchor_a = sk_code_vec(codec, joint.anchor_a, SK_MAX_ANCHOR, "a joint's anchor");
+  joint.anchor_b =
+      sk_code_vec(codec, joint.anchor_b, joint.b.id ? SK_MAX_ANCHOR : SK_MAX_COORDINATE, "a joint's anchor");
+  joint.length = sk_code_number(codec, joint.length, SK_MAX_SIZE, "a joint's length");
+  joint.stiffness = sk_code_number(codec, joint.stiffness, SK_MAX_STIFFNESS, "a joint's stiffness");
+  joint.damping = sk_code_number(codec, joint.damping, SK_MAX_STIFFNESS, "a joint's damping");
   joint.impulse = sk_code_vec(codec, joint.impulse, LARGEST_IMPULSE, "a joint's impulse");
   sk_code_require(codec, joint.a.id != joint.b.id && joint.length >= 0 && joint.stiffness >= 0 && joint.damping >= 0,
                   "a joint");

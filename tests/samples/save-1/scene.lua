@@ -11,7 +11,7 @@ world:define("crate", { tags = { "crate" }, body = { w = 16, h = 16, friction = 
 world:define("post", { body = { radius = 6, type = "static" } })
 world:define("walker", {
   tags = { "crate" },
-  body = { radius = 4, type = "kinematic", solid = false },
+  body = { radius = 4, type = "kinematic", gravity = false, solid = false },
   initial = "walk",
   states = {
     walk = function(self)
@@ -20,9 +20,20 @@ world:define("walker", {
     end,
   },
 })
+world:define("moth", {
+  body = { radius = 2, gravity = false },
+  initial = "fly",
+  states = {
+    fly = function(self)
+      self:steer { speed = 30, wander = true, seconds = 3 }
+      self:emit("flown")
+    end,
+  },
+})
 for i = 1, 2 do
-  world:spawn("crate", { x = i, y = 108 - 17 * i })
+  world:spawn("crate", { x = i, y = 108 - 17 * i }):spring({ 0, 0 }, { stiffness = 1 })
 end
 world:spawn("post", { x = 60, y = 94 })
 world:spawn("walker")
+world:spawn("moth", { y = -400 })
 world:spawn("keeper", { name = "keeper", params = { greeting = "hello" }, tags = { "keeper" } })
