@@ -98,6 +98,8 @@ static bool open_recording(CliSession *session) {
   if (strcmp(path, "-") == 0) return cli_fail("--record needs a file, and cannot write to standard output");
   if (trace && (strcmp(path, trace) == 0 || cli_same_file(path, trace)))
     return cli_fail("--record and --trace name the same file");
+  if (session->save_path && (strcmp(path, session->save_path) == 0 || cli_same_file(path, session->save_path)))
+    return cli_fail("--record and --save name the same file");
   if (!may_hold_a_recording(path)) return cli_fail("%s is not a recording, and --record would overwrite it", path);
   skulk_record_options options = {.size = sizeof options, .path = path, .seekable = session->seekable};
   return skulk_record(session->world, &options) == SKULK_OK || cli_fail("%s", skulk_error(session->world));

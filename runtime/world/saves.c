@@ -129,20 +129,23 @@ static bool read_save(skulk_world *world, const uint8_t *bytes, size_t size) {
 }
 
 skulk_status skulk_load_bytes(skulk_world *world, const void *bytes, size_t size) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_LOAD_SAVE, .bytes = bytes, .count = size});
   if (status) return status;
   return sk_leave(world,
                   sk_require_argument(world, bytes || !size, "`bytes` is null") && read_save(world, bytes, size));
 }
 
 skulk_status skulk_load(skulk_world *world, const char *path) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
+  skulk_status status = sk_may_change(world);
   if (status) return status;
   SkBuffer bytes = {.memory = &world->memory};
   SkError *error = &world->error;
-  bool done = require_path(world, path) && sk_platform_read(path, LARGEST_SAVE, &bytes, error);
-  if (done && !read_save(world, bytes.items, bytes.count))
-    done = !error->file[0] && sk_fail_at(error, error->status, path, 0, "%s", error->message);
+  if (!require_path(world, path) || !sk_platform_read(path, LARGEST_SAVE, &bytes, error)) {
+    status = error->status;
+  } else {
+    status = skulk_load_bytes(world, bytes.items, bytes.count);
+    if (status && !error->file[0]) sk_fail_at(error, status, path, 0, "%s", error->message);
+  }
   sk_buffer_free(&bytes);
-  return sk_leave(world, done);
+  return status;
 }

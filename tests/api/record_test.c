@@ -1,6 +1,7 @@
 /* <skulk/record.h> */
 #include <skulk/map.h>
 #include <skulk/record.h>
+#include <skulk/save.h>
 #include <unistd.h>
 
 #include "harness.h"
@@ -323,6 +324,38 @@ TEST(going_live_forgets_the_input_and_keeps_the_functions) {
   host_free(host);
 }
 
+TEST(seeking_crosses_saves_and_passes_over_earlier_scenes) {
+  Host *other = host_new(&(skulk_options){.seed = 99, .tick_rate = 20});
+  host_scene(other, "");
+  Game *game = game_new(NULL);
+  Host *host = &game->host;
+  uint64_t hashes[TICKS + 1];
+  const void *save;
+  size_t size;
+  for (int position = 1; position <= TICKS; position++) {
+    if (position == 8) assert_ok(host, skulk_save_bytes(host->world, &save, &size));
+    if (position == 15) assert_ok(host, skulk_load_bytes(host->world, save, size));
+    if (position == 20) assert_int_equal(skulk_load_bytes(host->world, save, size - 1), SKULK_BAD_FILE);
+    if (position == 29) assert_ok(other, skulk_save_bytes(other->world, &save, &size));
+    if (position == 29) assert_ok(host, skulk_load_bytes(host->world, save, size)); /* with another seed */
+    if (position == 30) game->walker = WALKER("-45");
+    if (position == 31) assert_ok(host, skulk_load_scene(host->world, "level/scene.lua"));
+    play(game, 1, NULL);
+    hashes[position] = skulk_hash(host->world);
+  }
+  assert_replays(host);
+  for (int position = TICKS; position > 0; position--) {
+    assert_ok(host, skulk_seek(host->world, position, 0));
+    assert_int_equal(skulk_hash(host->world), hashes[position]);
+  }
+  assert_ok(host, skulk_seek(host->world, TICKS, 0));
+  assert_ok(host, skulk_seek(host->world, 50, 1e-12));
+  assert_int_equal(timeline_of(host).position, 31);
+  assert_false(timeline_of(host).mismatched);
+  host_free(host);
+  host_free(other);
+}
+
 TEST(other_scripts_meet_a_recorded_restart) {
   Game *game = game_new(NULL);
   play(game, 10, NULL);
@@ -472,6 +505,7 @@ int main(void) {
       cmocka_unit_test(seeking_finds_every_tick_as_it_was),
       cmocka_unit_test(an_edit_in_the_past_meets_the_recorded_input),
       cmocka_unit_test(going_live_forgets_the_input_and_keeps_the_functions),
+      cmocka_unit_test(seeking_crosses_saves_and_passes_over_earlier_scenes),
       cmocka_unit_test(other_scripts_meet_a_recorded_restart),
       cmocka_unit_test(a_recording_must_start_in_time_and_may_outgrow_memory),
       cmocka_unit_test(every_cut_plays_or_is_refused_and_every_flip_is_refused),

@@ -91,6 +91,14 @@ class Replay(Recorded):
         shutil.rmtree(self.folder / "keep")
         self.assertEqual(parse_trace(self.skulk("replay", "a.skrec", "--trace", "-", "--poses", 30).stdout), original)
 
+    def test_a_save_that_was_loaded_is_in_the_recording(self):
+        self.skulk("run", "game/scene.lua", "--seed", 4, "--ticks", 100, "--save", "a.sav")
+        original = self.record("--load", "a.sav", "--poses", 10)
+        self.refused("run", "game/scene.lua", "--record", "b", "--save", "b", says="the same file")
+        self.assertIn("behaves as recorded", self.skulk("replay", "a.skrec", "--against", "game").stdout)
+        (self.folder / "a.sav").unlink()
+        self.assertEqual(parse_trace(self.skulk("replay", "a.skrec", "--trace", "-", "--poses", 10).stdout), original)
+
     def test_a_mismatch_names_its_tick(self):
         self.write("game/scene.lua", SCENE + 'for i = 1, 100 do world:spawn("puppet", { x = -40 * i }) end')
         paces = [state["tick"] for state in of_kind(self.record(), "state") if state["to"] == "pace"]
@@ -237,6 +245,8 @@ class Coverage(unittest.TestCase):
 
     UNRECORDED = {
         "skulk_set_tracking",  # scripts cannot tell
+        "skulk_save",
+        "skulk_save_bytes",
         "skulk_record",
         "skulk_stop_recording",
         "skulk_recording_bytes",

@@ -66,9 +66,9 @@ typedef struct skulk_replay_options {
  * is a failure if a scene that loaded then does not load now. On failure `*world` is null and the log is told why. */
 SKULK_API skulk_status skulk_replay(const skulk_replay_options *options, skulk_world **world);
 
-/* Moves a seekable world towards a position, by simulating: from the start, if the position is behind it. It gives up
- * after about `seconds` of real time, or never for 0, so call it again until the timeline's `position` is there. What
- * is passed over makes no events and no log messages, and handles mean what they meant at that position. */
+/* Moves a seekable world towards a position, by simulating: from the scene's load, if the position is behind it. It
+ * gives up after about `seconds` of real time, or never for 0, so call it again until the timeline's `position` is
+ * there. What is passed over makes no events and no log messages, and handles mean what they meant at that position. */
 SKULK_API skulk_status skulk_seek(skulk_world *world, int64_t position, double seconds);
 
 /* Forgets what was recorded after the world's position, so that play goes on from there. Paths, sources, functions and

@@ -21,7 +21,7 @@ enum {
 
 /* A count that its call would refuse may be larger than the array. */
 static bool is_readable(const SkEntry *entry) {
-  if (entry->bytes) return entry->kind != SK_CALL_SET_SOURCE || entry->count <= SK_MAX_FILE_BYTES;
+  if (entry->bytes) return entry->count <= (entry->kind == SK_CALL_SET_SOURCE ? SK_MAX_FILE_BYTES : INT32_MAX);
   if (entry->points) return entry->count <= (entry->kind == SK_CALL_ADD_WALL ? SK_MAX_OUTLINE : SK_MAX_ROUTE_POINTS);
   if (!entry->strings) return !entry->count || entry->kind == SK_CALL_SET_SOURCE;
   if (entry->kind == SK_CALL_SPAWN && entry->count > SK_MAX_TAGS) return false;

@@ -70,6 +70,12 @@ typedef struct SkEntry {
 
 static inline bool sk_entry_is_call(const SkEntry *entry) { return entry->kind >= SK_CALL_STEP; }
 
+/* A call whose effect outlives a restart. */
+static inline bool sk_entry_is_setup(const SkEntry *entry) {
+  return (entry->kind >= SK_CALL_ADD_PATH && entry->kind <= SK_CALL_REGISTER_ACTION) ||
+         entry->kind == SK_CALL_SET_INPUT;
+}
+
 /* An entry is written in two parts, since a call may outlive its arguments. False, with nothing written, if they are
  * not fit to be read: such a call fails before it changes anything. */
 bool sk_entry_put_fields(SkBuffer *buffer, const SkEntry *entry);

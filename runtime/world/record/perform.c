@@ -1,5 +1,6 @@
 /* From a recorded call back to the public one. */
 #include <skulk/map.h>
+#include <skulk/save.h>
 
 #include "world/record/tape.h"
 
@@ -74,6 +75,7 @@ skulk_status sk_tape_perform(skulk_world *world, const SkEntry *call) {
     case SK_CALL_SET_GRAVITY: return skulk_set_gravity(world, call->x, call->y);
     case SK_CALL_LOAD_MAP: return skulk_load_map(world, name, call->value, NULL);
     case SK_CALL_DESCRIBE_MAP: return skulk_describe_map(world, name, call->value, &facts);
+    case SK_CALL_LOAD_SAVE: return skulk_load_bytes(world, call->bytes, call->count);
     default: return SKULK_BAD_FILE;
   }
 }

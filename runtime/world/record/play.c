@@ -8,6 +8,7 @@ typedef struct Group {
   SkEntry last; /* of no kind if there are only notes */
   SkReader notes;
   size_t size;
+  bool unchecked; /* it need not end as it did */
 } Group;
 
 static bool is_note(const SkEntry *entry) { return entry->kind >= SK_ENTRY_FILE && entry->kind < SK_ENTRY_NOTES_END; }
@@ -55,6 +56,7 @@ static skulk_status make_call(skulk_world *world, const Group *group) {
   const SkEntry *call = &group->last;
   const SkStage *stage = world->stage;
   skulk_status status = sk_tape_perform(world, call);
+  if (group->unchecked) return status;
   if (group->source == SK_PLAYING_EXACTLY) {
     if (status != call->status || (call->kind == SK_CALL_STEP && sk_tape_digest(world) != call->id))
       note_mismatch(world);
@@ -93,6 +95,8 @@ static skulk_status status_of_memory(skulk_world *world, skulk_status otherwise)
 bool sk_tape_play_opening(skulk_world *world, bool strictly) {
   for (Group group; peek(world, &group) && group.last.kind != SK_CALL_STEP;) {
     bool loaded_then = group.last.restarted && group.last.status == SKULK_OK;
+    /* The scene's own actors never came to life. */
+    if (loaded_then && group.last.kind == SK_CALL_LOAD_SAVE) sk_outbox_clear(&world->pending);
     if (play(world, &group) != SKULK_OK && strictly && loaded_then) return false;
   }
   return status_of_memory(world, SKULK_OK) == SKULK_OK;
@@ -150,6 +154,36 @@ static bool rewind_to_start(skulk_world *world) {
   return true;
 }
 
+/* Where the entry ends that last loaded a scene before the tick at `position`; or 0. */
+static size_t last_fresh_start(SkTape *tape, int64_t position) {
+  SkReader reader = sk_reader(tape->entries.items, tape->entries.count);
+  size_t end = 0;
+  for (SkEntry entry; position > 0 && reader.left && sk_entry_get(&reader, &tape->arena, &entry);) {
+    bool fresh = entry.kind == SK_CALL_LOAD_SCENE && entry.restarted && entry.value;
+    if (fresh && entry.value->type == SKULK_INTEGER) end = tape->entries.count - reader.left;
+    position -= entry.kind == SK_CALL_STEP;
+    sk_arena_reset(&tape->arena);
+  }
+  return end;
+}
+
+/* Earlier levels need not be played again to get to this one. */
+static void pass_over_earlier_scenes(skulk_world *world, int64_t position) {
+  SkTape *tape = world->tape;
+  size_t end = last_fresh_start(tape, position);
+  for (Group group; tape->cursor < end && peek(world, &group);) {
+    if (tape->cursor + group.size == end) {
+      world->host.last_action = group.last.id;
+      world->options.seed = (uint64_t)group.last.value->as.integer;
+      return;
+    }
+    tape->position += group.last.kind == SK_CALL_STEP;
+    if (!sk_entry_is_setup(&group.last)) group.last.kind = 0;
+    group.unchecked = true;
+    play(world, &group);
+  }
+}
+
 static bool require_position(skulk_world *world, int64_t position, double seconds) {
   const SkTape *tape = world->tape;
   return sk_require_argument(world, tape && tape->seekable,
@@ -170,7 +204,10 @@ skulk_status skulk_seek(skulk_world *world, int64_t position, double seconds) {
   if (status || (position == tape->position && !backward)) return status;
 
   tape->seeking = true;
-  if (backward) sk_tape_play_opening(world, false);
+  if (backward) {
+    pass_over_earlier_scenes(world, position);
+    sk_tape_play_opening(world, false);
+  }
   while (tape->position < position && sk_tape_is_ahead(tape) && !world->memory.failed) {
     play_tick(world);
     sk_outbox_clear(&world->pending);
@@ -189,7 +226,7 @@ skulk_status skulk_go_live(skulk_world *world) {
   SkTape *tape = world->tape;
   sk_tape_fork(tape);
   for (Group group; peek(world, &group);) {
-    if (group.last.kind >= SK_CALL_ADD_PATH && group.last.kind <= SK_CALL_REGISTER_ACTION) {
+    if (sk_entry_is_setup(&group.last) && group.last.kind != SK_CALL_SET_INPUT) {
       play(world, &group);
     } else {
       tape->future_cursor += group.size;

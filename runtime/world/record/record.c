@@ -95,17 +95,22 @@ static void end_tick(skulk_world *world, skulk_status status) {
   sk_tape_append(tape, &(SkEntry){SK_ENTRY_HASH, .id = sk_tape_hash(world)});
 }
 
-/* What outlives a restart, and so may come before a recording starts. */
-static bool is_setup(SkEntryKind kind) {
-  return (kind >= SK_CALL_ADD_PATH && kind <= SK_CALL_REGISTER_ACTION) || kind == SK_CALL_SET_INPUT;
-}
-
 static bool is_input(SkEntryKind kind) { return kind >= SK_CALL_SET_INPUT && kind <= SK_CALL_LOAD_MAP; }
 static bool intrudes(const SkTape *tape) { return sk_tape_is_ahead(tape) && !tape->playing; }
 
+/* A scene's load carries the little that it inherits from the ticks before, so that a seek can pass over those. */
+static bool put_call(skulk_world *world, SkEntry call) {
+  skulk_value seed = skulk_integer((int64_t)world->options.seed);
+  if (call.kind == SK_CALL_LOAD_SCENE) {
+    call.id = world->host.last_action;
+    call.value = &seed;
+  }
+  return sk_entry_put_fields(&world->tape->call, &call);
+}
+
 bool sk_record_call(skulk_world *world, const SkEntry *call) {
   SkTape *tape = world->tape;
-  world->begun |= !is_setup(call->kind);
+  world->begun |= !sk_entry_is_setup(call);
   if (!tape) return true;
   if (is_input(call->kind) && intrudes(tape))
     return sk_fail(&world->error, SKULK_BUSY,
@@ -113,7 +118,7 @@ bool sk_record_call(skulk_world *world, const SkEntry *call) {
   tape->call.count = 0;
   tape->stage = world->stage;
   bool unwritten = call->kind == SK_CALL_STEP || tape->playing == SK_PLAYING_EXACTLY;
-  if (unwritten || sk_entry_put_fields(&tape->call, call)) tape->calling = call->kind;
+  if (unwritten || put_call(world, *call)) tape->calling = call->kind;
   return true;
 }
 
