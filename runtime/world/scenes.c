@@ -134,13 +134,16 @@ skulk_status skulk_watch(skulk_world *world) {
   skulk_status status = sk_enter(world, SK_CHANGES);
   if (status) return status;
   double now = sk_platform_seconds();
+  bool applied = true;
   if (now - world->watched_at >= WATCH_INTERVAL_SECONDS && !sk_tape_is_resting(world)) {
     world->watched_at = now;
     sk_tape_flush(world, false);
     bool changed = sk_sources_poll(&world->sources, now, warn_of_missing, world);
-    if (changed || (world->unapplied && !sk_tape_is_replaying(world))) record_and_apply(world);
+    if (changed || (world->unapplied && !sk_tape_is_replaying(world))) applied = record_and_apply(world);
   }
-  return sk_leave(world, true);
+  /* A refusal is no failure of this call, but the recording must hold it: a replay will meet it again. */
+  status = sk_leave(world, applied);
+  return world->memory.failed ? status : SKULK_OK;
 }
 
 skulk_status sk_reload(skulk_world *world, bool regardless) {

@@ -183,6 +183,15 @@ class Watch(CommandTest):
         self.skulk("run", f"{FOLDER}/scene.lua", "--watch", "--ticks", 30)
         self.assertGreaterEqual(time.monotonic() - start, 0.5)
 
+    def test_a_recording_with_refused_saves_replays_exactly(self):
+        self.watch("--record", "a.skrec")
+        for name in "beacon.lua", "scene.lua":
+            self.replace(name, "return {")
+            self.until(kind="reload", ok=False)
+            self.until(kind="emit")
+        self.stop()
+        self.assertIn("every hash matches", self.skulk("replay", "a.skrec").stdout)
+
 
 if __name__ == "__main__":
     unittest.main()
