@@ -111,6 +111,13 @@ class Tutorial(CommandTest):
         faults = of_kind(self.play(edited(BOAR, NO_COLON), "--input", "right=1", status=1), "fault")
         self.assertEqual([fault["message"] for fault in faults], [FAULT])
 
+    def test_the_whole_files_on_other_pages_run(self):
+        self.write("scene.lua", *versions("scene.lua", "docs/viewer.md"))
+        states = of_kind(self.trace("scene.lua", "--input", "right=1"), "state")
+        self.assertIn("chase", [record["to"] for record in states])
+        self.write("zombie_test.lua", "".join(blocks("docs/testing.md", "lua")))
+        self.assertIn("2 passed", self.skulk("test", "zombie_test.lua").stdout)
+
 
 if __name__ == "__main__":
     unittest.main()
