@@ -4,7 +4,8 @@
 enum { PAIR = SK_PART_MIRROR_Y, TWIN = SK_PART_MIRROR_X, HEAD = SK_PART_HEAD, FLAT = SK_PART_FLAT };
 
 // clang-format off
-#define PART(flags, shade, round, ...) {flags, shade, sizeof((double[]){__VA_ARGS__}) / sizeof(double) / 2, round, {__VA_ARGS__}}
+#define PART(flags, shade, round, ...) \
+  {flags, shade, sizeof((double[]){__VA_ARGS__}) / sizeof(double) / 2, round, {__VA_ARGS__}}
 #define HOOP(flags, shade, round, radius) {(flags) | SK_PART_HOLLOW, shade, 1, round, {0, 0, radius}}
 
 static const SkPart pawn[] = {
@@ -82,14 +83,16 @@ static const SkPart diamond[] = {
   PART(0, 100, .04, 0, -1.05, .8, 0, 0, 1.05, -.8, 0),
   PART(FLAT, 76, 0, 0, -1.05, .8, 0, 0, 1.05)};
 static const SkPart star[] = {
-  PART(0, 100, .05, 0, -1.05, .27, -.37, 1, -.32, .44, .14, .62, .85, 0, .46, -.62, .85, -.44, .14, -1, -.32, -.27, -.37)};
+  PART(0, 100, .05, 0, -1.05, .27, -.37, 1, -.32, .44, .14, .62, .85, 0, .46, -.62, .85, -.44, .14, -1, -.32, -.27,
+      -.37)};
 static const SkPart heart[] = {
   PART(TWIN, 100, .5, .45, -.35),
   PART(0, 100, .04, -.8, 0, .8, 0, 0, .9),
   PART(TWIN | FLAT, 100, .5, .45, -.35),
   PART(FLAT, 100, .3, 0, -.1)};
 static const SkPart cross[] = {
-  PART(0, 100, .04, -.28, -.9, .28, -.9, .28, -.28, .9, -.28, .9, .28, .28, .28, .28, .9, -.28, .9, -.28, .28, -.9, .28, -.9, -.28, -.28, -.28)};
+  PART(0, 100, .04, -.28, -.9, .28, -.9, .28, -.28, .9, -.28, .9, .28, .28, .28, .28, .9, -.28, .9, -.28, .28, -.9,
+      .28, -.9, -.28, -.28, -.28)};
 static const SkPart crosshair[] = {
   HOOP(FLAT, 100, .07, .72),
   PART(FLAT | TWIN, 100, .07, .42, 0, 1.1, 0),
@@ -139,7 +142,8 @@ static const SkPart skull[] = {
   PART(TWIN | FLAT, 10, .22, .33, -.08),
   PART(FLAT, 10, .03, 0, .2, .08, .38, -.08, .38)};
 static const SkPart ghost[] = {
-  PART(0, 100, .06, -.78, .92, -.78, -.3, -.55, -.76, 0, -.98, .55, -.76, .78, -.3, .78, .92, .39, .6, 0, .92, -.39, .6),
+  PART(0, 100, .06, -.78, .92, -.78, -.3, -.55, -.76, 0, -.98, .55, -.76, .78, -.3, .78, .92, .39, .6, 0, .92, -.39,
+      .6),
   PART(TWIN | FLAT, 10, .15, .3, -.3, .3, -.16)};
 
 #define TURNING(parts) {#parts, false, parts, SK_LENGTH(parts)}

@@ -25,7 +25,8 @@ class Actors(PictureTest):
 
     def test_a_state_lies_over_a_variant(self):
         picture = self.shoot(STAGE + DOT % """
-            variants = { { color = "blue" }, { color = "green", size = 10 } }, states = { two = { color = "red" } }""" + """
+            variants = { { color = "blue" }, { color = "green", size = 10 } },
+              states = { two = { color = "red" } }""" + """
             doer("a", 50, 50, function(self)
               self:show("variant", self.id)
               if self.id == 2 then return "two" end
@@ -43,7 +44,8 @@ class Actors(PictureTest):
 
     def test_hidden_layers_and_bodiless_actors(self):
         picture = self.shoot(STAGE + """
-            world:show("looks", { top = { shape = "dot", color = "red", layer = 1 }, low = { shape = "dot", color = "blue" } })
+            world:show("looks", { top = { shape = "dot", color = "red", layer = 1 },
+              low = { shape = "dot", color = "blue" } })
             world:show("looks.more", { shy = { hidden = true }, mind = { shape = "dot", color = "green", size = 9 } })
             doer("top", 50, 50) doer("low", 60, 50) doer("shy", 150, 50)
             world:define("mind", {}) world:spawn("mind", { x = 250, y = 50 })""")
@@ -80,12 +82,15 @@ class Actors(PictureTest):
         names = lambda rows: re.findall(r"`(\w+)`", " ".join(re.findall(rf"^\| (?:{rows}) \|.*", manual, re.M)))
         shapes, colours = names("that turn|upright"), names("bright|neutral|dark, for floors")
         self.assertEqual((len(shapes), len(colours)), (33, 20))
-        icons = [f'{{ kind = "icon", shape = "{name}", x = {20 + i % 10 * 40}, y = {20 + i // 10 * 40}, size = 14, color = "pink" }}'
+        icons = [f'{{ kind = "icon", shape = "{name}", size = 14, color = "pink", '
+                 f'x = {20 + i % 10 * 40}, y = {20 + i // 10 * 40} }}'
                  for i, name in enumerate(shapes)]
-        swatches = [f'{{ kind = "rect", x = {i * 10}, y = 200, w = 10, h = 10, color = "{name}" }}' for i, name in enumerate(colours)]
+        swatches = [f'{{ kind = "rect", x = {i * 10}, y = 200, w = 10, h = 10, color = "{name}" }}'
+            for i, name in enumerate(colours)]
         picture = self.shoot(STAGE + f'world:show("shapes", {{ {", ".join(icons + swatches)} }})')
         self.assertNotIn("warning", self.said)
-        cells = {b"".join(row[i % 10 * 120:i % 10 * 120 + 120] for row in picture.rows[i // 10 * 40:i // 10 * 40 + 40]) for i in range(34)}
+        cells = {b"".join(row[i % 10 * 120:i % 10 * 120 + 120]
+            for row in picture.rows[i // 10 * 40:i // 10 * 40 + 40]) for i in range(34)}
         self.assertEqual(len(cells), 34)  # all differ from each other, and from the empty cell after them
         self.assertEqual(len({picture.at(i * 10 + 5, 205) for i in range(20)}), 20)
 
@@ -112,9 +117,12 @@ class Level(PictureTest):
         picture = self.shoot(STAGE + DOT % "" + """
             doer("a", 100, 100)
             world:show("decor", { { kind = "circle", x = 100, y = 100, radius = 40, color = "green" } })
-            world:show("shapes.fog", { { kind = "cells", x = 100, y = 90, cell = 10, rows = { "?.", ".?" }, colors = { ["?"] = "red" } },
-                                       { kind = "line", x = 200, points = { { 0, 50 }, { 90, 50 } }, width = 2, color = "blue" } })""")
-        self.assertEqual([picture.at(*at) for at in ((70, 100), (90, 100), (105, 95), (112, 95), (112, 105))], [GREEN, PINK, RED, PINK, RED])
+            world:show("shapes.fog", { { kind = "cells", x = 100, y = 90, cell = 10, rows = { "?.", ".?" },
+              colors = { ["?"] = "red" } },
+                                       { kind = "line", x = 200, points = { { 0, 50 }, { 90, 50 } }, width = 2,
+                                         color = "blue" } })""")
+        self.assertEqual([picture.at(*at) for at in ((70, 100), (90, 100), (105, 95), (112, 95), (112, 105))],
+            [GREEN, PINK, RED, PINK, RED])
         self.assertEqual(picture.box(BLUE), (200, 49, 290, 51))
 
     def test_a_small_level_is_fitted_and_a_large_one_followed(self):
@@ -131,7 +139,8 @@ class Level(PictureTest):
 class Hud(PictureTest):
     def test_bars_icons_and_places(self):
         picture = self.shoot(STAGE + """
-            world:show("hud", { { bar = 0.5, color = "green" }, { icon = "dot", count = 2, of = 3, color = "red", at = "top_right" } })
+            world:show("hud", { { bar = 0.5, color = "green" },
+              { icon = "dot", count = 2, of = 3, color = "red", at = "top_right" } })
             world:show("hud.boss", { bar = 1, color = "pink", at = "bottom" })""")
         self.assertEqual(picture.box(GREEN), (14, 20, 79, 30))
         self.assert_near(picture.box(RED), (322, 17, 359, 33))
@@ -140,11 +149,14 @@ class Hud(PictureTest):
     def test_banner_and_menu(self):
         left, _, right, _ = self.shoot(STAGE + 'world:show("banner", { text = "Won", color = "green" })').box(GREEN)
         self.assertEqual((left, right), (0, 400))
-        menu = STAGE + 'world:show("menu", { selected = %d, items = { { text = "A", color = "red" }, { text = "B", color = "red" } } })'
+        menu = STAGE + """
+            local item = { text = "A", color = "red" }
+            world:show("menu", { selected = %d, items = { item, item } })"""
         self.assertLess(self.shoot(menu % 1).box(RED)[3], self.shoot(menu % 2).box(RED)[1])
 
     def test_text_beyond_ascii_has_its_own_glyphs(self):
-        rows = [b"".join(self.shoot(STAGE + f'world:show("hud", "{text}")').rows[:50]) for text in ("é", "Ж", "\\xff", "")]
+        rows = [b"".join(self.shoot(STAGE + f'world:show("hud", "{text}")').rows[:50])
+            for text in ("é", "Ж", "\\xff", "")]
         if "there is no font" in self.said:
             self.skipTest("no font")
         self.assertEqual(len(set(rows)), 4)
@@ -154,7 +166,8 @@ class Effects(PictureTest):
     def test_a_beam_comes_and_goes(self):
         scene = STAGE + """
             local target = doer("b", 300, 100)
-            doer("a", 100, 100, function(self) self:emit("view.beam", { to = target, color = "red", size = 4, seconds = 1 }) end)"""
+            doer("a", 100, 100, function(self) self:emit("view.beam",
+              { to = target, color = "red", size = 4, seconds = 1 }) end)"""
         self.assert_near(self.shoot(scene).at(200, 100), RED)
         self.assertEqual(self.shoot(scene, ticks=65).at(200, 100), NIGHT)
 
@@ -168,14 +181,18 @@ class Effects(PictureTest):
 class Mistakes(PictureTest):
     def test_each_is_named_and_the_game_goes_on(self):
         cases = {
-            'world:show("looks", { a = { colour = "red" } })': "looks.a.colour is not a key here; use one of: shape color",
-            'world:show("looks", { b = { states = { x = { color = "rde" } } } })': 'looks.b.states.x.color is "rde"; it must be "#rrggbb" or',
+            'world:show("looks", { a = { colour = "red" } })':
+                "looks.a.colour is not a key here; use one of: shape color",
+            'world:show("looks", { b = { states = { x = { color = "rde" } } } })':
+                'looks.b.states.x.color is "rde"; it must be "#rrggbb" or',
             'world:show("looks", { a = { shape = "dragon" } })': 'looks.a.shape is "dragon"; it must be one of: pawn',
             'world:show("looks", { a = { size = 0 / 0 } })': "looks.a.size must be a number from 0 to 4096",
             'world:show("camera", { w = 100 })': "camera needs both w and h",
-            'world:show("hud", { { text = "a", at = "middle" } })': 'hud[1].at is "middle"; it must be one of: top_left',
+            'world:show("hud", { { text = "a", at = "middle" } })':
+                'hud[1].at is "middle"; it must be one of: top_left',
             'world:show("shapes", { kind = "rect" })': "shapes has named keys; it must be an array",
-            'doer("b", 0, 0, function(self) self:emit("view.explode") end)': 'view.explode is "explode"; it must be one of: flash',
+            'doer("b", 0, 0, function(self) self:emit("view.explode") end)':
+                'view.explode is "explode"; it must be one of: flash',
             'doer("b", 0, 0, function(self) self:emit("view.beam") end)': "view.beam needs to_x and to_y",
             'doer("b", 0, 0, function() world:emit("play.save", "../up") end)': "it must be nil or the name of a slot",
             'world:show("level", { floor = "\\27[2J" })': 'level.floor is "?[2J"',
@@ -189,10 +206,13 @@ class Mistakes(PictureTest):
     def test_any_value_in_any_place_is_survived(self):
         scene = STAGE + """
             local a = doer("a", 100, 100, function(self) self:show("scale", 1e9) self:show("range", 1e9) end)
-            local values = { true, false, 0, -1, 3, 1e9, 1e300, 0 / 0, "", "dot", "line", "cells", "text", "red", ("\\xff"):rep(999), a, {} }
+            local values = { true, false, 0, -1, 3, 1e9, 1e300, 0 / 0, "", "dot", "line", "cells", "text", "red",
+              ("\\xff"):rep(999), a, {} }
             local keys = {}
-            for key in ([[a one shape color size alpha layer label badge sensors states variants floor grid stars walls routes follow
-              zoom x y w h kind points width radius text cell rows colors at bar icon count of detail items selected to seconds]]):gmatch("%w+") do
+            for key in ([[a one shape color size alpha layer label badge sensors states variants floor grid
+              stars walls routes follow
+              zoom x y w h kind points width radius text cell rows colors at bar icon count of detail items
+                selected to seconds]]):gmatch("%w+") do
               keys[#keys + 1] = key
             end
             local function any(depth)
@@ -201,7 +221,8 @@ class Mistakes(PictureTest):
               for i = 1, array and 3 or 14 do result[array and i or keys[math.random(#keys)]] = any(depth - 1) end
               return result
             end
-            for name in ("looks level camera decor shapes title controls hud banner menu effects pointer"):gmatch("%w+") do
+            local names = "looks level camera decor shapes title controls hud banner menu effects pointer"
+            for name in names:gmatch("%w+") do
               world:show(name, any(3))
             end
             for name in ("flash ring burst beam text shake tint"):gmatch("%w+") do
@@ -209,7 +230,8 @@ class Mistakes(PictureTest):
             end"""
         self.write("scene.lua", scene)
         for seed in range(12):
-            said = self.play("scene.lua", "--seed", seed, "--ticks", 2, "--size", "200x150", "--screenshot", "shot.png").stderr
+            said = self.play("scene.lua", "--seed", seed, "--ticks", 2, "--size", "200x150", "--screenshot",
+                "shot.png").stderr
             self.assertIn("warning: ", said)
 
     def test_a_crowd_failing_on_one_line_is_one_notice(self):

@@ -69,7 +69,8 @@ class PictureTest(CommandTest):
     def shoot(self, source, *args, ticks=2, size="400x300", **options):
         """Pictures a scene. What the command said is kept in `said`."""
         self.write("scene.lua", source)
-        self.result = self.play("scene.lua", "--ticks", ticks, "--size", size, "--screenshot", "shot.png", *args, **options)
+        self.result = self.play("scene.lua", "--ticks", ticks, "--size", size, "--screenshot", "shot.png", *args,
+            **options)
         self.said = self.result.stderr
         return Picture(self.folder / "shot.png")
 

@@ -44,7 +44,8 @@ class Command(PictureTest):
         self.assertEqual(drawn.stdout, headless)
 
     def test_no_display_is_a_clear_error(self):
-        blind = {name: value for name, value in os.environ.items() if not re.match("(WAYLAND_)?DISPLAY|SDL_|XDG_", name)}
+        blind = {name: value for name, value in os.environ.items()
+            if not re.match("(WAYLAND_)?DISPLAY|SDL_|XDG_", name)}
         self.refused("play", self.write("scene.lua", LAMP), says="there is no display", env=blind)
 
     def test_bad_flags_are_refused(self):
@@ -84,7 +85,8 @@ class Panels(PictureTest):
             picture = self.shoot(LAMP, "--select", "lamp", ticks=ticks, size="800x500")
             self.assertEqual(picture.at(435, 495), PANEL)
             self.assertTrue(picture.find(WHITE, (0, 0, 430, 430)), "the selection's brackets")
-            solid = [x for x, y in picture.find(TEAL, (430, 0, 800, 400)) if picture.at(x, y + 20) == picture.at(x, y + 1) == TEAL]
+            solid = [x for x, y in picture.find(TEAL, (430, 0, 800, 400))
+                if picture.at(x, y + 20) == picture.at(x, y + 1) == TEAL]
             return sum(solid) / len(solid)
 
         self.assertLess(lit(10), 560)
@@ -127,7 +129,8 @@ class Requests(PictureTest):
         self.write("games/menu.lua", scene_running('self:wait_tick() world:emit("play.open", "one two/é.lua")'))
         self.write("games/one two/é.lua", scene_running('self:emit("inner") self:wait_tick() world:emit("play.back")'))
         self.assertEqual(self.emits("games/menu.lua", 6), ["play.open", "inner", "play.back", "play.open"])
-        self.write("end.lua", scene_running('world:emit("play.back") world:emit("play.quit") self:wait_tick() self:emit("late")'))
+        ending = 'world:emit("play.back") world:emit("play.quit") self:wait_tick() self:emit("late")'
+        self.write("end.lua", scene_running(ending))
         self.assertEqual(self.emits("end.lua", 50), ["play.back", "play.quit"])
 
     def test_save_and_load(self):
@@ -142,18 +145,22 @@ class Requests(PictureTest):
         self.folder.chmod(0o777)
         (self.folder / "game").chmod(0o555)
         self.addCleanup((self.folder / "game").chmod, 0o755)
-        command = [shutil.copy(SKULK, self.folder), "play", "game/scene.lua", "--input", "save=2", "--screenshot", "a.png"]
+        command = [shutil.copy(SKULK, self.folder), "play", "game/scene.lua", "--input", "save=2", "--screenshot",
+            "a.png"]
         environment = {**os.environ, "SDL_VIDEODRIVER": "dummy", "XDG_DATA_HOME": str(self.folder / "data")}
         nobody = {"user": 65534} if os.geteuid() == 0 else {}  # root may write anywhere
-        subprocess.run(command, cwd=self.folder, env=environment, check=True, timeout=PATIENCE, capture_output=True, **nobody)
-        self.assertEqual([path.parts[-2:] for path in (self.folder / "data").rglob("*.sav")], [("game", "scene.one.sav")])
+        subprocess.run(command, cwd=self.folder, env=environment, check=True, timeout=PATIENCE, capture_output=True,
+            **nobody)
+        self.assertEqual([path.parts[-2:] for path in (self.folder / "data").rglob("*.sav")],
+            [("game", "scene.one.sav")])
 
     def test_restart(self):
         self.write("scene.lua", scene_running('self:emit("begun") self:wait_tick() world:emit("play.restart")'))
         self.assertEqual(self.emits("scene.lua", 5), ["begun", "play.restart"] * 2 + ["begun"])
 
     def test_a_scene_that_does_not_open_leaves_this_one_playing(self):
-        self.write("scene.lua", scene_running('world:emit("play.open", "gone.lua") self:wait_tick() self:emit("still")'))
+        code = 'world:emit("play.open", "gone.lua") self:wait_tick() self:emit("still")'
+        self.write("scene.lua", scene_running(code))
         self.assertEqual(self.emits("scene.lua", 5), ["play.open", "still"])
         self.assertTrue(Picture(self.folder / "shot.png").find(RED, (14, 0, 18, 300)))
 

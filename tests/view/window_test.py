@@ -64,7 +64,8 @@ class Window(PictureTest):
 
     def xdotool(self, *args):
         command = ["xdotool", *map(str, args)]
-        return subprocess.run(command, env=self.environment, check=True, timeout=PATIENCE, capture_output=True, text=True).stdout
+        return subprocess.run(command, env=self.environment, check=True, timeout=PATIENCE, capture_output=True,
+            text=True).stdout
 
     def wait_for(self, kind, test=lambda record: True, **fields):
         """The next record of that kind with those fields."""
@@ -123,7 +124,8 @@ class Window(PictureTest):
         self.xdotool("key", "space")
         jump = self.wait_for("emit", name="jump")
         self.wait_for("hash", lambda record: record["tick"] >= jump["tick"] + 20)
-        self.xdotool("mousemove", 600, HEIGHT - 18, "mousedown", 1, "mousemove", 300, HEIGHT - 18, "mousemove", 20, 400, "mouseup", 1)
+        self.xdotool("mousemove", 600, HEIGHT - 18, "mousedown", 1, "mousemove", 300, HEIGHT - 18, "mousemove", 20,
+            400, "mouseup", 1)
         self.wait_for("view", tick=0, paused=True, replaying=True)
 
         self.write("crier.lua", CRIER % "new")
