@@ -162,17 +162,27 @@ static bool choose_even_cut(const SkMesh *mesh, const SkMeshCell *cell, SkPlane 
   return sides_of(mesh->corners.items + cell->corners.first, cell->corners.count, *cut) == (BEHIND | IN_FRONT);
 }
 
-/* Drops the suspects that miss a cell, until one is found that does not. */
+/* The same without clipping, so that it may say partly of one that is apart. */
+static Overlap rough_overlap(SkMesh *mesh, SkSpan outline, const SkObstacle *obstacle) {
+  int all_sides = 0;
+  mesh->work++;
+  for (uint32_t i = 0; i < obstacle->planes.count; i++) {
+    int sides =
+        sides_of(mesh->corners.items + outline.first, outline.count, mesh->planes.items[obstacle->planes.first + i]);
+    if (!(sides & BEHIND)) return APART;
+    all_sides |= sides;
+  }
+  return all_sides & IN_FRONT ? PARTLY : WHOLLY;
+}
+
+/* Drops suspects that miss a cell, and takes the cut from the first that does not. */
 static SkCellKind choose_side(SkMesh *mesh, SkMeshCell *cell, SkPlane *cut) {
   uint32_t *suspects = mesh->suspects.items + cell->contents.first, kept = 0;
   for (uint32_t i = 0; i < cell->contents.count; i++) {
-    SkPlane side = {{0, 0}, 0};
-    Overlap found =
-        kept > FEW_SUSPECTS ? PARTLY : overlap(mesh, cell->corners, &mesh->obstacles.items[suspects[i]], &side);
+    const SkObstacle *obstacle = &mesh->obstacles.items[suspects[i]];
+    Overlap found = kept ? rough_overlap(mesh, cell->corners, obstacle) : overlap(mesh, cell->corners, obstacle, cut);
     if (found == WHOLLY) return SK_CELL_SOLID;
-    if (found == APART) continue;
-    if (!kept) *cut = side;
-    suspects[kept++] = suspects[i];
+    if (found == PARTLY) suspects[kept++] = suspects[i];
   }
   cell->contents.count = kept;
   return kept ? SK_CELL_CUT : SK_CELL_FREE;

@@ -97,7 +97,8 @@ void sk_trips_search(SkSim *sim) {
 /* True if the answer came at once. */
 static bool ask(SkSim *sim, uint32_t body, SkTrip *trip) {
   SkTrips *trips = &sim->trips;
-  if (trip->ticket) return false;
+  /* The search at the head of the queue may have passed this way, and then there is no need to wait for a turn. */
+  if (trip->ticket) return trips->atlas.work > 0 && search(sim, body, trips->atlas.work - 1);
   trip->revision = sim->physics.walls.revision;
   /* Behind a queue it gets only a share, so that one far search cannot use up what the near ones need. */
   int64_t reserve = trips->queue.count ? trips->atlas.work - RESERVED_WORK / 8 : RESERVED_WORK;
@@ -151,8 +152,8 @@ static void look(SkSim *sim, uint32_t index, SkTrip *trip) {
   bool guided = is_on_course(trip, body->position) || aim(sim, index, trip);
   if (guided) trip->remaining = trip->beyond + sk_distance(body->position, trip->waypoint);
   bool outdated = !guided || is_outdated(sim, index, trip);
-  if ((outdated || trip->remaining <= NEARLY_STRAIGHT * sk_distance(body->position, goal.at)) &&
-      sk_way_is_clear(&sim->physics, index, goal)) {
+  bool nearly_straight = guided && trip->remaining <= NEARLY_STRAIGHT * sk_distance(body->position, goal.at);
+  if ((nearly_straight || (outdated && !trip->ticket)) && sk_way_is_clear(&sim->physics, index, goal)) {
     sk_trip_end(sim, index);
     sim->movers.items[index].target = goal.at;
     trip->state = SK_TRIP_STRAIGHT;

@@ -305,6 +305,20 @@ for _, maze in ipairs { { side = 23, radius = 8, speed = 70, seeds = 4 }, { side
   end)
 end
 
+t.case("a search that is spread over ticks holds up no one whom it has passed", function()
+  local rows = {}
+  for row = 1, 256 do
+    rows[row] = row % 4 == 1 and ("#   "):rep(64) or ""
+  end
+  world:grid { cell = 10, rows = rows }
+  local player = t.player(25, 5)
+  local hunters = { walker(2505, 2465, { quarry = player }), walker(1225, 905, { quarry = player }) }
+  local function moves(actor) return actor:velocity() ~= 0 or select(2, actor:velocity()) ~= 0 end
+  t.run_until(function() return moves(hunters[2]) end, 5)
+  t.equal(moves(hunters[1]), false)
+  t.run_until(function() return moves(hunters[1]) end, 5)
+end)
+
 t.case("on a path, walls still stop it when it is kicked, shoved or cut off", { seeds = 6 }, function()
   world:wall { x = 100, y = -9000, w = 1, h = 9100 }
   local actor = walker(90, -800, { x = 200, y = -800, speed = 100 })
