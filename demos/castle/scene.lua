@@ -18,7 +18,7 @@ for _, object in ipairs(map.objects) do
     world:spawn("portcullis", { x = object.x, y = object.y, params = { wall = object.wall, w = object.w } })
   elseif object.layer == "rooms" then
     local y = object.y - object.h / 2 + map.tile_height / 2
-    labels[#labels + 1] = { kind = "text", text = object.name, x = object.x - object.w / 2 + 60, y = y, size = 8 }
+    labels[#labels + 1] = { kind = "text", text = object.name, x = object.x - object.w / 2 + 116, y = y, size = 8 }
   end
 end
 
