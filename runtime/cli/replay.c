@@ -122,10 +122,11 @@ static bool diverges(Replay *replay) {
 
 static void run_headless(Replay *replay) {
   CliSession *session = &replay->session;
-  for (double due = cli_seconds(); !diverges(replay); due += skulk_dt(session->world)) {
+  double began = cli_seconds();
+  while (!diverges(replay)) {
     skulk_timeline timeline = timeline_of(session->world);
     if (cli_session_done(session) || timeline.position >= timeline.length) break;
-    if (session->watch) cli_sleep(due - cli_seconds());
+    if (session->watch) cli_sleep(began + (double)session->steps * skulk_dt(session->world) - cli_seconds());
     if (replay->recorded) skulk_step(replay->recorded);
     double start = cli_seconds();
     skulk_status status = skulk_step(session->world);

@@ -280,6 +280,8 @@ TEST(an_edit_in_the_past_meets_the_recorded_input) {
   assert_int_equal(skulk_hash(host->world), hashes[30]);
   assert_ok(host, skulk_seek(host->world, 40, 0));
   assert_int_equal(skulk_hash(host->world), edited);
+  skulk_record_options elsewhere = {.size = sizeof elsewhere, .path = "no/such/folder/a.skrec"};
+  assert_int_equal(skulk_record(host->world, &elsewhere), SKULK_IO_ERROR); /* and the first file goes on */
   assert_ok(host, skulk_advance(host->world, 0.25));
   assert_ok(host, skulk_seek(host->world, TICKS, 0));
   assert_false(timeline_of(host).replaying);

@@ -21,21 +21,25 @@ static void put_all(const SkTape *tape, SkBuffer *file, uint32_t *checksum) {
   sk_chunks_put(file, checksum, tape->entries.items, tape->entries.count);
 }
 
-static bool write_afresh(skulk_world *world, const char *path, SkError *error) {
-  SkTape *tape = world->tape;
-  uint32_t checksum;
+typedef struct NewFile {
   int file;
-  put_all(tape, &tape->chunk, &checksum);
+  uint32_t checksum;
+} NewFile;
+
+static bool create_file(skulk_world *world, const char *path, NewFile *made, SkError *error) {
+  SkTape *tape = world->tape;
+  put_all(tape, &tape->chunk, &made->checksum);
   if (world->memory.failed) return sk_fail_memory(error);
-  if (!sk_platform_replace(path, tape->chunk.items, tape->chunk.count, error) ||
-      !sk_platform_open_to_append(path, &file, error))
-    return false;
+  return sk_platform_replace(path, tape->chunk.items, tape->chunk.count, error) &&
+         sk_platform_open_to_append(path, &made->file, error);
+}
+
+static void adopt_file(SkTape *tape, NewFile made) {
   if (tape->file >= 0) sk_platform_close(tape->file);
-  tape->file = file;
-  tape->checksum = checksum;
+  tape->file = made.file;
+  tape->checksum = made.checksum;
   tape->written = tape->entries.count;
   tape->outdated = false;
-  return true;
 }
 
 static void give_up(skulk_world *world) {
@@ -51,9 +55,13 @@ static void write_news(skulk_world *world, bool ending) {
   SkTape *tape = world->tape;
   SkError *error = &tape->write_error;
   if (tape->file < 0 || world->memory.failed) return;
-  if (tape->outdated && !write_afresh(world, tape->path, error)) {
-    give_up(world);
-    return;
+  if (tape->outdated) {
+    NewFile made = {.file = -1};
+    if (!create_file(world, tape->path, &made, error)) {
+      give_up(world);
+      return;
+    }
+    adopt_file(tape, made);
   }
   tape->chunk.count = 0;
   if (tape->written < tape->entries.count) {
@@ -95,8 +103,11 @@ void sk_tape_close_file(skulk_world *world) {
 
 bool sk_tape_open_file(skulk_world *world, const char *path) {
   SkTape *tape = world->tape;
+  NewFile made = {.file = -1};
+  write_news(world, false); /* so that ending the old file cannot replace the new one */
+  if (!create_file(world, path, &made, &world->error)) return false;
   sk_tape_close_file(world);
-  if (!write_afresh(world, path, &world->error)) return false;
+  adopt_file(tape, made);
   memmove(tape->path, path, strlen(path) + 1);
   tape->write_error.status = SKULK_OK;
   tape->flushed_at = sk_platform_seconds();
