@@ -32,6 +32,6 @@ typedef enum SkSteered { SK_STEERED_ON, SK_STEERED_DONE, SK_STEERED_GONE, SK_STE
 struct SkSim;
 
 /* Sets a body's velocity and facing for this tick, unless the steering has ended. */
-SkSteered sk_steering_step(struct SkSim *sim, uint32_t body, SkSteering *steering);
+SkSteered sk_steering_step(struct SkSim *sim, uint32_t index, SkSteering *steering);
 
 #endif

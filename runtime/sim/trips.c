@@ -113,14 +113,15 @@ static void begin_leg(SkTrip *trip, SkVec from, SkPost post) {
   trip->post_beyond = post.via;
   trip->waypoint = post.at;
   trip->beyond = post.distance;
-  trip->leg = sk_sub(post.at, from);
+  trip->leg = sk_distance(post.at, from);
+  trip->heading = sk_unit(sk_sub(post.at, from));
 }
 
 static inline bool is_on_course(const SkTrip *trip, SkVec position) {
   SkVec way = sk_sub(trip->waypoint, position);
-  double squared = sk_dot(trip->leg, trip->leg), ahead = sk_dot(way, trip->leg), aside = sk_cross(way, trip->leg);
-  return trip->state == SK_TRIP_ROUNDING && ahead > 0 && ahead <= squared * (1 + 1e-9) &&
-         aside * aside <= ON_COURSE * ON_COURSE * squared;
+  double ahead = sk_dot(way, trip->heading);
+  return trip->state == SK_TRIP_ROUNDING && ahead > 0 && ahead <= trip->leg + ON_THE_SPOT &&
+         fabs(sk_cross(way, trip->heading)) <= ON_COURSE;
 }
 
 /* Finds the body on its guide, and its next waypoint. False if the guide does not reach there. */
@@ -196,7 +197,7 @@ SkTripState sk_trip_steer(SkSim *sim, uint32_t index) {
   if (is_hunt(sim, index) && !sk_member_lives(&sim->physics, mover->quarry)) return SK_TRIP_STRAIGHT;
   if (trip->state == SK_TRIP_NO_PATH) return SK_TRIP_NO_PATH;
   /* A crowd can carry it past its waypoint, or hold it back from one that it thought it had reached. */
-  bool astray = trip->state == SK_TRIP_ROUNDING && sk_dot(sk_sub(trip->waypoint, body->position), trip->leg) < 0;
+  bool astray = trip->state == SK_TRIP_ROUNDING && sk_dot(sk_sub(trip->waypoint, body->position), trip->heading) < 0;
   if (trip->ticks_to_look == 0 || astray) look(sim, index, trip);
   trip->ticks_to_look--;
   if (trip->state == SK_TRIP_WAITING) {
@@ -205,15 +206,16 @@ SkTripState sk_trip_steer(SkSim *sim, uint32_t index) {
   }
   if (trip->state != SK_TRIP_ROUNDING) return trip->state;
   SkVec way = sk_sub(trip->waypoint, body->position);
-  double distance = sk_length(way), travel = mover->speed * sim->clock.dt;
+  bool on_course = is_on_course(trip, body->position);
+  double distance = on_course ? sk_dot(way, trip->heading) : sk_length(way), travel = mover->speed * sim->clock.dt;
   /* Physics need not look for walls along a path that is known to be free of them. */
-  if (is_on_course(trip, body->position) && body->flags & SK_BODY_SIMPLE && trip->rig == body->rig &&
+  if (on_course && body->flags & SK_BODY_SIMPLE && trip->rig == body->rig &&
       trip->guide->chart->revision == sim->physics.walls.revision &&
       (distance > travel || trip->lead_beyond != SK_NONE)) {
     body->flags |= SK_BODY_CLEAR;
   }
   if (distance > travel) {
-    SkVec heading = sk_scale(way, 1 / distance);
+    SkVec heading = on_course ? trip->heading : sk_scale(way, 1 / distance);
     sk_body_turn(body, heading);
     sk_body_steer(&sim->physics, index, sk_scale(heading, mover->speed));
   } else if (trip->lead_beyond != SK_NONE) {
