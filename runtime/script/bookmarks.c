@@ -259,9 +259,12 @@ static uint64_t hash_observable(lua_State *L, const SkAgent *agent) {
                              sim->last_marker,
                              sim->physics.walls.revision};
   const SkVec vectors[] = {body->velocity, body->command, extra->kick, sk_body_look(&sim->physics, actor->body)};
-  uint64_t hash = sk_actor_hash(sim, actor, sk_hash_bytes(0, counts, sizeof counts));
+  uint64_t hash = sk_actor_hash(sim, actor, 0);
+  for (size_t i = 0; i < SK_COUNT_OF(counts); i++) hash = sk_hash_u64(hash, counts[i]);
   for (uint32_t i = 0; i < actor->shown_count; i++) hash = sk_hash_double(hash, actor->shown[i].value);
-  return sk_hash_bytes(hash, vectors, sizeof vectors);
+  for (size_t i = 0; i < SK_COUNT_OF(vectors); i++)
+    hash = sk_hash_double(sk_hash_double(hash, vectors[i].x), vectors[i].y);
+  return sk_mix(hash);
 }
 
 void sk_run_resume_restarted(lua_State *L, SkTask *run) {

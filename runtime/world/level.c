@@ -2,10 +2,8 @@
 #include "world/world.h"
 
 static bool require_points(skulk_world *world, const skulk_point *points, size_t count, size_t least, size_t most) {
-  if (!points || count < least || count > most) {
-    sk_fail(&world->error, SKULK_BAD_ARGUMENT, "there must be from %zu to %zu points", least, most);
-    return false;
-  }
+  if (!points || count < least || count > most)
+    return sk_fail(&world->error, SKULK_BAD_ARGUMENT, "there must be from %zu to %zu points", least, most);
   for (size_t i = 0; i < count; i++) {
     if (!sk_require_point(world, points[i].x, points[i].y)) return false;
   }
@@ -24,7 +22,8 @@ static bool add_wall(skulk_world *world, const skulk_wall_options *options, skul
   SkWallStyle style = {physics->walls.last_group + 1, options->blocks ? sk_name(&world->names, options->blocks) : 0,
                        !options->blocks && !options->transparent};
   SkVec origin = {options->x, options->y};
-  if (options->points || options->point_count) {
+  if (!sk_require_argument(world, options->points || !options->point_count, "a wall's `points` is null")) return false;
+  if (options->points) {
     if (!require_points(world, options->points, options->point_count, 3, SK_MAX_OUTLINE)) return false;
     SkVec outline[SK_MAX_OUTLINE];
     for (size_t i = 0; i < options->point_count; i++) outline[i] = sk_add(origin, options->points[i]);

@@ -132,7 +132,7 @@ static void adopt_scene_walls(SkCodec *codec) {
 static void code_shape(SkCodec *codec, SkShape *shape) {
   size_t count = sk_code_count(codec, (size_t)shape->count, SK_MAX_CORNERS, "a wall's shape");
   double radius = count ? 1 : sk_code_number(codec, shape->radius, SK_MAX_SIZE, "a wall's radius");
-  SkVec corners[SK_MAX_CORNERS];
+  SkVec corners[SK_MAX_CORNERS] = {0};
   for (size_t i = 0; i < count; i++) corners[i] = sk_code_vec(codec, shape->corners[i], SK_SAVED_COORDINATE, "a wall");
   if (!codec->reading) return;
   sk_shape_circle(shape, radius);
