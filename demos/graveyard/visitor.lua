@@ -50,14 +50,14 @@ end
 
 ---@param self skulk.Actor
 local function take_heart(self)
-  if health.heal(self, 1) > 0 then self:emit("view.text", { text = "+1", color = "green" }) end
+  if health.heal(self, 2) > 0 then self:emit("view.text", { text = "You take heart", color = "green" }) end
   show_hearts(self)
 end
 
 ---@type skulk.Definition
 return {
   params = { speed = 76, run_speed = 140, run_time = 3.5, rest_time = 5, footfall = 150 },
-  mem = { health = health.new(5, { grace = 1, despawn = false }), breath = 1, winded = false },
+  mem = { health = health.new(6, { grace = 1.2, despawn = false }), breath = 1, winded = false },
   tags = { "player" },
   body = { radius = 8 },
   sensors = { skin = { radius = 9, tag = "enemy" } },

@@ -9,7 +9,7 @@ local function danger(x, y)
     local zombie_x, zombie_y = zombie:position()
     total = total + math.max(0, 44 - math.sqrt((zombie_x - x) ^ 2 + (zombie_y - y) ^ 2)) / 6
   end
-  return total
+  return math.min(total, 3.5) -- so that when cornered he pushes through
 end
 
 -- Walks round zombies, and runs when one is close.
@@ -76,6 +76,6 @@ t.case("one key raises a horde of thousands, which hunts the player down", funct
   local zombies = world:tagged("enemy")
   t.equal(#zombies - living, 2000)
   t.in_state(zombies[#zombies], "chase")
-  t.run_until(function() return not bot.playing() end, 5)
+  t.run_until(function() return not bot.playing() end, 8)
   t.in_state(world:find("referee"), "lost")
 end)
