@@ -84,20 +84,35 @@ static SkBookmark bookmark_of_run(lua_State *L, const SkTask *task) {
   return mark;
 }
 
-static void note_move(SkBookmark *mark, const SkMover *mover) {
+static SkTrip *trip_of(const SkSim *sim, uint32_t body) {
+  uint16_t kind = sim->movers.items[body].kind;
+  return kind == SK_MOVE_NAVIGATE || kind == SK_MOVE_HUNT ? &sim->trips.slots.items[body] : NULL;
+}
+
+static void note_move(SkBookmark *mark, const SkSim *sim, uint32_t body) {
+  const SkMover *mover = &sim->movers.items[body];
+  const SkTrip *trip = trip_of(sim, body);
   mark->ticks = mover->ticks;
   mark->headway = mover->headway;
-  mark->steers = mover->kind == SK_MOVE_STEER;
-  if (!mark->steers) return;
+  bool straight = trip && trip->state == SK_TRIP_STRAIGHT && !trip->guide && !trip->ticket;
+  if (straight) mark->ticks_left = trip->ticks_to_look;
+  mark->steers = straight || mover->kind == SK_MOVE_STEER;
+  if (mover->kind != SK_MOVE_STEER) return;
   mark->velocity = mover->steering->velocity;
   mark->ticks_left = mover->steering->ticks_left;
   mark->least_left = mover->steering->least_left;
   mark->seconds_stalled = mover->steering->seconds_stalled;
 }
 
-static void carry_on_move(SkMover *mover, const SkBookmark *mark) {
+static void carry_on_move(SkSim *sim, uint32_t body, const SkBookmark *mark) {
+  SkMover *mover = &sim->movers.items[body];
+  SkTrip *trip = trip_of(sim, body);
   mover->ticks = mark->ticks;
   mover->headway = mark->headway;
+  if (mark->steers && trip && mark->ticks_left <= sim->clock.rate) {
+    trip->state = SK_TRIP_STRAIGHT;
+    trip->ticks_to_look = (uint32_t)mark->ticks_left;
+  }
   if (!mark->steers || mover->kind != SK_MOVE_STEER) return;
   mover->steering->velocity = mark->velocity;
   mover->steering->ticks_left = mark->ticks_left;
@@ -118,7 +133,7 @@ static bool bookmark_of_call(lua_State *L, const SkTask *task, SkBookmark *mark)
   if (task->wait == SK_WAIT_MOVE) {
     mark->kind = SK_BOOKMARK_MOVE;
     mark->due = sk_state_now(script, task->agent) + 1;
-    note_move(mark, &script->sim->movers.items[actor->body]);
+    note_move(mark, script->sim, actor->body);
     return true;
   }
   mark->kind = is_either(method, "await", "perform") ? SK_BOOKMARK_RESULT : SK_BOOKMARK_OUTCOME;
@@ -200,7 +215,7 @@ int sk_bookmark_claim(lua_State *L, SkTask *task, bool is_move) {
   if (!*link) return -1;
   if (is_move) actor->progress = (*link)->progress;
   if ((*link)->kind == SK_BOOKMARK_MOVE) {
-    carry_on_move(&script->sim->movers.items[actor->body], *link);
+    carry_on_move(script->sim, actor->body, *link);
     forget(script, L, link);
     return -1;
   }
@@ -261,10 +276,17 @@ static uint64_t hash_observable(lua_State *L, const SkAgent *agent) {
   const SkVec vectors[] = {body->velocity, body->command, extra->kick, sk_body_look(&sim->physics, actor->body)};
   uint64_t hash = sk_actor_hash(sim, actor, 0);
   for (size_t i = 0; i < SK_COUNT_OF(counts); i++) hash = sk_hash_u64(hash, counts[i]);
+<<<<<<< HEAD
   for (uint32_t i = 0; i < actor->shown_count; i++) hash = sk_hash_double(hash, actor->shown[i].value);
   for (size_t i = 0; i < SK_COUNT_OF(vectors); i++)
     hash = sk_hash_double(sk_hash_double(hash, vectors[i].x), vectors[i].y);
   return sk_mix(hash);
+=======
+  for (size_t i = 0; i < SK_COUNT_OF(vectors); i++)
+    hash = sk_hash_double(sk_hash_double(hash, vectors[i].x), vectors[i].y);
+  for (uint32_t i = 0; i < actor->shown_count; i++) hash = sk_hash_double(hash, actor->shown[i].value);
+  return hash;
+>>>>>>> 8c70c4e (Carry a straight trip through a restart, and sweep a save with absurd bytes)
 }
 
 void sk_run_resume_restarted(lua_State *L, SkTask *run) {

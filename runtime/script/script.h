@@ -186,7 +186,7 @@ typedef struct SkBookmark {
   double progress, headway;
   uint16_t ticks;
   bool succeeded, steers;
-  SkVec velocity; /* these are a steering's */
+  SkVec velocity; /* these are a steering's; a navigating move that goes straight has the ticks until it looks again */
   int64_t ticks_left;
   double least_left, seconds_stalled;
   int value; /* a registry reference to the second result */

@@ -277,6 +277,41 @@ TEST(every_cut_and_every_flipped_byte_is_refused) {
   host_free(host);
 }
 
+static void mend_checksum(Save save) {
+  uint32_t crc = UINT32_MAX;
+  for (size_t at = 0; at < save.size - 8; at++) {
+    crc ^= save.bytes[at];
+    for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1 ? 0xedb88320U : 0);
+  }
+  for (size_t i = 0; i < 4; i++) save.bytes[save.size - 8 + i] = (uint8_t)(~crc >> (8 * i));
+}
+
+TEST(absurd_contents_under_a_right_checksum_do_no_harm) {
+  static const uint8_t values[] = {0x00, 0x01, 0x08, 0x43, 0x7f, 0xff};
+  Host *host = host_new(NULL);
+  assert_ok(host, skulk_load_scene(host->world, SAMPLE "scene.lua"));
+  assert_ok(host, skulk_load(host->world, SAMPLE "tick-100.sav"));
+  Save save = save_of(host);
+  size_t taken = 0, refused = 0, stride = getenv("SKULK_WHOLE_SWEEP") ? 1 : 29;
+  for (size_t trial = 0; trial < (save.size - 8) * COUNT_OF(values); trial += stride) {
+    uint8_t *byte = &save.bytes[trial / COUNT_OF(values)], was = *byte;
+    *byte = values[trial % COUNT_OF(values)];
+    mend_checksum(save);
+    uint64_t hash = skulk_hash(host->world);
+    if (skulk_load_bytes(host->world, save.bytes, save.size) == SKULK_OK) {
+      host_step(host, 3);
+      taken++;
+    } else {
+      assert_int_equal(skulk_hash(host->world), hash);
+      refused++;
+    }
+    *byte = was;
+  }
+  assert_true(taken > 50 && refused > 50);
+  free(save.bytes);
+  host_free(host);
+}
+
 static void save_from_callback(const skulk_call *call) {
   *(skulk_status *)call->user = skulk_save(call->world, "never.sav");
 }
@@ -340,6 +375,7 @@ int main(void) {
       cmocka_unit_test(a_host_with_no_scene_gets_its_own_things_back),
       cmocka_unit_test(a_load_is_one_event_and_keeps_what_is_shown),
       cmocka_unit_test(every_cut_and_every_flipped_byte_is_refused),
+      cmocka_unit_test(absurd_contents_under_a_right_checksum_do_no_harm),
       cmocka_unit_test(misuse_is_refused),
       cmocka_unit_test(each_allocation_may_be_refused),
   };
