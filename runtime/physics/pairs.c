@@ -119,7 +119,9 @@ static Verdict judge_wall_pair(SkPhysics *physics, SkKeyed pair) {
     return APART;
   double gap = gap_between(sk_body_box(body), wall->box);
   if (gap < body->wall_gap) body->wall_gap = (float)gap;
-  return gap <= SK_TOUCH_MARGIN && body->flags & SK_BODY_PUSHABLE ? TOUCHING : NEAR;
+  /* One on a clear path may or may not have its pairs with walls, and must move the same either way. */
+  return gap <= SK_TOUCH_MARGIN && (body->flags & (SK_BODY_PUSHABLE | SK_BODY_CLEAR)) == SK_BODY_PUSHABLE ? TOUCHING
+                                                                                                          : NEAR;
 }
 
 static bool is_still(const SkBody *body) {

@@ -140,13 +140,13 @@ t.case("writes files that load at once and reload before the next tick", functio
   t.ticks(2)
   t.write("parts/speaker.lua", speaker("new"))
   t.ticks(3)
-  t.equal({ #t.emits("old"), #t.emits("new"), t.events("reload")[1].ok }, { 2, 4, true })
-  t.equal(t.emits("new")[1].tick, 2, "the reload starts `run` again at once")
+  t.equal({ #t.emits("old"), #t.emits("new"), t.events("reload")[1].ok }, { 2, 3, true })
+  t.equal(t.emits("new")[1].tick, 3, "`run` starts again in the next tick, and does not speak twice in one")
 
   t.expect_refused_reload("speaker.lua:1:")
   t.write("speaker.lua", "(")
   t.ticks(1)
-  t.equal({ #t.emits("new"), t.events("reload")[2].ok }, { 5, false })
+  t.equal({ #t.emits("new"), t.events("reload")[2].ok }, { 4, false })
 end)
 
 t.case("can write over a bundled behaviour that is in use", function()

@@ -106,6 +106,9 @@ class Resuming(CommandTest):
     def test_zombies(self):
         self.assertLessEqual({"walk", "wait", "chase"}, self.states(self.check(ZOMBIES)))
 
+    def test_zombies_that_navigate_along_a_wall(self):
+        self.check(ZOMBIES.replace("wait_time", "navigate = true, wait_time"), also=[69])
+
     def test_guards(self):
         self.assertLessEqual({"march", "look", "charge"}, self.states(self.check(GUARDS)))
 
