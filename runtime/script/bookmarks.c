@@ -276,17 +276,10 @@ static uint64_t hash_observable(lua_State *L, const SkAgent *agent) {
   const SkVec vectors[] = {body->velocity, body->command, extra->kick, sk_body_look(&sim->physics, actor->body)};
   uint64_t hash = sk_actor_hash(sim, actor, 0);
   for (size_t i = 0; i < SK_COUNT_OF(counts); i++) hash = sk_hash_u64(hash, counts[i]);
-<<<<<<< HEAD
   for (uint32_t i = 0; i < actor->shown_count; i++) hash = sk_hash_double(hash, actor->shown[i].value);
   for (size_t i = 0; i < SK_COUNT_OF(vectors); i++)
     hash = sk_hash_double(sk_hash_double(hash, vectors[i].x), vectors[i].y);
   return sk_mix(hash);
-=======
-  for (size_t i = 0; i < SK_COUNT_OF(vectors); i++)
-    hash = sk_hash_double(sk_hash_double(hash, vectors[i].x), vectors[i].y);
-  for (uint32_t i = 0; i < actor->shown_count; i++) hash = sk_hash_double(hash, actor->shown[i].value);
-  return hash;
->>>>>>> 8c70c4e (Carry a straight trip through a restart, and sweep a save with absurd bytes)
 }
 
 void sk_run_resume_restarted(lua_State *L, SkTask *run) {
