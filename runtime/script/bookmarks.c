@@ -95,8 +95,11 @@ static void note_move(SkBookmark *mark, const SkSim *sim, uint32_t body) {
   mark->ticks = mover->ticks;
   mark->headway = mover->headway;
   bool straight = trip && trip->state == SK_TRIP_STRAIGHT && !trip->guide && !trip->ticket;
-  if (straight) mark->ticks_left = trip->ticks_to_look;
-  mark->steers = straight || mover->kind == SK_MOVE_STEER;
+  if (trip) {
+    mark->ticks_left = straight ? trip->ticks_to_look : INT64_MAX;
+    mark->velocity = trip->heading;
+  }
+  mark->steers = trip || mover->kind == SK_MOVE_STEER;
   if (mover->kind != SK_MOVE_STEER) return;
   mark->velocity = mover->steering->velocity;
   mark->ticks_left = mover->steering->ticks_left;
@@ -109,6 +112,7 @@ static void carry_on_move(SkSim *sim, uint32_t body, const SkBookmark *mark) {
   SkTrip *trip = trip_of(sim, body);
   mover->ticks = mark->ticks;
   mover->headway = mark->headway;
+  if (mark->steers && trip) trip->heading = mark->velocity;
   if (mark->steers && trip && mark->ticks_left <= sim->clock.rate) {
     trip->state = SK_TRIP_STRAIGHT;
     trip->ticks_to_look = (uint32_t)mark->ticks_left;

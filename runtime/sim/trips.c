@@ -5,6 +5,7 @@
 #define STALE_DRIFT 0.08
 #define NEARLY_STRAIGHT 1.05
 #define ON_THE_SPOT 1e-6
+#define SAME_HEADING 1e-10
 #define ON_COURSE 1e-3
 /* The queue leaves this much of a tick's work, so that a short search need not wait behind a long one. */
 enum { RESERVED_WORK = SK_SEARCH_WORK_PER_TICK / 4, MAX_CORNERS_PER_TICK = 64, FETCH_AHEAD = 8 };
@@ -114,7 +115,9 @@ static void begin_leg(SkTrip *trip, SkVec from, SkPost post) {
   trip->waypoint = post.at;
   trip->beyond = post.distance;
   trip->leg = sk_distance(post.at, from);
-  trip->heading = sk_unit(sk_sub(post.at, from));
+  /* A leg that is planned again, as after a load, keeps its heading to the last bit. */
+  SkVec heading = sk_unit(sk_sub(post.at, from));
+  if (fabs(heading.x - trip->heading.x) + fabs(heading.y - trip->heading.y) > SAME_HEADING) trip->heading = heading;
 }
 
 static inline bool is_on_course(const SkTrip *trip, SkVec position) {
