@@ -30,7 +30,7 @@ install(DIRECTORY runtime/lua/annotations/ DESTINATION "${data_dir}/host-annotat
 install(DIRECTORY scripts/ DESTINATION "${data_dir}" OPTIONAL)
 install(DIRECTORY demos DESTINATION "${data_dir}" OPTIONAL PATTERN build EXCLUDE)
 install(DIRECTORY docs TYPE DOC OPTIONAL)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md LICENSE TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 install(EXPORT skulk-targets NAMESPACE skulk:: DESTINATION "${cmake_dir}")

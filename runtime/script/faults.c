@@ -150,12 +150,15 @@ static void log_fault(SkScript *script, const SkFault *fault) {
   if (fault->logged) {
     sk_print(text, "%s:%d: %zu actors have now stopped here", fault->file, fault->line, fault->total);
   } else if (fault->total > 1) {
-    sk_print(text, "%s\n  stopped %zu actors, the first %s\n%s", fault->message, fault->total, fault->culprit,
-             fault->traceback);
+    sk_print(text, "%s\n  stopped %zu actors, the first %s", fault->message, fault->total, fault->culprit);
   } else {
-    sk_print(text, "%s\n  stopped %s\n%s", fault->message, fault->culprit, fault->traceback);
+    sk_print(text, "%s\n  stopped %s", fault->message, fault->culprit);
   }
-  while (text->count && text->items[text->count - 1] == '\n') text->count--;
+  for (const char *line = fault->logged ? "" : fault->traceback; *line; line += *line == '\n') {
+    int length = (int)strcspn(line, "\n");
+    sk_print(text, "\n    %.*s", length, line);
+    line += length;
+  }
   const char *message = sk_buffer_string(text);
   script->host->log(script->host->user, SKULK_LOG_ERROR, message, strlen(message));
 }

@@ -160,15 +160,16 @@ void sk_task_close(lua_State *L, SkAgent *agent) {
   int status = LUA_ERRRUN;
   if (!agent->overran) {
     bool had_failed = lua_status(task->thread.L) > LUA_YIELD;
+    const void *failure = had_failed ? lua_topointer(task->thread.L, -1) : NULL;
     script->task = task;
     script->closing = true;
     status = sk_sandbox_close_thread(task->thread.L, L);
     script->closing = false;
     script->task = NULL;
     /* A thread that had failed, or been cancelled by an error, gives that error again. */
+    bool is_new = status != LUA_OK && (!had_failed || lua_topointer(task->thread.L, -1) != failure);
     SkStop stop = script->sandbox.stop;
-    if (stop > SK_STOP_CANCEL || (status != LUA_OK && !had_failed && stop == SK_STOP_NONE))
-      sk_fault_thread(L, agent, task->thread.L);
+    if (stop > SK_STOP_CANCEL || (is_new && stop == SK_STOP_NONE)) sk_fault_thread(L, agent, task->thread.L);
     script->sandbox.stop = SK_STOP_NONE;
   }
   free_task(L, task, status == LUA_OK);

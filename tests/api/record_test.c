@@ -428,12 +428,12 @@ TEST(every_cut_plays_or_is_refused_and_every_flip_is_refused) {
   assert_int_equal(longest, 45);
   for (size_t at = 0; at < file.size; at++) {
     text_clear(&host->log);
-    file.data[at] ^= 1U << at % 8;
+    file.data[at] ^= (uint8_t)(1U << at % 8);
     assert_int_equal(open_bytes(host, file), SKULK_BAD_FILE);
     assert_has(text_of(&host->log), at < 8                ? "not a Skulk recording"
                                     : at == 8 || at >= 12 ? "corrupt"
                                                           : "newer release");
-    file.data[at] ^= 1U << at % 8;
+    file.data[at] ^= (uint8_t)(1U << at % 8);
   }
   file.data[file.size++] = 0;
   assert_int_equal(open_bytes(host, file), SKULK_BAD_FILE);
