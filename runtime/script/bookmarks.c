@@ -41,15 +41,9 @@ static const char *method_of(lua_State *L, lua_State *thread) {
   lua_Debug frame;
   if (!lua_getstack(thread, 0, &frame) || !lua_checkstack(thread, 1)) return "";
   lua_getinfo(thread, "f", &frame);
-  lua_CFunction called = lua_tocfunction(thread, -1);
+  const char *name = sk_map_pointer(&sk_script_of(L)->method_names, (uintptr_t)lua_topointer(thread, -1));
   lua_pop(thread, 1);
-  const char *name = "";
-  sk_push_ref(L, sk_script_of(L)->actor_members);
-  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-    if (called && lua_tocfunction(L, -1) == called) name = lua_tostring(L, -2);
-  }
-  lua_pop(L, 1);
-  return name;
+  return name ? name : "";
 }
 
 /* Tells a blocking call from others by its method and first two arguments, which survive an edit as its line may not.

@@ -184,6 +184,19 @@ static bool copy_simple_entries(lua_State *L, int from, int to) {
   return all;
 }
 
+/* Counting is far cheaper than growing. */
+static void push_table_as_large_as(lua_State *L, int index) {
+  int numbered = 0, others = 0;
+  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+    if (lua_isinteger(L, -2) && lua_tointeger(L, -2) == numbered + 1) {
+      numbered++;
+    } else {
+      others++;
+    }
+  }
+  lua_createtable(L, numbered, others);
+}
+
 static void copy(Walk *walk, int index) {
   lua_State *L = walk->L;
   const char *flaw = flaw_of(walk, index);
@@ -200,7 +213,7 @@ static void copy(Walk *walk, int index) {
   }
   if (walk->depth > 0 && lua_rawget(L, walk->copies) != LUA_TNIL) return;
   lua_pop(L, 1);
-  lua_newtable(L);
+  push_table_as_large_as(L, index);
   int made = lua_gettop(L);
   if (walk->depth > 0) {
     lua_pushvalue(L, index);

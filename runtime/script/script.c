@@ -61,6 +61,15 @@ static void wrap_members(lua_State *L, const char *name, const char *described) 
   lua_setfield(L, -2, "__metatable");
 }
 
+/* With the actor's members on the stack, which keep the names alive. */
+static void name_methods(lua_State *L, SkScript *script) {
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+    SkKeyed *entry = sk_map_put(script->memory, &script->method_names, (uintptr_t)lua_topointer(L, -1));
+    if (entry) entry->pointer = (void *)lua_tostring(L, -2);
+  }
+  sk_check_memory(L);
+}
+
 static int new_table_ref(lua_State *L) {
   lua_newtable(L);
   return luaL_ref(L, LUA_REGISTRYINDEX);
@@ -71,6 +80,7 @@ static void open_bindings(lua_State *L, void *context) {
   script->world_shown = new_table_ref(L);
   script->next_arg = new_table_ref(L);
   push_members(L, actor_methods, SK_COUNT_OF(actor_methods));
+  name_methods(L, script);
   script->actor_members = luaL_ref(L, LUA_REGISTRYINDEX);
   sk_agents_open(L);
 
@@ -137,8 +147,8 @@ void sk_script_free(SkScript *script) {
   for (size_t i = 0; i < script->maps.count; i++) sk_level_free(script->maps.items[i]);
   SK_RELEASE(memory, script->maps);
   sk_faults_free(script);
-  SkMap *maps[] = {&script->behaviours,   &script->tallies, &script->transitions,
-                   &script->named_timers, &script->actions, &script->seen};
+  SkMap *maps[] = {&script->behaviours, &script->tallies, &script->transitions, &script->named_timers,
+                   &script->actions,    &script->seen,    &script->method_names};
   for (size_t i = 0; i < SK_COUNT_OF(maps); i++) sk_map_free(memory, maps[i]);
   SkBuffer *buffers[] = {&script->scratch, &script->traceback, &script->call_args, &script->call_result};
   for (size_t i = 0; i < SK_COUNT_OF(buffers); i++) sk_buffer_free(buffers[i]);

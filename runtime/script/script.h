@@ -324,7 +324,8 @@ typedef struct SkScript {
 
   SkBuffer scratch, traceback, call_args, call_result;
   SkMap seen;
-  int64_t copied; /* entries of tables, in all */
+  SkMap method_names; /* of an actor's, by the function's address */
+  int64_t copied;     /* entries of tables, in all */
   SK_ARRAY(SkVec) points;
   SkRig *draft;
 } SkScript;
