@@ -228,9 +228,9 @@ static const char *const field_names[] = {"id", "name", "type", "state", "arg", 
 static void push_field(lua_State *L, SkAgent *agent, Field field) {
   switch (field) {
     case ID: lua_pushinteger(L, agent->actor.id); break;
-    case NAME: lua_pushstring(L, agent->actor.name); break;
-    case TYPE: lua_pushstring(L, sk_text_of(sk_script_of(L), agent->actor.type)); break;
-    case STATE: lua_pushstring(L, sk_text_of(sk_script_of(L), agent->actor.state)); break;
+    case NAME: sk_push_string(L, agent->actor.name); break;
+    case TYPE: sk_push_string(L, sk_text_of(sk_script_of(L), agent->actor.type)); break;
+    case STATE: sk_push_string(L, sk_text_of(sk_script_of(L), agent->actor.state)); break;
     case ARG: lua_getiuservalue(L, 1, SK_VALUE_ARG); break;
     case MEM: push_own_mem(L, 1); break;
     case HOME_X: lua_pushnumber(L, agent->actor.home.x); break;
@@ -294,9 +294,9 @@ static int new_metatable(lua_State *L, const char *name, const luaL_Reg *functio
   lua_newtable(L);
   lua_pushvalue(L, -2);
   luaL_setfuncs(L, functions, 1);
-  lua_pushstring(L, name);
+  sk_push_string(L, name);
   lua_setfield(L, -2, "__name");
-  lua_pushstring(L, name);
+  sk_push_string(L, name);
   lua_setfield(L, -2, "__metatable");
   return luaL_ref(L, LUA_REGISTRYINDEX);
 }

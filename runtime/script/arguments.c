@@ -15,7 +15,7 @@ void sk_raise(lua_State *L, const char *format, ...) {
   sk_sandbox_charge(L, WORK_PER_ERROR); /* a script may catch it and try again, for ever */
   luaL_checkstack(L, 3, NULL);
   luaL_where(L, 1);
-  lua_pushstring(L, message);
+  sk_push_string(L, message);
   lua_concat(L, 2);
   lua_error(L);
   abort(); /* not reached; Lua's header does not say so */
@@ -26,7 +26,7 @@ void sk_raise_error(lua_State *L, const SkError *error) {
   if (&script->load_error != error) script->load_error = *error;
   if (!error->file[0]) sk_raise(L, "%s", error->message);
   sk_sandbox_charge(L, WORK_PER_ERROR);
-  lua_pushstring(L, error->message);
+  sk_push_string(L, error->message);
   lua_error(L);
   abort();
 }
@@ -36,7 +36,7 @@ void sk_check_memory(lua_State *L) {
 }
 
 const char *sk_push_hint(lua_State *L, const SkSuggestion *suggestion) {
-  if (!suggestion->best) return lua_pushstring(L, "");
+  if (!suggestion->best) return sk_push_string(L, "");
   return lua_pushfstring(L, sk_suggestion_is_close(suggestion) ? "; did you mean '%s'?" : "; the nearest is '%s'",
                          suggestion->best);
 }
@@ -53,23 +53,23 @@ const char *sk_push_description(lua_State *L, int index) {
   char text[LONGEST_QUOTED * 2];
   switch (lua_type(L, index)) {
     case LUA_TNONE:
-    case LUA_TNIL: return lua_pushstring(L, "nil");
-    case LUA_TBOOLEAN: return lua_pushstring(L, lua_toboolean(L, index) ? "true" : "false");
+    case LUA_TNIL: return sk_push_string(L, "nil");
+    case LUA_TBOOLEAN: return sk_push_string(L, lua_toboolean(L, index) ? "true" : "false");
     case LUA_TNUMBER:
       (void)snprintf(text, sizeof text, "%.14g", lua_tonumber(L, index));
-      return lua_pushstring(L, isnan(lua_tonumber(L, index))   ? "NaN (as from 0/0)"
+      return sk_push_string(L, isnan(lua_tonumber(L, index))   ? "NaN (as from 0/0)"
                                : isinf(lua_tonumber(L, index)) ? "infinity (as from 1/0)"
                                                                : text);
     case LUA_TSTRING:
       (void)snprintf(text, sizeof text, "the string \"%.*s\"", LONGEST_QUOTED, lua_tostring(L, index));
-      return lua_pushstring(L, text);
+      return sk_push_string(L, text);
     case LUA_TUSERDATA: {
       uint32_t kind = ((const SkUserdata *)lua_touserdata(L, index))->kind;
-      return lua_pushstring(L, kind == SK_USERDATA_ACTOR   ? "an actor"
+      return sk_push_string(L, kind == SK_USERDATA_ACTOR   ? "an actor"
                                : kind == SK_USERDATA_WORLD ? "the world"
                                                            : "a handle");
     }
-    case LUA_TTHREAD: return lua_pushstring(L, "a coroutine");
+    case LUA_TTHREAD: return sk_push_string(L, "a coroutine");
     default: return lua_pushfstring(L, "a %s", luaL_typename(L, index));
   }
 }
@@ -205,7 +205,7 @@ void sk_check_keys(lua_State *L, int table, const char *what, const char *const 
 
 int sk_push_field(lua_State *L, int table, const char *key) {
   table = lua_absindex(L, table);
-  lua_pushstring(L, key);
+  sk_push_string(L, key);
   return lua_rawget(L, table);
 }
 

@@ -60,7 +60,7 @@ static int markers(lua_State *L) {
     sk_push_vec(L, marker->at);
     lua_setfield(L, -3, "y");
     lua_setfield(L, -2, "x");
-    lua_pushstring(L, sk_text_of(script, marker->tag));
+    sk_push_string(L, sk_text_of(script, marker->tag));
     lua_setfield(L, -2, "tag");
     lua_rawseti(L, -2, ++listed);
   }

@@ -48,16 +48,16 @@ static void push_members(lua_State *L, const luaL_Reg *const *lists, size_t coun
 /* Replaces the table of members on the stack with a hidden metatable that looks them up. */
 static void wrap_members(lua_State *L, const char *name, const char *described) {
   lua_createtable(L, 0, 1);
-  lua_pushstring(L, described);
+  sk_push_string(L, described);
   lua_pushcclosure(L, unknown_member, 1);
   lua_setfield(L, -2, "__index");
   lua_setmetatable(L, -2);
   lua_newtable(L);
   lua_insert(L, -2);
   lua_setfield(L, -2, "__index");
-  lua_pushstring(L, name);
+  sk_push_string(L, name);
   lua_setfield(L, -2, "__name");
-  lua_pushstring(L, name);
+  sk_push_string(L, name);
   lua_setfield(L, -2, "__metatable");
 }
 

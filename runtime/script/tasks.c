@@ -247,7 +247,7 @@ int sk_push_outcome(lua_State *L, SkOutcome outcome) {
   static const char *const reasons[] = {NULL, "blocked", "gone", "no_path", "replaced"};
   lua_pushboolean(L, outcome == SK_ARRIVED);
   if (outcome == SK_ARRIVED) return 1;
-  lua_pushstring(L, reasons[outcome]);
+  sk_push_string(L, reasons[outcome]);
   return 2;
 }
 

@@ -133,7 +133,7 @@ static void get_mem(lua_State *L, void *context) {
     sk_push_mem(L, NULL);
   }
   if (request->name) {
-    lua_pushstring(L, request->name);
+    sk_push_string(L, request->name);
     lua_rawget(L, -2);
   }
   sk_arena_reset(&request->world->mem_arena);
@@ -152,7 +152,7 @@ skulk_status skulk_get_mem(skulk_world *world, skulk_actor actor, const char *ke
 static void set_mem(lua_State *L, void *context) {
   const Request *request = context;
   sk_push_mem(L, request->agent);
-  lua_pushstring(L, request->name);
+  sk_push_string(L, request->name);
   sk_push_argument(L, request->world);
   lua_rawset(L, -3);
 }

@@ -51,7 +51,7 @@ static skulk_value describe_world(skulk_world *world, SkArena *arena) {
 static void describe(lua_State *L, void *context) {
   const Inspection *inspection = context;
   SkArena *arena = &inspection->world->facts_arena;
-  const char *type = lua_pushstring(L, inspection->type); /* it may lie in the last answer */
+  const char *type = sk_push_string(L, inspection->type); /* it may lie in the last answer */
   sk_arena_reset(arena);
   *inspection->facts = inspection->agent ? sk_inspect_agent(L, inspection->agent, arena)
                        : type            ? sk_inspect_behaviour(L, type, arena)

@@ -235,7 +235,7 @@ void sk_library_base(lua_State *L) {
   }
   luaL_setfuncs(L, replaced, 0);
   sk_library_wrap(L, wrapped);
-  for (size_t i = 0; i < SK_COUNT_OF(checked_names); i++) lua_pushstring(L, checked_names[i]);
+  for (size_t i = 0; i < SK_COUNT_OF(checked_names); i++) sk_push_string(L, checked_names[i]);
   lua_pushcclosure(L, base_setmetatable, SK_COUNT_OF(checked_names));
   lua_setfield(L, -2, "setmetatable");
   lua_newtable(L);

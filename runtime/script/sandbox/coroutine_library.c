@@ -41,7 +41,7 @@ static bool close_coroutine(lua_State *L, lua_State *thread) {
 }
 
 static int refuse(lua_State *L, const char *message) {
-  lua_pushstring(L, message);
+  sk_push_string(L, message);
   return -1;
 }
 
@@ -128,7 +128,7 @@ static int coroutine_close(lua_State *L) {
 }
 
 static int coroutine_status(lua_State *L) {
-  lua_pushstring(L, status_names[status_of(L, check_coroutine(L))]);
+  sk_push_string(L, status_names[status_of(L, check_coroutine(L))]);
   return 1;
 }
 

@@ -129,7 +129,7 @@ static void make_proxy(lua_State *L) {
 }
 
 static void make_read_only(lua_State *L, const char *name) {
-  lua_pushstring(L, name);
+  sk_push_string(L, name);
   lua_pushcclosure(L, write_library, 1);
   make_proxy(L);
 }

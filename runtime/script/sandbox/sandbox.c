@@ -86,7 +86,7 @@ void sk_sandbox_make_weak(lua_State *L, int index, const char *mode) {
   index = lua_absindex(L, index);
   lua_createtable(L, 0, 1);
   sk_slot_push(L, SK_SLOT_MODE_NAME);
-  lua_pushstring(L, mode);
+  sk_push_string(L, mode);
   lua_rawset(L, -3);
   lua_setmetatable(L, index);
 }

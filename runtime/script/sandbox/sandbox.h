@@ -45,6 +45,14 @@ void sk_sandbox_close(SkSandbox *sandbox);
 
 static inline SkSandbox *sk_sandbox_of(lua_State *L) { return *(SkSandbox **)lua_getextraspace(L); }
 
+/* Use this in place of lua_pushstring, which caches by the text's address: whether a long string is allocated, and so
+ * what it costs a budget, would differ between processes. Null pushes nil. */
+static inline const char *sk_push_string(lua_State *L, const char *text) {
+  if (text) return lua_pushlstring(L, text, strlen(text));
+  lua_pushnil(L);
+  return NULL;
+}
+
 /* Runs `body` on the main thread, protected. All use of the Lua API by the owner happens inside one of these, since any
  * of it may find no memory. It may be called again from a host's callback. False if `body` raised; the message is then
  * in `error`. */

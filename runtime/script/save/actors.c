@@ -65,7 +65,7 @@ static void make_agent(SkCodec *codec, int discarded, SkActor saved) {
   lua_pushnil(L);
   if (saved.name) {
     lua_createtable(L, 0, 1);
-    agent->actor.name = lua_pushstring(L, saved.name);
+    agent->actor.name = sk_push_string(L, saved.name);
     lua_setfield(L, -2, "name");
     lua_remove(L, -2);
   }

@@ -92,7 +92,7 @@ void sk_code_string(SkCodec *codec) {
 
 const char *sk_code_text(SkCodec *codec, const char *text, size_t longest, const char *what) {
   if (!codec->reading && !codec->out) return text;
-  lua_pushstring(codec->L, text);
+  sk_push_string(codec->L, text);
   sk_code_string(codec);
   size_t length = 0;
   if (codec->reading) text = lua_tolstring(codec->L, -1, &length);

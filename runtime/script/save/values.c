@@ -154,7 +154,7 @@ void sk_code_value(SkCodec *codec, const char *label) {
   } else if (codec->out) {
     write_value(codec);
   } else if (lua_type(L, -1) > LUA_TSTRING) {
-    lua_pushstring(L, label);
+    sk_push_string(L, label);
     discover(codec, lua_gettop(L) - 1, lua_gettop(L), false);
     lua_pop(L, 1);
   }
