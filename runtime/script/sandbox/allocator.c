@@ -2,8 +2,9 @@
 #include "script/sandbox/inner.h"
 
 enum {
-  LARGEST_INTERNED = 65,    /* the block of a 40-byte string, which is new or not as the collector has or has not run */
-  LARGEST_CALL_RECORD = 64, /* the collector frees spare ones, too */
+  LARGEST_INTERNED = 65, /* the block of a 40-byte string, which is new or not as the collector has or has not run */
+  LARGEST_UNCHARGED =
+      4096, /* of call records and stacks, which it shrinks, and of tables' parts, which look the same */
   LARGEST_STACK = 17 << 20,
   FIRST_STRING_TABLE = 128 * sizeof(void *),
   STACK_MARGIN = 5 * 16,
@@ -29,8 +30,7 @@ static bool admit(SkSandbox *sandbox, const void *block, size_t old_size, size_t
   if (block) {
     if (block == inner->string_table) return true;
     growth = new_size > old_size ? new_size - old_size : 0;
-  } else if (old_size == LUA_TSTRING ? new_size <= LARGEST_INTERNED
-                                     : old_size == 0 && new_size <= LARGEST_CALL_RECORD) {
+  } else if (old_size == LUA_TSTRING ? new_size <= LARGEST_INTERNED : old_size == 0 && new_size <= LARGEST_UNCHARGED) {
     inner->last_request.size = 0;
     return true;
   }
