@@ -18,7 +18,7 @@ files["tests"] = { read_globals = script.read_globals }
 -- Annotations declare functions without bodies.
 local annotations = { globals = { "world" }, unused = false, unused_args = false }
 files["scripts/annotations"] = annotations
-files["runtime/lua/annotations"] = annotations
+files["runtime/module/annotations"] = annotations
 
 -- A host is run by the stock interpreter.
 files["demos/embed/host.lua"] = { std = "lua54", read_globals = { "io", "os", "package" } }

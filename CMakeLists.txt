@@ -35,7 +35,7 @@ include(cmake/Flags.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 
-foreach(part view cli lua)
+foreach(part view cli module)
   add_subdirectory(runtime/${part} ${SKULK_ON_DEMAND})
 endforeach()
 

@@ -10,18 +10,21 @@ from pathlib import Path
 BELOW = {
     "include": set(),
     "base": set(),
+    "os": {"base"},
     "physics": {"base"},
+    "nav": {"physics", "base"},
+    "vm": {"base"},
     "level": {"base"},
-    "sim": {"physics", "base"},
-    "script": {"sim", "physics", "level", "base"},
-    "world": {"script", "sim", "physics", "level", "base"},
+    "sim": {"nav", "physics", "base"},
+    "script": {"vm", "sim", "nav", "physics", "level", "os", "base"},
+    "world": {"script", "vm", "sim", "nav", "physics", "level", "os", "base"},
     "view": set(),
     "cli": set(),
-    "lua": set(),
+    "module": set(),
 }
 LIBRARIES = [
     ("Chipmunk", r"chipmunk/.*", {"physics"}),
-    ("Lua", r"(.*/)?(lua|lauxlib|lualib|luaconf)\.h(pp)?", {"script", "world", "lua"}),
+    ("Lua", r"(.*/)?(lua|lauxlib|lualib|luaconf)\.h(pp)?", {"vm", "script", "world", "module"}),
     ("SDL", r"(SDL2/)?SDL.*", {"view"}),
 ]
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')

@@ -25,7 +25,7 @@ if(TARGET skulk_view)
 endif()
 install(TARGETS skulk_cli)
 install(TARGETS skulk_lua DESTINATION "${CMAKE_INSTALL_LIBDIR}/lua/5.4")
-install(DIRECTORY runtime/lua/annotations/ DESTINATION "${data_dir}/host-annotations")
+install(DIRECTORY runtime/module/annotations/ DESTINATION "${data_dir}/host-annotations")
 
 install(DIRECTORY scripts/ DESTINATION "${data_dir}" OPTIONAL)
 install(DIRECTORY demos DESTINATION "${data_dir}" OPTIONAL PATTERN build EXCLUDE)

@@ -6,7 +6,8 @@ add_custom_command(OUTPUT bundled.c DEPENDS ${bundled} cmake/Embed.cmake VERBATI
     -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-  runtime/base/*.c runtime/physics/*.c runtime/sim/*.c runtime/level/*.c runtime/script/*.c runtime/world/*.c)
+  runtime/base/*.c runtime/os/*.c runtime/physics/*.c runtime/nav/*.c runtime/sim/*.c runtime/level/*.c
+  runtime/vm/*.c runtime/script/*.c runtime/world/*.c)
 set(SKULK_LIBRARIES_BESIDE_LUA PkgConfig::SKULK_MAPS Chipmunk::Chipmunk m)
 
 add_library(skulk_objects OBJECT ${core_sources} bundled.c)

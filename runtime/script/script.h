@@ -3,9 +3,9 @@
 #ifndef SK_SCRIPT_SCRIPT_H
 #define SK_SCRIPT_SCRIPT_H
 
-#include "script/sandbox/sandbox.h"
-#include "script/sources.h"
+#include "script/code/sources.h"
 #include "sim/sim.h"
+#include "vm/sandbox.h"
 
 /* What scripts need of the host. It outlives a restart. */
 typedef struct SkHost {

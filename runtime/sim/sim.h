@@ -6,9 +6,9 @@
 #include "base/value.h"
 #include "physics/physics.h"
 #include "sim/clock.h"
+#include "sim/moves/steering.h"
+#include "sim/moves/trips.h"
 #include "sim/route.h"
-#include "sim/steering.h"
-#include "sim/trips.h"
 
 enum { SK_MAX_SHOWN = 32, SK_REMEMBERED = 4, SK_MAX_CELLS = 1 << 24, SK_MAX_WALLS = 1 << 20, SK_MAX_MARKERS = 1 << 18 };
 

@@ -1,6 +1,6 @@
 /* <skulk/map.h> */
 #include "level/pictures.h"
-#include "script/maps.h"
+#include "script/code/maps.h"
 #include "world/world.h"
 
 typedef struct Request {

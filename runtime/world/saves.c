@@ -2,7 +2,7 @@
 #include <skulk/save.h>
 #include <zlib.h>
 
-#include "base/platform.h"
+#include "os/os.h"
 #include "script/save/save.h"
 #include "world/world.h"
 
@@ -42,7 +42,7 @@ skulk_status skulk_save(skulk_world *world, const char *path) {
   if (status) return status;
   SkBuffer bytes = {.memory = &world->memory};
   bool done = require_path(world, path) && write_save(world, &bytes) &&
-              sk_platform_replace(path, bytes.items, bytes.count, &world->error);
+              sk_os_replace(path, bytes.items, bytes.count, &world->error);
   sk_buffer_free(&bytes);
   return sk_leave(world, done);
 }
@@ -140,7 +140,7 @@ skulk_status skulk_load(skulk_world *world, const char *path) {
   if (status) return status;
   SkBuffer bytes = {.memory = &world->memory};
   SkError *error = &world->error;
-  if (!require_path(world, path) || !sk_platform_read(path, LARGEST_SAVE, &bytes, error)) {
+  if (!require_path(world, path) || !sk_os_read(path, LARGEST_SAVE, &bytes, error)) {
     status = error->status;
   } else {
     status = skulk_load_bytes(world, bytes.items, bytes.count);

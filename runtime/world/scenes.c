@@ -1,5 +1,5 @@
 /* Loading a scene, and following files as they change. */
-#include "base/platform.h"
+#include "os/os.h"
 #include "script/save/save.h"
 #include "world/world.h"
 
@@ -133,7 +133,7 @@ static bool record_and_apply(skulk_world *world) {
 skulk_status skulk_watch(skulk_world *world) {
   skulk_status status = sk_enter(world, SK_CHANGES);
   if (status) return status;
-  double now = sk_platform_seconds();
+  double now = sk_os_seconds();
   bool applied = true;
   if (now - world->watched_at >= WATCH_INTERVAL_SECONDS && !sk_tape_is_resting(world)) {
     world->watched_at = now;

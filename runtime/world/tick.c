@@ -1,12 +1,12 @@
 /* The order of a tick. */
-#include "base/platform.h"
+#include "os/os.h"
 #include "world/world.h"
 
 #define LONGEST_ADVANCE_SECONDS 0.25
 
 static void end_phase(skulk_world *world, SkPhase phase, double *began) {
   if (!(world->host.tracking & SKULK_TRACK_TIME)) return;
-  double now = sk_platform_seconds();
+  double now = sk_os_seconds();
   world->phase_seconds[phase] += now - *began;
   *began = now;
 }
@@ -15,7 +15,7 @@ static void run_tick(lua_State *L, void *context) {
   skulk_world *world = context;
   SkSim *sim = &world->stage->sim;
   bool timed = world->host.tracking & SKULK_TRACK_TIME;
-  double began = timed ? sk_platform_seconds() : 0;
+  double began = timed ? sk_os_seconds() : 0;
   world->timed_ticks += timed;
 
   sk_clock_advance(&sim->clock);

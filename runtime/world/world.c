@@ -3,7 +3,7 @@
 
 #include <skulk/record.h>
 
-#include "base/platform.h"
+#include "os/os.h"
 
 enum { MAX_TICK_RATE = 1000 };
 
@@ -37,7 +37,7 @@ skulk_status sk_may_change(skulk_world *world) { return admit(world, SK_CHANGES)
 
 skulk_status sk_enter(skulk_world *world, SkAccess access) {
   skulk_status status = admit(world, access);
-  if (!status && world->depth++ == 0) world->hosts_locale = sk_platform_locale_use(world->locale);
+  if (!status && world->depth++ == 0) world->hosts_locale = sk_os_locale_use(world->locale);
   return status;
 }
 
@@ -48,7 +48,7 @@ skulk_status sk_leave(skulk_world *world, bool done) {
     world->error = error;
   }
   if (world->depth == 1 && world->tape) sk_tape_end_call(world, done ? SKULK_OK : world->error.status);
-  if (--world->depth == 0) sk_platform_locale_use(world->hosts_locale);
+  if (--world->depth == 0) sk_os_locale_use(world->hosts_locale);
   if (world->memory.failed) done = sk_fail_memory(&world->error);
   return done ? SKULK_OK : world->error.status;
 }
@@ -183,11 +183,11 @@ static skulk_world *new_world(const skulk_options *options) {
   world->sources = (SkSources){.memory = memory, .options = &world->options};
   world->host = (SkHost){.user = world, .log = sk_log, .call = sk_call_host};
   world->shown = skulk_table(NULL, 0);
-  world->locale = sk_platform_locale_new();
+  world->locale = sk_os_locale_new();
   if (world->locale) {
-    void *hosts = sk_platform_locale_use(world->locale);
+    void *hosts = sk_os_locale_use(world->locale);
     world->stage = sk_stage_new(world);
-    sk_platform_locale_use(hosts);
+    sk_os_locale_use(hosts);
   }
   if (world->stage) return world;
   skulk_destroy(world);
@@ -232,7 +232,7 @@ void skulk_destroy(skulk_world *world) {
   sk_buffer_free(&world->packed);
   sk_buffer_free(&world->saved);
   sk_buffer_free(&world->log_text);
-  sk_platform_locale_free(world->locale);
+  sk_os_locale_free(world->locale);
   SkMemory last = world->memory;
   sk_mem_free(&last, world, sizeof *world);
 }

@@ -11,7 +11,7 @@ local headers = ""
 for _, name in ipairs { "skulk", "inspect", "map", "record", "save" } do
   headers = headers .. read("include/skulk/" .. name .. ".h")
 end
-local annotations = read("lua/annotations/skulk.lua")
+local annotations = read("module/annotations/skulk.lua")
 
 -- Lua has its own ways to make and read values, to return and to raise.
 local not_needed = "boolean integer number string table field to_number to_string return raise"

@@ -34,7 +34,7 @@ class Installed(Outside):
     def test_scripts_annotations_demos_and_docs_are_there(self):
         for source, installed in (("scripts", "share/skulk"), ("demos", "share/skulk/demos"),
                                   ("docs", "share/doc/skulk/docs"),
-                                  ("runtime/lua/annotations", "share/skulk/host-annotations")):
+                                  ("runtime/module/annotations", "share/skulk/host-annotations")):
             files = [path for path in (SOURCE / source).rglob("*") if path.suffix in (".lua", ".md")]
             self.assertTrue(files, source)
             for path in files:

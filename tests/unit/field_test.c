@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "base/random.h"
-#include "sim/field.h"
+#include "nav/field.h"
 
 enum { MAX_WALLS = 200, MAX_NODES = 4000, SIDES = 4, MAZE_SIDE = 13, STARTS = 40 };
 

@@ -11,8 +11,8 @@
 #include <cmocka.h>
 
 #include "base/path.h"
-#include "base/platform.h"
 #include "level/plan.h"
+#include "os/os.h"
 
 #define MAPS SKULK_SOURCE_DIR "/tests/maps/"
 #define XML_MAP(inside) \
@@ -49,7 +49,7 @@ static inline bool fixture_read(void *user, const char *path, const void **bytes
   bool is_map = strcmp(path, "map") == 0;
   const char *text = is_map ? fixture.map : strncmp(path, "other", 5) == 0 ? fixture.other : NULL;
   fixture.disk.memory = &fixture.disk_memory;
-  if (!text && !sk_platform_read(path, 1 << 26, &fixture.disk, error)) return false;
+  if (!text && !sk_os_read(path, 1 << 26, &fixture.disk, error)) return false;
   *bytes = text ? (const void *)text : fixture.disk.items;
   *size = !text ? fixture.disk.count : is_map && fixture.map_size ? fixture.map_size : strlen(text);
   return true;

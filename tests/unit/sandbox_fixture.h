@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#include "script/sandbox/inner.h"
+#include "vm/inner.h"
 
 typedef struct Fixture {
   SkMemory memory;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <zlib.h>
 
-#include "script/sources.h"
+#include "script/code/sources.h"
 #include "sim/sim.h"
 
 enum {

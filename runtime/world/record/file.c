@@ -1,5 +1,5 @@
 /* A recording's file: writing it as play goes on, and opening one. */
-#include "base/platform.h"
+#include "os/os.h"
 #include "world/record/tape.h"
 
 #define FLUSH_SECONDS 1.0
@@ -30,12 +30,12 @@ static bool create_file(skulk_world *world, const char *path, NewFile *made, SkE
   SkTape *tape = world->tape;
   put_all(tape, &tape->chunk, &made->checksum);
   if (world->memory.failed) return sk_fail_memory(error);
-  return sk_platform_replace(path, tape->chunk.items, tape->chunk.count, error) &&
-         sk_platform_open_to_append(path, &made->file, error);
+  return sk_os_replace(path, tape->chunk.items, tape->chunk.count, error) &&
+         sk_os_open_to_append(path, &made->file, error);
 }
 
 static void adopt_file(SkTape *tape, NewFile made) {
-  if (tape->file >= 0) sk_platform_close(tape->file);
+  if (tape->file >= 0) sk_os_close(tape->file);
   tape->file = made.file;
   tape->checksum = made.checksum;
   tape->written = tape->entries.count;
@@ -44,7 +44,7 @@ static void adopt_file(SkTape *tape, NewFile made) {
 
 static void give_up(skulk_world *world) {
   SkTape *tape = world->tape;
-  sk_platform_close(tape->file);
+  sk_os_close(tape->file);
   tape->file = -1;
   char text[SK_MAX_MESSAGE + 64];
   (void)snprintf(text, sizeof text, "%s; the recording ends here", tape->write_error.message);
@@ -70,14 +70,14 @@ static void write_news(skulk_world *world, bool ending) {
   }
   tape->written = tape->entries.count;
   if (ending) put_end(world, &tape->chunk, &tape->checksum);
-  if (!world->memory.failed && !sk_platform_append(tape->file, tape->path, tape->chunk.items, tape->chunk.count, error))
+  if (!world->memory.failed && !sk_os_append(tape->file, tape->path, tape->chunk.items, tape->chunk.count, error))
     give_up(world);
 }
 
 void sk_tape_flush(skulk_world *world, bool now) {
   SkTape *tape = world->tape;
   if (!tape) return;
-  double time = tape->file < 0 ? 0 : sk_platform_seconds();
+  double time = tape->file < 0 ? 0 : sk_os_seconds();
   if (!now && tape->position - tape->flushed_position < world->options.tick_rate &&
       time - tape->flushed_at < FLUSH_SECONDS && (tape->file < 0 || tape->entries.count < tape->written + FLUSH_BYTES))
     return;
@@ -97,7 +97,7 @@ void sk_tape_flush(skulk_world *world, bool now) {
 void sk_tape_close_file(skulk_world *world) {
   SkTape *tape = world->tape;
   write_news(world, true);
-  if (tape->file >= 0) sk_platform_close(tape->file);
+  if (tape->file >= 0) sk_os_close(tape->file);
   tape->file = -1;
 }
 
@@ -110,7 +110,7 @@ bool sk_tape_open_file(skulk_world *world, const char *path) {
   adopt_file(tape, made);
   memmove(tape->path, path, strlen(path) + 1);
   tape->write_error.status = SKULK_OK;
-  tape->flushed_at = sk_platform_seconds();
+  tape->flushed_at = sk_os_seconds();
   return true;
 }
 
@@ -162,7 +162,7 @@ static bool read_entries(Opening *opening, const skulk_replay_options *options) 
   opening->name = options->path ? options->path : "the recording's bytes";
   SkBuffer file = {.memory = &opening->memory};
   bool read =
-      (!options->path || sk_platform_read(options->path, SK_MAX_RECORDING_BYTES, &file, error)) &&
+      (!options->path || sk_os_read(options->path, SK_MAX_RECORDING_BYTES, &file, error)) &&
       sk_chunks_read(options->path ? sk_reader(file.items, file.count) : sk_reader(options->data, options->data_size),
                      opening->name, &opening->entries, &opening->ragged, error);
   sk_buffer_free(&file);

@@ -1,5 +1,5 @@
 /* Playing a tape: forward a tick at a time, and backward by starting again. */
-#include "base/platform.h"
+#include "os/os.h"
 #include "world/record/tape.h"
 
 /* A call or a hash, with the notes that come before it. */
@@ -198,7 +198,7 @@ skulk_status skulk_seek(skulk_world *world, int64_t position, double seconds) {
   skulk_status status = sk_enter(world, SK_CHANGES);
   if (status) return status;
   SkTape *tape = world->tape;
-  double deadline = sk_platform_seconds() + seconds;
+  double deadline = sk_os_seconds() + seconds;
   bool valid = require_position(world, position, seconds), backward = valid && position < tape->position;
   status = sk_leave(world, valid && (!backward || rewind_to_start(world)));
   if (status || (position == tape->position && !backward)) return status;
@@ -211,7 +211,7 @@ skulk_status skulk_seek(skulk_world *world, int64_t position, double seconds) {
   while (tape->position < position && sk_tape_is_ahead(tape) && !world->memory.failed) {
     play_tick(world);
     sk_outbox_clear(&world->pending);
-    if (seconds > 0 && sk_platform_seconds() >= deadline) break;
+    if (seconds > 0 && sk_os_seconds() >= deadline) break;
   }
   sk_outbox_clear(&world->pending);
   sk_outbox_clear(&world->published);

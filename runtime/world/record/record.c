@@ -1,5 +1,5 @@
 /* Writing down the host's calls, and the hashes that a replay is checked by. */
-#include "base/platform.h"
+#include "os/os.h"
 #include "world/record/tape.h"
 
 /* A whole hash visits every actor and all their mem, so it is taken less often the more there is of either. */
@@ -22,7 +22,7 @@ void sk_tape_free(skulk_world *world) {
   SkTape *tape = world->tape;
   SkMemory *memory = &world->memory;
   if (!tape) return;
-  if (tape->file >= 0) sk_platform_close(tape->file);
+  if (tape->file >= 0) sk_os_close(tape->file);
   SkBuffer *buffers[] = {&tape->entries, &tape->future, &tape->call, &tape->chunk, &tape->image};
   for (size_t i = 0; i < SK_COUNT_OF(buffers); i++) sk_buffer_free(buffers[i]);
   sk_tape_free_kept(memory, &tape->files);

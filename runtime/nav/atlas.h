@@ -1,0 +1,72 @@
+/* The meshes and fields that are in use, shared between bodies. All of it is a cache that a save does without. */
+#ifndef SK_NAV_ATLAS_H
+#define SK_NAV_ATLAS_H
+
+#include "nav/field.h"
+#include "physics/physics.h"
+
+/* A mesh for bodies of one shape that the same walls stop, as the walls were at one time. */
+typedef struct SkChart {
+  SkMesh mesh;
+  uint64_t build; /* what the bodies have in common, hashed */
+  uint64_t revision;
+  uint32_t serial, users;
+  int64_t last_used;
+} SkChart;
+
+/* A point, or a body. */
+typedef struct SkGoal {
+  SkVec at;
+  SkMember quarry; /* its id is 0 for a point */
+} SkGoal;
+
+/* A field to where a goal was at one time. */
+typedef struct SkGuide {
+  SkField field;
+  SkChart *chart;
+  SkGoal goal;
+  uint64_t key;          /* in `guides_by_goal`; 0 once it has been trimmed, and is not shared */
+  struct SkGuide *older; /* with the same key */
+  uint32_t users;
+  int64_t last_used;
+  double drift; /* how far its quarry has gone since, by the field */
+  int64_t drift_tick;
+} SkGuide;
+
+/* Set `physics` and zero the rest. */
+typedef struct SkAtlas {
+  SkPhysics *physics;
+  SK_ARRAY(SkChart *) charts;
+  SK_ARRAY(SkGuide *) guides;
+  SkMap charts_by_build, guides_by_goal; /* the newest of each */
+  uint32_t last_chart;
+  size_t leads; /* in all the fields */
+  int64_t tick;
+  int64_t work; /* what is left of this tick's; an overdraft is paid from the next */
+} SkAtlas;
+
+/* What one tick may spend on searching, in a mesh's steps. */
+enum { SK_SEARCH_WORK_PER_TICK = 60000 };
+
+/* Renews the work, and drops what has gone unused. */
+void sk_atlas_begin_tick(SkAtlas *atlas, int64_t tick);
+void sk_atlas_free(SkAtlas *atlas);
+
+/* Whether a body could go straight to a goal. */
+bool sk_way_is_clear(SkPhysics *physics, uint32_t body, SkGoal goal);
+/* Stands for the body's shape and for which walls it goes round. */
+uint64_t sk_build_of(const SkPhysics *physics, uint32_t body);
+
+/* A guide for a body, by walls no older than `revision`, to no farther than `drift` from where the goal is now. The
+ * caller releases it. Null with no memory. */
+SkGuide *sk_atlas_guide(SkAtlas *atlas, uint32_t body, SkGoal goal, uint64_t revision, double drift);
+/* Null is allowed. */
+void sk_guide_release(SkAtlas *atlas, SkGuide *guide);
+/* Where a body would be on the guide's mesh if it were at `at`. */
+SkPlace sk_guide_place(SkAtlas *atlas, SkGuide *guide, uint32_t body, SkVec at);
+/* Looks for the lead from a place, which is SK_NONE if there is no way. False if `work` fell to `reserve` first. */
+bool sk_guide_search(SkAtlas *atlas, SkGuide *guide, SkPlace from, int64_t reserve, uint32_t *lead);
+/* How far the guide's quarry has gone since it was made. `body` is one that may use it. */
+double sk_guide_drift(SkAtlas *atlas, SkGuide *guide, uint32_t body);
+
+#endif

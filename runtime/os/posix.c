@@ -1,0 +1,118 @@
+#include "os/os.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/hash.h"
+
+/* The coarsest timestamps in common use, FAT's, step by two seconds. */
+enum { STAMP_RESOLUTION_SECONDS = 2, READ_STEP = 4096 };
+
+double sk_os_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static bool fail_errno(SkError *error, const char *path, const char *doing, int code) {
+  char reason[128] = "";
+  (void)strerror_r(code, reason, sizeof reason);
+  bool missing = code == ENOENT || code == ENOTDIR || code == ENAMETOOLONG;
+  return sk_fail_at(error, missing && strcmp(doing, "read") == 0 ? SKULK_NOT_FOUND : SKULK_IO_ERROR, path, 0,
+                    "cannot %s it: %s", doing, reason);
+}
+
+static bool read_open_file(int file, const char *path, size_t limit, SkBuffer *contents, SkError *error) {
+  struct stat facts;
+  if (fstat(file, &facts) != 0) return fail_errno(error, path, "read", errno);
+  if (!S_ISREG(facts.st_mode)) {
+    return sk_fail_at(error, SKULK_IO_ERROR, path, 0, "it is %s",
+                      S_ISDIR(facts.st_mode) ? "a folder, not a file" : "not a regular file");
+  }
+  for (size_t size = (size_t)facts.st_size; size <= limit; size = contents->count) {
+    if (!SK_RESERVE(contents->memory, *contents, size + READ_STEP)) return sk_fail_memory(error);
+    ssize_t got = read(file, contents->items + contents->count, contents->capacity - contents->count);
+    if (got == 0) return true;
+    if (got < 0 && errno != EINTR) return fail_errno(error, path, "read", errno);
+    if (got > 0) contents->count += (size_t)got;
+  }
+  return sk_fail_at(error, SKULK_BAD_FILE, path, 0, "it is larger than %zu MB", limit >> 20);
+}
+
+bool sk_os_read(const char *path, size_t limit, SkBuffer *contents, SkError *error) {
+  contents->count = 0;
+  int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* opening a pipe must not hang */
+  if (file < 0) return fail_errno(error, path, "read", errno);
+  bool whole = read_open_file(file, path, limit, contents, error);
+  close(file);
+  return whole;
+}
+
+uint64_t sk_os_stamp(const char *path) {
+  struct stat facts;
+  if (stat(path, &facts) != 0 || time(NULL) - facts.st_ctime <= STAMP_RESOLUTION_SECONDS) return 0;
+  uint64_t stamp = sk_hash_u64((uint64_t)facts.st_ino, (uint64_t)facts.st_size);
+  return sk_hash_u64(sk_hash_u64(stamp, (uint64_t)facts.st_mtime), (uint64_t)facts.st_ctime) | 1;
+}
+
+static bool write_all(int file, const uint8_t *bytes, size_t count) {
+  while (count > 0) {
+    ssize_t put = write(file, bytes, count);
+    if (put < 0 && errno == EINTR) continue;
+    if (put < 0) return false;
+    bytes += put;
+    count -= (size_t)put;
+  }
+  return true;
+}
+
+bool sk_os_replace(const char *path, const void *bytes, size_t count, SkError *error) {
+  struct stat facts;
+  if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) {
+    return sk_fail_at(error, SKULK_IO_ERROR, path, 0, "cannot write it: it is not a regular file");
+  }
+  char temporary[SK_MAX_PATH + 32];
+  int file = -1;
+  for (int attempt = 0; file < 0; attempt++) {
+    (void)snprintf(temporary, sizeof temporary, "%s.%ld-%d.tmp", path, (long)getpid(), attempt);
+    file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0 && (errno != EEXIST || attempt == 100)) return fail_errno(error, path, "write", errno);
+  }
+  int code = write_all(file, bytes, count) && fsync(file) == 0 ? 0 : errno;
+  if (close(file) != 0 && !code) code = errno;
+  if (!code && rename(temporary, path) != 0) code = errno;
+  if (!code) return true;
+  unlink(temporary);
+  return fail_errno(error, path, "write", code);
+}
+
+bool sk_os_open_to_append(const char *path, int *file, SkError *error) {
+  *file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+  return *file >= 0 || fail_errno(error, path, "write", errno);
+}
+
+bool sk_os_append(int file, const char *path, const void *bytes, size_t count, SkError *error) {
+  return write_all(file, bytes, count) || fail_errno(error, path, "write", errno);
+}
+
+void sk_os_close(int file) { close(file); }
+
+void sk_os_list(const char *folder, void (*visit)(void *user, const char *name), void *user) {
+  DIR *entries = opendir(folder[0] ? folder : ".");
+  if (!entries) return;
+  for (const struct dirent *entry; (entry = readdir(entries));) visit(user, entry->d_name);
+  closedir(entries);
+}
+
+void *sk_os_locale_new(void) { return newlocale(LC_ALL_MASK, "C", (locale_t)0); }
+
+void sk_os_locale_free(void *locale) {
+  if (locale) freelocale(locale);
+}
+
+void *sk_os_locale_use(void *locale) { return uselocale(locale); }

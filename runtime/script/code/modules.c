@@ -1,0 +1,265 @@
+/* Finding and running script files, and remembering which needs which. */
+#include <stdio.h>
+
+#include "script/code/maps.h"
+#include "script/internal.h"
+
+enum { MAX_MODULES = 4096, SCENE_TURNS_OF_BYTES = 8 };
+
+SkBudget sk_turn_budget(const SkScript *script) {
+  return (SkBudget){(int64_t)script->sim->options->turn_work, (int64_t)script->sim->options->turn_bytes};
+}
+
+void sk_describe_error(lua_State *thread, SkError *error, SkBuffer *traceback) {
+  const SkScript *script = sk_script_of(thread);
+  const SkError *raised = &script->load_error;
+  bool placed = raised->file[0] && lua_gettop(thread) > 0 && lua_type(thread, -1) == LUA_TSTRING &&
+                strcmp(lua_tostring(thread, -1), raised->message) == 0;
+  sk_sandbox_describe(thread, error, traceback);
+  if (placed) *error = *raised;
+  if (script->memory->failed) sk_fail_memory(error);
+}
+
+bool sk_call_apart(lua_State *L, int arg_count, const SkBudget *budget, SkError *error) {
+  SkScript *script = sk_script_of(L);
+  SkSandbox *sandbox = &script->sandbox;
+  lua_State *thread = sk_sandbox_new_thread(L);
+  lua_insert(L, -arg_count - 2);
+  lua_xmove(L, thread, arg_count + 1);
+
+  SkTask *task = script->task;
+  SkBudget callers = sandbox->budget;
+  SkStop stop = sandbox->stop;
+  script->task = NULL;
+  if (budget) sandbox->budget = *budget;
+  int results = 0, status = sk_sandbox_resume(thread, L, arg_count, &results);
+  script->task = task;
+  if (status == LUA_OK) {
+    lua_settop(thread, 1);
+    lua_xmove(thread, L, 1);
+    lua_remove(L, -2);
+  } else {
+    sk_describe_error(thread, error, NULL);
+    lua_pop(L, 1);
+  }
+  if (budget) {
+    sandbox->budget = callers;
+    sandbox->stop = stop;
+  }
+  return status == LUA_OK;
+}
+
+/* "lib.aim", "lib/aim" and "lib/aim.lua" are one module. No spelling leads out of the script folders. */
+bool sk_module_file_name(const char *name, char file[SK_MAX_PATH]) {
+  size_t length = strlen(name) - (sk_path_ends_with(name, ".lua") ? strlen(".lua") : 0);
+  bool part_is_empty = true;
+  for (size_t i = 0; i <= length; i++) {
+    bool ends_part = i == length || name[i] == '.' || name[i] == '/' || name[i] == '\\';
+    if ((ends_part && part_is_empty) || name[i] == ':' || i > SK_MAX_NAME_LENGTH) return false;
+    file[i] = name[i];
+    if (ends_part) file[i] = '/';
+    part_is_empty = ends_part;
+  }
+  memcpy(file + length, ".lua", sizeof ".lua");
+  return true;
+}
+
+SkModule *sk_module_named(lua_State *L, const char *name) {
+  SkScript *script = sk_script_of(L);
+  char file[SK_MAX_PATH];
+  if (!sk_module_file_name(name, file)) {
+    sk_raise(L, "'%.300s' is not a script's name: it must lie inside the script folders, like \"aim\" or \"lib.aim\"",
+             name);
+  }
+  sk_sandbox_charge(L, (int64_t)script->modules.count);
+  SK_EACH (SkModule *, module, script->modules) {
+    if (strcmp((*module)->name, file) == 0) return *module;
+  }
+  sk_sandbox_charge(L, SK_COST_FILE);
+  if (script->modules.count == MAX_MODULES) sk_raise(L, "too many script files: a world may ask for %d", MAX_MODULES);
+  if (!SK_RESERVE(script->memory, script->modules, script->modules.count + 1)) sk_check_memory(L);
+  SkModule *module = sk_mem_alloc(script->memory, sizeof *module);
+  char *copy = module ? sk_text_copy(script->memory, file, strlen(file)) : NULL;
+  if (!copy) {
+    sk_mem_free(script->memory, module, sizeof *module);
+    sk_raise(L, "out of memory");
+  }
+  *module = (SkModule){.name = copy, .value = LUA_NOREF};
+  return script->modules.items[script->modules.count++] = module;
+}
+
+SkSource *sk_module_search(SkScript *script, const SkModule *module, bool afresh) {
+  return sk_source_search(script->sources, script->scene.source ? script->folder : NULL, module->name,
+                          script->scene.source, afresh);
+}
+
+void sk_module_add_need(SkScript *script, SkModule *needer, SkModule *module) {
+  if (!needer || needer == module) return;
+  SK_EACH (SkModule *, known, needer->needs) {
+    if (*known == module) return;
+  }
+  SK_PUSH(script->memory, needer->needs, module);
+}
+
+void sk_module_note_need(SkScript *script, SkModule *module) {
+  sk_module_add_need(script,
+                     script->module  ? script->module
+                     : script->agent ? script->agent->behaviour->module
+                                     : NULL,
+                     module);
+}
+
+void sk_module_set_error(SkScript *script, SkModule *module, const SkError *error) {
+  if (!error) {
+    sk_mem_free(script->memory, module->error, sizeof *error);
+    module->error = NULL;
+    return;
+  }
+  if (!module->error) module->error = sk_mem_alloc(script->memory, sizeof *error);
+  if (module->error) *module->error = *error;
+}
+
+static bool explain_absence(SkScript *script, const SkModule *module, SkError *error) {
+  char wrong[SK_MAX_PATH], room[SK_MAX_PATH];
+  (void)snprintf(wrong, sizeof wrong, "%.*s", (int)(strlen(module->name) - strlen(".lua")), module->name);
+  SkSuggestion suggestion = {.wrong = wrong};
+  sk_sources_suggest(script->sources, script->scene.source ? script->folder : NULL, &suggestion, room);
+  SK_EACH_ENTRY (entry, script->behaviours) sk_suggestion_offer(&suggestion, sk_text_of(script, (SkName)entry->key));
+  bool close = sk_suggestion_is_close(&suggestion);
+  return sk_fail(error, SKULK_NOT_FOUND,
+                 "unknown type or module '%s': there is no %s in the scene's folder, on the script path or among the "
+                 "bundled scripts%s%s%s",
+                 wrong, module->name, close ? "; did you mean '" : "", close ? suggestion.best : "", close ? "'?" : "");
+}
+
+/* Runs a module's file and pushes what it returns. */
+static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const SkBudget *budget, SkError *error) {
+  SkScript *script = sk_script_of(L);
+  const SkSource *source = sk_source_needed(script->sources, module->source->path, error);
+  /* Not on the caller's budget: if that ran out here, the file would stay failed for everyone. */
+  SkBudget callers = script->sandbox.budget;
+  script->sandbox.budget = (SkBudget){INT64_MAX, INT64_MAX};
+  bool compiled =
+      source && sk_sandbox_compile(L, source->path, (const char *)source->text.items, source->text.count, error);
+  script->sandbox.budget = callers;
+  if (!compiled) return false;
+  SkModule *outer = script->module;
+  SkRandom *outer_random = script->random;
+  bool outer_may_build = script->may_build;
+  /* Its own stream, so that what it draws does not depend on who happens to load it. */
+  SkRandom random = sk_random_stream(script->sim->options->seed, sk_hash_bytes(0, module->name, strlen(module->name)));
+  script->module = module;
+  script->may_build = may_build;
+  script->random = may_build ? &script->scene_random : &random;
+  bool ran = sk_call_apart(L, 0, budget, error);
+  script->module = outer;
+  script->may_build = outer_may_build;
+  script->random = outer_random;
+  return ran;
+}
+
+bool sk_module_load(lua_State *L, SkModule *module, bool for_scene, SkError *error) {
+  SkScript *script = sk_script_of(L);
+  if (module->status == SK_MODULE_LOADING)
+    return sk_fail(error, SKULK_SCRIPT_ERROR, "%s requires itself, through the files that it requires", module->name);
+  if (module->status == SK_MODULE_FAILED && module->error) *error = *module->error;
+  if (module->status != SK_MODULE_UNLOADED)
+    return module->status == SK_MODULE_LOADED || (!module->error && sk_fail_memory(error));
+
+  module->source = sk_module_search(script, module, false);
+  module->version = module->source ? module->source->version : 0;
+  module->status = SK_MODULE_LOADING;
+  SkBudget budget = sk_turn_budget(script);
+  bool loaded = module->source ? run_top_level(L, module, for_scene, for_scene ? NULL : &budget, error)
+                               : explain_absence(script, module, error);
+  module->status = loaded ? SK_MODULE_LOADED : SK_MODULE_FAILED;
+  if (loaded) module->value = luaL_ref(L, LUA_REGISTRYINDEX);
+  sk_module_set_error(script, module, loaded ? NULL : error);
+  return loaded;
+}
+
+int sk_require(lua_State *L) {
+  SkScript *script = sk_script_of(L);
+  SkModule *module = sk_module_named(L, sk_check_text(L, 1, "the module's name"));
+  sk_module_note_need(script, module);
+  SkError error;
+  if (!sk_module_load(L, module, script->may_build && script->module, &error)) sk_raise_error(L, &error);
+  if (module->value == LUA_REFNIL) {
+    lua_pushboolean(L, true);
+  } else {
+    sk_push_ref(L, module->value);
+  }
+  return 1;
+}
+
+const SkSource *sk_data_file(SkScript *script, const char *path, SkError *error) {
+  const SkSource *source = sk_source(script->sources, path);
+  bool known = false;
+  SK_EACH (SkDataFile, file, script->data_files) {
+    if (file->source != source) continue;
+    known = true;
+    file->version = source->version;
+  }
+  if (source && !known)
+    SK_PUSH(script->memory, script->data_files, (SkDataFile){source, source->exists ? source->version : 0});
+  return sk_source_needed(script->sources, path, error);
+}
+
+bool sk_looks_like_a_behaviour(lua_State *L, int index) {
+  static const char *const keys[] = {"states", "initial", "body", "sensors", "params", "on", "tags", "mem"};
+  bool found = false;
+  for (size_t i = 0; lua_istable(L, index) && i < SK_COUNT_OF(keys); i++) {
+    found |= sk_push_field(L, index, keys[i]) != LUA_TNIL;
+    lua_pop(L, 1);
+  }
+  return found;
+}
+
+static void check_as_behaviour(lua_State *L, const char *path, int index) {
+  char type[SK_MAX_NAME_LENGTH + 1];
+  const char *name = sk_path_name(path);
+  (void)snprintf(type, sizeof type, "%.*s", (int)strcspn(name, "."), name);
+  SkBehaviour *behaviour = sk_behaviour_define(L, type, index, &sk_script_of(L)->scene, true);
+  lua_pushnil(L);
+  sk_push_params(L, behaviour, lua_gettop(L));
+  sk_behaviour_rig(L, behaviour, lua_gettop(L), 0);
+}
+
+bool sk_script_load_scene(lua_State *L, const char *path, bool checking, SkError *error) {
+  SkScript *script = sk_script_of(L);
+  SkModule *scene = &script->scene;
+  scene->source = sk_source_needed(script->sources, path, error);
+  if (!scene->source) return false;
+  scene->name = scene->source->path;
+  scene->version = scene->source->version;
+  sk_path_folder(script->folder, scene->name);
+  if (sk_level_is_map(path)) return sk_map_load(L, &(SkMapJob){.path = scene->name, .adding = true}, error);
+  const skulk_options *options = script->sim->options;
+  SkBudget budget = {(int64_t)options->scene_work, (int64_t)options->turn_bytes * SCENE_TURNS_OF_BYTES};
+  if (!run_top_level(L, scene, true, &budget, error)) return false;
+  if (sk_looks_like_a_behaviour(L, lua_gettop(L)) && script->sim->last_id == 0) {
+    if (!checking)
+      return sk_fail_at(error, SKULK_SCRIPT_ERROR, scene->name, 0,
+                        "this is a behaviour, and not a scene; write a scene that calls world:spawn() for it");
+    check_as_behaviour(L, path, lua_gettop(L));
+  }
+  sk_turn_end(L);
+  return true;
+}
+
+static void free_module(SkMemory *memory, SkModule *module) {
+  SK_RELEASE(memory, module->needs);
+  SK_RELEASE(memory, module->old_needs);
+  sk_mem_free(memory, module->error, sizeof *module->error);
+}
+
+void sk_modules_free(SkScript *script) {
+  SK_EACH (SkModule *, module, script->modules) {
+    free_module(script->memory, *module);
+    sk_text_free(script->memory, (*module)->name);
+    sk_mem_free(script->memory, *module, sizeof **module);
+  }
+  free_module(script->memory, &script->scene);
+  SK_RELEASE(script->memory, script->modules);
+  SK_RELEASE(script->memory, script->data_files);
+}

@@ -1,0 +1,60 @@
+/* Moves that find their way round walls. */
+#ifndef SK_SIM_TRIPS_H
+#define SK_SIM_TRIPS_H
+
+#include "nav/atlas.h"
+
+typedef enum SkTripState {
+  SK_TRIP_WAITING,  /* for a search */
+  SK_TRIP_ROUNDING, /* making for `waypoint` */
+  SK_TRIP_STRAIGHT, /* the rest is a plain move */
+  SK_TRIP_NO_PATH
+} SkTripState;
+
+/* Kept beside the movers, in the slot of the same number, so that plain moves do not carry it. */
+typedef struct SkTrip {
+  /* What every tick reads. */
+  SkVec waypoint;
+  SkVec heading; /* to there, from where it was last known to be in sight */
+  double leg;    /* and the distance */
+  SkTripState state;
+  uint32_t ticks_to_look;
+  SkGuide *guide;   /* or null */
+  const SkRig *rig; /* that the guide was chosen for; only compared */
+
+  uint32_t lead_beyond, post_beyond; /* from the waypoint on; SK_NONE if that is the goal */
+  uint32_t lead;                     /* where it last was */
+  uint32_t ticket;                   /* its place in the queue, or 0 */
+  double beyond;                     /* the length of the way from the waypoint on */
+  double remaining;                  /* the length of all of it, when it last looked */
+  SkVec goal;                        /* unless it has a quarry */
+  SkGuide *sought;                   /* one that has yet to spread this far, or null */
+  uint64_t revision;                 /* of the walls when it asked */
+  bool asked_again;
+} SkTrip;
+
+typedef struct SkTicket {
+  uint32_t number, body;
+} SkTicket;
+
+typedef struct SkTrips {
+  SkAtlas atlas;
+  SK_ARRAY(SkTrip) slots;
+  SK_ARRAY(SkTicket) queue; /* searches that did not fit in their tick, oldest first */
+  uint32_t last_ticket;
+} SkTrips;
+
+struct SkSim;
+
+/* Makes room for a body's trip to `goal`, which a pursuit ignores. False with no memory. */
+bool sk_trip_begin(struct SkSim *sim, uint32_t body, SkVec goal);
+void sk_trip_end(struct SkSim *sim, uint32_t body);
+/* Goes on with the searches in the queue. Call it once a tick, before steering. */
+void sk_trips_search(struct SkSim *sim);
+/* Sets the body's velocity for this tick, unless it gives SK_TRIP_STRAIGHT or SK_TRIP_NO_PATH. */
+SkTripState sk_trip_steer(struct SkSim *sim, uint32_t index);
+/* Writes the next corners of its path, and gives how many. */
+size_t sk_trip_corners(const struct SkSim *sim, uint32_t body, SkVec *corners, size_t most);
+void sk_trips_free(struct SkSim *sim);
+
+#endif

@@ -1,0 +1,195 @@
+/* What the sandbox's files share. Nothing outside this folder includes it, but for tests. */
+#ifndef SK_VM_INNER_H
+#define SK_VM_INNER_H
+
+#include <math.h>
+
+#include "vm/heap.h"
+#include "vm/sandbox.h"
+
+/* Instructions between two looks at the budget: a prime, so that the hook meets each instruction of a loop in turn.
+ * And the calls that may be open on one thread. */
+enum { SK_HOOK_PERIOD = 251, SK_MAX_CALL_DEPTH = 50000 };
+
+/* Marks on an object's block. */
+enum {
+  SK_MARK_SEALED = 1,    /* a table that scripts cannot write to */
+  SK_MARK_PROXY = 2,     /* an empty table that stands for its metatable's __index */
+  SK_MARK_COROUTINE = 4, /* a thread that a script made */
+  SK_MARK_DROPPED = 8,   /* a thread stopped over budget: its hook may be off, so it must never run again */
+  SK_MARK_SCANNED = 16   /* a table whose cursor for `next` may be trusted, unless it has gained keys */
+};
+
+/* A thread that is running, or waiting for one that it resumed. These live on the C stack. */
+typedef struct SkRun {
+  lua_State *thread;
+  struct SkRun *outer;
+} SkRun;
+
+typedef enum SkCause {
+  SK_CAUSE_LOOP,
+  SK_CAUSE_CALL,
+  SK_CAUSE_PATTERN,
+  SK_CAUSE_BYTES,
+  SK_CAUSE_RECURSION,
+  SK_CAUSE_CALL_CHAIN
+} SkCause;
+
+/* Where the budget ran out, noted before any pcall unwinds the frames. */
+typedef struct SkTrip {
+  bool recorded;
+  SkCause cause;
+  SkError error;
+  SkBuffer traceback;
+} SkTrip;
+
+typedef struct SkPacing {
+  size_t allocated; /* bytes since the last tick */
+  size_t rate;      /* bytes in a usual tick */
+  size_t backlog;   /* bytes of bursts, still to be paid for */
+  size_t owed;      /* less than the collector's smallest step */
+  bool started;
+} SkPacing;
+
+/* The last request that was charged for. */
+typedef struct SkRequest {
+  size_t size;
+  int64_t work_left;
+  int doublings; /* of a stack, in a row, with nothing else done between */
+} SkRequest;
+
+typedef struct SkSandboxInner {
+  SkRun *run; /* null outside a turn */
+  lua_KContext cancellations;
+  SkPacing pacing;
+  SkRequest last_request;
+  uint64_t serial;
+  void *string_table; /* it grows when the collector is late, so it is not charged for */
+  size_t opening_calls;
+  bool opening, seed_pinned, names_hidden, sees_new_keys, reads_code, has_cursors;
+  unsigned operations_seen; /* while probing */
+  uintptr_t first_close;    /* the C stack's depth at the outermost coroutine.close, or 0 */
+  lua_Integer labels;
+  const unsigned char *collector_phase; /* null if it was not found */
+  void *state_block;
+  size_t state_size;
+  SK_ARRAY(char *) paths; /* of all that was compiled */
+  SkHeap heap;
+  SkTrip trip;
+} SkSandboxInner;
+
+/* Fixed places in the registry. */
+typedef enum SkSlot {
+  SK_SLOT_GLOBALS,
+  SK_SLOT_CURSORS,
+  SK_SLOT_LABELS,
+  SK_SLOT_RANKS,
+  SK_SLOT_MODE_NAME,
+  SK_SLOT_UNUSED_NAME
+} SkSlot;
+
+static inline const void *sk_slot_key(lua_State *L, SkSlot slot) { return (char *)sk_sandbox_of(L)->inner + slot; }
+static inline int sk_slot_push(lua_State *L, SkSlot slot) {
+  return lua_rawgetp(L, LUA_REGISTRYINDEX, sk_slot_key(L, slot));
+}
+static inline void sk_slot_set(lua_State *L, SkSlot slot) { lua_rawsetp(L, LUA_REGISTRYINDEX, sk_slot_key(L, slot)); }
+
+/* For tables, and functions other than light C ones. */
+static inline SkBlock *sk_block_at(lua_State *L, int index) { return sk_block_of(lua_topointer(L, index)); }
+static inline SkBlock *sk_block_of_thread(lua_State *thread) { return sk_block_of(lua_getextraspace(thread)); }
+
+/* The sign of a NaN differs between processors, and shows when it is printed. */
+static inline double sk_plain_nan(double number) { return isnan(number) ? (double)NAN : number; }
+
+static inline void sk_plain_nan_at(lua_State *L, int index) {
+  if (lua_type(L, index) != LUA_TNUMBER || !isnan(lua_tonumber(L, index))) return;
+  lua_pushnumber(L, (double)NAN);
+  lua_replace(L, index);
+}
+
+/* allocator.c */
+void *sk_allocator(void *user, void *block, size_t old_size, size_t new_size);
+void sk_collector_open(lua_State *L);
+
+/* budget.c */
+static inline bool sk_over_budget(const SkSandbox *sandbox) { return sandbox->stop > SK_STOP_CANCEL; }
+void sk_budget_hook(lua_State *L, lua_Debug *frame);
+/* Stops the turn at its next instruction. It touches no Lua stack, so the allocator may call it. */
+void sk_budget_trip(SkSandbox *sandbox, SkStop stop, SkCause cause);
+void sk_budget_spend(lua_State *L, int64_t work, SkCause cause);
+/* A function that catches errors takes a ticket first, and shows it afterwards: that raises if a stop came between. */
+lua_KContext sk_stop_ticket(lua_State *L);
+bool sk_stop_since(lua_State *L, lua_KContext ticket);
+int sk_stop_raise(lua_State *L);
+int sk_stop_resume(lua_State *thread, lua_State *from, int arg_count, int *result_count);
+
+/* describe.c */
+int sk_call_depth(lua_State *thread);
+void sk_trip_record(SkSandbox *sandbox);
+/* Fills `error` from a Lua message. `path` and `line` are the place to give if the message names none. */
+void sk_describe_text(SkSandbox *sandbox, const char *text, size_t length, const char *path, int line, SkError *error);
+
+/* internals.c */
+bool sk_internals_pin_seed(SkSandbox *sandbox);
+bool sk_internals_is_sweeping(const SkSandbox *sandbox);
+bool sk_internals_hide_metamethods(lua_State *L);
+bool sk_internals_probe_tables(lua_State *L);
+void sk_internals_watch_keys(lua_State *L, int index);
+bool sk_internals_gained_keys(lua_State *L, int index);
+
+/* An instruction whose cost can depend on its operands. These are numbered as for lua_getlocal(). */
+typedef enum SkOperation { SK_DOES_OTHER, SK_DOES_COMPARE, SK_DOES_INDEX, SK_DOES_VARARGS, SK_DOES_CONCAT } SkOperation;
+typedef struct SkInstruction {
+  SkOperation operation;
+  int first, second; /* the two values compared, the first and last joined, or the key alone */
+} SkInstruction;
+
+bool sk_internals_probe_code(lua_State *L);
+/* In a hook: the instruction that is about to run. */
+SkInstruction sk_internals_instruction(const lua_Debug *frame);
+
+/* globals.c */
+void sk_globals_open(lua_State *L);
+/* Raises if the table at `index` is sealed. */
+void sk_check_writable(lua_State *L, int index);
+/* If the table at `index` is a read-only proxy, puts the table that it stands for in its place. */
+void sk_see_through(lua_State *L, int index);
+
+/* order.c and traversal.c */
+typedef struct SkKey {
+  uint32_t rank, place;
+  union {
+    lua_Integer integer;
+    uint64_t age;
+    const char *text;
+  };
+  union {
+    lua_Number number;
+    size_t length;
+  };
+} SkKey;
+
+SkKey sk_key_at(lua_State *L, int index);
+bool sk_key_before(const SkKey *a, const SkKey *b);
+/* Counts a table's keys, and tells whether they are just 1 to that count. */
+lua_Integer sk_keys_count(lua_State *L, int index, bool *is_sequence);
+void sk_keys_push_sorted(lua_State *L, int index, lua_Integer count);
+void sk_traversal_forget(lua_State *L);
+
+/* Each of these changes the stock library on top of the stack into ours. */
+void sk_library_base(lua_State *L);
+void sk_library_traversal(lua_State *L);
+void sk_library_coroutine(lua_State *L);
+void sk_library_math(lua_State *L);
+void sk_library_string(lua_State *L);
+void sk_library_patterns(lua_State *L);
+void sk_library_table(lua_State *L);
+void sk_library_utf8(lua_State *L);
+
+/* Replaces functions of the library on top of the stack with ones that can call the originals by sk_call_stock(). */
+void sk_library_wrap(lua_State *L, const luaL_Reg *wrappers);
+static inline int sk_call_stock(lua_State *L) { return lua_tocfunction(L, lua_upvalueindex(1))(L); }
+/* A wrapper for a function that reads through its first argument if that is a string. */
+int sk_call_stock_on_text(lua_State *L);
+
+#endif
