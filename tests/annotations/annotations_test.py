@@ -13,7 +13,7 @@ from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-SOURCE = "\n".join(path.read_text() for path in sorted((ROOT / "runtime/script").glob("*.c")))
+SOURCE = "\n".join(path.read_text() for path in sorted((ROOT / "runtime/script").rglob("*.[ch]")))
 
 # Each class, and what comes just before the list of its keys in the bindings.
 KEY_LISTS = {
