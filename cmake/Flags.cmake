@@ -9,6 +9,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wvla)
 # Checks for NaN and equal hashes need exact arithmetic, whatever flags the including project uses.
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
 
+if(SKULK_CHECKS)
+  add_compile_definitions(SKULK_CHECKS=1)
+endif()
 if(SKULK_WERROR)
   add_compile_options(-Werror)
 endif()
