@@ -2,6 +2,7 @@
 #ifndef SK_SCRIPT_INTERNAL_H
 #define SK_SCRIPT_INTERNAL_H
 
+#include "base/assert.h"
 #include "script/script.h"
 
 /* What native work counts for against a turn's budget, in Lua instructions. */
@@ -19,12 +20,6 @@ static inline int sk_push_vec(lua_State *L, SkVec v) {
 }
 
 /* ---- arguments.c: checks that raise errors which teach ---- */
-
-#if defined(__GNUC__)
-#define SK_NORETURN __attribute__((noreturn))
-#else
-#define SK_NORETURN
-#endif
 
 /* Raises, with the calling script's file and line. */
 SK_NORETURN void sk_raise(lua_State *L, const char *format, ...) SK_PRINTF(2, 3);

@@ -1,9 +1,9 @@
 /* Actors in a save: who they are, their data, and how far their scripts had come. */
-#include "script/save/codec.h"
+#include "script/save/parts.h"
 
-void sk_discard_actors(SkCodec *codec) {
-  lua_State *L = codec->L;
-  SkSim *sim = codec->sim;
+void sk_discard_actors(SkSave *save) {
+  lua_State *L = save->L;
+  SkSim *sim = save->sim;
   lua_newtable(L);
   for (uint32_t id = sim->last_id; id > 0; id--) {
     SkAgent *agent = sk_agent_of(sk_actor_by_id(sim, id));
@@ -43,8 +43,8 @@ static bool is_counterpart(lua_State *L, int discarded, const SkActor *saved) {
 
 /* Pushes an actor that is dead and empty so far. Where the scene spawned it, it is that very value, since the scene's
  * locals may hold it. */
-static void make_agent(SkCodec *codec, int discarded, SkActor saved) {
-  lua_State *L = codec->L;
+static void make_agent(SkSave *save, int discarded, SkActor saved) {
+  lua_State *L = save->L;
   lua_rawgeti(L, discarded, saved.id);
   bool reused = is_counterpart(L, discarded, &saved);
   if (!reused && saved.name) {
@@ -57,10 +57,10 @@ static void make_agent(SkCodec *codec, int discarded, SkActor saved) {
     lua_rawseti(L, discarded, agent->actor.id);
   }
   saved.body = SK_NONE;
-  saved.last_tags = sk_tags(&codec->sim->physics, (SkName[]){0}, 0);
+  saved.last_tags = sk_tags(&save->sim->physics, (SkName[]){0}, 0);
   *agent = (SkAgent){.header = {SK_USERDATA_ACTOR, saved.id}, .own_params = true, .buried = true, .anchor = LUA_NOREF};
   agent->actor = saved;
-  sk_push_ref(L, codec->script->actor_metatable);
+  sk_push_ref(L, save->script->actor_metatable);
   lua_setmetatable(L, -2);
   lua_pushnil(L);
   if (saved.name) {
@@ -73,13 +73,13 @@ static void make_agent(SkCodec *codec, int discarded, SkActor saved) {
   sk_check_memory(L);
 }
 
-static void require_type(const SkCodec *codec, const SkActor *actor) {
-  const char *type = sk_text_of(codec->script, actor->type);
-  if (sk_behaviour_exists(codec->L, type)) {
-    sk_behaviour_needed(codec->L, type);
+static void require_type(const SkSave *save, const SkActor *actor) {
+  const char *type = sk_text_of(save->script, actor->type);
+  if (sk_behaviour_exists(save->L, type)) {
+    sk_behaviour_needed(save->L, type);
     return;
   }
-  SkBuffer *harmless = &codec->script->scratch;
+  SkBuffer *harmless = &save->script->scratch;
   harmless->count = 0;
   sk_print_harmless(harmless, type, strlen(type));
   SkError error;
@@ -87,93 +87,94 @@ static void require_type(const SkCodec *codec, const SkActor *actor) {
           "actor %u of the save has the type '%s', which no longer exists: the scene does not define it, and no script "
           "has that name",
           actor->id, sk_buffer_string(harmless));
-  sk_raise_error(codec->L, &error);
+  sk_raise_error(save->L, &error);
 }
 
 /* What an edited scene spawns beside the saved actors stays dead, under ids that nobody else has. */
-static void renumber_leftovers(SkCodec *codec, int discarded) {
-  lua_State *L = codec->L;
-  uint32_t saved_last = codec->last_id;
-  for (uint32_t id = 1; id <= codec->sim->last_id; id++, lua_pop(L, 2)) {
+static void renumber_leftovers(SkSave *save, int discarded) {
+  lua_State *L = save->L;
+  uint32_t saved_last = save->last_id;
+  for (uint32_t id = 1; id <= save->sim->last_id; id++, lua_pop(L, 2)) {
     lua_rawgeti(L, discarded, id);
     SkAgent *agent = sk_to_agent(L, -1);
-    bool taken = lua_rawgeti(L, codec->actors, id) != LUA_TNIL || id > saved_last;
-    if (agent && taken) agent->header.order = agent->actor.id = agent->actor.family = ++codec->last_id;
+    bool taken = lua_rawgeti(L, save->actors, id) != LUA_TNIL || id > saved_last;
+    if (agent && taken) agent->header.order = agent->actor.id = agent->actor.family = ++save->last_id;
   }
 }
 
-lua_Integer sk_code_roll(SkCodec *codec, int objects, int discarded) {
-  lua_State *L = codec->L;
+lua_Integer sk_code_roll(SkSave *save, int objects, int discarded) {
+  lua_State *L = save->L;
   lua_Integer count = 0;
   for (uint32_t last = 0;; lua_pop(L, 1)) {
     lua_rawgeti(L, objects, count + 1);
     const SkAgent *agent = sk_to_agent(L, -1);
-    if (!sk_code_flag(codec, agent != NULL)) break;
+    if (!sk_code_flag(&save->codec, agent != NULL)) break;
     count++;
     SkActor saved = agent ? agent->actor : (SkActor){0};
-    saved.id = sk_code_u32(codec, saved.id, codec->last_id, "an actor's id");
-    saved.type = sk_code_name(codec, saved.type, 0, "an actor's type");
-    saved.name = sk_code_text(codec, saved.name, SK_MAX_NAME_LENGTH, "an actor's name");
-    sk_code_require(codec, saved.id > last, "an actor's id");
+    saved.id = sk_code_u32(&save->codec, saved.id, save->last_id, "an actor's id");
+    saved.type = sk_code_name(&save->codec, saved.type, 0, "an actor's type");
+    saved.name = sk_code_text(&save->codec, saved.name, SK_MAX_NAME_LENGTH, "an actor's name");
+    sk_code_require(&save->codec, saved.id > last, "an actor's id");
     last = saved.id;
-    bool lives = sk_code_flag(codec, sk_actor_lives(&saved));
-    if (!codec->reading) continue;
+    bool lives = sk_code_flag(&save->codec, sk_actor_lives(&saved));
+    if (!save->codec.reading) continue;
     /* Before world.mem is restored, since a file's top level may write to it. */
-    if (lives) require_type(codec, &saved);
-    make_agent(codec, discarded, saved);
+    if (lives) require_type(save, &saved);
+    make_agent(save, discarded, saved);
     sk_to_agent(L, -1)->buried = !lives;
     lua_pushvalue(L, -1);
     lua_rawseti(L, objects, count);
-    lua_rawseti(L, codec->actors, saved.id);
+    lua_rawseti(L, save->actors, saved.id);
   }
   lua_pop(L, 1);
-  if (codec->reading) renumber_leftovers(codec, discarded);
+  if (save->codec.reading) renumber_leftovers(save, discarded);
   return count;
 }
 
-static int code_user_value(SkCodec *codec, int self, int which, const char *label) {
-  lua_getiuservalue(codec->L, self, which);
-  sk_code_value(codec, label);
-  int type = lua_type(codec->L, -1);
-  lua_setiuservalue(codec->L, self, which);
+static int code_user_value(SkSave *save, int self, int which, const char *label) {
+  lua_getiuservalue(save->L, self, which);
+  sk_code_value(save, label);
+  int type = lua_type(save->L, -1);
+  lua_setiuservalue(save->L, self, which);
   return type;
 }
 
-static void code_remains(SkCodec *codec, int self, SkAgent *agent) {
-  lua_State *L = codec->L;
+static void code_remains(SkSave *save, int self, SkAgent *agent) {
+  lua_State *L = save->L;
   SkActor *actor = &agent->actor;
-  actor->last_position = sk_code_vec(codec, actor->last_position, SK_SAVED_COORDINATE, "a position");
-  actor->last_velocity = sk_code_vec(codec, actor->last_velocity, SK_SAVED_SPEED, "a velocity");
-  actor->last_facing = sk_code_number(codec, actor->last_facing, SK_MAX_ANGLE, "an angle");
+  actor->last_position = sk_code_vec(&save->codec, actor->last_position, SK_SAVED_COORDINATE, "a position");
+  actor->last_velocity = sk_code_vec(&save->codec, actor->last_velocity, SK_SAVED_SPEED, "a velocity");
+  actor->last_facing = sk_code_number(&save->codec, actor->last_facing, SK_MAX_ANGLE, "an angle");
   SkName tags[SK_MAX_TAGS];
-  size_t count = sk_code_count(codec, actor->last_tags->count, SK_MAX_TAGS, "the count of tags");
+  size_t count = sk_code_count(&save->codec, actor->last_tags->count, SK_MAX_TAGS, "the count of tags");
   for (size_t i = 0; i < count; i++)
-    tags[i] = sk_code_name(codec, codec->reading ? 0 : actor->last_tags->names[i], 0, "a tag");
-  const SkTags *set = codec->reading ? sk_tags(&codec->sim->physics, tags, count) : actor->last_tags;
-  sk_code_require(codec, set, "a set of tags");
+    tags[i] = sk_code_name(&save->codec, save->codec.reading ? 0 : actor->last_tags->names[i], 0, "a tag");
+  const SkTags *set = save->codec.reading ? sk_tags(&save->sim->physics, tags, count) : actor->last_tags;
+  sk_code_require(&save->codec, set, "a set of tags");
   actor->last_tags = set;
-  sk_code_require(codec, code_user_value(codec, self, SK_VALUE_PARAMS, "params") == LUA_TTABLE, "an actor's params");
-  agent->own_params = sk_code_flag(codec, agent->own_params);
-  if (!sk_code_flag(codec, actor->held_until != 0)) return;
-  int64_t held_until = sk_code_due(codec, actor->held_until, 0, "a dead actor's stay");
-  if (!codec->reading) return;
+  sk_code_require(&save->codec, code_user_value(save, self, SK_VALUE_PARAMS, "params") == LUA_TTABLE,
+                  "an actor's params");
+  agent->own_params = sk_code_flag(&save->codec, agent->own_params);
+  if (!sk_code_flag(&save->codec, actor->held_until != 0)) return;
+  int64_t held_until = sk_code_due(&save->codec, actor->held_until, sk_now(save->script), "a dead actor's stay");
+  if (!save->codec.reading) return;
   sk_agent_hold(L, self);
   sk_check_memory(L);
   actor->held_until = held_until;
 }
 
 /* Leaves the spawn's table, or nil, on the stack. */
-static void code_spawn(SkCodec *codec, int self) {
+static void code_spawn(SkSave *save, int self) {
   static const char *const keys[] = {"params", "tags"};
-  lua_State *L = codec->L;
+  lua_State *L = save->L;
   lua_getiuservalue(L, self, SK_VALUE_SPAWN);
   int spawn = lua_gettop(L);
   for (size_t i = 0; i < SK_COUNT_OF(keys); i++, lua_settop(L, spawn)) {
     if (lua_istable(L, spawn)) sk_push_field(L, spawn, keys[i]);
     lua_settop(L, spawn + 1);
-    sk_code_value(codec, keys[i]);
-    if (!codec->reading || lua_isnil(L, -1)) continue;
-    sk_code_require(codec, lua_istable(L, -1) || (i > 0 && lua_type(L, -1) == LUA_TSTRING), "an actor's spawn");
+    sk_code_value(save, keys[i]);
+    if (!save->codec.reading || lua_isnil(L, -1)) continue;
+    sk_code_require(&save->codec, lua_istable(L, -1) || (i > 0 && lua_type(L, -1) == LUA_TSTRING), "an actor's spawn");
     if (lua_isnil(L, spawn)) {
       lua_newtable(L);
       lua_copy(L, -1, spawn);
@@ -184,13 +185,13 @@ static void code_spawn(SkCodec *codec, int self) {
 }
 
 /* As a spawn does, with no event. */
-static void bring_to_life(SkCodec *codec, int self, int spawn, SkVec position) {
-  lua_State *L = codec->L;
+static void bring_to_life(SkSave *save, int self, int spawn, SkVec position) {
+  lua_State *L = save->L;
   SkAgent *agent = sk_to_agent(L, self);
   SkActor *actor = &agent->actor, saved = *actor;
   SkError error;
-  if (!sk_sim_has_room(codec->sim, NULL, &error)) sk_raise_error(L, &error);
-  SkBehaviour *behaviour = sk_behaviour_needed(L, sk_text_of(codec->script, actor->type));
+  if (!sk_sim_has_room(save->sim, NULL, &error)) sk_raise_error(L, &error);
+  SkBehaviour *behaviour = sk_behaviour_needed(L, sk_text_of(save->script, actor->type));
   const SkTags *tags = sk_spawn_tags(L, behaviour, spawn);
   sk_fill_mem(L, behaviour, self);
   bool own_params = sk_push_params(L, behaviour, spawn);
@@ -200,7 +201,7 @@ static void bring_to_life(SkCodec *codec, int self, int spawn, SkVec position) {
   lua_pushvalue(L, self);
   agent->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
   actor->home = position;
-  if (!sk_actor_add(codec->sim, actor, rig, tags)) sk_raise(L, "out of memory");
+  if (!sk_actor_add(save->sim, actor, rig, tags)) sk_raise(L, "out of memory");
   agent->behaviour = behaviour;
   behaviour->references++;
   actor->home = saved.home;
@@ -209,177 +210,180 @@ static void bring_to_life(SkCodec *codec, int self, int spawn, SkVec position) {
 }
 
 /* Only what the script changed is kept, so that edited defaults reach the rest. */
-static void code_changes_to_defaults(SkCodec *codec, int self, int spawn) {
-  lua_State *L = codec->L;
+static void code_changes_to_defaults(SkSave *save, int self, int spawn) {
+  lua_State *L = save->L;
   const SkAgent *agent = sk_to_agent(L, self);
   int top = lua_gettop(L);
   lua_getiuservalue(L, self, SK_VALUE_MEM);
   sk_push_ref(L, agent->behaviour->mem);
-  sk_code_changes(codec, top + 1, top + 2, top + 2, false, "mem");
+  sk_code_changes(save, top + 1, top + 2, top + 2, false, "mem");
   lua_settop(L, top);
-  if (!sk_code_flag(codec, agent->own_params)) return;
+  if (!sk_code_flag(&save->codec, agent->own_params)) return;
   lua_getfield(L, self, "params");
   sk_push_ref(L, agent->behaviour->params);
   if (lua_istable(L, spawn)) sk_push_field(L, spawn, "params");
   lua_settop(L, top + 3);
-  sk_code_changes(codec, top + 1, top + 2, top + 3, true, "params");
+  sk_code_changes(save, top + 1, top + 2, top + 3, true, "params");
   lua_settop(L, top);
 }
 
-static void code_timer(SkCodec *codec, SkAgent *agent, const SkTask *timer) {
-  SkName event = sk_code_name(codec, timer->name, SK_NAME_PASSING, "a timer's name");
-  int64_t due = sk_code_due(codec, timer->alarm.due, 1, "a timer");
-  uint32_t order = sk_code_u32(codec, (uint32_t)timer->alarm.order, UINT32_MAX, "a timer's order");
-  if (!codec->reading) return;
+static void code_timer(SkSave *save, SkAgent *agent, const SkTask *timer) {
+  SkName event = sk_code_name(&save->codec, timer->name, SK_NAME_PASSING, "a timer's name");
+  int64_t due = sk_code_due(&save->codec, timer->alarm.due, sk_now(save->script) + 1, "a timer");
+  uint32_t order = sk_code_u32(&save->codec, (uint32_t)timer->alarm.order, UINT32_MAX, "a timer's order");
+  if (!save->codec.reading) return;
   agent->created = order;
-  sk_set_named_timer(codec->L, agent, event, due);
+  sk_set_named_timer(save->L, agent, event, due);
 }
 
-static void code_timers(SkCodec *codec, SkAgent *agent) {
-  for (const SkTask *timer = agent->timers.first; timer && !codec->reading; timer = timer->next) {
-    if (timer->kind == SK_TIMER_NAMED && sk_code_flag(codec, true)) code_timer(codec, agent, timer);
+static void code_timers(SkSave *save, SkAgent *agent) {
+  for (const SkTask *timer = agent->timers.first; timer && !save->codec.reading; timer = timer->next) {
+    if (timer->kind == SK_TIMER_NAMED && sk_code_flag(&save->codec, true)) code_timer(save, agent, timer);
   }
-  while (sk_code_flag(codec, false)) code_timer(codec, agent, &(SkTask){0});
+  while (sk_code_flag(&save->codec, false)) code_timer(save, agent, &(SkTask){0});
 }
 
-static void code_credits(SkCodec *codec, SkAgent *agent) {
+static void code_credits(SkSave *save, SkAgent *agent) {
   SkCredit credits[SK_MAX_CREDITS];
-  size_t count = codec->reading ? 0 : sk_credits_preview(codec->script, agent, credits);
-  count = sk_code_count(codec, count, SK_MAX_CREDITS, "the count of waits");
+  size_t count = save->codec.reading ? 0 : sk_credits_preview(save->script, agent, credits);
+  count = sk_code_count(&save->codec, count, SK_MAX_CREDITS, "the count of waits");
   for (size_t i = 0; i < count; i++) {
-    SkCredit credit = codec->reading ? (SkCredit){.claimable = true} : credits[i];
-    credit.name = sk_code_name(codec, credit.name, SK_NAME_PASSING, "a wait's name");
-    credit.task = sk_code_u32(codec, credit.task, UINT32_MAX, "a wait's task");
-    credit.unfinished = sk_code_flag(codec, credit.unfinished);
-    credit.ticks = (int64_t)sk_code_uint(codec, (uint64_t)credit.ticks, SK_SAVED_TICKS, "a wait's time");
-    if (codec->reading) SK_PUSH(codec->script->memory, agent->credits, credit);
+    SkCredit credit = save->codec.reading ? (SkCredit){.claimable = true} : credits[i];
+    credit.name = sk_code_name(&save->codec, credit.name, SK_NAME_PASSING, "a wait's name");
+    credit.task = sk_code_u32(&save->codec, credit.task, UINT32_MAX, "a wait's task");
+    credit.unfinished = sk_code_flag(&save->codec, credit.unfinished);
+    credit.ticks = (int64_t)sk_code_uint(&save->codec, (uint64_t)credit.ticks, SK_SAVED_TICKS, "a wait's time");
+    if (save->codec.reading) SK_PUSH(save->script->memory, agent->credits, credit);
   }
 }
 
 /* With its value on the stack. */
-static SkBookmark code_bookmark(SkCodec *codec, SkBookmark mark) {
-  mark.kind = (SkBookmarkKind)sk_code_uint(codec, mark.kind, SK_BOOKMARK_RESULT, "a bookmark");
+static SkBookmark code_bookmark(SkSave *save, SkBookmark mark) {
+  mark.kind = (SkBookmarkKind)sk_code_uint(&save->codec, mark.kind, SK_BOOKMARK_RESULT, "a bookmark");
   if (mark.kind <= SK_BOOKMARK_AWAIT) {
-    mark.order = sk_code_u32(codec, mark.order, UINT32_MAX, "a task's order");
+    mark.order = sk_code_u32(&save->codec, mark.order, UINT32_MAX, "a task's order");
     return mark;
   }
-  mark.call = sk_code_bits(codec, mark.call);
-  mark.due = sk_code_due(codec, mark.due, 0, "a bookmark's time");
-  mark.progress = fabs(sk_code_number(codec, mark.progress, SK_SAVED_PROGRESS, "a route's progress"));
-  mark.ticks = (uint16_t)sk_code_uint(codec, mark.ticks, UINT16_MAX, "a move's patience");
-  mark.headway = sk_code_number(codec, mark.headway, SK_SAVED_SPEED * UINT16_MAX, "a move's headway");
-  mark.succeeded = sk_code_flag(codec, mark.succeeded);
-  sk_code_value(codec, "a result");
-  mark.steers = sk_code_flag(codec, mark.steers);
+  mark.call = sk_code_bits(&save->codec, mark.call);
+  mark.due = sk_code_due(&save->codec, mark.due, sk_now(save->script), "a bookmark's time");
+  mark.progress = fabs(sk_code_number(&save->codec, mark.progress, SK_SAVED_PROGRESS, "a route's progress"));
+  mark.ticks = (uint16_t)sk_code_uint(&save->codec, mark.ticks, UINT16_MAX, "a move's patience");
+  mark.headway = sk_code_number(&save->codec, mark.headway, SK_SAVED_SPEED * UINT16_MAX, "a move's headway");
+  mark.succeeded = sk_code_flag(&save->codec, mark.succeeded);
+  sk_code_value(save, "a result");
+  mark.steers = sk_code_flag(&save->codec, mark.steers);
   if (!mark.steers) return mark;
-  mark.velocity = sk_code_vec(codec, mark.velocity, SK_SAVED_SPEED, "a velocity");
-  mark.ticks_left = (int64_t)sk_code_uint(codec, (uint64_t)mark.ticks_left, INT64_MAX, "a steering's time");
-  mark.least_left = sk_code_number(codec, mark.least_left, INFINITY, "a steering's progress");
-  mark.seconds_stalled = sk_code_number(codec, mark.seconds_stalled, SK_MAX_SECONDS, "a steering's progress");
+  mark.velocity = sk_code_vec(&save->codec, mark.velocity, SK_SAVED_SPEED, "a velocity");
+  mark.ticks_left = (int64_t)sk_code_uint(&save->codec, (uint64_t)mark.ticks_left, INT64_MAX, "a steering's time");
+  mark.least_left = sk_code_number(&save->codec, mark.least_left, INFINITY, "a steering's progress");
+  mark.seconds_stalled = sk_code_number(&save->codec, mark.seconds_stalled, SK_MAX_SECONDS, "a steering's progress");
   return mark;
 }
 
-static void write_bookmark(lua_State *L, void *codec, SkBookmark mark) {
-  if (!sk_bookmark_is_stale(sk_script_of(L), &mark) && sk_code_flag(codec, true)) code_bookmark(codec, mark);
+static void write_bookmark(lua_State *L, void *user, SkBookmark mark) {
+  SkSave *save = user;
+  if (!sk_bookmark_is_stale(sk_script_of(L), &mark) && sk_code_flag(&save->codec, true)) code_bookmark(save, mark);
   lua_pop(L, 1);
 }
 
-static void code_bookmarks(SkCodec *codec, SkAgent *agent) {
-  lua_State *L = codec->L;
+static void code_bookmarks(SkSave *save, SkAgent *agent) {
+  lua_State *L = save->L;
   for (const SkBookmark *mark = agent->bookmarks; mark; mark = mark->next) {
     sk_push_ref(L, mark->value);
-    write_bookmark(L, codec, *mark);
+    write_bookmark(L, save, *mark);
   }
-  sk_bookmarks_survey(L, agent, write_bookmark, codec);
-  while (sk_code_flag(codec, false)) {
+  sk_bookmarks_survey(L, agent, write_bookmark, save);
+  while (sk_code_flag(&save->codec, false)) {
     lua_pushnil(L);
-    sk_bookmark_add(L, agent, code_bookmark(codec, (SkBookmark){0}));
+    sk_bookmark_add(L, agent, code_bookmark(save, (SkBookmark){0}));
   }
 }
 
-static void code_fault(SkCodec *codec, SkAgent *agent) {
+static void code_fault(SkSave *save, SkAgent *agent) {
   SkFault fault = agent->fault ? *agent->fault : (SkFault){0};
-  const char *file = sk_code_text(codec, fault.file, SK_MAX_PATH - 1, "a fault");
-  const char *message = sk_code_text(codec, fault.message, SK_MAX_MESSAGE - 1, "a fault");
-  const char *traceback = sk_code_text(codec, fault.traceback, SIZE_MAX, "a fault");
-  uint32_t line = sk_code_u32(codec, (uint32_t)fault.line, INT32_MAX, "a fault's line");
-  agent->faulted_at = (int64_t)sk_code_uint(codec, (uint64_t)agent->faulted_at, SK_SAVED_TICKS, "a fault's tick");
-  agent->overran = sk_code_flag(codec, agent->overran);
-  if (!codec->reading) return;
-  if (codec->edited) {
-    sk_agent_revive(codec->script, agent);
+  const char *file = sk_code_text(&save->codec, fault.file, SK_MAX_PATH - 1, "a fault");
+  const char *message = sk_code_text(&save->codec, fault.message, SK_MAX_MESSAGE - 1, "a fault");
+  const char *traceback = sk_code_text(&save->codec, fault.traceback, SIZE_MAX, "a fault");
+  uint32_t line = sk_code_u32(&save->codec, (uint32_t)fault.line, INT32_MAX, "a fault's line");
+  agent->faulted_at =
+      (int64_t)sk_code_uint(&save->codec, (uint64_t)agent->faulted_at, SK_SAVED_TICKS, "a fault's tick");
+  agent->overran = sk_code_flag(&save->codec, agent->overran);
+  if (!save->codec.reading) return;
+  if (save->edited) {
+    sk_agent_revive(save->script, agent);
     return;
   }
   SkError error;
   sk_fail(&error, SKULK_SCRIPT_ERROR, "%s", message ? message : "");
   memcpy(error.file, file ? file : "", file ? strlen(file) + 1 : 1);
   error.line = (int)line;
-  sk_fault_record(codec->script, agent, &error, traceback ? traceback : "");
+  sk_fault_record(save->script, agent, &error, traceback ? traceback : "");
 }
 
-static void code_script(SkCodec *codec, SkAgent *agent) {
-  lua_State *L = codec->L;
-  SkScript *script = codec->script;
-  if (sk_code_flag(codec, agent->state != NULL)) {
-    agent->since = (int64_t)sk_code_uint(codec, (uint64_t)agent->since, (uint64_t)sk_now(script), "a state's age");
-    agent->enter_owed = sk_code_flag(codec, agent->enter_owed);
-    agent->exit_owed = sk_code_flag(codec, agent->exit_owed);
-    bool restarts = sk_code_flag(codec, agent->run_owed || sk_run_is_unfinished(agent));
-    code_credits(codec, agent);
-    code_bookmarks(codec, agent);
-    if (codec->reading) {
+static void code_script(SkSave *save, SkAgent *agent) {
+  lua_State *L = save->L;
+  SkScript *script = save->script;
+  if (sk_code_flag(&save->codec, agent->state != NULL)) {
+    agent->since =
+        (int64_t)sk_code_uint(&save->codec, (uint64_t)agent->since, (uint64_t)sk_now(script), "a state's age");
+    agent->enter_owed = sk_code_flag(&save->codec, agent->enter_owed);
+    agent->exit_owed = sk_code_flag(&save->codec, agent->exit_owed);
+    bool restarts = sk_code_flag(&save->codec, agent->run_owed || sk_run_is_unfinished(agent));
+    code_credits(save, agent);
+    code_bookmarks(save, agent);
+    if (save->codec.reading) {
       agent->run_owed = restarts;
       agent->run_finished = !restarts;
       agent->state = sk_behaviour_state(agent->behaviour, agent->actor.state);
       if (!agent->state) agent->state = &agent->behaviour->stateless;
     }
-  } else if (codec->reading) {
+  } else if (save->codec.reading) {
     sk_timer_new(L, agent, SK_TIMER_BIRTH, sk_now(script) + 1);
   }
-  code_timers(codec, agent);
-  int64_t paused_until = sk_code_due(codec, agent->actor.paused_until, 0, "a pause");
-  if (codec->reading) sk_agent_pause(L, agent, paused_until - sk_now(script));
-  agent->created = sk_code_u32(codec, agent->created, UINT32_MAX, "a count of tasks");
-  if (sk_code_flag(codec, agent->actor.faulted)) code_fault(codec, agent);
+  code_timers(save, agent);
+  int64_t paused_until = sk_code_due(&save->codec, agent->actor.paused_until, sk_now(save->script), "a pause");
+  if (save->codec.reading) sk_agent_pause(L, agent, paused_until - sk_now(script));
+  agent->created = sk_code_u32(&save->codec, agent->created, UINT32_MAX, "a count of tasks");
+  if (sk_code_flag(&save->codec, agent->actor.faulted)) code_fault(save, agent);
 }
 
-void sk_code_actor(SkCodec *codec, int self) {
-  lua_State *L = codec->L;
+void sk_code_actor(SkSave *save, int self) {
+  lua_State *L = save->L;
   SkAgent *agent = sk_to_agent(L, self);
   SkActor *actor = &agent->actor;
-  actor->state = sk_code_name(codec, actor->state, SK_NAME_OPTIONAL, "a state's name");
-  actor->family = sk_code_u32(codec, actor->family, actor->id, "an actor's family");
-  sk_code_require(codec, actor->family, "an actor's family");
-  actor->home = sk_code_vec(codec, actor->home, SK_MAX_COORDINATE, "an actor's home");
-  actor->random.state = sk_code_bits(codec, actor->random.state);
-  actor->route = sk_code_bits(codec, actor->route);
-  actor->progress = fabs(sk_code_number(codec, actor->progress, SK_SAVED_PROGRESS, "a route's progress"));
-  int mem = code_user_value(codec, self, SK_VALUE_MEM, "mem");
-  sk_code_require(codec, mem == LUA_TNIL || mem == LUA_TTABLE, "an actor's mem");
-  code_user_value(codec, self, SK_VALUE_ARG, "arg");
+  actor->state = sk_code_name(&save->codec, actor->state, SK_NAME_OPTIONAL, "a state's name");
+  actor->family = sk_code_u32(&save->codec, actor->family, actor->id, "an actor's family");
+  sk_code_require(&save->codec, actor->family, "an actor's family");
+  actor->home = sk_code_vec(&save->codec, actor->home, SK_MAX_COORDINATE, "an actor's home");
+  actor->random.state = sk_code_bits(&save->codec, actor->random.state);
+  actor->route = sk_code_bits(&save->codec, actor->route);
+  actor->progress = fabs(sk_code_number(&save->codec, actor->progress, SK_SAVED_PROGRESS, "a route's progress"));
+  int mem = code_user_value(save, self, SK_VALUE_MEM, "mem");
+  sk_code_require(&save->codec, mem == LUA_TNIL || mem == LUA_TTABLE, "an actor's mem");
+  code_user_value(save, self, SK_VALUE_ARG, "arg");
   if (agent->buried) {
-    code_remains(codec, self, agent);
+    code_remains(save, self, agent);
     return;
   }
-  code_spawn(codec, self);
+  code_spawn(save, self);
   int spawn = lua_gettop(L);
-  SkVec position = sk_code_vec(codec, sk_actor_position(codec->sim, actor), SK_SAVED_COORDINATE, "a position");
-  if (codec->reading) bring_to_life(codec, self, spawn, position);
-  code_changes_to_defaults(codec, self, spawn);
+  SkVec position = sk_code_vec(&save->codec, sk_actor_position(save->sim, actor), SK_SAVED_COORDINATE, "a position");
+  if (save->codec.reading) bring_to_life(save, self, spawn, position);
+  code_changes_to_defaults(save, self, spawn);
   lua_pop(L, 1);
-  sk_code_body(codec, actor);
-  code_script(codec, agent);
+  sk_code_body(save, actor);
+  code_script(save, agent);
 }
 
-void sk_resume_actor(SkCodec *codec, SkAgent *agent) {
-  lua_State *L = codec->L;
+void sk_resume_actor(SkSave *save, SkAgent *agent) {
+  lua_State *L = save->L;
   if (!agent->state || !sk_actor_lives(&agent->actor)) return;
   if (agent->state == &agent->behaviour->stateless && (agent->actor.state || agent->behaviour->state_count)) {
     agent->enter_owed = agent->exit_owed = false;
     lua_pushnil(L);
-    sk_request_state(L, agent, agent->behaviour->initial, codec->script->cause_reload);
+    sk_request_state(L, agent, agent->behaviour->initial, save->script->cause_reload);
   }
-  sk_turn_begin(codec->script, agent);
+  sk_turn_begin(save->script, agent);
   sk_agent_settle(L, agent);
   sk_turn_end(L);
 }

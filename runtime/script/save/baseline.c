@@ -1,5 +1,5 @@
 /* What the scene built, to tell it from what play has changed. */
-#include "script/save/codec.h"
+#include "script/save/parts.h"
 
 SkWall *sk_wall_pieces(const SkSim *sim, uint32_t group) {
   const SkKeyed *first = group ? sk_map_find(&sim->physics.walls.first_of_group, group) : NULL;

@@ -1,38 +1,38 @@
 /* The order of a save's parts, and the steps of a load. */
-#include "script/save/codec.h"
+#include "script/save/parts.h"
 
-static void code_clock(SkCodec *codec) {
-  SkSim *sim = codec->sim;
-  sim->clock.tick = (int64_t)sk_code_uint(codec, (uint64_t)sim->clock.tick, SK_SAVED_TICKS, "the tick");
-  sim->physics.step = sk_code_u32(codec, sim->physics.step, UINT32_MAX, "the tick");
-  codec->last_id = sk_code_u32(codec, sim->last_id, SK_MAX_ID, "the last id");
-  codec->script->scene_random.state = sk_code_bits(codec, codec->script->scene_random.state);
+static void code_clock(SkSave *save) {
+  SkSim *sim = save->sim;
+  sim->clock.tick = (int64_t)sk_code_uint(&save->codec, (uint64_t)sim->clock.tick, SK_SAVED_TICKS, "the tick");
+  sim->physics.step = sk_code_u32(&save->codec, sim->physics.step, UINT32_MAX, "the tick");
+  save->last_id = sk_code_u32(&save->codec, sim->last_id, SK_MAX_ID, "the last id");
+  save->script->scene_random.state = sk_code_bits(&save->codec, save->script->scene_random.state);
 }
 
 /* A load runs each file that had been loaded, for the types that it defines. One that has gone matters only if a type
  * is then missing. */
-static void code_file(SkCodec *codec, const SkModule *module) {
-  const char *name = sk_code_text(codec, module ? module->name : NULL, SK_MAX_PATH - 1, "a script's name");
-  uint64_t hash = sk_code_bits(codec, module ? sk_save_source_hash(module->source) : 0);
+static void code_file(SkSave *save, const SkModule *module) {
+  const char *name = sk_code_text(&save->codec, module ? module->name : NULL, SK_MAX_PATH - 1, "a script's name");
+  uint64_t hash = sk_code_bits(&save->codec, module ? sk_save_source_hash(module->source) : 0);
   if (module) return;
   char file[SK_MAX_PATH];
-  sk_code_require(codec, name && sk_module_file_name(name, file), "a script's name");
-  SkModule *now = sk_module_named(codec->L, name);
-  const SkSource *source = sk_module_search(codec->script, now, false);
+  sk_code_require(&save->codec, name && sk_module_file_name(name, file), "a script's name");
+  SkModule *now = sk_module_named(save->L, name);
+  const SkSource *source = sk_module_search(save->script, now, false);
   SkError ignored;
-  if (source) sk_module_load(codec->L, now, false, &ignored);
-  codec->edited |= sk_save_source_hash(source) != hash;
+  if (source) sk_module_load(save->L, now, false, &ignored);
+  save->edited |= sk_save_source_hash(source) != hash;
 }
 
-static void code_files(SkCodec *codec) {
-  const SkScript *script = codec->script;
+static void code_files(SkSave *save) {
+  const SkScript *script = save->script;
   uint64_t scene = sk_save_source_hash(script->scene.source);
-  codec->edited = sk_code_bits(codec, scene) != scene;
-  for (size_t i = 0; i < script->modules.count && !codec->reading; i++) {
+  save->edited = sk_code_bits(&save->codec, scene) != scene;
+  for (size_t i = 0; i < script->modules.count && !save->codec.reading; i++) {
     const SkModule *module = script->modules.items[i];
-    if (module->status == SK_MODULE_LOADED && sk_code_flag(codec, true)) code_file(codec, module);
+    if (module->status == SK_MODULE_LOADED && sk_code_flag(&save->codec, true)) code_file(save, module);
   }
-  while (sk_code_flag(codec, false)) code_file(codec, NULL);
+  while (sk_code_flag(&save->codec, false)) code_file(save, NULL);
 }
 
 static void push_copy(lua_State *L, int reference) { sk_push_ref(L, reference ? reference : LUA_NOREF); }
@@ -49,34 +49,34 @@ static void fill_missing(lua_State *L, int table, int defaults) {
 }
 
 /* Keys that an edited scene adds to world.mem are filled in, as an actor's new defaults are. */
-static void code_world_data(SkCodec *codec) {
-  lua_State *L = codec->L;
+static void code_world_data(SkSave *save) {
+  lua_State *L = save->L;
   int top = lua_gettop(L);
   sk_push_mem(L, NULL);
-  push_copy(L, codec->baseline->mem);
-  if (codec->reading) fill_missing(L, top + 1, top + 2);
-  sk_code_changes(codec, top + 1, top + 2, top + 2, false, "world.mem");
-  sk_push_ref(L, codec->script->world_shown);
-  push_copy(L, codec->baseline->shown);
-  sk_code_changes(codec, top + 3, top + 4, top + 4, true, "world:show");
+  push_copy(L, save->baseline->mem);
+  if (save->codec.reading) fill_missing(L, top + 1, top + 2);
+  sk_code_changes(save, top + 1, top + 2, top + 2, false, "world.mem");
+  sk_push_ref(L, save->script->world_shown);
+  push_copy(L, save->baseline->shown);
+  sk_code_changes(save, top + 3, top + 4, top + 4, true, "world:show");
   lua_settop(L, top);
 }
 
 /* `objects` is an array of the actors by id, and then when writing of the tables by age. Gives the count of actors. */
-static lua_Integer code_world(SkCodec *codec, int objects, int discarded) {
-  lua_State *L = codec->L;
-  code_clock(codec);
-  code_files(codec);
-  lua_Integer actors = sk_code_roll(codec, objects, discarded);
-  sk_code_tables(codec, objects, actors + 1);
-  code_world_data(codec);
-  sk_code_level(codec);
+static lua_Integer code_world(SkSave *save, int objects, int discarded) {
+  lua_State *L = save->L;
+  code_clock(save);
+  code_files(save);
+  lua_Integer actors = sk_code_roll(save, objects, discarded);
+  sk_code_tables(save, objects, actors + 1);
+  code_world_data(save);
+  sk_code_level(save);
   for (lua_Integer i = 1; i <= actors; i++) {
     lua_rawgeti(L, objects, i);
-    sk_code_actor(codec, lua_gettop(L));
+    sk_code_actor(save, lua_gettop(L));
     lua_pop(L, 1);
   }
-  sk_code_relations(codec);
+  sk_code_relations(save);
   sk_check_memory(L);
   return actors;
 }
@@ -87,56 +87,58 @@ static int push_table(lua_State *L) {
 }
 
 static void survey_agent(void *user, SkAgent *agent) {
-  SkCodec *codec = user;
-  sk_agent_push(codec->L, agent);
-  sk_code_value(codec, "");
-  lua_pop(codec->L, 1);
+  SkSave *save = user;
+  sk_agent_push(save->L, agent);
+  sk_code_value(save, "");
+  lua_pop(save->L, 1);
 }
 
-static void survey(SkCodec *codec) {
-  lua_State *L = codec->L;
-  codec->found = push_table(L);
-  codec->holders = push_table(L);
-  codec->keys = push_table(L);
+static void survey(SkSave *save) {
+  lua_State *L = save->L;
+  save->found = push_table(L);
+  save->holders = push_table(L);
+  save->keys = push_table(L);
   lua_pushboolean(L, false);
-  codec->holder = lua_gettop(L);
+  save->holder = lua_gettop(L);
   sk_push_mem(L, NULL);
-  sk_code_value(codec, "world.mem");
-  code_world_data(codec);
-  sk_each_agent(codec->script, survey_agent, codec);
-  SK_EACH (SkActor *, actor, codec->sim->departed) survey_agent(codec, sk_agent_of(*actor));
-  sk_survey_values(codec, sk_code_actor);
-  lua_settop(L, codec->found - 1);
+  sk_code_value(save, "world.mem");
+  code_world_data(save);
+  sk_each_agent(save->script, survey_agent, save);
+  SK_EACH (SkActor *, actor, save->sim->departed) survey_agent(save, sk_agent_of(*actor));
+  sk_survey_values(save, sk_code_actor);
+  lua_settop(L, save->found - 1);
 }
 
 typedef struct Job {
-  SkCodec codec;
+  SkSave save;
   SkBuffer *bytes;
   size_t earlier_events;
 } Job;
 
 static void write_all(Job *job) {
-  SkCodec *codec = &job->codec;
-  survey(codec);
-  sk_sandbox_push_keys(codec->L, codec->tables);
-  codec->out = job->bytes;
-  code_world(codec, lua_gettop(codec->L), 0);
+  SkSave *save = &job->save;
+  save->surveying = true;
+  survey(save);
+  save->surveying = false;
+  sk_sandbox_push_keys(save->L, save->tables);
+  save->codec.out = job->bytes;
+  code_world(save, lua_gettop(save->L), 0);
 }
 
 static void read_all(Job *job) {
-  SkCodec *codec = &job->codec;
-  lua_State *L = codec->L;
-  sk_discard_actors(codec);
+  SkSave *save = &job->save;
+  lua_State *L = save->L;
+  sk_discard_actors(save);
   int discarded = lua_gettop(L), objects = push_table(L);
-  codec->actors = push_table(L);
-  lua_Integer actors = code_world(codec, objects, discarded);
-  sk_code_require(codec, !codec->in.left, "its length");
-  codec->sim->last_id = codec->last_id;
-  codec->sim->outbox->events.count = job->earlier_events;
-  sk_outbox_add(codec->sim, SKULK_EVENT_LOAD, NULL);
-  for (lua_Integer i = 1; i <= actors && !codec->script->heap_full; i++, lua_pop(L, 1)) {
+  save->actors = push_table(L);
+  lua_Integer actors = code_world(save, objects, discarded);
+  sk_code_require(&save->codec, !save->codec.in.left, "its length");
+  save->sim->last_id = save->last_id;
+  save->sim->outbox->events.count = job->earlier_events;
+  sk_outbox_add(save->sim, SKULK_EVENT_LOAD, NULL);
+  for (lua_Integer i = 1; i <= actors && !save->script->heap_full; i++, lua_pop(L, 1)) {
     lua_rawgeti(L, objects, i);
-    sk_resume_actor(codec, sk_to_agent(L, -1));
+    sk_resume_actor(save, sk_to_agent(L, -1));
     sk_check_memory(L);
   }
   sk_turn_end(L);
@@ -145,26 +147,43 @@ static void read_all(Job *job) {
 static int run_job(lua_State *L) {
   Job *job = lua_touserdata(L, 1);
   luaL_checkstack(L, 4 * LUA_MINSTACK, NULL);
-  job->codec.strings = push_table(L);
-  job->codec.tables = push_table(L);
-  (job->codec.reading ? read_all : write_all)(job);
+  job->save.strings = push_table(L);
+  job->save.tables = push_table(L);
+  (job->save.codec.reading ? read_all : write_all)(job);
   return 0;
 }
 
-/* The codec holds memory that a raise would lose. */
+static void refuse(const SkCodec *codec, const char *what) {
+  SkError error;
+  if (!what) {
+    sk_fail_memory(&error);
+  } else if (codec->reading) {
+    sk_fail(&error, SKULK_BAD_FILE, "the save is corrupt: %s is not valid", what);
+  } else {
+    sk_fail(&error, SKULK_LIMIT, "cannot save: %s is out of range", what);
+  }
+  sk_raise_error(((const SkSave *)codec)->L, &error);
+}
+
+/* The job holds memory that a raise would lose. */
 static void run(lua_State *L, Job job) {
   static const SkBaseline nothing;
-  SkCodec *codec = &job.codec;
-  SkScript *script = codec->script = sk_script_of(L);
-  codec->L = L;
-  codec->sim = script->sim;
-  codec->baseline = script->baseline ? script->baseline : &nothing;
+  SkSave *save = &job.save;
+  SkScript *script = save->script = sk_script_of(L);
+  save->L = L;
+  save->codec.memory = script->memory;
+  save->codec.names = script->names;
+  save->codec.format = 1;
+  save->codec.refuse = refuse;
+  save->sim = script->sim;
+  save->baseline = script->baseline ? script->baseline : &nothing;
   lua_pushcfunction(L, run_job);
   lua_pushlightuserdata(L, &job);
   int status = lua_pcall(L, 1, 0, 0);
-  sk_map_free(script->memory, &codec->by_id);
-  sk_map_free(script->memory, &codec->by_hash);
-  SK_RELEASE(script->memory, codec->list);
+  sk_codec_free(&save->codec);
+  sk_map_free(script->memory, &save->by_id);
+  sk_map_free(script->memory, &save->by_hash);
+  SK_RELEASE(script->memory, save->list);
   if (status != LUA_OK) lua_error(L);
 }
 
@@ -172,5 +191,5 @@ void sk_save_write(lua_State *L, SkBuffer *bytes) { run(L, (Job){.bytes = bytes}
 
 void sk_save_read(lua_State *L, SkReader contents, size_t earlier_events) {
   sk_baseline_take(L);
-  run(L, (Job){.codec = {.reading = true, .in = contents}, .earlier_events = earlier_events});
+  run(L, (Job){.save = {.codec = {.reading = true, .in = contents}}, .earlier_events = earlier_events});
 }

@@ -1,6 +1,6 @@
 /* Scripts' data in a save. All tables are numbered and written flat, so that sharing, cycles and long chains cost no
  * recursion. They go from the oldest to the newest, which is their order as keys. */
-#include "script/save/codec.h"
+#include "script/save/parts.h"
 
 enum { LONGEST_PATH = 12, MOST_COMPARED = 1 << 16 };
 
@@ -18,19 +18,19 @@ static void prepend_key(lua_State *L) {
 }
 
 /* For a value that the survey's holder has under the key at `key`. */
-SK_NORETURN static void refuse_value(const SkCodec *codec, int key, const char *problem) {
-  lua_State *L = codec->L;
+SK_NORETURN static void refuse_value(const SkSave *save, int key, const char *problem) {
+  lua_State *L = save->L;
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   lua_pushvalue(L, key);
   lua_pushliteral(L, "");
   prepend_key(L);
-  for (int steps = 1; lua_istable(L, codec->holder); steps++) {
-    lua_pushvalue(L, codec->holder);
-    lua_rawget(L, codec->keys);
-    lua_pushvalue(L, codec->holder);
-    lua_rawget(L, codec->holders);
-    lua_replace(L, codec->holder);
-    if (steps >= LONGEST_PATH && lua_istable(L, codec->holder)) {
+  for (int steps = 1; lua_istable(L, save->holder); steps++) {
+    lua_pushvalue(L, save->holder);
+    lua_rawget(L, save->keys);
+    lua_pushvalue(L, save->holder);
+    lua_rawget(L, save->holders);
+    lua_replace(L, save->holder);
+    if (steps >= LONGEST_PATH && lua_istable(L, save->holder)) {
       lua_pop(L, 1);
       if (steps > LONGEST_PATH) continue;
       lua_pushliteral(L, "(...)");
@@ -39,8 +39,8 @@ SK_NORETURN static void refuse_value(const SkCodec *codec, int key, const char *
     prepend_key(L);
   }
   const char *path = lua_tostring(L, -1) + 1;
-  const char *owner = sk_to_agent(L, codec->holder) ? sk_sandbox_to_text(L, codec->holder, NULL) : "the world";
-  SkBuffer *harmless = &codec->script->scratch;
+  const char *owner = sk_to_agent(L, save->holder) ? sk_sandbox_to_text(L, save->holder, NULL) : "the world";
+  SkBuffer *harmless = &save->script->scratch;
   harmless->count = 0;
   sk_print_harmless(harmless, path, strlen(path));
   SkError error;
@@ -59,138 +59,158 @@ static bool is_params(lua_State *L, int index) {
   return same;
 }
 
-static void discover(SkCodec *codec, int index, int key, bool is_key) {
-  lua_State *L = codec->L;
+static void discover(SkSave *save, int index, int key, bool is_key) {
+  lua_State *L = save->L;
   int type = lua_type(L, index);
-  if (type == LUA_TFUNCTION) refuse_value(codec, key, is_key ? "has a function as its key" : "is a function");
-  if (type == LUA_TTHREAD) refuse_value(codec, key, is_key ? "has a coroutine as its key" : "is a coroutine");
+  if (type == LUA_TFUNCTION) refuse_value(save, key, is_key ? "has a function as its key" : "is a function");
+  if (type == LUA_TTHREAD) refuse_value(save, key, is_key ? "has a coroutine as its key" : "is a coroutine");
   if (type != LUA_TTABLE && type != LUA_TUSERDATA) return;
   if (type == LUA_TUSERDATA && !sk_to_agent(L, index))
-    refuse_value(codec, key, is_key ? "has a handle as its key" : "is a handle");
+    refuse_value(save, key, is_key ? "has a handle as its key" : "is a handle");
   lua_pushvalue(L, index);
-  bool known = lua_rawget(L, codec->tables) != LUA_TNIL;
+  bool known = lua_rawget(L, save->tables) != LUA_TNIL;
   lua_pop(L, 1);
   if (known) return;
   if (type == LUA_TTABLE && !is_params(L, index) && lua_getmetatable(L, index))
-    refuse_value(codec, key, "has a metatable");
-  const int notes[][2] = {{codec->tables, index}, {codec->holders, codec->holder}, {codec->keys, key}};
+    refuse_value(save, key, "has a metatable");
+  const int notes[][2] = {{save->tables, index}, {save->holders, save->holder}, {save->keys, key}};
   for (size_t i = 0; i < SK_COUNT_OF(notes); i++) {
     lua_pushvalue(L, index);
     lua_pushvalue(L, notes[i][1]);
     lua_rawset(L, notes[i][0]);
   }
   lua_pushvalue(L, index);
-  lua_rawseti(L, codec->found, ++codec->found_count);
+  lua_rawseti(L, save->found, ++save->found_count);
 }
 
-void sk_survey_values(SkCodec *codec, void (*code_actor)(SkCodec *codec, int self)) {
-  lua_State *L = codec->L;
+void sk_survey_values(SkSave *save, void (*code_actor)(SkSave *save, int self)) {
+  lua_State *L = save->L;
   int key = lua_gettop(L) + 1;
-  for (lua_Integer i = 1; i <= codec->found_count; i++) {
-    lua_rawgeti(L, codec->found, i);
-    lua_replace(L, codec->holder);
-    if (!lua_istable(L, codec->holder)) {
-      code_actor(codec, codec->holder);
+  for (lua_Integer i = 1; i <= save->found_count; i++) {
+    lua_rawgeti(L, save->found, i);
+    lua_replace(L, save->holder);
+    if (!lua_istable(L, save->holder)) {
+      code_actor(save, save->holder);
       continue;
     }
-    for (lua_pushnil(L); lua_next(L, codec->holder); lua_pop(L, 1)) {
-      discover(codec, key, key, true);
-      discover(codec, key + 1, key, false);
+    for (lua_pushnil(L); lua_next(L, save->holder); lua_pop(L, 1)) {
+      discover(save, key, key, true);
+      discover(save, key + 1, key, false);
     }
   }
 }
 
-static void write_value(SkCodec *codec) {
-  lua_State *L = codec->L;
-  SkBuffer *out = codec->out;
+/* The string or nil on top of the stack, in place. */
+static void code_string(SkSave *save) {
+  lua_State *L = save->L;
+  size_t length = 0;
+  const char *text = save->codec.reading ? NULL : lua_tolstring(L, -1, &length);
+  lua_Integer number = (lua_Integer)sk_code_string(&save->codec, &text, &length);
+  if (!save->codec.reading || !number) return;
+  lua_pop(L, 1);
+  if (lua_rawgeti(L, save->strings, number) != LUA_TNIL) return;
+  lua_pushlstring(L, text, length);
+  lua_copy(L, -1, -2);
+  lua_rawseti(L, save->strings, number);
+}
+
+static void write_code(SkCodec *codec, uint64_t code) { sk_code_uint(codec, code, UINT64_MAX, "a value"); }
+
+static void write_value(SkSave *save) {
+  lua_State *L = save->L;
+  SkCodec *codec = &save->codec;
   if (lua_isinteger(L, -1)) {
-    sk_put_u8(out, SK_PACKED_INTEGER);
-    sk_put_int(out, lua_tointeger(L, -1));
+    write_code(codec, SK_PACKED_INTEGER);
+    sk_code_int(codec, lua_tointeger(L, -1));
   } else if (lua_type(L, -1) == LUA_TNUMBER) {
-    sk_put_u8(out, SK_PACKED_NUMBER);
-    sk_put_double(out, lua_tonumber(L, -1));
+    double number = lua_tonumber(L, -1);
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    write_code(codec, SK_PACKED_NUMBER);
+    sk_code_bits(codec, bits);
   } else if (lua_type(L, -1) == LUA_TSTRING) {
-    sk_put_u8(out, SK_PACKED_STRING);
-    sk_code_string(codec);
+    write_code(codec, SK_PACKED_STRING);
+    code_string(save);
   } else if (lua_istable(L, -1)) {
     lua_pushvalue(L, -1);
-    lua_rawget(L, codec->tables);
-    sk_put_u8(out, SK_PACKED_SEEN);
-    sk_put_uint(out, (uint64_t)lua_tointeger(L, -1));
+    lua_rawget(L, save->tables);
+    write_code(codec, SK_PACKED_SEEN);
+    write_code(codec, (uint64_t)lua_tointeger(L, -1));
     lua_pop(L, 1);
-  } else if (lua_isuserdata(L, -1)) {
-    sk_put_u8(out, SK_PACKED_ACTOR);
-    sk_put_uint(out, sk_to_agent(L, -1)->actor.id);
+  } else if (sk_to_agent(L, -1)) {
+    write_code(codec, SK_PACKED_ACTOR);
+    write_code(codec, sk_to_agent(L, -1)->actor.id);
   } else {
-    sk_put_u8(out, lua_isnil(L, -1) ? SK_PACKED_NIL : lua_toboolean(L, -1) ? SK_PACKED_TRUE : SK_PACKED_FALSE);
+    write_code(codec, lua_isnil(L, -1) ? SK_PACKED_NIL : lua_toboolean(L, -1) ? SK_PACKED_TRUE : SK_PACKED_FALSE);
   }
 }
 
-static void read_value(SkCodec *codec) {
-  lua_State *L = codec->L;
-  uint8_t code = sk_get_u8(&codec->in);
+static void read_value(SkSave *save) {
+  lua_State *L = save->L;
+  uint8_t code = sk_get_u8(&save->codec.in);
   lua_pop(L, 1);
   switch (code) {
     case SK_PACKED_FALSE:
     case SK_PACKED_TRUE: lua_pushboolean(L, code == SK_PACKED_TRUE); break;
-    case SK_PACKED_INTEGER: lua_pushinteger(L, sk_get_int(&codec->in)); break;
-    case SK_PACKED_NUMBER: lua_pushnumber(L, sk_get_double(&codec->in)); break;
+    case SK_PACKED_INTEGER: lua_pushinteger(L, sk_get_int(&save->codec.in)); break;
+    case SK_PACKED_NUMBER: lua_pushnumber(L, sk_get_double(&save->codec.in)); break;
     case SK_PACKED_ACTOR:
     case SK_PACKED_SEEN:
-      lua_rawgeti(L, code == SK_PACKED_ACTOR ? codec->actors : codec->tables,
-                  sk_code_u32(codec, 0, UINT32_MAX, "a reference"));
+      lua_rawgeti(L, code == SK_PACKED_ACTOR ? save->actors : save->tables,
+                  sk_code_u32(&save->codec, 0, UINT32_MAX, "a reference"));
       break;
     default:
       lua_pushnil(L);
-      if (code == SK_PACKED_STRING) sk_code_string(codec);
+      if (code == SK_PACKED_STRING) code_string(save);
   }
-  sk_code_require(codec, !codec->in.bad && (code == SK_PACKED_NIL || !lua_isnil(L, -1)), "a value");
+  sk_code_require(&save->codec, !save->codec.in.bad && (code == SK_PACKED_NIL || !lua_isnil(L, -1)), "a value");
 }
 
-void sk_code_value(SkCodec *codec, const char *label) {
-  lua_State *L = codec->L;
-  if (codec->reading) {
-    read_value(codec);
-  } else if (codec->out) {
-    write_value(codec);
+void sk_code_value(SkSave *save, const char *label) {
+  lua_State *L = save->L;
+  if (save->codec.reading) {
+    read_value(save);
+  } else if (!save->surveying) {
+    write_value(save);
   } else if (lua_type(L, -1) > LUA_TSTRING) {
     sk_push_string(L, label);
-    discover(codec, lua_gettop(L) - 1, lua_gettop(L), false);
+    discover(save, lua_gettop(L) - 1, lua_gettop(L), false);
     lua_pop(L, 1);
   }
 }
 
 /* Those of `table` whose keys the table at `keys` has. */
-static void code_entries(SkCodec *codec, int table, int keys, const char *label) {
-  lua_State *L = codec->L;
+static void code_entries(SkSave *save, int table, int keys, const char *label) {
+  lua_State *L = save->L;
   int top = lua_gettop(L);
-  lua_Integer count = codec->reading || lua_isnil(L, keys) ? 0 : sk_sandbox_push_keys(L, keys);
+  lua_Integer count = save->codec.reading || lua_isnil(L, keys) ? 0 : sk_sandbox_push_keys(L, keys);
   lua_settop(L, top + 1);
-  count = (lua_Integer)sk_code_count(codec, (size_t)count, INT32_MAX, "a table's size");
+  count = (lua_Integer)sk_code_count(&save->codec, (size_t)count, INT32_MAX, "a table's size");
   for (lua_Integer i = 1; i <= count; i++, lua_settop(L, top + 1)) {
-    if (!codec->reading) {
+    if (!save->codec.reading) {
       lua_rawgeti(L, top + 1, i);
-      sk_code_value(codec, label);
-      bool named = !codec->out && lua_type(L, -1) == LUA_TSTRING;
+      sk_code_value(save, label);
+      bool named = save->surveying && lua_type(L, -1) == LUA_TSTRING;
       const char *path = named ? lua_pushfstring(L, "%s.%s", label, lua_tostring(L, -1)) : label;
       lua_pushvalue(L, top + 2);
       lua_rawget(L, table);
-      sk_code_value(codec, path);
+      sk_code_value(save, path);
       continue;
     }
     for (int part = 0; part < 2; part++) {
       lua_pushnil(L);
-      read_value(codec);
+      read_value(save);
     }
-    sk_code_require(codec, lua_istable(L, table) && !lua_isnil(L, -2) && lua_rawequal(L, -2, -2), "a table's key");
+    sk_code_require(&save->codec, lua_istable(L, table) && !lua_isnil(L, -2) && lua_rawequal(L, -2, -2),
+                    "a table's key");
     lua_rawset(L, table);
   }
   lua_settop(L, top);
 }
 
 /* world.mem stays the table that the scene saw, since its locals may hold it. */
-static void make_tables(SkCodec *codec, lua_Integer count, lua_Integer world_mem) {
-  lua_State *L = codec->L;
+static void make_tables(SkSave *save, lua_Integer count, lua_Integer world_mem) {
+  lua_State *L = save->L;
   for (lua_Integer i = 1; i <= count; i++) {
     if (i != world_mem) {
       lua_newtable(L);
@@ -201,38 +221,38 @@ static void make_tables(SkCodec *codec, lua_Integer count, lua_Integer world_mem
         lua_pushnil(L);
       }
     }
-    lua_rawseti(L, codec->tables, i);
+    lua_rawseti(L, save->tables, i);
   }
 }
 
-static lua_Integer number_tables(SkCodec *codec, int objects, lua_Integer first, lua_Integer count) {
-  lua_State *L = codec->L;
+static lua_Integer number_tables(SkSave *save, int objects, lua_Integer first, lua_Integer count) {
+  lua_State *L = save->L;
   for (lua_Integer i = 1; i <= count; i++) {
     lua_rawgeti(L, objects, first + i - 1);
     lua_pushinteger(L, i);
-    lua_rawset(L, codec->tables);
+    lua_rawset(L, save->tables);
   }
   sk_push_mem(L, NULL);
-  lua_rawget(L, codec->tables);
+  lua_rawget(L, save->tables);
   lua_Integer world_mem = lua_tointeger(L, -1);
   lua_pop(L, 1);
   return world_mem;
 }
 
-void sk_code_tables(SkCodec *codec, int objects, lua_Integer first) {
-  lua_State *L = codec->L;
-  size_t count = sk_code_count(codec, (size_t)(codec->found_count - first + 1), INT32_MAX, "the count of tables");
-  lua_Integer world_mem = codec->reading ? 0 : number_tables(codec, objects, first, (lua_Integer)count);
-  world_mem = (lua_Integer)sk_code_uint(codec, (uint64_t)world_mem, count, "world.mem");
-  if (codec->reading) make_tables(codec, (lua_Integer)count, world_mem);
+void sk_code_tables(SkSave *save, int objects, lua_Integer first) {
+  lua_State *L = save->L;
+  size_t count = sk_code_count(&save->codec, (size_t)(save->found_count - first + 1), INT32_MAX, "the count of tables");
+  lua_Integer world_mem = save->codec.reading ? 0 : number_tables(save, objects, first, (lua_Integer)count);
+  world_mem = (lua_Integer)sk_code_uint(&save->codec, (uint64_t)world_mem, count, "world.mem");
+  if (save->codec.reading) make_tables(save, (lua_Integer)count, world_mem);
   for (lua_Integer i = 1; i <= (lua_Integer)count; i++) {
-    lua_rawgeti(L, codec->reading ? codec->tables : objects, codec->reading ? i : first + i - 1);
+    lua_rawgeti(L, save->codec.reading ? save->tables : objects, save->codec.reading ? i : first + i - 1);
     int table = lua_gettop(L);
-    if (sk_code_flag(codec, is_params(L, table)) && codec->reading) {
-      sk_push_ref(L, codec->script->params_metatable);
+    if (sk_code_flag(&save->codec, is_params(L, table)) && save->codec.reading) {
+      sk_push_ref(L, save->script->params_metatable);
       lua_setmetatable(L, table);
     }
-    code_entries(codec, table, table, "");
+    code_entries(save, table, table, "");
     lua_pop(L, 1);
   }
 }
@@ -278,11 +298,11 @@ static int push_entry(lua_State *L, int table, int key) {
   return LUA_TNIL;
 }
 
-void sk_code_changes(SkCodec *codec, int table, int base, int overrides, bool all, const char *label) {
-  lua_State *L = codec->L;
+void sk_code_changes(SkSave *save, int table, int base, int overrides, bool all, const char *label) {
+  lua_State *L = save->L;
   lua_pushnil(L);
   int changed = lua_gettop(L), key = changed + 1;
-  bool compares = !codec->reading && lua_istable(L, table);
+  bool compares = !save->codec.reading && lua_istable(L, table);
   for (lua_pushnil(L); compares && lua_istable(L, base) && lua_next(L, base); lua_settop(L, key)) {
     if (push_entry(L, table, key) == LUA_TNIL) note_change(L, changed, key);
   }
@@ -296,6 +316,6 @@ void sk_code_changes(SkCodec *codec, int table, int base, int overrides, bool al
     if (!are_alike(L, 0, &room)) note_change(L, changed, key);
   }
   lua_settop(L, changed);
-  code_entries(codec, table, changed, label);
+  code_entries(save, table, changed, label);
   lua_pop(L, 1);
 }

@@ -1,0 +1,88 @@
+/* One description of some state serves to write it, to read it and to hash it.
+ *
+ * Each sk_code_ function is given the world's value, and gives back that value or the one that it read. It checks both,
+ * so that nothing is written that would be refused. `what` names the value in the refusal. */
+#ifndef SK_BASE_CODEC_H
+#define SK_BASE_CODEC_H
+
+#include "base/assert.h"
+#include "base/bytes.h"
+#include "base/names.h"
+#include "base/vec.h"
+
+/* A body or a wall may stand a little outside the world, and a velocity is a sum of several. */
+#define SK_SAVED_COORDINATE (4 * SK_MAX_COORDINATE)
+#define SK_SAVED_SPEED (8 * SK_MAX_SPEED)
+#define SK_SAVED_TICKS ((uint64_t)1 << 56)
+#define SK_SAVED_PROGRESS 1e24
+
+/* A string that has been coded, so that it can be given by its number the next time. */
+typedef struct SkCodedString {
+  size_t offset, length; /* in the output or the input */
+  const char *text;      /* when reading, a copy with a zero after it; null until it is asked for */
+} SkCodedString;
+
+/* Set `memory`, `names`, `format` and `refuse`, and zero the rest. Then set `out` to write, or `reading` and `in` to
+ * read; with neither it hashes, and refuses nothing. */
+typedef struct SkCodec {
+  SkMemory *memory;
+  SkNames *names;
+  uint32_t format; /* the version of what is being read; otherwise the latest */
+  /* It does not return, so whoever codes holds no memory of its own meanwhile. With no `what`, memory has run out. */
+  void (*refuse)(const struct SkCodec *codec, const char *what);
+
+  SkBuffer *out;
+  bool reading;
+  SkReader in;
+  uint64_t hash;
+
+  const uint8_t *input; /* where the first string was read */
+  SK_ARRAY(SkCodedString) strings;
+  SkMap strings_by_hash;
+  SkArena texts;
+} SkCodec;
+
+void sk_codec_free(SkCodec *codec);
+
+static inline bool sk_codec_hashes(const SkCodec *codec) { return !codec->reading && !codec->out; }
+
+static inline void sk_code_require(const SkCodec *codec, bool holds, const char *what) {
+  if (holds || sk_codec_hashes(codec)) return;
+  codec->refuse(codec, what);
+  SK_UNREACHABLE();
+}
+
+/* Refuses if the allocator has. */
+static inline void sk_code_check_memory(const SkCodec *codec) {
+  if (!codec->memory->failed) return;
+  codec->refuse(codec, NULL);
+  SK_UNREACHABLE();
+}
+
+uint64_t sk_code_uint(SkCodec *codec, uint64_t value, uint64_t most, const char *what);
+static inline uint32_t sk_code_u32(SkCodec *codec, uint32_t value, uint32_t most, const char *what) {
+  return (uint32_t)sk_code_uint(codec, value, most, what);
+}
+static inline bool sk_code_flag(SkCodec *codec, bool flag) { return sk_code_uint(codec, flag, 1, "a flag"); }
+int64_t sk_code_int(SkCodec *codec, int64_t value);
+uint64_t sk_code_bits(SkCodec *codec, uint64_t bits);
+/* Of things that each take a byte or more, so that a corrupt count cannot ask for much memory. */
+size_t sk_code_count(SkCodec *codec, size_t count, size_t most, const char *what);
+/* A tick. One before `earliest` becomes that. */
+int64_t sk_code_due(SkCodec *codec, int64_t due, int64_t earliest, const char *what);
+/* From -`limit` to `limit`, and so never a NaN. */
+double sk_code_number(SkCodec *codec, double value, double limit, const char *what);
+SkVec sk_code_vec(SkCodec *codec, SkVec value, double limit, const char *what);
+/* What is read points into the input. */
+const uint8_t *sk_code_bytes(SkCodec *codec, const uint8_t *bytes, size_t *size);
+
+/* Bytes that are written once however often they come; null is allowed. What is read points into the input. Gives their
+ * number, from 1; it gives 0 for null, and when hashing. */
+size_t sk_code_string(SkCodec *codec, const char **text, size_t *length);
+/* The same for a C string. What is read lasts until the codec is freed. */
+const char *sk_code_text(SkCodec *codec, const char *text, size_t longest, const char *what);
+
+enum { SK_NAME_OPTIONAL = 1, SK_NAME_PASSING = 2 };
+SkName sk_code_name(SkCodec *codec, SkName name, int traits, const char *what);
+
+#endif

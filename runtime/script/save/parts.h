@@ -1,0 +1,82 @@
+/* What the files that code the parts of a save share. */
+#ifndef SK_SCRIPT_SAVE_PARTS_H
+#define SK_SCRIPT_SAVE_PARTS_H
+
+#include "base/codec.h"
+#include "script/internal.h"
+#include "script/save/save.h"
+
+/* What the scene built. */
+typedef struct SkBaseline {
+  SkKeyedList walls, markers; /* by id, in order: a hash of each */
+  SkMap routes;               /* by name: its hash */
+  SkVec gravity;
+  SkCells cells;
+  int mem, shown; /* references to shallow copies; 0 if there is no scene */
+} SkBaseline;
+
+typedef struct SkSave {
+  SkCodec codec;
+  lua_State *L;
+  SkScript *script;
+  SkSim *sim;
+  const SkBaseline *baseline;
+  bool surveying; /* a dry run, to find the tables and actors to be written */
+
+  /* Stack indexes of tables. */
+  int strings; /* when reading, by their numbers */
+  int tables;  /* to their numbers, or when reading from them; in the survey, every table and actor found */
+  int actors;  /* when reading, by id */
+  int found, holders, keys; /* the survey's queue, and the way by which each was reached */
+  int holder;               /* the actor or table being surveyed, or false for the world */
+  lua_Integer found_count;
+
+  uint32_t last_id;
+  bool edited; /* a script differs from the one that was saved */
+  SkMap by_id, by_hash;
+  SkKeyedList list;
+} SkSave;
+
+/* ---- values.c ---- */
+
+/* The value on top of the stack, in place. `label` is its key in errors. */
+void sk_code_value(SkSave *save, const char *label);
+/* Finds all that the values coded so far lead to, calling `code_actor` for each actor. */
+void sk_survey_values(SkSave *save, void (*code_actor)(SkSave *save, int self));
+/* The tables from place `first` on in the array at `objects`; when reading, makes them. */
+void sk_code_tables(SkSave *save, int objects, lua_Integer first);
+/* The keys of `base` that `table` lacks, and with `all` also those whose values differ from `base` as `overrides`
+ * amends it. Reading makes the same changes to `table`. Each is a stack index, and may hold nil. */
+void sk_code_changes(SkSave *save, int table, int base, int overrides, bool all, const char *label);
+
+/* ---- actors.c ---- */
+
+/* Takes the scene's actors out of the world, and pushes a table of them by id and by name. */
+void sk_discard_actors(SkSave *save);
+/* Who the actors at the start of the array at `objects` are; gives their count. Reading fills that array. */
+lua_Integer sk_code_roll(SkSave *save, int objects, int discarded);
+void sk_code_actor(SkSave *save, int self);
+/* Starts a restored actor's script again. */
+void sk_resume_actor(SkSave *save, SkAgent *agent);
+
+/* ---- bodies.c ---- */
+
+void sk_code_body(SkSave *save, SkActor *actor);
+/* What lies between actors: sensors' contents, contacts, joints and queued events. */
+void sk_code_relations(SkSave *save);
+
+/* ---- baseline.c, fixtures.c and level.c ---- */
+
+uint64_t sk_hash_wall(const SkSim *sim, uint32_t group);
+uint64_t sk_hash_marker(const SkSim *sim, const SkMarker *marker);
+/* The newest piece of a wall, and the one before a piece; or null. */
+SkWall *sk_wall_pieces(const SkSim *sim, uint32_t group);
+SkWall *sk_wall_next_piece(const SkSim *sim, const SkWall *piece);
+static inline size_t sk_cell_count(const SkCells *cells) { return (size_t)cells->columns * (size_t)cells->rows; }
+
+void sk_code_walls(SkSave *save);
+void sk_code_markers(SkSave *save);
+/* Gravity, walls, the grid, markers and routes. */
+void sk_code_level(SkSave *save);
+
+#endif
