@@ -19,7 +19,7 @@ BELOW = {
     "script": {"vm", "sim", "nav", "physics", "level", "os", "base"},
     "world": {"script", "vm", "sim", "nav", "physics", "level", "os", "base"},
     "view": set(),
-    "cli": set(),
+    "cli": {"os", "base"},
     "module": set(),
 }
 LIBRARIES = [

@@ -8,6 +8,8 @@ add_custom_command(OUTPUT bundled.c DEPENDS ${bundled} cmake/Embed.cmake VERBATI
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
   runtime/base/*.c runtime/os/*.c runtime/physics/*.c runtime/nav/*.c runtime/sim/*.c runtime/level/*.c
   runtime/vm/*.c runtime/script/*.c runtime/world/*.c)
+# Signals and threads belong to a program: the library leaves its host's process alone.
+list(FILTER core_sources EXCLUDE REGEX "/runtime/os/[^/]+/program/")
 set(SKULK_LIBRARIES_BESIDE_LUA PkgConfig::SKULK_MAPS Chipmunk::Chipmunk m)
 
 add_library(skulk_objects OBJECT ${core_sources} bundled.c)

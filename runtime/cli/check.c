@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "system.h"
+#include "disk.h"
 #include "test/suite.h"
 
 /* An error comes back from skulk_check(), and what a script prints as it loads is no finding. */

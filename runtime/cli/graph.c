@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "cli.h"
+#include "os/folders.h"
 #include "setup.h"
-#include "system.h"
 
 enum { GRAPHVIZ, MERMAID };
 
@@ -102,7 +102,7 @@ static char *find_type(CliSetup *setup, const char *operand) {
 }
 
 static bool print_graph(CliSetup *setup, const char *operand, int format) {
-  if (cli_ends_with(operand, ".lua") && !cli_exists(operand)) return cli_fail("%s: there is no such file", operand);
+  if (cli_ends_with(operand, ".lua") && !sk_os_exists(operand)) return cli_fail("%s: there is no such file", operand);
   char *type = find_type(setup, operand);
   skulk_world *world = cli_setup_world(setup);
   skulk_value facts;

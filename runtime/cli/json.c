@@ -5,12 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/program/streams.h"
 #include "text.h"
 
 enum { NUMBER_SIZE = 40 };
 
 static void write_string(FILE *out, const char *text, size_t length) {
-  putc_unlocked('"', out);
+  sk_os_put_byte('"', out);
   for (size_t at = 0; at < length;) {
     uint32_t code;
     size_t count = cli_decode_utf8(text + at, length - at, &code);
@@ -25,34 +26,34 @@ static void write_string(FILE *out, const char *text, size_t length) {
     } else if (cli_is_control(code) || code == 0x2028 || code == 0x2029) { /* some readers end a line at those two */
       fprintf(out, "\\u%04" PRIx32, code);
     } else {
-      for (size_t i = 0; i < count; i++) putc_unlocked(text[at + i], out);
+      for (size_t i = 0; i < count; i++) sk_os_put_byte(text[at + i], out);
     }
     at += count ? count : 1;
   }
-  putc_unlocked('"', out);
+  sk_os_put_byte('"', out);
 }
 
 static void begin_item(CliJson *json, const char *key, size_t key_length) {
-  if (json->needs_comma) putc_unlocked(',', json->out);
+  if (json->needs_comma) sk_os_put_byte(',', json->out);
   json->needs_comma = true;
   if (!key) return;
   write_string(json->out, key, key_length);
-  putc_unlocked(':', json->out);
+  sk_os_put_byte(':', json->out);
 }
 
 static void begin(CliJson *json, const char *key) { begin_item(json, key, key ? strlen(key) : 0); }
 
 void cli_json_open(CliJson *json, const char *key, char bracket) {
   begin(json, key);
-  putc_unlocked(bracket, json->out);
+  sk_os_put_byte(bracket, json->out);
   json->depth++;
   json->needs_comma = false;
 }
 
 void cli_json_close(CliJson *json, char bracket) {
-  putc_unlocked(bracket, json->out);
+  sk_os_put_byte(bracket, json->out);
   json->needs_comma = --json->depth > 0;
-  if (!json->depth) putc_unlocked('\n', json->out);
+  if (!json->depth) sk_os_put_byte('\n', json->out);
 }
 
 void cli_json_boolean(CliJson *json, const char *key, bool boolean) {

@@ -2,7 +2,8 @@
 #include <string.h>
 
 #include "cli.h"
-#include "system.h"
+#include "os/program/signals.h"
+#include "text.h"
 
 #ifndef SKULK_HAS_VIEW
 int cli_play(int argc, char **argv) {
@@ -79,7 +80,7 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-  cli_survive_failed_writes();
+  sk_os_survive_failed_writes();
   int status = dispatch(argc, argv);
   if (fflush(stdout) == 0 && !ferror(stdout)) return status;
   cli_fail("standard output could not be written");

@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "cli.h"
+#include "disk.h"
 #include "flags.h"
+#include "os/folders.h"
 #include "starter.h"
-#include "system.h"
 
 static const struct {
   const char *folder;
@@ -15,7 +16,7 @@ static const struct {
 
 static bool is_free(const char *path, const CliStarterFile *file) {
   (void)file;
-  return !cli_exists(path) || cli_fail("%s already exists", path);
+  return !sk_os_exists(path) || cli_fail("%s already exists", path);
 }
 
 static bool create(const char *path, const CliStarterFile *file) {

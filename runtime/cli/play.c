@@ -7,7 +7,8 @@
 #include <string.h>
 
 #include "cli.h"
-#include "system.h"
+#include "disk.h"
+#include "os/folders.h"
 
 enum { SCREENSHOT_TICKS = 60, MAX_SCENES = 64 };
 
@@ -153,7 +154,7 @@ static bool open_window(CliPlayer *player) {
                                 .log = on_view_log};
   uint32_t overlays = 0, panels = 0;
   if (player->pause_on && !player->select) return fail(player, cli_format("--pause-on needs --select"));
-  if (player->screenshot && !cli_ends_with(player->screenshot, ".png") && cli_exists(player->screenshot)) {
+  if (player->screenshot && !cli_ends_with(player->screenshot, ".png") && sk_os_exists(player->screenshot)) {
     return fail(player,
                 cli_format("the screenshot would overwrite %s; give it a name ending in .png", player->screenshot));
   }
@@ -208,7 +209,7 @@ static void use_slot(CliPlayer *player, const char *slot, bool saving) {
   skulk_world *world = player->session->world;
   char *path = cli_player_slot_path(player->scenes.items[player->scenes.count - 1], slot);
   if (saving) cli_make_folders_above(path);
-  if (!saving && !cli_exists(path)) {
+  if (!saving && !sk_os_exists(path)) {
     skulk_view_notify(player->view, SKULK_LOG_WARNING, "Nothing has been saved yet");
   } else if ((saving ? skulk_save(world, path) : skulk_load(world, path)) != SKULK_OK) {
     complain(player, skulk_error(world));

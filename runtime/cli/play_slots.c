@@ -1,20 +1,13 @@
 /* Where a game's save slots are kept. */
-#define _XOPEN_SOURCE 700 /* for realpath() */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "os/program/user.h"
 #include "play.h"
 
 /* The user's own copy of a folder that is not theirs to write in, such as an installed game's; or null. */
 static char *own_copy_of(const char *folder) {
-  const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
-  bool has_data = data && data[0] == '/';
-  char *whole = access(folder, W_OK) != 0 && (has_data || home) ? realpath(folder, NULL) : NULL;
-  char *copy =
-      whole ? cli_format("%s%s/skulk/saves%s", has_data ? data : home, has_data ? "" : "/.local/share", whole) : NULL;
-  free(whole);
-  return copy;
+  return sk_os_may_write_in(folder) ? NULL : sk_os_user_folder_for("skulk/saves", folder);
 }
 
 char *cli_player_slot_path(const char *scene, const char *slot) {

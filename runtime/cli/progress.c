@@ -1,18 +1,20 @@
 #include "progress.h"
 
 #include <inttypes.h>
-#include <unistd.h>
+#include <stdio.h>
 
-#include "system.h"
+#include "os/clock.h"
+#include "os/program/streams.h"
 
 static const double PATIENCE = 0.2, REDRAW_INTERVAL = 0.1;
 
 void cli_progress_show(CliProgress *progress, uint64_t done) {
   static const char full[] = "##############################";
   const int width = (int)sizeof full - 1;
-  double now = cli_seconds();
+  double now = sk_os_seconds();
   if (progress->began == 0) progress->began = now;
-  if (now - progress->began < PATIENCE || now - progress->drawn_at < REDRAW_INTERVAL || !isatty(STDERR_FILENO)) return;
+  if (now - progress->began < PATIENCE || now - progress->drawn_at < REDRAW_INTERVAL || !sk_os_is_terminal(stderr))
+    return;
   progress->drawn_at = now;
   progress->drawn = true;
   double part = progress->total ? (double)done / (double)progress->total : 1;

@@ -8,9 +8,11 @@
 #include "divergence.h"
 #include "progress.h"
 #include "session.h"
-#include "system.h"
 
 #ifdef SKULK_HAS_VIEW
+#include "os/clock.h"
+#include "os/folders.h"
+#include "os/program/signals.h"
 #include "play.h"
 #endif
 
@@ -55,7 +57,7 @@ static bool open_world(Replay *replay, const char *scripts, bool quiet, skulk_wo
 static bool seek(Replay *replay, skulk_world *world) {
   CliProgress progress = {.label = "Seeking", .total = (uint64_t)replay->seek};
   skulk_status status = SKULK_OK;
-  for (int64_t at = 0; at < replay->seek && !status && !cli_interrupted(); at = timeline_of(world).position) {
+  for (int64_t at = 0; at < replay->seek && !status && !sk_os_interrupted(); at = timeline_of(world).position) {
     cli_progress_show(&progress, (uint64_t)at);
     status = skulk_seek(world, replay->seek, SEEK_SLICE);
   }
@@ -66,9 +68,9 @@ static bool seek(Replay *replay, skulk_world *world) {
 static bool open_replay(Replay *replay) {
   CliSession *session = &replay->session;
   const char *trace = session->trace_path;
-  if (replay->against && !cli_is_folder(replay->against))
+  if (replay->against && !sk_os_is_folder(replay->against))
     return fail(replay, CLI_BAD_INPUT, cli_format("--against %s: there is no such folder", replay->against));
-  if (trace && (cli_same_file(trace, replay->path) || (cli_ends_with(trace, ".lua") && cli_exists(trace))))
+  if (trace && (sk_os_same_file(trace, replay->path) || (cli_ends_with(trace, ".lua") && sk_os_exists(trace))))
     return fail(replay, CLI_BAD_INPUT, cli_format("the trace would overwrite %s; give --trace another name", trace));
   if (!open_world(replay, replay->against, false, &session->world) || !seek(replay, session->world)) return false;
   if (replay->against && !replay->play) {
@@ -122,16 +124,16 @@ static bool diverges(Replay *replay) {
 
 static void run_headless(Replay *replay) {
   CliSession *session = &replay->session;
-  double began = cli_seconds();
+  double began = sk_os_seconds();
   while (!diverges(replay)) {
     skulk_timeline timeline = timeline_of(session->world);
     if (cli_session_done(session) || timeline.position >= timeline.length) break;
-    if (session->watch) cli_sleep(began + (double)session->steps * skulk_dt(session->world) - cli_seconds());
+    if (session->watch) sk_os_sleep(began + (double)session->steps * skulk_dt(session->world) - sk_os_seconds());
     if (replay->recorded) skulk_step(replay->recorded);
-    double start = cli_seconds();
+    double start = sk_os_seconds();
     skulk_status status = skulk_step(session->world);
     /* A heap that filled up then is meant to fill up now. */
-    cli_session_after_tick(session, status == SKULK_LIMIT ? SKULK_OK : status, cli_seconds() - start);
+    cli_session_after_tick(session, status == SKULK_LIMIT ? SKULK_OK : status, sk_os_seconds() - start);
   }
   if (session->status || !check_hashes(replay, session->world)) return;
   skulk_timeline timeline = timeline_of(session->world);

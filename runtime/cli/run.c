@@ -2,22 +2,22 @@
 #include <math.h>
 
 #include "cli.h"
+#include "os/clock.h"
 #include "session.h"
-#include "system.h"
 
 enum { DEFAULT_TICKS = 600 };
 static const double LONGEST_NAP = 0.025; /* so that a low tick rate does not slow the watching of files */
 static const double LONGEST_CATCH_UP = 0.25;
 
 static void run_in_real_time(CliSession *session) {
-  double due = cli_seconds() + skulk_dt(session->world);
+  double due = sk_os_seconds() + skulk_dt(session->world);
   while (!cli_session_done(session)) {
-    cli_sleep(fmin(due - cli_seconds(), LONGEST_NAP));
+    sk_os_sleep(fmin(due - sk_os_seconds(), LONGEST_NAP));
     if (skulk_watch(session->world) != SKULK_OK) {
       cli_session_fail(session, CLI_FAILED, skulk_error(session->world));
-    } else if (cli_seconds() >= due) {
+    } else if (sk_os_seconds() >= due) {
       cli_session_step(session);
-      due = fmax(due + skulk_dt(session->world), cli_seconds() - LONGEST_CATCH_UP);
+      due = fmax(due + skulk_dt(session->world), sk_os_seconds() - LONGEST_CATCH_UP);
     }
   }
 }

@@ -8,7 +8,10 @@
 
 #include "account.h"
 #include "cli.h"
-#include "system.h"
+#include "os/clock.h"
+#include "os/folders.h"
+#include "os/program/signals.h"
+#include "os/program/streams.h"
 
 void cli_session_output_flags(CliSession *session, CliParser *parser) {
   session->ticks = CLI_ENDLESS;
@@ -57,10 +60,10 @@ bool cli_session_create(CliSession *session) {
 
 static bool check_save_path(const CliSession *session, const char *scene) {
   const char *save = session->save_path, *load = session->load_path, *trace = session->trace_path;
-  if (save && (cli_same_file(save, scene) || (cli_ends_with(save, ".lua") && cli_exists(save))))
+  if (save && (sk_os_same_file(save, scene) || (cli_ends_with(save, ".lua") && sk_os_exists(save))))
     return cli_fail("the save would overwrite %s; give --save another name", save);
   if (trace &&
-      ((load && cli_same_file(trace, load)) || (save && (strcmp(trace, save) == 0 || cli_same_file(trace, save)))))
+      ((load && sk_os_same_file(trace, load)) || (save && (strcmp(trace, save) == 0 || sk_os_same_file(trace, save)))))
     return cli_fail("the trace would overwrite the save %s; give --trace another name", trace);
   return true;
 }
@@ -72,7 +75,7 @@ static bool load_save(CliSession *session) {
 
 bool cli_session_open(CliSession *session, const char *scene) {
   const char *trace = session->trace_path;
-  if (trace && (cli_same_file(trace, scene) || (cli_ends_with(trace, ".lua") && cli_exists(trace)))) {
+  if (trace && (sk_os_same_file(trace, scene) || (cli_ends_with(trace, ".lua") && sk_os_exists(trace)))) {
     cli_fail("the trace would overwrite %s; give --trace another name", trace);
     return stop(session, CLI_BAD_INPUT);
   }
@@ -87,7 +90,7 @@ bool cli_session_open(CliSession *session, const char *scene) {
 static bool may_hold_a_recording(const char *path) {
   static const char magic[] = "SKULKREC";
   char start[sizeof magic - 1];
-  FILE *file = cli_is_folder(path) ? NULL : fopen(path, "r+b");
+  FILE *file = sk_os_is_folder(path) ? NULL : sk_os_open_stream(path, "r+b");
   size_t size = file && fseek(file, 0, SEEK_SET) == 0 ? fread(start, 1, sizeof start, file) : 0;
   if (file) fclose(file);
   return memcmp(start, magic, size) == 0;
@@ -96,9 +99,9 @@ static bool may_hold_a_recording(const char *path) {
 static bool open_recording(CliSession *session) {
   const char *path = session->record_path, *trace = session->trace_path;
   if (strcmp(path, "-") == 0) return cli_fail("--record needs a file, and cannot write to standard output");
-  if (trace && (strcmp(path, trace) == 0 || cli_same_file(path, trace)))
+  if (trace && (strcmp(path, trace) == 0 || sk_os_same_file(path, trace)))
     return cli_fail("--record and --trace name the same file");
-  if (session->save_path && (strcmp(path, session->save_path) == 0 || cli_same_file(path, session->save_path)))
+  if (session->save_path && (strcmp(path, session->save_path) == 0 || sk_os_same_file(path, session->save_path)))
     return cli_fail("--record and --save name the same file");
   if (!may_hold_a_recording(path)) return cli_fail("%s is not a recording, and --record would overwrite it", path);
   skulk_record_options options = {.size = sizeof options, .path = path, .seekable = session->seekable};
@@ -111,7 +114,7 @@ bool cli_session_start(CliSession *session) {
   if (skulk_advance(session->world, 0) != SKULK_OK) {
     return cli_session_fail(session, CLI_BAD_INPUT, skulk_error(session->world));
   }
-  cli_catch_interrupts();
+  sk_os_catch_interrupts();
   if (!cli_trace_open(&session->trace, session->trace_path)) return stop(session, CLI_BAD_INPUT);
   bool ok = cli_session_report(session);
   session->started = true;
@@ -161,13 +164,13 @@ bool cli_session_after_tick(CliSession *session, skulk_status status, double sec
 
 bool cli_session_step(CliSession *session) {
   if (!cli_session_before_tick(session)) return false;
-  double start = cli_seconds();
+  double start = sk_os_seconds();
   skulk_status status = skulk_step(session->world);
-  return cli_session_after_tick(session, status, cli_seconds() - start);
+  return cli_session_after_tick(session, status, sk_os_seconds() - start);
 }
 
 bool cli_session_done(const CliSession *session) {
-  return session->status || cli_interrupted() || (session->ticks != CLI_ENDLESS && session->steps >= session->ticks);
+  return session->status || sk_os_interrupted() || (session->ticks != CLI_ENDLESS && session->steps >= session->ticks);
 }
 
 /* The log counts the actors stopped at a line only now and then, so its last figure may be short. */

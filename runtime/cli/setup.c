@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "system.h"
+#include "os/folders.h"
 
 void cli_setup_load_flags(CliSetup *setup, CliParser *parser) {
   cli_flag(parser, (CliFlag){"path", "DIR", "one more folder to find scripts in (repeatable)", .list = &setup->paths});
@@ -64,7 +64,7 @@ static bool take_limit(skulk_options *options, const char *text) {
 }
 
 static bool add_path(skulk_world *world, const char *folder) {
-  if (!cli_is_folder(folder)) return cli_fail("--path %s: there is no such folder", folder);
+  if (!sk_os_is_folder(folder)) return cli_fail("--path %s: there is no such folder", folder);
   return skulk_add_path(world, folder) == SKULK_OK || cli_fail("--path %s: %s", folder, skulk_error(world));
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli.h"
+#include "os/program/streams.h"
 
 static void *or_exit(void *allocated) {
   if (allocated) return allocated;
@@ -16,7 +17,7 @@ void *cli_resize(void *block, size_t count, size_t size) {
   return or_exit(count < SIZE_MAX / size ? realloc(block, count * size + 1) : NULL);
 }
 
-FILE *cli_open_text(char **text, size_t *size) { return or_exit(open_memstream(text, size)); }
+FILE *cli_open_text(char **text, size_t *size) { return or_exit(sk_os_open_memory_stream(text, size)); }
 
 static CLI_PRINTF(1, 0) char *format_list(const char *format, va_list args) {
   va_list again;

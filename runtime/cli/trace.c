@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "os/program/streams.h"
 #include "text.h"
 
 static bool fail(CliTrace *trace) {
@@ -16,7 +17,7 @@ static bool fail(CliTrace *trace) {
 bool cli_trace_open(CliTrace *trace, const char *path) {
   *trace = (CliTrace){.path = path};
   if (!path) return true;
-  trace->json.out = strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
+  trace->json.out = strcmp(path, "-") == 0 ? stdout : sk_os_open_stream(path, "w");
   return trace->json.out || fail(trace);
 }
 

@@ -29,7 +29,7 @@ class Layers(unittest.TestCase):
     def test_refused(self):
         for case in [("base", '"sim/a.h"'), ("level", "<sim/a.h>"), ("sim", '"../script/deep/a.h"'), ("sim", "<lua.h>"),
                      ("sim", "<lua5.4/lauxlib.h>"), ("sim", "<chipmunk/chipmunk.h>"), ("view", '"base/a.h"'),
-                     ("cli", '"../base/a.h"'), ("world", "<SDL.h>"), ("include/skulk", "<lua.h>"), ("new", "<math.h>")]:
+                     ("cli", '"../sim/a.h"'), ("world", "<SDL.h>"), ("include/skulk", "<lua.h>"), ("new", "<math.h>")]:
             self.assertFalse(passes(*case), case)
 
 

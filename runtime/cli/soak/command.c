@@ -1,16 +1,16 @@
 /* skulk soak: dealing seeds to threads, and telling what they found. */
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli.h"
+#include "disk.h"
+#include "os/program/signals.h"
+#include "os/program/threads.h"
 #include "progress.h"
 #include "soak.h"
-#include "system.h"
 
-enum { DEFAULT_TICKS = 3600, DEFAULT_FLICKER = 12, DEFAULT_STUCK = 10, MAX_JOBS = 1024, STACK_BYTES = 8 << 20 };
+enum { DEFAULT_TICKS = 3600, DEFAULT_FLICKER = 12, DEFAULT_STUCK = 10, MAX_JOBS = 1024 };
 
 typedef struct Pool {
   CliSoak soak;
@@ -18,7 +18,7 @@ typedef struct Pool {
   CliList allowed;
   uint64_t first, count;
 
-  pthread_mutex_t lock; /* over the rest */
+  /* The threads' lock is over the rest. */
   uint64_t dealt, done;
   bool failed;
   CliNotes notes;
@@ -38,42 +38,28 @@ static bool parse_seeds(Pool *pool, const char *text) {
                   UINT32_MAX, text);
 }
 
-static void *work(void *context) {
+static void work(void *context, SkOsLock *lock) {
   Pool *pool = context;
-  pthread_mutex_lock(&pool->lock);
-  while (pool->dealt < pool->count && !pool->failed && !cli_interrupted()) {
+  sk_os_lock(lock);
+  while (pool->dealt < pool->count && !pool->failed && !sk_os_interrupted()) {
     uint64_t seed = pool->first + pool->dealt++;
-    pthread_mutex_unlock(&pool->lock);
+    sk_os_unlock(lock);
     CliNotes notes = {0};
     bool ran = cli_soak_seed(&pool->soak, seed, pool->soak.ticks, NULL, false, &notes);
-    pthread_mutex_lock(&pool->lock);
+    sk_os_lock(lock);
     pool->failed |= !ran;
     cli_notes_merge(&pool->notes, &notes, seed);
-    pool->done += !cli_interrupted();
+    pool->done += !sk_os_interrupted();
     cli_progress_show(&pool->progress, pool->done);
   }
-  pthread_mutex_unlock(&pool->lock);
-  return NULL;
+  sk_os_unlock(lock);
 }
 
-/* This thread works too, so the soak goes on even if no other can be started. */
 static void run_seeds(Pool *pool, int64_t jobs) {
-  pthread_t threads[MAX_JOBS];
-  pthread_attr_t attributes;
-  size_t started = 0;
-  pthread_mutex_init(&pool->lock, NULL);
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, STACK_BYTES);
   pool->progress = (CliProgress){.label = "Soaking", .total = pool->count};
   cli_progress_show(&pool->progress, 0);
-  while ((int64_t)started + 1 < jobs && started + 1 < pool->count &&
-         pthread_create(&threads[started], &attributes, work, pool) == 0)
-    started++;
-  work(pool);
-  while (started) pthread_join(threads[--started], NULL);
+  sk_os_work_together((size_t)((uint64_t)jobs < pool->count ? (uint64_t)jobs : pool->count), work, pool);
   cli_progress_end(&pool->progress);
-  pthread_attr_destroy(&attributes);
-  pthread_mutex_destroy(&pool->lock);
 }
 
 static bool is_allowed(const Pool *pool, const CliNote *note) {
@@ -164,9 +150,9 @@ static int soak(Pool *pool, const char *seeds, int64_t jobs) {
                cli_soak_seed(&pool->soak, pool->first, 0, NULL, true, &trial);
   cli_notes_free(&trial);
   if (!loads) return CLI_BAD_INPUT;
-  cli_catch_interrupts();
+  sk_os_catch_interrupts();
   run_seeds(pool, jobs);
-  cli_forget_interrupt();
+  sk_os_forget_interrupt();
   return pool->failed ? CLI_BAD_INPUT : tell_findings(pool);
 }
 
@@ -182,7 +168,7 @@ int cli_soak(int argc, char **argv) {
   Pool pool = {.soak = {.ticks = DEFAULT_TICKS, .stuck_seconds = DEFAULT_STUCK, .flicker_changes = DEFAULT_FLICKER},
                .out = "soak-findings"};
   const char *seeds = "1..100";
-  int64_t cores = sysconf(_SC_NPROCESSORS_ONLN), jobs = cores > MAX_JOBS ? MAX_JOBS : cores;
+  int64_t cores = (int64_t)sk_os_core_count(), jobs = cores > MAX_JOBS ? MAX_JOBS : cores;
   const CliFlag flags[] = {
       {"seeds", "A..B", "the seeds to run, both ends included (default 1..100)", .text = &seeds},
       {"ticks", "N", "of each seed (default 3600)", .integer = &pool.soak.ticks, .min = 1, .max = INT64_MAX},

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "account.h"
+#include "os/program/signals.h"
 #include "soak.h"
-#include "system.h"
 
 static const double BRIEF_SECONDS = 0.1; /* a state that lasts less is over before a player can see it */
 static const double STILL_RADIUS = 4;
@@ -200,7 +200,7 @@ static void report_failure(Watch *watch, const char *place) {
 
 static void run(Watch *watch, CliInputs *inputs, int64_t ticks) {
   bool seeks_stuck = watch->soak->stuck_seconds > 0;
-  for (int64_t tick = 1; tick <= ticks && !cli_interrupted(); tick++) {
+  for (int64_t tick = 1; tick <= ticks && !sk_os_interrupted(); tick++) {
     if (!cli_inputs_apply(inputs, watch->world, tick) || skulk_step(watch->world) != SKULK_OK) {
       report_failure(watch, "tick");
       break;

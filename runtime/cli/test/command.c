@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "../cli.h"
-#include "../system.h"
+#include "../disk.h"
 #include "report.h"
 
 typedef struct Tests {

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../system.h"
+#include "../disk.h"
 #include "journal.h"
+#include "os/folders.h"
 
 typedef struct CliWrittenFile {
   const char *name;
@@ -32,7 +33,7 @@ static bool is_beside_test(const CliFiles *files, const char *path, const char *
   if (!has_name(path, name)) return false;
   char *folder = cli_format("%.*s.", (int)(strlen(path) - strlen(name)), path);
   char *ours = cli_format("%s.", files->folder);
-  bool same = cli_same_file(folder, ours);
+  bool same = sk_os_same_file(folder, ours);
   free(folder);
   free(ours);
   return same;

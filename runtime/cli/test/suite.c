@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "../system.h"
+#include "os/clock.h"
 #include "trial.h"
 
 void cli_suite_load(CliSuite *suite, const CliSetup *setup) {
@@ -44,7 +44,7 @@ void cli_suite_run(CliSuite *suite, size_t index, const CliSetup *setup) {
   chosen->ran = true;
   chosen->skipped = skulk_to_string(skulk_field(&chosen->options, "skip"), NULL);
   if (chosen->skipped) return;
-  double start = cli_seconds();
+  double start = sk_os_seconds();
   uint64_t first = whole_option(chosen, "seed", setup->options.seed), count = whole_option(chosen, "seeds", 1);
   for (uint64_t i = 0; i < count && !chosen->failure; i++) {
     CliTrial trial = {.suite = suite, .chosen = chosen};
@@ -52,7 +52,7 @@ void cli_suite_run(CliSuite *suite, size_t index, const CliSetup *setup) {
     if (trial.failure) chosen->failure = cli_list_keep(&suite->owned, describe_failure(&trial, first + i));
     cli_trial_close(&trial);
   }
-  chosen->seconds = cli_seconds() - start;
+  chosen->seconds = sk_os_seconds() - start;
 }
 
 void cli_suite_free(CliSuite *suite) {

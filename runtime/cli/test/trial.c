@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../system.h"
+#include "os/folders.h"
 
 /* The type of the actor whose `exit` wakes the case. runner.lua defines it, and says why. */
 static const char ALARM[] = "skulk_test_alarm";
@@ -48,7 +48,7 @@ static bool read_file(void *user, const char *path, const void **data, size_t *s
 
 static bool add_own_path(CliTrial *trial, CliList *paths, const char *name) {
   const char *folder = cli_list_keep(paths, cli_format("%s%s", name[0] == '/' ? "" : trial->files.folder, name));
-  return cli_is_folder(folder) ||
+  return sk_os_is_folder(folder) ||
          cli_trial_fail(trial, 0, cli_format("the option 'path': there is no folder %s", folder));
 }
 

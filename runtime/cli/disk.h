@@ -1,25 +1,9 @@
-/* What the command asks of the operating system. A function that returns false has printed why. */
-#ifndef SK_CLI_SYSTEM_H
-#define SK_CLI_SYSTEM_H
+/* Finding, reading and making the user's files. A function that returns false has printed why. */
+#ifndef SK_CLI_DISK_H
+#define SK_CLI_DISK_H
 
 #include "text.h"
 
-/* Seconds on a clock that never goes back. */
-double cli_seconds(void);
-/* A signal ends the sleep early. */
-void cli_sleep(double seconds);
-
-/* Makes a closed pipe, or a file past its size limit, a failed write and not the end of the process. */
-void cli_survive_failed_writes(void);
-/* From now on SIGINT and SIGTERM only make cli_interrupted() true. */
-void cli_catch_interrupts(void);
-bool cli_interrupted(void);
-void cli_forget_interrupt(void);
-
-/* These four print nothing. */
-bool cli_exists(const char *path);
-bool cli_is_folder(const char *path);
-bool cli_same_file(const char *a, const char *b);
 /* The bytes of a regular file and a zero after them, to be freed; or null. */
 char *cli_read_file(const char *path, size_t *size);
 

@@ -1,30 +1,24 @@
-#include "os/os.h"
+#include "os/files.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <locale.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "os/posix/refusal.h"
 
 /* The coarsest timestamps in common use, FAT's, step by two seconds. */
 enum { STAMP_RESOLUTION_SECONDS = 2, READ_STEP = 4096 };
 
-double sk_os_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static bool fail_errno(SkError *error, const char *path, const char *doing, int code) {
-  char reason[128] = "";
-  (void)strerror_r(code, reason, sizeof reason);
+  SkOsReason reason;
+  sk_posix_refuse(&reason, code);
   bool missing = code == ENOENT || code == ENOTDIR || code == ENAMETOOLONG;
   return sk_fail_at(error, missing && strcmp(doing, "read") == 0 ? SKULK_NOT_FOUND : SKULK_IO_ERROR, path, 0,
-                    "cannot %s it: %s", doing, reason);
+                    "cannot %s it: %s", doing, reason.text);
 }
 
 static bool read_open_file(int file, const char *path, size_t limit, SkBuffer *contents, SkError *error) {
@@ -91,6 +85,16 @@ bool sk_os_replace(const char *path, const void *bytes, size_t count, SkError *e
   return fail_errno(error, path, "write", code);
 }
 
+bool sk_os_create(const char *path, const void *bytes, size_t count, SkOsReason *reason) {
+  int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (file < 0) return sk_posix_refuse(reason, errno);
+  int code = write_all(file, bytes, count) ? 0 : errno;
+  if (close(file) != 0 && !code) code = errno;
+  if (!code) return true;
+  unlink(path);
+  return sk_posix_refuse(reason, code);
+}
+
 bool sk_os_open_to_append(const char *path, int *file, SkError *error) {
   *file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
   return *file >= 0 || fail_errno(error, path, "write", errno);
@@ -101,18 +105,3 @@ bool sk_os_append(int file, const char *path, const void *bytes, size_t count, S
 }
 
 void sk_os_close(int file) { close(file); }
-
-void sk_os_list(const char *folder, void (*visit)(void *user, const char *name), void *user) {
-  DIR *entries = opendir(folder[0] ? folder : ".");
-  if (!entries) return;
-  for (const struct dirent *entry; (entry = readdir(entries));) visit(user, entry->d_name);
-  closedir(entries);
-}
-
-void *sk_os_locale_new(void) { return newlocale(LC_ALL_MASK, "C", (locale_t)0); }
-
-void sk_os_locale_free(void *locale) {
-  if (locale) freelocale(locale);
-}
-
-void *sk_os_locale_use(void *locale) { return uselocale(locale); }

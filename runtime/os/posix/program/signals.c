@@ -1,0 +1,26 @@
+#include "os/program/signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+static atomic_bool interrupted; /* any thread may ask */
+
+void sk_os_survive_failed_writes(void) {
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+}
+
+static void note_interrupt(int number) {
+  (void)number;
+  interrupted = true;
+}
+
+void sk_os_catch_interrupts(void) {
+  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+  sigaction(SIGINT, &action, NULL);
+  sigaction(SIGTERM, &action, NULL);
+}
+
+bool sk_os_interrupted(void) { return interrupted; }
+void sk_os_forget_interrupt(void) { interrupted = false; }

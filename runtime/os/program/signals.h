@@ -1,0 +1,15 @@
+/* Signals, which act on the whole process. */
+#ifndef SK_OS_PROGRAM_SIGNALS_H
+#define SK_OS_PROGRAM_SIGNALS_H
+
+#include <stdbool.h>
+
+/* Makes a closed pipe, or a file past its size limit, a failed write and not the end of the process. */
+void sk_os_survive_failed_writes(void);
+
+/* From now on Ctrl-C, or a request to end, only makes sk_os_interrupted() true. */
+void sk_os_catch_interrupts(void);
+bool sk_os_interrupted(void);
+void sk_os_forget_interrupt(void);
+
+#endif
