@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "os/program/streams.h"
 #include "text.h"
 
@@ -13,9 +14,9 @@ enum { NUMBER_SIZE = 40 };
 static void write_string(FILE *out, const char *text, size_t length) {
   sk_os_put_byte('"', out);
   for (size_t at = 0; at < length;) {
-    uint32_t code;
-    size_t count = cli_decode_utf8(text + at, length - at, &code);
-    if (!count) {
+    SkCharacter character = sk_utf8_decode(text + at, length - at);
+    uint32_t code = character.code;
+    if (!character.valid) {
       fputs("\\ufffd", out);
     } else if (code == '"' || code == '\\') {
       fprintf(out, "\\%c", (int)code);
@@ -23,12 +24,12 @@ static void write_string(FILE *out, const char *text, size_t length) {
       fputs("\\n", out);
     } else if (code == '\t') {
       fputs("\\t", out);
-    } else if (cli_is_control(code) || code == 0x2028 || code == 0x2029) { /* some readers end a line at those two */
+    } else if (sk_is_control(code) || code == 0x2028 || code == 0x2029) { /* some readers end a line at those two */
       fprintf(out, "\\u%04" PRIx32, code);
     } else {
-      for (size_t i = 0; i < count; i++) sk_os_put_byte(text[at + i], out);
+      for (size_t i = 0; i < character.length; i++) sk_os_put_byte(text[at + i], out);
     }
-    at += count ? count : 1;
+    at += character.valid ? character.length : 1;
   }
   sk_os_put_byte('"', out);
 }

@@ -27,10 +27,6 @@ char *cli_format(const char *format, ...) CLI_PRINTF(1, 2);
 /* A stream that writes into `*text`, which is whole once the stream is closed. */
 FILE *cli_open_text(char **text, size_t *size);
 
-/* Decodes the character that starts `text` and gives its length in bytes, or 0 if it is not valid UTF-8. */
-size_t cli_decode_utf8(const char *text, size_t length, uint32_t *code);
-bool cli_is_control(uint32_t code);
-
 bool cli_ends_with(const char *text, const char *ending);
 /* "s" unless `count` is 1. */
 const char *cli_plural(uint64_t count);

@@ -1,4 +1,5 @@
 /* What a level holds besides walls and actors: markers, named routes and the grid. */
+#include "base/text.h"
 #include "sim/sim.h"
 
 uint32_t sk_marker_add(SkSim *sim, SkName tag, SkVec at, const uint8_t *fields, size_t size) {
@@ -78,12 +79,10 @@ void sk_cells_rebuild_walls(SkSim *sim) {
 
 size_t sk_cells_decode(const char *row, uint32_t *marks) {
   size_t count = 0;
-  for (const uint8_t *at = (const uint8_t *)row; *at && *at != '\r' && *at != '\n'; count++) {
-    uint32_t mark = *at++;
-    int more = mark >= 0xf0 ? 3 : mark >= 0xe0 ? 2 : mark >= 0xc0;
-    if (more) mark &= 0x3fU >> more;
-    for (; more > 0 && (*at & 0xc0) == 0x80; more--) mark = mark << 6 | (*at++ & 0x3fU);
-    if (marks) marks[count] = mark;
+  for (; *row && *row != '\r' && *row != '\n'; count++) {
+    SkCharacter mark = sk_utf8_decode(row, SK_UTF8_LONGEST);
+    row += mark.length;
+    if (marks) marks[count] = mark.code;
   }
   return count;
 }

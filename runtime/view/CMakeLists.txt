@@ -16,6 +16,8 @@ add_library(skulk_view STATIC ${sources})
 add_library(skulk::view ALIAS skulk_view)
 set_target_properties(skulk_view PROPERTIES EXPORT_NAME view POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(skulk_view PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>)
+# The core hides base/, so the viewer can use only what is inline there.
+target_include_directories(skulk_view PRIVATE ..)
 target_link_libraries(skulk_view PUBLIC PkgConfig::SKULK_SDL PRIVATE m)
 # The command links the static core whatever skulk::skulk stands for.
 target_link_libraries(skulk_view INTERFACE

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
+
 #define REPLACEMENT 0xfffdU
 #define ELLIPSIS "\xe2\x80\xa6"
 
@@ -103,17 +105,11 @@ static const SkSprite *glyph_of(SkFont *font, SkPen pen, uint32_t code) {
 
 /* Reads one character. Script text may be any bytes: what is not UTF-8, or is a control, is shown as a mark. */
 static uint32_t next_code(const char **text) {
-  uint32_t code = (unsigned char)*(*text)++;
-  if (code == '\t' || code == '\n' || code == '\r') return ' ';
-  if (code < 0x80) return code < ' ' || code == 0x7f ? REPLACEMENT : code;
-  if (code < 0xc2 || code > 0xf4) return REPLACEMENT;
-  int more = 1 + (code >= 0xe0) + (code >= 0xf0);
-  code &= 0x3fU >> more;
-  for (; more; more--) {
-    if (((unsigned char)**text & 0xc0) != 0x80) return REPLACEMENT;
-    code = code << 6 | ((unsigned char)*(*text)++ & 0x3f);
-  }
-  return code < 0xa0 || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? REPLACEMENT : code;
+  SkCharacter character = sk_utf8_decode(*text, SK_UTF8_LONGEST);
+  uint8_t first = (uint8_t)(*text)[0];
+  *text += first >= 0xc2 && first <= 0xf4 ? character.length : 1; /* any other byte is a mark by itself */
+  if (first == '\t' || first == '\n' || first == '\r') return ' ';
+  return character.valid && !sk_is_control(character.code) ? character.code : REPLACEMENT;
 }
 
 /* Moves `*text` past as much as fits in `limit`, up to `end`, and returns that much's width. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 /* Each line of `text` after a prefix. */
 static void write_lines(const char *prefix, const char *text) {
   while (*text) {
@@ -25,9 +27,10 @@ static void write_tap_text(const char *text) {
 /* XML has no way to write most control codes, nor U+FFFE and U+FFFF. */
 static void write_xml_text(const char *text, size_t length) {
   for (size_t at = 0; at < length;) {
-    uint32_t code;
-    size_t count = cli_decode_utf8(text + at, length - at, &code);
-    if (!count || code == 0xFFFE || code == 0xFFFF || (cli_is_control(code) && code != '\n' && code != '\t')) {
+    SkCharacter character = sk_utf8_decode(text + at, length - at);
+    uint32_t code = character.code;
+    size_t count = character.length;
+    if (!sk_is_harmless(character) || code == 0xFFFE || code == 0xFFFF) {
       printf("\\x%02X", (unsigned char)text[at]);
       count = 1;
     } else if (code == '<' || code == '>' || code == '&' || code == '"') {
