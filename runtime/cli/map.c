@@ -7,12 +7,12 @@
 #include "json.h"
 #include "setup.h"
 
-typedef struct Request {
+typedef struct MapCommand {
   CliSetup setup;
   CliList walls;
   const char *project;
   bool json;
-} Request;
+} MapCommand;
 
 static const char *text_of(const skulk_value *table, const char *key) {
   return skulk_to_string(skulk_field(table, key), "");
@@ -75,7 +75,7 @@ static void write_account(const skulk_value *facts) {
   write_notes(skulk_field(facts, "notes"), true);
 }
 
-static bool describe(const Request *request, skulk_world *world, const char *path) {
+static bool describe(const MapCommand *request, skulk_world *world, const char *path) {
   skulk_entry *walls = cli_resize(NULL, request->walls.count + 1, sizeof *walls);
   for (size_t i = 0; i < request->walls.count; i++) {
     walls[i] = (skulk_entry){skulk_integer((int64_t)i + 1), skulk_string(request->walls.items[i])};
@@ -98,7 +98,7 @@ int cli_map(int argc, char **argv) {
       .least = 1,
       .most = 1,
   };
-  Request request = {0};
+  MapCommand request = {0};
   cli_flag(&parser, (CliFlag){"json", NULL, "print one JSON object", .on = &request.json});
   cli_flag(&parser, (CliFlag){"walls", "NAME",
                               "a layer, class or object name that is a wall, in place of the usual ones; repeatable",

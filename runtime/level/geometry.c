@@ -1,6 +1,6 @@
 #include "level/geometry.h"
 
-const char *sk_figure_name(SkFigure figure) {
+const char *sk_figure_name(SkObjectFigure figure) {
   static const char *const names[] = {"rectangle", "ellipse", "capsule", "point", "polygon",
                                       "polyline",  "text",    "tile",    "tile"};
   return names[figure];

@@ -33,6 +33,6 @@ static inline SkVec sk_box_centre(SkBox box) { return sk_lerp(box.min, box.max, 
 SkBox sk_points_bounds(const SkVec *points, size_t count);
 
 /* As in Tiled's files: "rectangle", "polyline" and so on. */
-const char *sk_figure_name(SkFigure figure);
+const char *sk_figure_name(SkObjectFigure figure);
 
 #endif

@@ -31,7 +31,7 @@ enum {
  * object's id, or 0. None leaves this folder. */
 #define SK_REFERENCE SKULK_ACTOR
 
-typedef enum SkFigure {
+typedef enum SkObjectFigure {
   SK_FIGURE_RECTANGLE,
   SK_FIGURE_ELLIPSE,
   SK_FIGURE_CAPSULE,
@@ -41,7 +41,7 @@ typedef enum SkFigure {
   SK_FIGURE_TEXT,
   SK_FIGURE_TILE,
   SK_FIGURE_CELL /* a cell of a tile layer, seen as an object */
-} SkFigure;
+} SkObjectFigure;
 
 typedef struct SkImage {
   const char *path; /* null if there is none */
@@ -84,7 +84,7 @@ typedef struct SkTileUse {
 
 typedef struct SkMapObject {
   uint32_t id; /* 0 in old files */
-  SkFigure figure;
+  SkObjectFigure figure;
   const char *name, *class_name, *text; /* empty if there is none */
   const char *file;
   int line;

@@ -31,7 +31,7 @@ static void load_points(SkLoader *loader, const SkNode *node, SkMapObject *objec
 static void load_figure(SkLoader *loader, const SkNode *node, SkMapObject *object) {
   for (const SkNode *part = node->first; part; part = part->next) {
     if (sk_equal(part->name, "properties") || sk_equal(part->name, "property")) continue;
-    SkFigure figure = SK_FIGURE_ELLIPSE;
+    SkObjectFigure figure = SK_FIGURE_ELLIPSE;
     while (figure <= SK_FIGURE_TEXT && !sk_equal(part->name, sk_figure_name(figure))) figure++;
     if (figure > SK_FIGURE_TEXT) {
       sk_level_warn(loader->level, "the shape <%.40s> is not known, and is read as a rectangle", part->name);

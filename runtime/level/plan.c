@@ -64,7 +64,7 @@ static void mark_references(SkPlanner *planner, const skulk_value *value) {
   size_t index = value->type == SK_REFERENCE ? sk_object_with_id(planner, value->as.actor) : SK_NO_OBJECT;
   if (index == SK_NO_OBJECT) return;
   SkVerdict *verdict = &planner->verdicts[index];
-  SkFigure figure = planner->level->objects.items[index].figure;
+  SkObjectFigure figure = planner->level->objects.items[index].figure;
   verdict->referenced = true;
   if (verdict->role || figure == SK_FIGURE_POINT || figure > SK_FIGURE_POLYLINE) return;
   verdict->role = figure >= SK_FIGURE_POLYGON ? SK_ROLE_ROUTE : SK_ROLE_ZONE;

@@ -1,7 +1,7 @@
 /* Methods that make, find, read and move actors. */
 #include "host.h"
 
-static int spawn(lua_State *L, SkHost *host) {
+static int spawn(lua_State *L, SkLuaHost *host) {
   static const char *const keys[] = {"x", "y", "name", "params", "tags", NULL};
   const char *type = sk_host_string(L, 2, "type");
   sk_host_options(L, 3, keys);
@@ -17,21 +17,21 @@ static int spawn(lua_State *L, SkHost *host) {
   return sk_host_id_result(L, host, status, actor);
 }
 
-static int despawn(lua_State *L, SkHost *host) {
+static int despawn(lua_State *L, SkLuaHost *host) {
   return sk_host_result(L, host, skulk_despawn(host->world, sk_host_actor(L, 2)));
 }
 
-static int alive(lua_State *L, SkHost *host) {
+static int alive(lua_State *L, SkLuaHost *host) {
   lua_pushboolean(L, !lua_isnil(L, 2) && skulk_alive(host->world, sk_host_actor(L, 2)));
   return 1;
 }
 
-static int find(lua_State *L, SkHost *host) {
+static int find(lua_State *L, SkLuaHost *host) {
   sk_host_push_id(L, skulk_find(host->world, sk_host_string(L, 2, "name")));
   return 1;
 }
 
-static int get_pose(lua_State *L, SkHost *host) {
+static int get_pose(lua_State *L, SkLuaHost *host) {
   skulk_pose pose;
   skulk_status status = skulk_get_pose(host->world, sk_host_actor(L, 2), &pose);
   if (status != SKULK_OK) return sk_host_result(L, host, status);
@@ -39,7 +39,7 @@ static int get_pose(lua_State *L, SkHost *host) {
   return 1;
 }
 
-static int poses(lua_State *L, SkHost *host) {
+static int poses(lua_State *L, SkLuaHost *host) {
   size_t count = 0;
   const skulk_pose *found = skulk_poses(host->world, sk_host_optional_string(L, 2, "tag"), &count);
   lua_createtable(L, (int)count, 0);
@@ -50,7 +50,7 @@ static int poses(lua_State *L, SkHost *host) {
   return 1;
 }
 
-static int near(lua_State *L, SkHost *host) {
+static int near(lua_State *L, SkLuaHost *host) {
   double x = sk_host_number(L, 2, "x"), y = sk_host_number(L, 3, "y"), radius = sk_host_number(L, 4, "radius");
   size_t count = 0;
   const skulk_actor *found = skulk_near(host->world, x, y, radius, sk_host_optional_string(L, 5, "tag"), &count);
@@ -62,7 +62,7 @@ static int near(lua_State *L, SkHost *host) {
   return 1;
 }
 
-static int raycast(lua_State *L, SkHost *host) {
+static int raycast(lua_State *L, SkLuaHost *host) {
   double x1 = sk_host_number(L, 2, "x1"), y1 = sk_host_number(L, 3, "y1");
   double x2 = sk_host_number(L, 4, "x2"), y2 = sk_host_number(L, 5, "y2");
   skulk_hit hit;
@@ -80,37 +80,37 @@ static int raycast(lua_State *L, SkHost *host) {
   return 1;
 }
 
-static int command(lua_State *L, SkHost *host, skulk_status (*give)(skulk_world *, skulk_actor, double, double)) {
+static int command(lua_State *L, SkLuaHost *host, skulk_status (*give)(skulk_world *, skulk_actor, double, double)) {
   skulk_actor actor = sk_host_actor(L, 2);
   double x = sk_host_number(L, 3, "x"), y = sk_host_number(L, 4, "y");
   return sk_host_result(L, host, give(host->world, actor, x, y));
 }
 
-static int move(lua_State *L, SkHost *host) { return command(L, host, skulk_move); }
-static int teleport(lua_State *L, SkHost *host) { return command(L, host, skulk_teleport); }
-static int set_velocity(lua_State *L, SkHost *host) { return command(L, host, skulk_set_velocity); }
-static int impulse(lua_State *L, SkHost *host) { return command(L, host, skulk_impulse); }
+static int move(lua_State *L, SkLuaHost *host) { return command(L, host, skulk_move); }
+static int teleport(lua_State *L, SkLuaHost *host) { return command(L, host, skulk_teleport); }
+static int set_velocity(lua_State *L, SkLuaHost *host) { return command(L, host, skulk_set_velocity); }
+static int impulse(lua_State *L, SkLuaHost *host) { return command(L, host, skulk_impulse); }
 
-static int face(lua_State *L, SkHost *host) {
+static int face(lua_State *L, SkLuaHost *host) {
   skulk_actor actor = sk_host_actor(L, 2);
   return sk_host_result(L, host, skulk_face(host->world, actor, sk_host_number(L, 3, "angle")));
 }
 
-static int get_mem(lua_State *L, SkHost *host) {
+static int get_mem(lua_State *L, SkLuaHost *host) {
   skulk_actor actor = sk_host_actor(L, 2);
   skulk_value value = {.type = SKULK_NIL};
   skulk_status status = skulk_get_mem(host->world, actor, sk_host_optional_string(L, 3, "key"), &value);
   return sk_host_value_result(L, host, status, &value);
 }
 
-static int set_mem(lua_State *L, SkHost *host) {
+static int set_mem(lua_State *L, SkLuaHost *host) {
   skulk_actor actor = sk_host_actor(L, 2);
   const char *key = sk_host_string(L, 3, "key");
   skulk_value value = sk_host_value(L, 4, "value");
   return sk_host_result(L, host, skulk_set_mem(host->world, actor, key, &value));
 }
 
-static int world_shown(lua_State *L, SkHost *host) {
+static int world_shown(lua_State *L, SkLuaHost *host) {
   sk_host_push_value(L, skulk_world_shown(host->world));
   return 1;
 }

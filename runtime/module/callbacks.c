@@ -3,7 +3,7 @@
 #include "host.h"
 
 /* Leaves the error on top of the stack if it fails. A method always has room for these few values. */
-static bool protect(SkHost *host, lua_CFunction body, void *context) {
+static bool protect(SkLuaHost *host, lua_CFunction body, void *context) {
   lua_State *L = host->thread;
   lua_pushcfunction(L, body);
   lua_pushvalue(L, 1);
@@ -14,7 +14,7 @@ static bool protect(SkHost *host, lua_CFunction body, void *context) {
   return status == LUA_OK;
 }
 
-bool sk_host_call_back(SkHost *host, lua_CFunction body, void *context) {
+bool sk_host_call_back(SkLuaHost *host, lua_CFunction body, void *context) {
   if (protect(host, body, context)) return true;
   if (host->failed) {
     lua_pop(host->thread, 1);
@@ -26,21 +26,21 @@ bool sk_host_call_back(SkHost *host, lua_CFunction body, void *context) {
 }
 
 void sk_host_call(lua_State *L, int arguments, int results) {
-  SkHost *host = lua_touserdata(L, 1);
+  SkLuaHost *host = lua_touserdata(L, 1);
   host->converting = false;
   lua_call(L, arguments, results);
   host->converting = true;
 }
 
-typedef struct Line {
+typedef struct LogLine {
   skulk_log_level level;
   const char *message;
-} Line;
+} LogLine;
 
 static int log_body(lua_State *L) {
   static const char *const levels[] = {"print", "info", "warning", "error"};
-  const SkHost *host = lua_touserdata(L, 1);
-  const Line *line = lua_touserdata(L, 2);
+  const SkLuaHost *host = lua_touserdata(L, 1);
+  const LogLine *line = lua_touserdata(L, 2);
   if (!host->world) {
     lua_pushstring(L, line->message);
     lua_setiuservalue(L, 1, SK_HOST_TEXT);
@@ -53,7 +53,7 @@ static int log_body(lua_State *L) {
 }
 
 void sk_host_log(void *user, skulk_log_level level, const char *message) {
-  sk_host_call_back(user, log_body, &(Line){level, message});
+  sk_host_call_back(user, log_body, &(LogLine){level, message});
 }
 
 typedef struct File {
@@ -82,7 +82,7 @@ bool sk_host_read_file(void *user, const char *path, const void **data, size_t *
 }
 
 static int function_body(lua_State *L) {
-  const SkHost *host = lua_touserdata(L, 1);
+  const SkLuaHost *host = lua_touserdata(L, 1);
   const skulk_call *call = lua_touserdata(L, 2);
   lua_getiuservalue(L, 1, SK_HOST_FUNCTIONS);
   lua_getfield(L, -1, call->name);
@@ -96,7 +96,7 @@ static int function_body(lua_State *L) {
 
 /* An error in a host function becomes an error in the script that called it. */
 void sk_host_function(const skulk_call *call) {
-  SkHost *host = call->user;
+  SkLuaHost *host = call->user;
   if (protect(host, function_body, (void *)call)) return;
   lua_State *L = host->thread;
   skulk_raise(call,

@@ -41,7 +41,7 @@ static int shape_body(lua_State *L) {
 }
 
 /* After an error the rest of the shapes are skipped. */
-static void hand_over(SkHost *host, Shape shape) {
+static void hand_over(SkLuaHost *host, Shape shape) {
   if (!host->failed) sk_host_call_back(host, shape_body, &shape);
 }
 
@@ -57,7 +57,7 @@ static void line(void *user, const skulk_subject *subject, const skulk_point *po
   hand_over(user, (Shape){.callback = "line", .subject = subject, .points = points, .count = count});
 }
 
-static int draw(lua_State *L, SkHost *host) {
+static int draw(lua_State *L, SkLuaHost *host) {
   static const char *const keys[] = {"layers", "x", "y", "w", "h", "lag", "circle", "polygon", "line", NULL};
   sk_host_options(L, 2, keys);
   skulk_draw_options options = {.size = sizeof options, .user = host};

@@ -11,13 +11,13 @@
 
 #define SK_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-typedef struct SkHost {
+typedef struct SkLuaHost {
   skulk_world *world; /* null once destroyed */
   lua_State *thread;  /* the one whose method is running, and so the one that callbacks run on */
   int depth;          /* methods running: more than one when a callback reads the world */
   bool converting;    /* C holds the world's pointers, so a finalizer must not call in */
   bool failed;        /* a callback raised SK_HOST_ERROR, which the outermost method raises again */
-} SkHost;
+} SkLuaHost;
 
 /* The user values of a world. */
 enum {
@@ -31,7 +31,7 @@ enum {
 
 typedef struct SkHostMethod {
   const char *name;
-  int (*run)(lua_State *L, SkHost *host);
+  int (*run)(lua_State *L, SkLuaHost *host);
 } SkHostMethod;
 
 /* Each ends in a null name. */
@@ -82,13 +82,14 @@ void sk_host_push_value(lua_State *L, const skulk_value *value);
 
 extern const char *const sk_host_status_names[];
 /* Gives `true`, or `nil, message, status`. */
-int sk_host_result(lua_State *L, const SkHost *host, skulk_status status);
+int sk_host_result(lua_State *L, const SkLuaHost *host, skulk_status status);
 int sk_host_failure(lua_State *L, const char *message, skulk_status status);
 /* The same, with an id or a value in place of `true`. */
-int sk_host_id_result(lua_State *L, const SkHost *host, skulk_status status, uint64_t id);
-int sk_host_value_result(lua_State *L, const SkHost *host, skulk_status status, const skulk_value *value);
+int sk_host_id_result(lua_State *L, const SkLuaHost *host, skulk_status status, uint64_t id);
+int sk_host_value_result(lua_State *L, const SkLuaHost *host, skulk_status status, const skulk_value *value);
 /* The same, with the bytes that `get` makes as a string. */
-int sk_host_bytes_result(lua_State *L, const SkHost *host, skulk_status (*get)(skulk_world *, const void **, size_t *));
+int sk_host_bytes_result(lua_State *L, const SkLuaHost *host,
+                         skulk_status (*get)(skulk_world *, const void **, size_t *));
 /* These set a field of the table on top. A null string and an id of 0 set nothing. */
 void sk_host_set_number(lua_State *L, const char *key, double number);
 void sk_host_set_integer(lua_State *L, const char *key, int64_t integer);
@@ -104,7 +105,7 @@ void sk_host_push_pose(lua_State *L, const skulk_pose *pose);
 
 /* Runs `body` in a protected call, with the world at index 1, `context` at 2 and the running method's first argument at
  * 3. An error is kept for the outermost method to raise. */
-bool sk_host_call_back(SkHost *host, lua_CFunction body, void *context);
+bool sk_host_call_back(SkLuaHost *host, lua_CFunction body, void *context);
 /* For a body: calls the Lua function, which may read the world. */
 void sk_host_call(lua_State *L, int arguments, int results);
 

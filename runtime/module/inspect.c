@@ -3,27 +3,27 @@
 
 #include "host.h"
 
-static int inspect_actor(lua_State *L, SkHost *host) {
+static int inspect_actor(lua_State *L, SkLuaHost *host) {
   skulk_value facts = {.type = SKULK_NIL};
   return sk_host_value_result(L, host, skulk_inspect_actor(host->world, sk_host_actor(L, 2), &facts), &facts);
 }
 
-static int inspect_type(lua_State *L, SkHost *host) {
+static int inspect_type(lua_State *L, SkLuaHost *host) {
   skulk_value facts = {.type = SKULK_NIL};
   return sk_host_value_result(L, host, skulk_inspect_type(host->world, sk_host_string(L, 2, "type"), &facts), &facts);
 }
 
-static int inspect_world(lua_State *L, SkHost *host) {
+static int inspect_world(lua_State *L, SkLuaHost *host) {
   skulk_value facts = {.type = SKULK_NIL};
   return sk_host_value_result(L, host, skulk_inspect_world(host->world, &facts), &facts);
 }
 
-static int set_tracking(lua_State *L, SkHost *host) {
+static int set_tracking(lua_State *L, SkLuaHost *host) {
   static const char *const kinds[] = {"history", "time", NULL};
   return sk_host_result(L, host, skulk_set_tracking(host->world, sk_host_flags(L, 2, "tracking", kinds)));
 }
 
-static int get_stats(lua_State *L, SkHost *host) {
+static int get_stats(lua_State *L, SkLuaHost *host) {
   skulk_stats stats = {.size = sizeof stats};
   skulk_status status = skulk_get_stats(host->world, &stats);
   if (status != SKULK_OK) return sk_host_result(L, host, status);

@@ -3,15 +3,15 @@
 
 #include "host.h"
 
-static int read_map(lua_State *L, SkHost *host,
+static int read_map(lua_State *L, SkLuaHost *host,
                     skulk_status (*read)(skulk_world *, const char *, const skulk_value *, skulk_value *)) {
   const char *path = sk_host_string(L, 2, "path");
   skulk_value options = sk_host_value(L, 3, "the options"), facts = {.type = SKULK_NIL};
   return sk_host_value_result(L, host, read(host->world, path, lua_isnil(L, 3) ? NULL : &options, &facts), &facts);
 }
 
-static int load_map(lua_State *L, SkHost *host) { return read_map(L, host, skulk_load_map); }
-static int describe_map(lua_State *L, SkHost *host) { return read_map(L, host, skulk_describe_map); }
+static int load_map(lua_State *L, SkLuaHost *host) { return read_map(L, host, skulk_load_map); }
+static int describe_map(lua_State *L, SkLuaHost *host) { return read_map(L, host, skulk_describe_map); }
 
 static int tile_body(lua_State *L) {
   const skulk_tile *tile = lua_touserdata(L, 2);
@@ -39,11 +39,11 @@ static int tile_body(lua_State *L) {
 }
 
 static void hand_over(void *user, const skulk_tile *tile) {
-  SkHost *host = user;
+  SkLuaHost *host = user;
   if (!host->failed) sk_host_call_back(host, tile_body, (void *)tile);
 }
 
-static int draw_tiles(lua_State *L, SkHost *host) {
+static int draw_tiles(lua_State *L, SkLuaHost *host) {
   static const char *const keys[] = {"x", "y", "w", "h", "tile", NULL};
   sk_host_options(L, 2, keys);
   skulk_tile_options options = {.size = sizeof options, .user = host};

@@ -15,7 +15,7 @@ static int run_method(lua_State *L) {
 }
 
 /* Calls a method on the stack's values. The protected call is what lets the host's state be put back after an error. */
-static int enter(lua_State *L, SkHost *host, const SkHostMethod *method, const char *owner) {
+static int enter(lua_State *L, SkLuaHost *host, const SkHostMethod *method, const char *owner) {
   if (host->converting)
     return luaL_error(L, "%s%s: a finalizer cannot use a world that is in a call", owner, method->name);
   /* A copy of the world stays below the call. */
@@ -45,20 +45,20 @@ static int enter(lua_State *L, SkHost *host, const SkHostMethod *method, const c
   return lua_gettop(L) - 1;
 }
 
-static SkHost *check_world(lua_State *L, const char *name) {
-  SkHost *host = luaL_testudata(L, 1, WORLD);
+static SkLuaHost *check_world(lua_State *L, const char *name) {
+  SkLuaHost *host = luaL_testudata(L, 1, WORLD);
   if (!host) luaL_error(L, "%s needs a world: write world:%s(...), with a colon", name, name);
   return host;
 }
 
 static int call_method(lua_State *L) {
   const SkHostMethod *method = lua_touserdata(L, lua_upvalueindex(1));
-  SkHost *host = check_world(L, method->name);
+  SkLuaHost *host = check_world(L, method->name);
   if (!host->world) return luaL_error(L, "world:%s: this world was destroyed", method->name);
   return enter(L, host, method, "world:");
 }
 
-static int run_destroy(lua_State *L, SkHost *host) {
+static int run_destroy(lua_State *L, SkLuaHost *host) {
   if (host->depth > 1) return luaL_error(L, "a world cannot be destroyed by its own callback");
   skulk_destroy(host->world);
   host->world = NULL;
@@ -72,7 +72,7 @@ static int destroy(lua_State *L) {
 }
 
 /* Also gives the world its callbacks. */
-static skulk_options read_options(lua_State *L, SkHost *host, int index) {
+static skulk_options read_options(lua_State *L, SkLuaHost *host, int index) {
   static const char *const keys[] = {"seed",       "tick_rate",  "log",        "read_file",  "turn_work",
                                      "turn_bytes", "scene_work", "heap_bytes", "max_actors", "max_children",
                                      "max_tasks",  "max_timers", "max_events", NULL};
@@ -110,12 +110,12 @@ static int new_world_result(lua_State *L, skulk_status status) {
   return 1;
 }
 
-static int run_create(lua_State *L, SkHost *host) {
+static int run_create(lua_State *L, SkLuaHost *host) {
   skulk_options options = read_options(L, host, 2);
   return new_world_result(L, skulk_create(&options, &host->world));
 }
 
-static int run_replay(lua_State *L, SkHost *host) {
+static int run_replay(lua_State *L, SkLuaHost *host) {
   static const char *const keys[] = {"path", "data", "world", "scripts", "scripts_as_reload", NULL};
   sk_host_options(L, 2, keys);
   skulk_options world = read_options(L, host, sk_host_field(L, 2, "world"));
@@ -129,8 +129,8 @@ static int run_replay(lua_State *L, SkHost *host) {
 }
 
 static int new_world(lua_State *L, const SkHostMethod *method) {
-  SkHost *host = lua_newuserdatauv(L, sizeof *host, SK_HOST_SLOTS);
-  *host = (SkHost){0};
+  SkLuaHost *host = lua_newuserdatauv(L, sizeof *host, SK_HOST_SLOTS);
+  *host = (SkLuaHost){0};
   luaL_setmetatable(L, WORLD);
   lua_insert(L, 1);
   return enter(L, host, method, "skulk.");

@@ -3,7 +3,7 @@
 
 #include "host.h"
 
-static int record(lua_State *L, SkHost *host) {
+static int record(lua_State *L, SkLuaHost *host) {
   static const char *const keys[] = {"path", "seekable", "max_bytes", NULL};
   sk_host_options(L, 2, keys);
   skulk_record_options options = {.size = sizeof options};
@@ -13,21 +13,23 @@ static int record(lua_State *L, SkHost *host) {
   return sk_host_result(L, host, skulk_record(host->world, &options));
 }
 
-static int stop_recording(lua_State *L, SkHost *host) {
+static int stop_recording(lua_State *L, SkLuaHost *host) {
   return sk_host_result(L, host, skulk_stop_recording(host->world));
 }
 
-static int recording_bytes(lua_State *L, SkHost *host) { return sk_host_bytes_result(L, host, skulk_recording_bytes); }
+static int recording_bytes(lua_State *L, SkLuaHost *host) {
+  return sk_host_bytes_result(L, host, skulk_recording_bytes);
+}
 
-static int seek(lua_State *L, SkHost *host) {
+static int seek(lua_State *L, SkLuaHost *host) {
   lua_Integer position = sk_host_integer(L, 2, "position");
   double seconds = lua_isnil(L, 3) ? 0 : sk_host_number(L, 3, "seconds");
   return sk_host_result(L, host, skulk_seek(host->world, position, seconds));
 }
 
-static int go_live(lua_State *L, SkHost *host) { return sk_host_result(L, host, skulk_go_live(host->world)); }
+static int go_live(lua_State *L, SkLuaHost *host) { return sk_host_result(L, host, skulk_go_live(host->world)); }
 
-static int get_timeline(lua_State *L, SkHost *host) {
+static int get_timeline(lua_State *L, SkLuaHost *host) {
   skulk_timeline timeline = {.size = sizeof timeline};
   skulk_status status = skulk_get_timeline(host->world, &timeline);
   if (status != SKULK_OK) return sk_host_result(L, host, status);

@@ -11,23 +11,23 @@ int sk_host_failure(lua_State *L, const char *message, skulk_status status) {
   return 3;
 }
 
-int sk_host_value_result(lua_State *L, const SkHost *host, skulk_status status, const skulk_value *value) {
+int sk_host_value_result(lua_State *L, const SkLuaHost *host, skulk_status status, const skulk_value *value) {
   if (status != SKULK_OK) return sk_host_failure(L, skulk_error(host->world), status);
   sk_host_push_value(L, value);
   return 1;
 }
 
-int sk_host_result(lua_State *L, const SkHost *host, skulk_status status) {
+int sk_host_result(lua_State *L, const SkLuaHost *host, skulk_status status) {
   skulk_value yes = skulk_boolean(true);
   return sk_host_value_result(L, host, status, &yes);
 }
 
-int sk_host_id_result(lua_State *L, const SkHost *host, skulk_status status, uint64_t id) {
+int sk_host_id_result(lua_State *L, const SkLuaHost *host, skulk_status status, uint64_t id) {
   skulk_value value = skulk_integer((int64_t)id);
   return sk_host_value_result(L, host, status, &value);
 }
 
-int sk_host_bytes_result(lua_State *L, const SkHost *host,
+int sk_host_bytes_result(lua_State *L, const SkLuaHost *host,
                          skulk_status (*get)(skulk_world *, const void **, size_t *)) {
   const void *bytes = NULL;
   size_t size = 0;

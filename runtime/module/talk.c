@@ -1,19 +1,19 @@
 /* Methods for inputs, events, host functions and actions. */
 #include "host.h"
 
-static int set_input(lua_State *L, SkHost *host) {
+static int set_input(lua_State *L, SkLuaHost *host) {
   const char *name = sk_host_string(L, 2, "name");
   return sk_host_result(L, host, skulk_set_input(host->world, name, sk_host_number(L, 3, "value")));
 }
 
-static int send(lua_State *L, SkHost *host) {
+static int send(lua_State *L, SkLuaHost *host) {
   skulk_actor actor = sk_host_actor(L, 2);
   const char *event = sk_host_string(L, 3, "event");
   skulk_value arg = sk_host_value(L, 4, "arg");
   return sk_host_result(L, host, skulk_send(host->world, actor, event, &arg));
 }
 
-static int broadcast(lua_State *L, SkHost *host) {
+static int broadcast(lua_State *L, SkLuaHost *host) {
   const char *event = sk_host_string(L, 2, "event");
   skulk_value arg = sk_host_value(L, 3, "arg");
   return sk_host_result(L, host, skulk_broadcast(host->world, event, &arg));
@@ -42,7 +42,7 @@ static void push_event(lua_State *L, const skulk_event *event) {
   lua_setfield(L, -2, "data");
 }
 
-static int events(lua_State *L, SkHost *host) {
+static int events(lua_State *L, SkLuaHost *host) {
   size_t count = 0;
   const skulk_event *all = skulk_events(host->world, &count);
   lua_createtable(L, (int)count, 0);
@@ -53,7 +53,7 @@ static int events(lua_State *L, SkHost *host) {
   return 1;
 }
 
-static int register_function(lua_State *L, SkHost *host) {
+static int register_function(lua_State *L, SkLuaHost *host) {
   const char *name = sk_host_string(L, 2, "name");
   if (!lua_isfunction(L, 3)) return sk_host_wrong(L, 3, "fn", "a function");
   skulk_status status = skulk_register_function(host->world, name, sk_host_function, host);
@@ -65,11 +65,11 @@ static int register_function(lua_State *L, SkHost *host) {
   return sk_host_result(L, host, status);
 }
 
-static int register_action(lua_State *L, SkHost *host) {
+static int register_action(lua_State *L, SkLuaHost *host) {
   return sk_host_result(L, host, skulk_register_action(host->world, sk_host_string(L, 2, "name")));
 }
 
-static int finish_action(lua_State *L, SkHost *host) {
+static int finish_action(lua_State *L, SkLuaHost *host) {
   skulk_action action = (skulk_action)sk_host_integer(L, 2, "action");
   skulk_value result = sk_host_value(L, 3, "result");
   return sk_host_result(L, host, skulk_finish_action(host->world, action, &result));

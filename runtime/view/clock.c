@@ -18,7 +18,7 @@ void sk_view_track(skulk_view *view) {
 
 void sk_view_request(skulk_view *view, skulk_request kind, const char *argument) {
   if (view->request_count == SK_MAX_REQUESTS) skulk_view_take_request(view, NULL);
-  SkRequest *request = &view->requests[view->request_count++];
+  SkViewRequest *request = &view->requests[view->request_count++];
   request->kind = kind;
   SDL_strlcpy(request->argument, argument, sizeof request->argument);
   view->requested = true;

@@ -12,7 +12,7 @@ typedef struct SkDatum {
   const struct SkDatum *parent; /* must outlive this one */
   const char *key;              /* null for an item of an array */
   size_t index;
-  SkNotices *notices;
+  SkViewNotices *notices;
   bool emitted; /* it is seen only once, so a complaint is a passing notice */
 } SkDatum;
 

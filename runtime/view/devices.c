@@ -71,7 +71,7 @@ static int pad_of(const SkDevices *devices, SDL_JoystickID id) {
   return -1;
 }
 
-static void plug(SkDevices *devices, int index, SkNotices *notices) {
+static void plug(SkDevices *devices, int index, SkViewNotices *notices) {
   if (pad_of(devices, SDL_JoystickGetDeviceInstanceID(index)) >= 0) return;
   for (int i = 0; i < SK_MAX_PADS; i++) {
     if (devices->pads[i]) continue;
@@ -118,7 +118,7 @@ static bool offer(SkDevices *devices, size_t index, const SDL_Event *event) {
   }
 }
 
-bool sk_devices_handle(SkDevices *devices, const SDL_Event *event, SkNotices *notices) {
+bool sk_devices_handle(SkDevices *devices, const SDL_Event *event, SkViewNotices *notices) {
   if (event->type == SDL_CONTROLLERDEVICEADDED) plug(devices, event->cdevice.which, notices);
   if (event->type == SDL_CONTROLLERDEVICEREMOVED) unplug(devices, event->cdevice.which);
   bool used = false;

@@ -25,7 +25,7 @@ typedef struct SkDevices {
 } SkDevices;
 
 /* True if the event is one of the game's. */
-bool sk_devices_handle(SkDevices *devices, const SDL_Event *event, SkNotices *notices);
+bool sk_devices_handle(SkDevices *devices, const SDL_Event *event, SkViewNotices *notices);
 /* Gives the world what has changed. Call it once before each tick. */
 void sk_devices_apply(SkDevices *devices, skulk_world *world, const SkCamera *camera);
 /* Lets go of every button, so that the one that ended one scene is not still down in the next. */

@@ -14,11 +14,11 @@ typedef struct Node {
   SkRect box;
 } Node;
 
-typedef struct Graph {
+typedef struct StateDiagram {
   Node nodes[MAX_NODES + 1]; /* and one for "any state" */
   size_t count;
   skulk_point middle;
-} Graph;
+} StateDiagram;
 
 static const char *const ANY = "any state";
 
@@ -28,19 +28,19 @@ static const char *text_of(const skulk_value *table, const char *key) {
 static bool same(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
 static skulk_point centre_of(SkRect box) { return (skulk_point){box.x + box.w / 2, box.y + box.h / 2}; }
 
-static const Node *find(const Graph *graph, const char *name) {
+static const Node *find(const StateDiagram *graph, const char *name) {
   for (size_t i = 0; i < graph->count; i++) {
     if (name ? same(graph->nodes[i].name, name) : graph->nodes[i].name == ANY) return &graph->nodes[i];
   }
   return NULL;
 }
 
-static void add(Graph *graph, const char *name) {
+static void add(StateDiagram *graph, const char *name) {
   if (name && graph->count < MAX_NODES && !find(graph, name)) graph->nodes[graph->count++].name = name;
 }
 
 /* Depth first from the initial state, so that neighbours in the graph tend to be neighbours on the ellipse. */
-static void visit(Graph *graph, const skulk_value *transitions, const char *name) {
+static void visit(StateDiagram *graph, const skulk_value *transitions, const char *name) {
   size_t before = graph->count;
   add(graph, name);
   for (size_t i = 0; graph->count > before && i < transitions->length; i++) {
@@ -50,7 +50,7 @@ static void visit(Graph *graph, const skulk_value *transitions, const char *name
 }
 
 /* Many states go in two columns, which is an ellipse with straight sides. */
-static double lay_out(skulk_view *view, Graph *graph, SkRect area) {
+static double lay_out(skulk_view *view, StateDiagram *graph, SkRect area) {
   double count = (double)graph->count, rows = ceil(count / 2);
   bool columns = graph->count > RING_NODES;
   double height = columns ? rows * 36 : graph->count <= 2 ? 76 : 96 + 14 * count;
@@ -70,7 +70,7 @@ static double lay_out(skulk_view *view, Graph *graph, SkRect area) {
   return height;
 }
 
-static void draw_loop(SkPainter *painter, const Graph *graph, SkRect box, double width, SkColor color) {
+static void draw_loop(SkPainter *painter, const StateDiagram *graph, SkRect box, double width, SkColor color) {
   bool left = box.x + box.w / 2 < graph->middle.x - 1;
   double x = left ? box.x : box.x + box.w, y = box.y + box.h / 2, out = left ? -1 : 1;
   skulk_point points[LOOP_STEPS];
@@ -113,7 +113,7 @@ static void draw_node(skulk_view *view, const Node *node, bool live, bool initia
 
 double sk_graph_draw(skulk_view *view, const skulk_value *type, SkRect area, const char *state, const char *previous) {
   const skulk_value *states = skulk_field(type, "states"), *transitions = skulk_field(type, "transitions");
-  Graph graph = {0};
+  StateDiagram graph = {0};
   if (states->length > MAX_NODES) add(&graph, state);
   visit(&graph, transitions, text_of(type, "initial"));
   for (size_t i = 0; i < states->length; i++) add(&graph, text_of(&states->as.entries[i].value, "name"));

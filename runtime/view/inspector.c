@@ -231,13 +231,13 @@ static void draw_actor(Page *page, const skulk_pose *pose) {
   draw_table(page, "PARAMS", skulk_field(&facts, "params"));
 }
 
-typedef struct Group {
+typedef struct ActorsOfType {
   const char *type;
   size_t count;
   skulk_pose listed[LISTED_OF_A_TYPE];
-} Group;
+} ActorsOfType;
 
-static void draw_group(Page *page, const Group *group) {
+static void draw_group(Page *page, const ActorsOfType *group) {
   Line count = {""};
   put(&count, "%zu", group->count);
   heading(page, group->type, count.text);
@@ -261,7 +261,7 @@ static void draw_list(Page *page) {
   if (view->selected) put(&line, "#%" PRIu64 " has gone. ", view->selected);
   put(&line, "Click one here or in the world.");
   paragraph(page, 12, SK_GRAY, line.text, 2);
-  Group *groups = SDL_calloc(MAX_TYPES, sizeof *groups);
+  ActorsOfType *groups = SDL_calloc(MAX_TYPES, sizeof *groups);
   size_t count = 0, group_count = 0;
   const skulk_pose *poses = groups ? skulk_poses(view->world, NULL, &count) : NULL;
   for (size_t i = 0, at = 0; i < count; i++) {

@@ -117,7 +117,7 @@ static SkLook default_look(const skulk_pose *pose) {
 
 static SkLook resolve(SkLooks *looks, const skulk_pose *pose, int variant) {
   /* The looks have been checked already. */
-  SkNotices *notices = looks->shown.notices;
+  SkViewNotices *notices = looks->shown.notices;
   int left_out = notices->data.left_out;
   SkLook look = default_look(pose);
   for (size_t i = 0; i < looks->shown.value->length; i++) {

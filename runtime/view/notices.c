@@ -20,26 +20,26 @@ const char *sk_view_file_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
-static double lifetime(const SkNotice *notice) { return notice->level >= SKULK_LOG_WARNING ? 8 : 3; }
+static double lifetime(const SkViewNotice *notice) { return notice->level >= SKULK_LOG_WARNING ? 8 : 3; }
 
-static SkNotice *append(SkNoticeList *list, skulk_log_level level, const char *text) {
+static SkViewNotice *append(SkViewNoticeList *list, skulk_log_level level, const char *text) {
   if (list->count == SK_MAX_NOTICES) {
     list->left_out++;
     return NULL;
   }
-  SkNotice *notice = &list->items[list->count++];
-  *notice = (SkNotice){.level = level, .count = 1};
+  SkViewNotice *notice = &list->items[list->count++];
+  *notice = (SkViewNotice){.level = level, .count = 1};
   SDL_utf8strlcpy(notice->text, text, sizeof notice->text);
   return notice;
 }
 
-static void drop(SkNoticeList *list, int index) {
+static void drop(SkViewNoticeList *list, int index) {
   list->count--;
   memmove(&list->items[index], &list->items[index + 1], (size_t)(list->count - index) * sizeof *list->items);
 }
 
-void sk_notices_add(SkNotices *notices, skulk_log_level level, const char *format, ...) {
-  SkNoticeList *list = &notices->passing;
+void sk_notices_add(SkViewNotices *notices, skulk_log_level level, const char *format, ...) {
+  SkViewNoticeList *list = &notices->passing;
   char text[sizeof list->items->text];
   va_list args;
   va_start(args, format);
@@ -55,7 +55,7 @@ void sk_notices_add(SkNotices *notices, skulk_log_level level, const char *forma
   append(list, level, text);
 }
 
-void sk_notices_tell(SkNotices *notices, const char *message) {
+void sk_notices_tell(SkViewNotices *notices, const char *message) {
   uint32_t hash = sk_view_hash(message, strlen(message));
   for (size_t i = 0; i < SDL_min(notices->told_count, SK_MAX_TOLD); i++) {
     if (notices->told[i] == hash) return;
@@ -64,7 +64,7 @@ void sk_notices_tell(SkNotices *notices, const char *message) {
   if (notices->log) notices->log(notices->user, SKULK_LOG_WARNING, message);
 }
 
-void sk_notices_bad_data(SkNotices *notices, const char *message) {
+void sk_notices_bad_data(SkViewNotices *notices, const char *message) {
   for (int i = 0; i < notices->data.count; i++) {
     if (strcmp(notices->data.items[i].text, message) == 0) return;
   }
@@ -79,18 +79,18 @@ static const char *without_place(const char *message, const char *file, int line
   return found && !memchr(message, ':', (size_t)(found - message)) ? found + strlen(place) : message;
 }
 
-static void add_fault(SkNoticeList *list, const skulk_value *fault, const char *outcome) {
+static void add_fault(SkViewNoticeList *list, const skulk_value *fault, const char *outcome) {
   const char *file = skulk_to_string(skulk_field(fault, "file"), "?");
   int line = (int)skulk_to_number(skulk_field(fault, "line"), 0);
   const char *message = without_place(skulk_to_string(skulk_field(fault, "message"), ""), file, line);
-  SkNotice *notice = append(list, SKULK_LOG_ERROR, message);
+  SkViewNotice *notice = append(list, SKULK_LOG_ERROR, message);
   if (!notice) return;
   char at[16] = "";
   if (line > 0) snprintf(at, sizeof at, ":%d", line);
   snprintf(notice->heading, sizeof notice->heading, "%.100s%s  \xc2\xb7  %s", sk_view_file_name(file), at, outcome);
 }
 
-void sk_notices_read_faults(SkNotices *notices, skulk_world *world) {
+void sk_notices_read_faults(SkViewNotices *notices, skulk_world *world) {
   skulk_value facts;
   if (skulk_inspect_world(world, &facts) != SKULK_OK) return;
   notices->faults.count = notices->faults.left_out = 0;
@@ -107,16 +107,16 @@ void sk_notices_read_faults(SkNotices *notices, skulk_world *world) {
   }
 }
 
-void sk_notices_age(SkNotices *notices, double seconds) {
+void sk_notices_age(SkViewNotices *notices, double seconds) {
   for (int i = notices->passing.count - 1; i >= 0; i--) {
-    SkNotice *notice = &notices->passing.items[i];
+    SkViewNotice *notice = &notices->passing.items[i];
     notice->age += seconds;
     if (notice->age > lifetime(notice)) drop(&notices->passing, i);
   }
 }
 
 /* Draws a card at the bottom of `area`, and takes its room away. */
-static void draw_card(const SkNotice *notice, SkFont *font, SkRect *area) {
+static void draw_card(const SkViewNotice *notice, SkFont *font, SkRect *area) {
   static const SkColor accents[] = {SK_GRAY, SK_GREEN, SK_YELLOW, SK_RED};
   double opacity = sk_view_clamp((lifetime(notice) - notice->age) * 3, 0, 1);
   char text[sizeof notice->text + 24];
@@ -140,11 +140,11 @@ static void draw_card(const SkNotice *notice, SkFont *font, SkRect *area) {
   sk_font_paragraph(font, body, card.x + 1.5 * PAD, card.y + PAD / 2 + heading_height, text, 5);
 }
 
-void sk_notices_draw(const SkNotices *notices, SkFont *font, SkRect area) {
-  const SkNoticeList *lists[] = {&notices->faults, &notices->data, &notices->passing};
+void sk_notices_draw(const SkViewNotices *notices, SkFont *font, SkRect area) {
+  const SkViewNoticeList *lists[] = {&notices->faults, &notices->data, &notices->passing};
   for (size_t i = 0; i < SK_LENGTH(lists); i++) {
     if (lists[i]->left_out) {
-      SkNotice more = {.level = lists[i]->items[0].level};
+      SkViewNotice more = {.level = lists[i]->items[0].level};
       snprintf(more.text, sizeof more.text, "and %d more", lists[i]->left_out);
       draw_card(&more, font, &area);
     }

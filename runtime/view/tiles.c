@@ -16,14 +16,14 @@ typedef struct SkSheet {
 } SkSheet;
 
 /* Runs of tiles from one image go to the renderer together, in the painter's idle vertex buffer. */
-typedef struct Batch {
+typedef struct TileBatch {
   SkTiles *tiles;
   SkPainter *painter;
   const SkCamera *camera;
   SkSheet sheet;
   int vertex_count;
   bool drew;
-} Batch;
+} TileBatch;
 
 static void load_texture(SkSheet *sheet, SDL_Renderer *renderer) {
   SDL_Surface *loaded = IMG_Load(sheet->path);
@@ -66,7 +66,7 @@ static SkSheet find_sheet(SkTiles *tiles, SDL_Renderer *renderer, const skulk_ti
   return tiles->sheets[tiles->count++] = sheet;
 }
 
-static void flush(Batch *batch) {
+static void flush(TileBatch *batch) {
   if (!batch->vertex_count) return;
   SDL_SetTextureBlendMode(batch->sheet.texture, SDL_BLENDMODE_BLEND);
   SDL_RenderGeometry(batch->painter->renderer, batch->sheet.texture, batch->painter->vertices, batch->vertex_count,
@@ -75,7 +75,7 @@ static void flush(Batch *batch) {
 }
 
 /* Whole pixels, so that neighbours share an edge and no seam shows between them. */
-static SDL_FPoint to_pixels(const Batch *batch, double x, double y) {
+static SDL_FPoint to_pixels(const TileBatch *batch, double x, double y) {
   enum { FARTHEST = 1 << 20 };
   skulk_point at = sk_camera_to_screen(batch->camera, x, y);
   return (SDL_FPoint){(float)sk_view_clamp(floor(at.x * batch->painter->density + 0.5), -FARTHEST, FARTHEST),
@@ -87,7 +87,7 @@ static SDL_Color color_of(const skulk_tile *tile) {
                      (Uint8)lround(tile->opacity * 255)};
 }
 
-static void add_triangles(Batch *batch, const skulk_tile *tile) {
+static void add_triangles(TileBatch *batch, const skulk_tile *tile) {
   /* A sliver is left off each edge, so that the next tile of the image never bleeds in. */
   const double inset = 0.02;
   static const int order[] = {0, 1, 2, 0, 2, 3};
@@ -104,7 +104,7 @@ static void add_triangles(Batch *batch, const skulk_tile *tile) {
 }
 
 /* The software renderer's triangles are slow, and its blits are not. */
-static void blit(const Batch *batch, const skulk_tile *tile) {
+static void blit(const TileBatch *batch, const skulk_tile *tile) {
   SDL_Texture *texture = batch->sheet.texture;
   SDL_Color color = color_of(tile);
   SDL_SetTextureBlendMode(texture, batch->sheet.opaque && color.a == 0xff ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
@@ -122,7 +122,7 @@ static void blit(const Batch *batch, const skulk_tile *tile) {
 }
 
 static void on_tile(void *user, const skulk_tile *given) {
-  Batch *batch = user;
+  TileBatch *batch = user;
   if (!batch->sheet.path || given->clear_color != batch->sheet.clear_color ||
       strcmp(given->image, batch->sheet.path) != 0) {
     flush(batch);
@@ -147,7 +147,7 @@ static void on_tile(void *user, const skulk_tile *given) {
 }
 
 bool sk_tiles_draw(SkTiles *tiles, SkPainter *painter, const SkCamera *camera, skulk_world *world) {
-  Batch batch = {.tiles = tiles, .painter = painter, .camera = camera};
+  TileBatch batch = {.tiles = tiles, .painter = painter, .camera = camera};
   SkRect area = camera->visible;
   if (area.w <= 0 || area.h <= 0) return false;
   sk_paint_flush(painter);

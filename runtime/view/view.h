@@ -100,10 +100,10 @@ typedef struct SkTimeline {
   bool leaving;   /* another scene has been asked for */
 } SkTimeline;
 
-typedef struct SkRequest {
+typedef struct SkViewRequest {
   skulk_request kind;
   char argument[SK_PATH_SIZE];
-} SkRequest;
+} SkViewRequest;
 
 struct skulk_view {
   skulk_world *world;
@@ -118,7 +118,7 @@ struct skulk_view {
 
   SkPainter painter;
   SkFont font;
-  SkNotices notices;
+  SkViewNotices notices;
   SkCamera camera;
   SkDevices devices;
   SkLooks looks;
@@ -133,7 +133,7 @@ struct skulk_view {
   bool needs_faults;
   double speed, fraction;
   double check_age; /* real seconds since the world was last checked for changes that raise no event */
-  SkRequest requests[SK_MAX_REQUESTS], taken;
+  SkViewRequest requests[SK_MAX_REQUESTS], taken;
   size_t request_count;
 
   uint32_t overlays, panels;

@@ -3,14 +3,14 @@
 #include "script/code/maps.h"
 #include "world/world.h"
 
-typedef struct Request {
+typedef struct MapRequest {
   SkMapJob job;
   SkError error;
   bool done;
-} Request;
+} MapRequest;
 
 static void run(lua_State *L, void *context) {
-  Request *request = context;
+  MapRequest *request = context;
   request->done = sk_map_load(L, &request->job, &request->error);
   sk_turn_end(L);
 }
@@ -21,7 +21,7 @@ static bool read_map(skulk_world *world, SkMapJob job, skulk_value *facts) {
   /* The path or the options may point into the last facts, so those go only afterwards. */
   SkArena arena = {.memory = &world->memory};
   job.arena = facts ? &arena : NULL;
-  Request request = {.job = job};
+  MapRequest request = {.job = job};
   bool ran = sk_with_lua(world, run, &request);
   if (ran && !request.done) world->error = request.error;
   sk_arena_free(&world->map_arena);

@@ -99,21 +99,21 @@ static bool check_fit(skulk_world *world, SkReader *contents) {
                  scene ? ours : "a world with no scene");
 }
 
-typedef struct Loading {
+typedef struct SaveLoading {
   const SkSource *scene;
   SkReader contents;
   size_t earlier_events;
-} Loading;
+} SaveLoading;
 
 static bool build_from_save(lua_State *L, void *context, SkError *error) {
-  const Loading *loading = context;
+  const SaveLoading *loading = context;
   if (loading->scene && !sk_script_load_scene(L, loading->scene->path, false, error)) return false;
   sk_save_read(L, loading->contents, loading->earlier_events);
   return true;
 }
 
 static bool read_save(skulk_world *world, const uint8_t *bytes, size_t size) {
-  Loading loading = {.scene = scene_of(world), .earlier_events = world->pending.events.count};
+  SaveLoading loading = {.scene = scene_of(world), .earlier_events = world->pending.events.count};
   if (!open_envelope(bytes, size, &loading.contents, &world->error)) return false;
   uint64_t seed = sk_get_u64(&loading.contents), old_seed = world->options.seed;
   if (!check_fit(world, &loading.contents)) return false;

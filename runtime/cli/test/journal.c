@@ -36,7 +36,7 @@ skulk_value cli_copy_value(CliList *owner, const skulk_value *value) {
   return copy;
 }
 
-static void add(CliJournal *journal, CliNote note) {
+static void add(CliJournal *journal, CliJournalNote note) {
   skulk_event *event = &note.event;
   const char **strings[] = {&event->actor_name, &event->type, &event->state,   &event->name,     &event->from,
                             &event->cause,      &event->file, &event->message, &event->traceback};
@@ -52,16 +52,16 @@ static void add(CliJournal *journal, CliNote note) {
 }
 
 void cli_journal_add_event(CliJournal *journal, const skulk_event *event) {
-  if (event->kind <= SKULK_EVENT_ACTION_CANCELLED) add(journal, (CliNote){KINDS[event->kind], true, *event});
+  if (event->kind <= SKULK_EVENT_ACTION_CANCELLED) add(journal, (CliJournalNote){KINDS[event->kind], true, *event});
 }
 
 void cli_journal_add_own(CliJournal *journal, const char *kind, const skulk_event *event) {
-  add(journal, (CliNote){kind, false, *event});
+  add(journal, (CliJournalNote){kind, false, *event});
 }
 
 static skulk_value text_or_nil(const char *text) { return text ? skulk_string(text) : (skulk_value){0}; }
 
-static skulk_value note_table(CliList *owner, const CliNote *note) {
+static skulk_value note_table(CliList *owner, const CliJournalNote *note) {
   const skulk_event *event = &note->event;
   const skulk_value nil = {0};
   bool is_state = strcmp(note->kind, "state") == 0;
@@ -132,7 +132,7 @@ void cli_journal_answer(const CliJournal *journal, const skulk_call *call, const
   skulk_entry *found = cli_list_keep(&owned, cli_resize(NULL, journal->count - first, sizeof *found));
   size_t count = 0;
   for (size_t i = first; i < journal->count; i++) {
-    const CliNote *note = &journal->notes[i];
+    const CliJournalNote *note = &journal->notes[i];
     if (args[1].type == SKULK_ACTOR && args[1].as.actor != note->event.actor) continue;
     if (!matches(&args[0], note->kind) || !matches(&args[2], note->event.name)) continue;
     found[count] = (skulk_entry){skulk_integer((int64_t)count + 1), note_table(&owned, note)};
@@ -169,7 +169,7 @@ static void write_present(FILE *out, skulk_world *world, skulk_actor actor) {
   cli_json_value(&(CliJson){.out = out}, NULL, skulk_field(&facts, "mem"));
 }
 
-static void write_note(FILE *out, const CliNote *note) {
+static void write_note(FILE *out, const CliJournalNote *note) {
   fprintf(out, "  tick %-5" PRId64 " ", note->event.tick);
   if (note->from_world) {
     cli_describe_event(out, &note->event);

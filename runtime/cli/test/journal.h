@@ -9,15 +9,15 @@
 /* A copy of a value that lasts as long as `owner`. */
 skulk_value cli_copy_value(CliList *owner, const skulk_value *value);
 
-typedef struct CliNote {
+typedef struct CliJournalNote {
   const char *kind;  /* as a test names it */
   bool from_world;   /* false for what the runner saw itself: a print, a warning, a call */
   skulk_event event; /* its own `kind` counts only if it is from the world */
-} CliNote;
+} CliJournalNote;
 
 /* Start from all zeros. */
 typedef struct CliJournal {
-  CliNote *notes;
+  CliJournalNote *notes;
   size_t count, room;
   size_t cleared; /* how many notes questions no longer see */
   CliList owned;
