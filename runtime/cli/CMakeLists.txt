@@ -1,10 +1,9 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 if(NOT TARGET skulk::view)
-  list(FILTER sources EXCLUDE REGEX "/play[^/]*\\.c$")
+  list(FILTER sources EXCLUDE REGEX "/commands/play/[^/]*$")
 endif()
 add_executable(skulk_cli ${sources})
 set_target_properties(skulk_cli PROPERTIES OUTPUT_NAME skulk RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_include_directories(skulk_cli PRIVATE .)
 find_package(Threads REQUIRED)
 target_link_libraries(skulk_cli PRIVATE skulk skulk_support Threads::Threads m)
 if(TARGET skulk::view)
@@ -17,8 +16,8 @@ function(embed_for_new symbol name)
   set(folder "${PROJECT_SOURCE_DIR}/scripts/${name}")
   file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*")
   add_custom_command(OUTPUT ${symbol}.c DEPENDS ${files} "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake" VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${symbol}.c -DHEADER=starter.h -DTYPE=CliStarterFile -DSYMBOL=${symbol}
-      -DPATTERN=*.lua* "-DFOLDERS=${folder}" -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${symbol}.c -DHEADER=cli/commands/starter.h -DTYPE=CliStarterFile
+      -DSYMBOL=${symbol} -DPATTERN=*.lua* "-DFOLDERS=${folder}" -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
   target_sources(skulk_cli PRIVATE ${symbol}.c)
 endfunction()
 embed_for_new(cli_starter_files starter)

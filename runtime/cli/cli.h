@@ -1,4 +1,4 @@
-/* The commands of `skulk`. To add one: write NAME.c here, declare it below, and list it in main.c. */
+/* The commands of `skulk`. To add one: write it in commands/, declare it below, and list it in main.c. */
 #ifndef SK_CLI_CLI_H
 #define SK_CLI_CLI_H
 

@@ -1,9 +1,9 @@
 #include <skulk/skulk.h>
 #include <string.h>
 
-#include "cli.h"
+#include "cli/cli.h"
+#include "cli/common/text.h"
 #include "os/program/signals.h"
-#include "text.h"
 
 #ifndef SKULK_HAS_VIEW
 int cli_play(int argc, char **argv) {

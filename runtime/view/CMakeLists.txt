@@ -11,7 +11,7 @@ if(NOT SKULK_SDL_FOUND)
 endif()
 
 # Always static, so that it uses whichever core its host links.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(skulk_view STATIC ${sources})
 add_library(skulk::view ALIAS skulk_view)
 set_target_properties(skulk_view PROPERTIES EXPORT_NAME view POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

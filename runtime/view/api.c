@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "view.h"
+#include "view/view.h"
 
 #define ALL_OVERLAYS (0xffU | SKULK_VIEW_STATES)
 #define ALL_PANELS (SKULK_PANEL_INSPECTOR | SKULK_PANEL_PROFILE | SKULK_PANEL_HELP)

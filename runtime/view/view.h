@@ -6,9 +6,9 @@
 #include <skulk/record.h>
 #include <skulk/view.h>
 
-#include "devices.h"
-#include "looks.h"
-#include "tiles.h"
+#include "view/input/devices.h"
+#include "view/looks/looks.h"
+#include "view/stage/tiles.h"
 
 enum { SK_MAX_EFFECTS = 1024, SK_MAX_HOTSPOTS = 512, SK_MAX_REQUESTS = 4, SK_NAME_SIZE = 128, SK_PATH_SIZE = 1024 };
 enum { SK_PHASES = 6, SK_MAX_COSTS = 6, SK_TICK_SAMPLES = 120 };
@@ -151,23 +151,23 @@ struct skulk_view {
   Uint8 panning;          /* the button that is dragging the camera */
 };
 
-/* api.c and clock.c */
+/* api.c and frame/clock.c */
 skulk_status sk_view_fail(skulk_view *view, skulk_status status, const char *format, ...) SK_VIEW_PRINTF(3);
 void sk_view_request(skulk_view *view, skulk_request kind, const char *argument);
 void sk_view_track(skulk_view *view);
 double sk_view_seconds(void);
 
-/* window.c */
+/* frame/window.c */
 skulk_status sk_window_open(skulk_view *view, int width, int height);
 void sk_window_close(skulk_view *view);
 
-/* commands.c */
+/* input/commands.c */
 void sk_view_do(skulk_view *view, SkCommand command, int64_t argument, const char *name);
 
-/* stage.c: the level and the overlays */
+/* stage/stage.c: the level and the overlays */
 void sk_stage_draw(skulk_view *view);
 
-/* cast.c: the actors */
+/* stage/cast.c: the actors */
 void sk_cast_gather(skulk_view *view);
 void sk_cast_draw(skulk_view *view, int lowest_layer, int highest_layer);
 /* Bars, badges, state names and the selection. */
@@ -177,10 +177,10 @@ bool sk_cast_crowded(const SkCast *cast, const SkLook *look);
 /* The actor drawn at a point of the screen, or 0. */
 skulk_actor sk_cast_pick(const SkCast *cast, skulk_point at);
 
-/* shapes.c: `family` is "decor" or "shapes" */
+/* stage/shapes.c: `family` is "decor" or "shapes" */
 void sk_shapes_draw(skulk_view *view, const char *family);
 
-/* effects.c */
+/* stage/effects.c */
 void sk_effects_hear(skulk_view *view, const skulk_event *event, const skulk_value *by_name);
 /* Drops those that are over, and shakes the camera. */
 void sk_effects_update(skulk_view *view);
@@ -188,10 +188,10 @@ void sk_effects_draw(skulk_view *view);
 /* Whitens the figures that have just been hit. */
 void sk_effects_flash(skulk_view *view);
 
-/* hud.c. Gives the part of the screen that is left for notices. */
+/* panels/hud.c. Gives the part of the screen that is left for notices. */
 SkRect sk_hud_draw(skulk_view *view);
 
-/* widgets.c */
+/* panels/widgets.c */
 void sk_widget_hotspot(skulk_view *view, SkRect rect, SkCommand command, int64_t argument, const char *name);
 bool sk_widget_hovered(const skulk_view *view, SkRect rect);
 void sk_widget_panel(skulk_view *view, SkRect rect);
@@ -201,7 +201,7 @@ double sk_widget_button(skulk_view *view, skulk_point at, const char *label, boo
 double sk_widget_key(skulk_view *view, skulk_point at, const char *key);
 void sk_widget_bar(skulk_view *view, SkRect rect, double amount, SkColor color);
 
-/* timeline.c */
+/* frame/timeline.c */
 skulk_timeline sk_timeline_of(const skulk_view *view);
 void sk_timeline_shift(skulk_view *view, double ticks);
 /* Seeks to where the pointer is along the bar. */
@@ -212,7 +212,7 @@ skulk_status sk_timeline_work(skulk_view *view);
 void sk_timeline_draw(skulk_view *view, SkRect row);
 void sk_timeline_draw_progress(skulk_view *view);
 
-/* The panels */
+/* The rest of panels/ */
 void sk_inspector_draw(skulk_view *view);
 /* Gives its height. `type` is from skulk_inspect_type(). */
 double sk_graph_draw(skulk_view *view, const skulk_value *type, SkRect area, const char *state, const char *previous);

@@ -1,0 +1,37 @@
+/* A session in a window. Only a build with the viewer has these. */
+#ifndef SK_CLI_COMMANDS_PLAY_PLAY_H
+#define SK_CLI_COMMANDS_PLAY_PLAY_H
+
+#include <skulk/view.h>
+
+#include "cli/session/session.h"
+
+/* Start from all zeros. */
+typedef struct CliPlayer {
+  CliSession *session;
+  skulk_view *view;
+  CliList scenes; /* the one being played comes last, after those that opened it */
+
+  /* From the flags. */
+  const char *screenshot, *size, *font, *overlays, *panels, *select, *pause_on;
+  double speed;
+  bool paused;
+
+  bool stepped; /* the session has reported the world's events already */
+  struct {
+    skulk_actor selected;
+    int64_t position;
+    bool paused;
+  } traced;
+} CliPlayer;
+
+/* Adds the window's flags. The world's warnings will be shown in it too. */
+void cli_player_flags(CliPlayer *player, CliSession *session, CliParser *parser);
+/* Opens a window on the session's world and runs it to the end. A failure ends the session. `scene` is null for
+ * a replay, where a restart goes back to the start and other requests are ignored. */
+void cli_player_run(CliPlayer *player, const char *scene);
+
+/* The slot "quick" of castle/scene.lua is castle/scene.quick.sav, unless that folder cannot be written. Free it. */
+char *cli_player_slot_path(const char *scene, const char *slot);
+
+#endif

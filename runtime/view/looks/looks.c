@@ -1,0 +1,175 @@
+#include "view/looks/looks.h"
+
+#include <math.h>
+#include <string.h>
+
+#define LOOK_KEYS "shape color size alpha layer hidden turns label badge sensors sensor_color"
+#define OWN_SHAPE_REACH 1.1
+
+const SkSilhouette *sk_looks_silhouette(const SkDatum *name) {
+  const SkSilhouette *silhouette = sk_silhouette_find(skulk_to_string(name->value, ""));
+  if (silhouette) return silhouette;
+  char what[400] = "one of:";
+  for (size_t i = 0; i < sk_silhouette_count; i++) {
+    SDL_strlcat(what, " ", sizeof what);
+    SDL_strlcat(what, sk_silhouettes[i].name, sizeof what);
+  }
+  sk_datum_expected(name, what);
+  return NULL;
+}
+
+static void read_own_shape(SkLooks *looks, const SkDatum *shape, SkLook *look) {
+  skulk_point points[SK_PART_NUMBERS / 2];
+  size_t count = sk_datum_points(shape, points, 3, SK_LENGTH(points), OWN_SHAPE_REACH), at = 0;
+  if (!count) return;
+  uint32_t key = sk_view_hash(points, count * sizeof *points) | 0x80000000U;
+  while (at < looks->own_count && looks->own[at].key != key) at++;
+  if (at == SK_MAX_OWN_SHAPES) {
+    sk_datum_complain(shape, "is one too many: a scene may have %d shapes of its own", SK_MAX_OWN_SHAPES);
+    return;
+  }
+  if (at == looks->own_count) {
+    looks->own_count++;
+    looks->own[at].key = key;
+    looks->own[at].part = (SkPart){.shade = 100, .corners = (uint8_t)count};
+    memcpy(looks->own[at].part.xy, points, count * sizeof *points);
+    looks->own[at].silhouette = (SkSilhouette){"", false, &looks->own[at].part, 1};
+  }
+  look->silhouette = &looks->own[at].silhouette;
+  look->silhouette_key = key;
+  look->turns = true;
+}
+
+static void use_silhouette(SkLook *look, const SkSilhouette *silhouette) {
+  if (!silhouette) return;
+  look->silhouette = silhouette;
+  look->silhouette_key = sk_silhouette_key(silhouette);
+  look->turns = !silhouette->upright;
+}
+
+/* Lays the fields that are given over `look`. */
+static void apply(SkLooks *looks, const SkDatum *data, const char *keys, SkLook *look) {
+  if (!sk_datum_record(data, keys)) return;
+  SkDatum shape = sk_datum_field(data, "shape"), sensors = sk_datum_field(data, "sensors");
+  if (shape.value->type == SKULK_TABLE) {
+    read_own_shape(looks, &shape, look);
+  } else if (strcmp(skulk_to_string(shape.value, ""), "body") == 0) {
+    look->silhouette = NULL;
+  } else if (sk_datum_given(&shape)) {
+    use_silhouette(look, sk_looks_silhouette(&shape));
+  }
+  if (sensors.value->type == SKULK_STRING) {
+    look->sensor = sensors.value->as.string;
+    look->all_sensors = false;
+  } else if (sensors.value->type == SKULK_BOOLEAN) {
+    look->sensor = NULL;
+    look->all_sensors = sensors.value->as.boolean;
+  } else if (sk_datum_given(&sensors)) {
+    sk_datum_expected(&sensors, "true, false or a sensor's name");
+  }
+  look->color = sk_datum_color(data, "color", look->color);
+  look->sensor_color = sk_datum_color(data, "sensor_color", look->sensor_color);
+  look->size = sk_datum_number(data, "size", look->size, 0, 4096);
+  look->alpha = sk_datum_number(data, "alpha", look->alpha, 0, 1);
+  look->layer = (int)sk_datum_number(data, "layer", look->layer, -2, 2);
+  look->hidden = sk_datum_flag(data, "hidden", look->hidden);
+  look->turns = sk_datum_flag(data, "turns", look->turns);
+  look->labelled = sk_datum_flag(data, "label", look->labelled);
+  look->badge = sk_datum_string(data, "badge", look->badge);
+  looks->any_sized |= look->size > 0;
+}
+
+static void check(SkLooks *looks, const SkDatum *data) {
+  SkLook scratch = {0};
+  apply(looks, data, LOOK_KEYS " states variants", &scratch);
+  SkDatum states = sk_datum_field(data, "states"), variants = sk_datum_field(data, "variants");
+  for (size_t i = 0, count = sk_datum_record(&states, NULL) ? states.value->length : 0; i < count; i++) {
+    SkDatum state = sk_datum_entry(&states, i);
+    apply(looks, &state, LOOK_KEYS, &scratch);
+  }
+  for (size_t i = 0, count = sk_datum_list(&variants); i < count; i++) {
+    SkDatum variant = sk_datum_entry(&variants, i);
+    apply(looks, &variant, LOOK_KEYS, &scratch);
+  }
+}
+
+void sk_looks_read(SkLooks *looks, const SkDatum *shown) {
+  looks->shown = *shown;
+  looks->any_sized = false;
+  looks->own_count = 0;
+  for (size_t i = 0; i < SK_LOOK_SLOTS; i++) looks->slots[i].type = NULL;
+  for (size_t i = 0; i < shown->value->length; i++) {
+    SkDatum group = sk_datum_entry(shown, i);
+    if (!sk_datum_in_family(&group, "looks") || !sk_datum_record(&group, NULL)) continue;
+    for (size_t at = 0; at < group.value->length; at++) {
+      SkDatum data = sk_datum_entry(&group, at);
+      check(looks, &data);
+    }
+  }
+}
+
+/* With no look of its own, a type is told from the others by its name, and shows its workings. */
+static SkLook default_look(const skulk_pose *pose) {
+  uint32_t hash = sk_view_hash(pose->type, strlen(pose->type));
+  SkLook look = {.type_hash = hash, .color = sk_color_pick(hash), .alpha = 1, .labelled = true, .all_sensors = true};
+  return look;
+}
+
+static SkLook resolve(SkLooks *looks, const skulk_pose *pose, int variant) {
+  /* The looks have been checked already. */
+  SkViewNotices *notices = looks->shown.notices;
+  int left_out = notices->data.left_out;
+  SkLook look = default_look(pose);
+  for (size_t i = 0; i < looks->shown.value->length; i++) {
+    SkDatum group = sk_datum_entry(&looks->shown, i), data = sk_datum_field(&group, pose->type);
+    if (!sk_datum_in_family(&group, "looks") || data.value->type != SKULK_TABLE) continue;
+    if (!look.described) look.labelled = look.all_sensors = false;
+    look.described = true;
+    apply(looks, &data, NULL, &look);
+    SkDatum variants = sk_datum_field(&data, "variants"), states = sk_datum_field(&data, "states");
+    if (variant >= 1 && (size_t)variant <= sk_datum_list(&variants)) {
+      SkDatum chosen = sk_datum_entry(&variants, (size_t)variant - 1);
+      apply(looks, &chosen, LOOK_KEYS, &look);
+    }
+    if (pose->state) {
+      SkDatum state = sk_datum_field(&states, pose->state);
+      apply(looks, &state, LOOK_KEYS, &look);
+    }
+  }
+  notices->data.left_out = left_out;
+  return look;
+}
+
+const SkLook *sk_looks_of(SkLooks *looks, const skulk_pose *pose, const SkShowing *showing) {
+  int variant = (int)showing->variant;
+  uint64_t mixed = ((uintptr_t)pose->type * 31 + (uintptr_t)pose->state + (uint64_t)variant) * 0x9e3779b97f4a7c15U;
+  size_t at = (size_t)(mixed >> 40) % SK_LOOK_SLOTS;
+  for (int probes = 0;; probes++, at = (at + 1) % SK_LOOK_SLOTS) {
+    if (!looks->slots[at].type || probes == 4) break;
+    if (looks->slots[at].type == pose->type && looks->slots[at].state == pose->state &&
+        looks->slots[at].variant == variant) {
+      return &looks->slots[at].look;
+    }
+  }
+  looks->slots[at].type = pose->type;
+  looks->slots[at].state = pose->state;
+  looks->slots[at].variant = variant;
+  looks->slots[at].look = resolve(looks, pose, variant);
+  return &looks->slots[at].look;
+}
+
+SkShowing sk_looks_showing(const skulk_pose *pose) {
+  SkShowing showing = {.health = 1, .scale = 1, .alpha = 1};
+  for (uint32_t i = 0; i < pose->shown_count; i++) {
+    const char *name = pose->shown[i].name;
+    double value = pose->shown[i].value;
+    if (strcmp(name, "bank") == 0) showing.bank = sk_view_clamp(value, -1, 1);
+    if (strcmp(name, "health") == 0) showing.health = sk_view_clamp(value, 0, 1);
+    if (strcmp(name, "scale") == 0) showing.scale = sk_view_clamp(value, 0, 64);
+    if (strcmp(name, "alpha") == 0) showing.alpha = sk_view_clamp(value, 0, 1);
+    if (strcmp(name, "flash") == 0) showing.flash = sk_view_clamp(value, 0, 1);
+    if (strcmp(name, "range") == 0) showing.range = sk_view_clamp(value, 0, SK_FAR);
+    if (strcmp(name, "variant") == 0) showing.variant = sk_view_clamp(value, 0, 1e6);
+  }
+  return showing;
+}

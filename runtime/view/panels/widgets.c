@@ -1,0 +1,49 @@
+/* The pieces that panels are made of. They are drawn anew each frame, and leave hotspots for the next clicks. */
+#include <math.h>
+
+#include "view/view.h"
+
+#define BUTTON_HEIGHT 24.0
+
+void sk_widget_hotspot(skulk_view *view, SkRect rect, SkCommand command, int64_t argument, const char *name) {
+  if (view->hotspot_count == SK_MAX_HOTSPOTS || rect.y > view->painter.height || rect.y + rect.h < 0) return;
+  SkHotspot *hotspot = &view->hotspots[view->hotspot_count++];
+  *hotspot = (SkHotspot){rect, command, argument, ""};
+  if (name) SDL_strlcpy(hotspot->name, name, sizeof hotspot->name);
+}
+
+bool sk_widget_hovered(const skulk_view *view, SkRect rect) {
+  return view->devices.has_pointer && sk_rect_holds(rect, view->devices.pointer.x, view->devices.pointer.y);
+}
+
+void sk_widget_panel(skulk_view *view, SkRect rect) {
+  sk_paint_rect(&view->painter, rect, SK_PANEL_COLOR);
+  sk_paint_frame(&view->painter, rect, 1, sk_color_mix(SK_PANEL_COLOR, SK_SLATE, 0.7));
+  sk_widget_hotspot(view, rect, SK_DO_NOTHING, 0, NULL);
+}
+
+double sk_widget_button(skulk_view *view, skulk_point at, const char *label, bool lit, SkCommand command,
+                        int64_t argument) {
+  SkPen pen = {12, lit ? SK_BLACK : SK_SILVER, .align = SK_CENTRE};
+  SkRect rect = {at.x, at.y, fmax(round(sk_font_width(&view->font, pen, label)) + 16, BUTTON_HEIGHT), BUTTON_HEIGHT};
+  SkColor color = lit ? SK_ACCENT : sk_color_mix(SK_PANEL_COLOR, SK_SLATE, 0.6);
+  sk_paint_rect(&view->painter, rect, sk_color_mix(color, SK_WHITE, sk_widget_hovered(view, rect) ? 0.12 : 0));
+  sk_font_line(&view->font, pen, rect.x + rect.w / 2, rect.y + 4, label);
+  sk_widget_hotspot(view, rect, command, argument, NULL);
+  return rect.w;
+}
+
+double sk_widget_key(skulk_view *view, skulk_point at, const char *key) {
+  SkPen pen = {12, SK_WHITE, .align = SK_CENTRE, .limit = 240};
+  SkRect rect = {round(at.x), at.y, fmax(round(sk_font_width(&view->font, pen, key)) + 10, 20), 20};
+  sk_paint_rect(&view->painter, rect, sk_color_mix(SK_NIGHT, SK_SLATE, 0.7));
+  sk_paint_rect(&view->painter, (SkRect){rect.x, rect.y + rect.h, rect.w, 2}, SK_NIGHT);
+  sk_font_line(&view->font, pen, rect.x + rect.w / 2, rect.y + 2, key);
+  return rect.w;
+}
+
+void sk_widget_bar(skulk_view *view, SkRect rect, double amount, SkColor color) {
+  sk_paint_rect(&view->painter, rect, sk_color_mix(SK_NIGHT, SK_SLATE, 0.6));
+  rect.w = amount > 0 ? fmax(rect.w * fmin(amount, 1), 1) : 0;
+  sk_paint_rect(&view->painter, rect, color);
+}
