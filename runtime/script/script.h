@@ -183,12 +183,9 @@ typedef struct SkBookmark {
   uint32_t order; /* of `run` among the actor's alarms */
   uint64_t call;
   int64_t due; /* when the call was to return; a move's bookmark is no good after it */
-  double progress, headway;
-  uint16_t ticks;
-  bool succeeded, steers;
-  SkVec velocity; /* these are a steering's; a navigating move that goes straight has the ticks until it looks again */
-  int64_t ticks_left;
-  double least_left, seconds_stalled;
+  double progress;
+  SkMoveMemo move;
+  bool succeeded;
   int value; /* a registry reference to the second result */
 } SkBookmark;
 

@@ -1,4 +1,3 @@
-/* Who is alive, and what can be read of them. */
 #include "sim/sim.h"
 
 /* One who dies just after a step is noticed by the next, whose events are delivered in the tick after that. */
@@ -53,16 +52,12 @@ bool sk_sim_has_room(const SkSim *sim, const SkActor *parent, SkError *error) {
 bool sk_actor_add(SkSim *sim, SkActor *actor, SkRig *rig, const SkTags *tags) {
   actor->body = SK_NONE;
   actor->last_tags = tags;
-  uint32_t slots = (uint32_t)sim->physics.bodies.count + 1;
-  if (!SK_RESERVE_ALIGNED(sim->memory, sim->movers, slots) || !sk_bits_reserve(sim->memory, &sim->moving, slots))
-    return false;
+  if (!sk_moves_make_room(sim)) return false;
   SkKeyed *entry = sk_map_put(sim->memory, &sim->by_id, actor->id);
   if (!entry) return false;
   actor->body = sk_body_add(&sim->physics, actor->id, actor, rig, tags, actor->home);
   if (!sk_actor_lives(actor)) return false;
   entry->pointer = actor;
-  sim->movers.count = sim->physics.bodies.count;
-  sim->movers.items[actor->body] = (SkMover){0};
   sim->living++;
   if (actor->id > sim->last_id) sim->last_id = actor->id;
   actor->random = sk_random_stream(sim->options->seed, actor->id);

@@ -1,4 +1,3 @@
-/* The queue of events between actors: filled in one tick, delivered in the next. */
 #include "sim/sim.h"
 
 /* What one event's argument counts for against the limit, so that a few huge ones are a flood too. */

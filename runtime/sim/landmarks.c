@@ -1,4 +1,3 @@
-/* What a level holds besides walls and actors: markers, named routes and the grid. */
 #include "base/text.h"
 #include "sim/sim.h"
 

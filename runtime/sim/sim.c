@@ -25,7 +25,7 @@ void sk_sim_free(SkSim *sim) {
   for (uint32_t body = 0; body < sim->physics.bodies.count; body++) {
     if (sk_body(&sim->physics, body)->id) sk_actor_remove(sim, sk_actor_of_body(sim, body));
   }
-  sk_trips_free(sim);
+  sk_moves_free(sim);
   sk_physics_free(&sim->physics);
   sk_landmarks_free(sim);
   sk_map_free(memory, &sim->by_id);
@@ -35,11 +35,6 @@ void sk_sim_free(SkSim *sim) {
   free_queue(memory, &sim->delivering);
   SK_RELEASE(memory, sim->departed);
   SK_RELEASE(memory, sim->delivery_order);
-  SK_RELEASE_ALIGNED(memory, sim->movers);
-  SK_RELEASE(memory, sim->moving);
-  SK_RELEASE(memory, sim->closing);
-  SK_RELEASE(memory, sim->stuck);
-  SK_RELEASE(memory, sim->finishes);
   SK_RELEASE(memory, sim->clock.due);
   SK_RELEASE(memory, sim->clock.next);
 }

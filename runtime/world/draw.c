@@ -30,17 +30,32 @@ static void draw_shape(const Drawing *drawing, const skulk_subject *subject, con
   if (!shape->count && options->circle) options->circle(options->user, subject, at.x, at.y, shape->radius);
 }
 
-static void draw_route(const Drawing *drawing, const skulk_subject *subject, const SkRoute *route, SkVec from,
-                       size_t next) {
-  SkVec points[LINE_CHUNK] = {from};
-  size_t count = 1;
-  for (; next < route->count; next++) {
-    points[count++] = route->points[next].at;
-    if (count < LINE_CHUNK && next + 1 < route->count) continue;
-    draw_line(drawing, subject, points, count);
-    points[0] = points[count - 1];
-    count = 1;
-  }
+/* A line of any length, drawn a chunk at a time. */
+typedef struct Trail {
+  const Drawing *drawing;
+  skulk_subject subject;
+  size_t count;
+  SkVec points[LINE_CHUNK];
+} Trail;
+
+static void flush_trail(Trail *trail) {
+  if (trail->count < 2) return;
+  draw_line(trail->drawing, &trail->subject, trail->points, trail->count);
+  trail->points[0] = trail->points[trail->count - 1];
+  trail->count = 1;
+}
+
+static void extend_trail(void *user, SkVec point) {
+  Trail *trail = user;
+  trail->points[trail->count++] = point;
+  if (trail->count == LINE_CHUNK) flush_trail(trail);
+}
+
+static void draw_route(const Drawing *drawing, const SkNamedRoute *named) {
+  Trail trail = {.drawing = drawing,
+                 .subject = {SKULK_LAYER_ROUTES, NULL, sk_name_text(drawing->sim->names, named->name), false}};
+  for (size_t i = 0; i < named->route->count; i++) extend_trail(&trail, named->route->points[i].at);
+  flush_trail(&trail);
 }
 
 static void draw_level(const Drawing *drawing) {
@@ -52,8 +67,7 @@ static void draw_level(const Drawing *drawing) {
                &wall->shape, wall->position);
   }
   SK_EACH (const SkNamedRoute, named, sim->routes) {
-    skulk_subject subject = {SKULK_LAYER_ROUTES, NULL, sk_name_text(sim->names, named->name), false};
-    if (wants(drawing, SKULK_LAYER_ROUTES)) draw_route(drawing, &subject, named->route, named->route->points[0].at, 1);
+    if (wants(drawing, SKULK_LAYER_ROUTES)) draw_route(drawing, named);
   }
   SK_EACH (const SkMarker, marker, sim->markers) {
     if (!wants(drawing, SKULK_LAYER_MARKERS) || !shows(drawing, sk_box_around(marker->at, MARKER_RADIUS))) continue;
@@ -98,19 +112,9 @@ static void draw_sensors(const Drawing *drawing, uint32_t index, const skulk_pos
 }
 
 static void draw_path(const Drawing *drawing, uint32_t body, const skulk_pose *pose) {
-  const SkMover *mover = &drawing->sim->movers.items[body];
-  skulk_subject subject = {SKULK_LAYER_PATHS, pose, NULL, false};
-  SkVec from = {pose->x, pose->y};
-  if (mover->kind == SK_MOVE_FOLLOW) {
-    size_t next;
-    sk_route_place(mover->route, sk_actor_of_body(drawing->sim, body)->progress, &next);
-    draw_route(drawing, &subject, mover->route, from, next);
-  } else {
-    SkVec points[LINE_CHUNK] = {from, mover->target};
-    bool navigates = mover->kind == SK_MOVE_NAVIGATE || mover->kind == SK_MOVE_HUNT;
-    size_t corners = navigates ? sk_trip_corners(drawing->sim, body, points + 1, LINE_CHUNK - 1) : 0;
-    draw_line(drawing, &subject, points, corners ? corners + 1 : 2);
-  }
+  Trail trail = {drawing, {SKULK_LAYER_PATHS, pose, NULL, false}, 1, {{pose->x, pose->y}}};
+  sk_move_path(drawing->sim, body, extend_trail, &trail);
+  flush_trail(&trail);
 }
 
 static bool is_in_view(const Drawing *drawing, uint32_t index, skulk_layer layer) {

@@ -108,12 +108,11 @@ static skulk_value describe_sensors(const SkScript *script, const SkAgent *agent
 
 static skulk_value describe_command(const SkSim *sim, uint32_t body, SkArena *arena) {
   SkVec velocity = sk_body(&sim->physics, body)->command;
-  const SkMover *mover = &sim->movers.items[body];
+  uint32_t quarry = sk_move_quarry(sim, body);
   SkTable facts = {.arena = arena};
   sk_table_set(&facts, "vx", skulk_number(velocity.x));
   sk_table_set(&facts, "vy", skulk_number(velocity.y));
-  if (mover->kind == SK_MOVE_PURSUE || mover->kind == SK_MOVE_HUNT)
-    sk_table_set(&facts, "pursuing", skulk_actor_value(mover->quarry.id));
+  if (quarry) sk_table_set(&facts, "pursuing", skulk_actor_value(quarry));
   return sk_table_value(&facts);
 }
 

@@ -78,46 +78,6 @@ static SkBookmark bookmark_of_run(lua_State *L, const SkTask *task) {
   return mark;
 }
 
-static SkTrip *trip_of(const SkSim *sim, uint32_t body) {
-  uint16_t kind = sim->movers.items[body].kind;
-  return kind == SK_MOVE_NAVIGATE || kind == SK_MOVE_HUNT ? &sim->trips.slots.items[body] : NULL;
-}
-
-static void note_move(SkBookmark *mark, const SkSim *sim, uint32_t body) {
-  const SkMover *mover = &sim->movers.items[body];
-  const SkTrip *trip = trip_of(sim, body);
-  mark->ticks = mover->ticks;
-  mark->headway = mover->headway;
-  bool straight = trip && trip->state == SK_TRIP_STRAIGHT && !trip->guide && !trip->ticket;
-  if (trip) {
-    mark->ticks_left = straight ? trip->ticks_to_look : INT64_MAX;
-    mark->velocity = trip->heading;
-  }
-  mark->steers = trip || mover->kind == SK_MOVE_STEER;
-  if (mover->kind != SK_MOVE_STEER) return;
-  mark->velocity = mover->steering->velocity;
-  mark->ticks_left = mover->steering->ticks_left;
-  mark->least_left = mover->steering->least_left;
-  mark->seconds_stalled = mover->steering->seconds_stalled;
-}
-
-static void carry_on_move(SkSim *sim, uint32_t body, const SkBookmark *mark) {
-  SkMover *mover = &sim->movers.items[body];
-  SkTrip *trip = trip_of(sim, body);
-  mover->ticks = mark->ticks;
-  mover->headway = mark->headway;
-  if (mark->steers && trip) trip->heading = mark->velocity;
-  if (mark->steers && trip && mark->ticks_left <= sim->clock.rate) {
-    trip->state = SK_TRIP_STRAIGHT;
-    trip->ticks_to_look = (uint32_t)mark->ticks_left;
-  }
-  if (!mark->steers || mover->kind != SK_MOVE_STEER) return;
-  mover->steering->velocity = mark->velocity;
-  mover->steering->ticks_left = mark->ticks_left;
-  mover->steering->least_left = mark->least_left;
-  mover->steering->seconds_stalled = mark->seconds_stalled;
-}
-
 /* If the task's call deserves a bookmark, fills it in and pushes its value. */
 static bool bookmark_of_call(lua_State *L, const SkTask *task, SkBookmark *mark) {
   if (task->wait != SK_WAIT_MOVE && task->wait != SK_WAIT_WAKE) return false;
@@ -131,7 +91,7 @@ static bool bookmark_of_call(lua_State *L, const SkTask *task, SkBookmark *mark)
   if (task->wait == SK_WAIT_MOVE) {
     mark->kind = SK_BOOKMARK_MOVE;
     mark->due = sk_state_now(script, task->agent) + 1;
-    note_move(mark, script->sim, actor->body);
+    mark->move = sk_move_memo(script->sim, actor->body);
     return true;
   }
   mark->kind = is_either(method, "await", "perform") ? SK_BOOKMARK_RESULT : SK_BOOKMARK_OUTCOME;
@@ -213,7 +173,7 @@ int sk_bookmark_claim(lua_State *L, SkTask *task, bool is_move) {
   if (!*link) return -1;
   if (is_move) actor->progress = (*link)->progress;
   if ((*link)->kind == SK_BOOKMARK_MOVE) {
-    carry_on_move(script->sim, actor->body, *link);
+    sk_move_carry_on(script->sim, actor->body, &(*link)->move);
     forget(script, L, link);
     return -1;
   }

@@ -267,16 +267,18 @@ static SkBookmark code_bookmark(SkSave *save, SkBookmark mark) {
   mark.call = sk_code_bits(&save->codec, mark.call);
   mark.due = sk_code_due(&save->codec, mark.due, sk_now(save->script), "a bookmark's time");
   mark.progress = fabs(sk_code_number(&save->codec, mark.progress, SK_SAVED_PROGRESS, "a route's progress"));
-  mark.ticks = (uint16_t)sk_code_uint(&save->codec, mark.ticks, UINT16_MAX, "a move's patience");
-  mark.headway = sk_code_number(&save->codec, mark.headway, SK_SAVED_SPEED * UINT16_MAX, "a move's headway");
+  mark.move.ticks = (uint16_t)sk_code_uint(&save->codec, mark.move.ticks, UINT16_MAX, "a move's patience");
+  mark.move.headway = sk_code_number(&save->codec, mark.move.headway, SK_SAVED_SPEED * UINT16_MAX, "a move's headway");
   mark.succeeded = sk_code_flag(&save->codec, mark.succeeded);
   sk_code_value(save, "a result");
-  mark.steers = sk_code_flag(&save->codec, mark.steers);
-  if (!mark.steers) return mark;
-  mark.velocity = sk_code_vec(&save->codec, mark.velocity, SK_SAVED_SPEED, "a velocity");
-  mark.ticks_left = (int64_t)sk_code_uint(&save->codec, (uint64_t)mark.ticks_left, INT64_MAX, "a steering's time");
-  mark.least_left = sk_code_number(&save->codec, mark.least_left, INFINITY, "a steering's progress");
-  mark.seconds_stalled = sk_code_number(&save->codec, mark.seconds_stalled, SK_MAX_SECONDS, "a steering's progress");
+  mark.move.steers = sk_code_flag(&save->codec, mark.move.steers);
+  if (!mark.move.steers) return mark;
+  mark.move.velocity = sk_code_vec(&save->codec, mark.move.velocity, SK_SAVED_SPEED, "a velocity");
+  mark.move.ticks_left =
+      (int64_t)sk_code_uint(&save->codec, (uint64_t)mark.move.ticks_left, INT64_MAX, "a steering's time");
+  mark.move.least_left = sk_code_number(&save->codec, mark.move.least_left, INFINITY, "a steering's progress");
+  mark.move.seconds_stalled =
+      sk_code_number(&save->codec, mark.move.seconds_stalled, SK_MAX_SECONDS, "a steering's progress");
   return mark;
 }
 

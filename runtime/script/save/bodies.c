@@ -1,5 +1,6 @@
 /* Bodies in a save, and what lies between them. */
 #include "script/save/parts.h"
+#include "sim/moves/class.h"
 
 #define LARGEST_IMPULSE (SK_MAX_SPEED * SK_MAX_MASS)
 #define LARGEST_SHOWN 1e300

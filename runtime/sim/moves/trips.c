@@ -1,4 +1,4 @@
-#include "sim/sim.h"
+#include "sim/moves/class.h"
 
 #define LOOK_SECONDS 0.15 /* between looks at whether the way is still right */
 /* A field to where the quarry was will do while the quarry has gone less than this fraction of the way to it. */
@@ -9,8 +9,7 @@
 #define ON_COURSE 1e-3
 /* The queue leaves this much of a tick's work, so that a short search need not wait behind a long one. */
 enum { RESERVED_WORK = SK_SEARCH_WORK_PER_TICK / 4, MAX_CORNERS_PER_TICK = 64, FETCH_AHEAD = 8 };
-
-static bool is_hunt(const SkSim *sim, uint32_t body) { return sim->movers.items[body].kind == SK_MOVE_HUNT; }
+enum { MOST_CORNERS_SHOWN = 255 };
 
 bool sk_trip_begin(SkSim *sim, uint32_t body, SkVec goal) {
   SkTrips *trips = &sim->trips;
@@ -40,8 +39,8 @@ void sk_trip_end(SkSim *sim, uint32_t body) {
 }
 
 static SkGoal goal_of(const SkSim *sim, uint32_t body) {
-  if (!is_hunt(sim, body)) return (SkGoal){.at = sim->trips.slots.items[body].goal};
-  SkMember quarry = sim->movers.items[body].quarry;
+  SkMember quarry = sk_mover(sim, body)->quarry;
+  if (!quarry.id) return (SkGoal){.at = sim->trips.slots.items[body].goal};
   return (SkGoal){sk_body(&sim->physics, quarry.body)->position, quarry};
 }
 
@@ -89,7 +88,8 @@ void sk_trips_search(SkSim *sim) {
   size_t kept = 0;
   SK_EACH (SkTicket, ticket, trips->queue) {
     if (trips->slots.items[ticket->body].ticket != ticket->number) continue;
-    bool gone = is_hunt(sim, ticket->body) && !sk_member_lives(&sim->physics, sim->movers.items[ticket->body].quarry);
+    SkMember quarry = sk_mover(sim, ticket->body)->quarry;
+    bool gone = quarry.id && !sk_member_lives(&sim->physics, quarry);
     if (!gone && !search(sim, ticket->body, RESERVED_WORK)) trips->queue.items[kept++] = *ticket;
   }
   trips->queue.count = kept;
@@ -159,7 +159,7 @@ static void look(SkSim *sim, uint32_t index, SkTrip *trip) {
   bool nearly_straight = guided && trip->remaining <= NEARLY_STRAIGHT * sk_distance(body->position, goal.at);
   if ((nearly_straight || (outdated && !trip->ticket)) && sk_way_is_clear(&sim->physics, index, goal)) {
     sk_trip_end(sim, index);
-    sim->movers.items[index].target = goal.at;
+    sk_mover(sim, index)->target = goal.at;
     trip->state = SK_TRIP_STRAIGHT;
     trip->remaining = 0;
   } else if (outdated && ask(sim, index, trip) && trip->state != SK_TRIP_NO_PATH) {
@@ -170,8 +170,8 @@ static void look(SkSim *sim, uint32_t index, SkTrip *trip) {
   trip->ticks_to_look = period - (uint32_t)(((uint64_t)sim->clock.tick + body->id) % period);
 }
 
-/* Spends a tick's travel on a path whose next waypoint is within it. */
-static void turn_corners(SkSim *sim, uint32_t index, SkTrip *trip, double travel) {
+/* Spends a tick's travel on a path whose next waypoint is within it, and gives the velocity. */
+static SkVec turn_corners(SkSim *sim, uint32_t index, SkTrip *trip, double travel) {
   SkBody *body = sk_body(&sim->physics, index);
   SkVec corners[MAX_CORNERS_PER_TICK], at = body->position;
   size_t count = 0;
@@ -183,31 +183,30 @@ static void turn_corners(SkSim *sim, uint32_t index, SkTrip *trip, double travel
   }
   SkVec last_leg = sk_sub(trip->waypoint, at);
   SkVec end = sk_add(at, sk_limit(last_leg, travel));
-  sk_body_steer(&sim->physics, index, sk_scale(sk_sub(end, body->position), sim->clock.rate));
   if (sk_length(last_leg) > ON_THE_SPOT) sk_body_turn(body, sk_unit(last_leg));
   /* A short step is cheaper straight, and cuts the corner by less than the path clears it. */
   double cut = 0;
   for (size_t i = 0; i < count; i++)
     cut = sk_max(cut, sk_distance(corners[i], sk_nearest_on_segment(corners[i], body->position, end)));
   if (cut > SK_PATH_MARGIN) sk_body_pass_through(&sim->physics, index, corners, count);
+  return sk_scale(sk_sub(end, body->position), sim->clock.rate);
 }
 
-SkTripState sk_trip_steer(SkSim *sim, uint32_t index) {
+bool sk_trip_steer(SkSim *sim, uint32_t index, SkVec *wanted) {
   SkTrip *trip = &sim->trips.slots.items[index];
-  SkMover *mover = &sim->movers.items[index];
+  SkMover *mover = sk_mover(sim, index);
   SkBody *body = sk_body(&sim->physics, index);
   if (index + FETCH_AHEAD < sim->trips.slots.count) SK_PREFETCH(trip + FETCH_AHEAD);
-  if (is_hunt(sim, index) && !sk_member_lives(&sim->physics, mover->quarry)) return SK_TRIP_STRAIGHT;
-  if (trip->state == SK_TRIP_NO_PATH) return SK_TRIP_NO_PATH;
   /* A crowd can carry it past its waypoint, or hold it back from one that it thought it had reached. */
   bool astray = trip->state == SK_TRIP_ROUNDING && sk_dot(sk_sub(trip->waypoint, body->position), trip->heading) < 0;
-  if (trip->ticks_to_look == 0 || astray) look(sim, index, trip);
+  if (astray || (trip->ticks_to_look == 0 && trip->state != SK_TRIP_NO_PATH)) look(sim, index, trip);
   trip->ticks_to_look--;
-  if (trip->state == SK_TRIP_WAITING) {
-    sk_body_steer(&sim->physics, index, sk_vec(0, 0));
-    mover->headway = mover->ticks = 0;
+  if (trip->state == SK_TRIP_STRAIGHT) return false;
+  if (trip->state != SK_TRIP_ROUNDING) {
+    sk_move_excuse(mover);
+    *wanted = trip->state == SK_TRIP_NO_PATH ? sk_move_end(sim, index, SK_NO_PATH) : sk_vec(0, 0);
+    return true;
   }
-  if (trip->state != SK_TRIP_ROUNDING) return trip->state;
   SkVec way = sk_sub(trip->waypoint, body->position);
   bool on_course = is_on_course(trip, body->position);
   double distance = on_course ? sk_dot(way, trip->heading) : sk_length(way), travel = mover->speed * sim->clock.dt;
@@ -220,24 +219,41 @@ SkTripState sk_trip_steer(SkSim *sim, uint32_t index) {
   if (distance > travel) {
     SkVec heading = on_course ? trip->heading : sk_scale(way, 1 / distance);
     sk_body_turn(body, heading);
-    sk_body_steer(&sim->physics, index, sk_scale(heading, mover->speed));
+    *wanted = sk_scale(heading, mover->speed);
   } else if (trip->lead_beyond != SK_NONE) {
-    turn_corners(sim, index, trip, travel);
+    *wanted = turn_corners(sim, index, trip, travel);
   } else {
     mover->target = trip->waypoint;
     trip->state = SK_TRIP_STRAIGHT;
   }
-  return trip->state;
+  return trip->state == SK_TRIP_ROUNDING;
 }
 
-size_t sk_trip_corners(const SkSim *sim, uint32_t body, SkVec *corners, size_t most) {
+void sk_trip_path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user) {
   const SkTrip *trip = &sim->trips.slots.items[body];
-  if (trip->state != SK_TRIP_ROUNDING) return 0;
-  size_t count = 1;
-  corners[0] = trip->waypoint;
-  for (uint32_t lead = trip->lead_beyond; lead != SK_NONE && count < most; count++)
-    corners[count] = sk_field_waypoint(&trip->guide->field, &lead, corners[count - 1]).at;
-  return count;
+  bool rounding = trip->state == SK_TRIP_ROUNDING;
+  SkVec corner = rounding ? trip->waypoint : sk_mover(sim, body)->target;
+  visit(user, corner);
+  uint32_t lead = rounding ? trip->lead_beyond : SK_NONE;
+  for (int count = 1; lead != SK_NONE && count < MOST_CORNERS_SHOWN; count++) {
+    corner = sk_field_waypoint(&trip->guide->field, &lead, corner).at;
+    visit(user, corner);
+  }
+}
+
+void sk_trip_note(const SkSim *sim, uint32_t body, SkMoveMemo *memo) {
+  const SkTrip *trip = &sim->trips.slots.items[body];
+  bool straight = trip->state == SK_TRIP_STRAIGHT && !trip->guide && !trip->ticket;
+  memo->ticks_left = straight ? trip->ticks_to_look : INT64_MAX;
+  memo->velocity = trip->heading;
+}
+
+void sk_trip_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
+  SkTrip *trip = &sim->trips.slots.items[body];
+  trip->heading = memo->velocity;
+  if (memo->ticks_left > sim->clock.rate) return;
+  trip->state = SK_TRIP_STRAIGHT;
+  trip->ticks_to_look = (uint32_t)memo->ticks_left;
 }
 
 void sk_trips_free(SkSim *sim) {

@@ -1,8 +1,9 @@
-/* Moves that find their way round walls. */
+/* The way round walls, for the moves that find one. */
 #ifndef SK_SIM_TRIPS_H
 #define SK_SIM_TRIPS_H
 
 #include "nav/atlas.h"
+#include "sim/moves/moves.h"
 
 typedef enum SkTripState {
   SK_TRIP_WAITING,  /* for a search */
@@ -44,17 +45,16 @@ typedef struct SkTrips {
   uint32_t last_ticket;
 } SkTrips;
 
-struct SkSim;
-
 /* Makes room for a body's trip to `goal`, which a pursuit ignores. False with no memory. */
-bool sk_trip_begin(struct SkSim *sim, uint32_t body, SkVec goal);
-void sk_trip_end(struct SkSim *sim, uint32_t body);
+bool sk_trip_begin(SkSim *sim, uint32_t body, SkVec goal);
+void sk_trip_end(SkSim *sim, uint32_t body);
 /* Goes on with the searches in the queue. Call it once a tick, before steering. */
-void sk_trips_search(struct SkSim *sim);
-/* Sets the body's velocity for this tick, unless it gives SK_TRIP_STRAIGHT or SK_TRIP_NO_PATH. */
-SkTripState sk_trip_steer(struct SkSim *sim, uint32_t index);
-/* Writes the next corners of its path, and gives how many. */
-size_t sk_trip_corners(const struct SkSim *sim, uint32_t body, SkVec *corners, size_t most);
-void sk_trips_free(struct SkSim *sim);
+void sk_trips_search(SkSim *sim);
+/* Gives the velocity that it wants, or ends a move that has no path. False if a plain move can do this tick's work. */
+bool sk_trip_steer(SkSim *sim, uint32_t index, SkVec *wanted);
+void sk_trip_path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);
+void sk_trip_note(const SkSim *sim, uint32_t body, SkMoveMemo *memo);
+void sk_trip_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
+void sk_trips_free(SkSim *sim);
 
 #endif

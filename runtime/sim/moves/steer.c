@@ -1,13 +1,10 @@
-#include "sim/sim.h"
+#include "sim/moves/class.h"
 
-#define NEAR_ENOUGH 0.25
-#define TOUCH_DEPTH 0.05
 #define EASE_SECONDS 0.5    /* to come to rest, with no limit on acceleration */
 #define BRAKING_SHARE 0.8   /* of the acceleration; the rest is for turning */
 #define MOST_LEAD_SECONDS 3 /* how far ahead a quarry's course is trusted */
 #define WHIM_SECONDS 0.6    /* between a wanderer's changes of mind */
 #define STALL_SECONDS 3.0
-#define LEAST_HEADWAY 0.1
 enum { NEIGHBOURS = 12, MOST_LOOKED_AT = 128, WALL_PROBES = 3 };
 
 static SkVec quarter_turn(SkVec v) { return sk_vec(-v.y, v.x); }
@@ -43,7 +40,7 @@ static Urge approach(const SkSim *sim, uint32_t index, const SkSteering *steerin
   bool touches = steering->quarry.id && steering->distance == 0;
   double left =
       touches ? sk_bodies_gap(&sim->physics, index, steering->quarry.body) : sk_length(way) - steering->distance;
-  double speed = sk_max(left + (touches ? TOUCH_DEPTH : 0), 0) * sim->clock.rate;
+  double speed = sk_max(left + (touches ? SK_TOUCH_DEPTH : 0), 0) * sim->clock.rate;
   if (steering->aim == SK_AIM_ARRIVE) {
     double braking = sk_min(BRAKING_SHARE * steering->acceleration, steering->speed / EASE_SECONDS);
     speed = sk_min(speed, sqrt(2 * braking * sk_max(left, 0)));
@@ -214,13 +211,12 @@ static void apply_limits(SkSim *sim, uint32_t index, SkSteering *steering, SkVec
   SkVec change = sk_sub(sk_scale(heading, steering->speed * sk_min(sk_length(wish), 1)), steering->velocity);
   steering->velocity = sk_add(steering->velocity, sk_limit(change, steering->acceleration * sim->clock.dt));
   sk_body_turn(body, heading);
-  sk_body_steer(&sim->physics, index, steering->velocity);
 }
 
 /* Whether it has long come no nearer to ending, though its target stands still: it has had time to stop and turn. */
 static bool has_stalled(const SkSim *sim, SkSteering *steering, double left) {
   bool chasing = steering->quarry.id && !sk_same(sk_body(&sim->physics, steering->quarry.body)->measured, sk_vec(0, 0));
-  if (chasing || isinf(left) || left < steering->least_left - TOUCH_DEPTH) {
+  if (chasing || isinf(left) || left < steering->least_left - SK_TOUCH_DEPTH) {
     steering->least_left = left;
     steering->seconds_stalled = 0;
   }
@@ -229,17 +225,31 @@ static bool has_stalled(const SkSim *sim, SkSteering *steering, double left) {
          STALL_SECONDS + 2 * SK_PI / steering->turn_rate + 3 * steering->speed / steering->acceleration;
 }
 
-SkSteered sk_steering_step(SkSim *sim, uint32_t index, SkSteering *steering) {
-  if (steering->quarry.id && !sk_member_lives(&sim->physics, steering->quarry)) return SK_STEERED_GONE;
+/* ---- The move ---- */
+
+bool sk_move_steer(SkSim *sim, SkActor *actor, const SkSteering *steering, void *waiter) {
+  SkSteering *kept = sk_mem_alloc(sim->memory, sizeof *kept);
+  if (!kept) return false;
+  *kept = *steering;
+  kept->velocity = sk_limit(sk_actor_velocity(sim, actor), SK_MAX_SPEED);
+  kept->least_left = INFINITY;
+  SkMover *mover = sk_move_begin(sim, actor, SK_MOVE_STEER, steering->speed, waiter);
+  mover->steering = kept;
+  mover->target = sk_actor_position(sim, actor);
+  return true;
+}
+
+static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
+  SkSteering *steering = mover->steering;
+  if (steering->quarry.id && !sk_member_lives(&sim->physics, steering->quarry)) return sk_move_end(sim, index, SK_GONE);
   const SkBody *body = sk_body(&sim->physics, index);
-  SkMover *mover = &sim->movers.items[index];
   Urge urge = follow_aim(sim, index, steering);
-  if (urge.left <= NEAR_ENOUGH) return SK_STEERED_DONE;
-  if (has_stalled(sim, steering, urge.left)) return SK_STEERED_STALLED;
+  if (urge.left <= SK_NEAR_ENOUGH) return sk_move_end(sim, index, SK_ARRIVED);
+  if (has_stalled(sim, steering, urge.left)) return sk_move_end(sim, index, SK_BLOCKED);
   /* It is held up only if it falls short of what it asked for, which may be far less than its speed. */
   if (isinf(urge.left) ||
-      sk_dot(body->measured, steering->velocity) >= LEAST_HEADWAY * sk_dot(steering->velocity, steering->velocity)) {
-    mover->headway = mover->ticks = 0;
+      sk_dot(body->measured, steering->velocity) >= SK_LEAST_HEADWAY * sk_dot(steering->velocity, steering->velocity)) {
+    sk_move_excuse(mover);
   }
 
   bool aimless = steering->aim == SK_AIM_NONE;
@@ -259,5 +269,45 @@ SkSteered sk_steering_step(SkSim *sim, uint32_t index, SkSteering *steering) {
   }
   apply_limits(sim, index, steering, urge.wish);
   mover->target = sk_add(body->position, sk_scale(steering->velocity, EASE_SECONDS)); /* for the paths overlay */
-  return SK_STEERED_ON;
+  if (--steering->ticks_left <= 0) sk_move_review_later(sim, index);
+  return steering->velocity;
 }
+
+static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
+  (void)sim, (void)body;
+  return mover->steering->ticks_left <= 0;
+}
+
+static void stop(SkSim *sim, uint32_t body) {
+  sk_mem_free(sim->memory, sk_mover(sim, body)->steering, sizeof(SkSteering));
+}
+
+static void describe(const SkSim *sim, uint32_t body, SkBuffer *text) {
+  (void)sim, (void)body;
+  sk_print(text, "the end of its steering");
+}
+
+static void note(const SkSim *sim, uint32_t body, SkMoveMemo *memo) {
+  const SkSteering *steering = sk_mover(sim, body)->steering;
+  memo->velocity = steering->velocity;
+  memo->ticks_left = steering->ticks_left;
+  memo->least_left = steering->least_left;
+  memo->seconds_stalled = steering->seconds_stalled;
+}
+
+static void carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
+  SkSteering *steering = sk_mover(sim, body)->steering;
+  steering->velocity = memo->velocity;
+  steering->ticks_left = memo->ticks_left;
+  steering->least_left = memo->least_left;
+  steering->seconds_stalled = memo->seconds_stalled;
+}
+
+const SkMoveClass sk_steer_class = {
+    .steer = steer,
+    .review = review,
+    .stop = stop,
+    .describe = describe,
+    .note = note,
+    .carry_on = carry_on,
+};

@@ -1,6 +1,6 @@
 /* Movement by urges that are weighed afresh in each tick. */
-#ifndef SK_SIM_STEERING_H
-#define SK_SIM_STEERING_H
+#ifndef SK_SIM_STEER_H
+#define SK_SIM_STEER_H
 
 #include "physics/physics.h"
 
@@ -26,12 +26,5 @@ typedef struct SkSteering {
   double least_left;      /* the nearest that it has been to ending */
   double seconds_stalled; /* since then */
 } SkSteering;
-
-typedef enum SkSteered { SK_STEERED_ON, SK_STEERED_DONE, SK_STEERED_GONE, SK_STEERED_STALLED } SkSteered;
-
-struct SkSim;
-
-/* Sets a body's velocity and facing for this tick, unless the steering has ended. */
-SkSteered sk_steering_step(struct SkSim *sim, uint32_t index, SkSteering *steering);
 
 #endif

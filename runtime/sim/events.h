@@ -1,0 +1,48 @@
+/* The queue of events between actors: filled in one tick, delivered in the next. */
+#ifndef SK_SIM_EVENTS_H
+#define SK_SIM_EVENTS_H
+
+#include "sim/actors.h"
+
+typedef enum SkEventKind {
+  SK_EVENT_DATA,   /* its argument is packed in the queue's bytes */
+  SK_EVENT_TIMER,  /* none */
+  SK_EVENT_SENSOR, /* an enter or an exit: the actor `other` */
+  SK_EVENT_STAY,   /* the actor `other` */
+  SK_EVENT_BUMP,   /* `other`, if it is not 0, and `normal` */
+} SkEventKind;
+
+typedef struct SkEvent {
+  SkActor *target;
+  SkName name;
+  SkEventKind kind;
+  uint32_t other; /* an id; for data, the sender's, or 0 */
+  uint32_t target_id;
+  union {
+    struct {
+      size_t offset, size;
+    };
+    SkVec normal;
+  };
+} SkEvent;
+
+typedef struct SkQueue {
+  SK_ARRAY(SkEvent) events;
+  SkBuffer bytes;
+} SkQueue;
+
+/* Queues an event for `target`, or for everyone if that is null. Its argument is what has been appended to
+ * `queued.bytes` since `offset`. If the queue is full it gives false and the actor to blame, whose own events have been
+ * dropped; when that is not `sender`, try again. */
+bool sk_events_send(SkSim *sim, SkActor *sender, SkActor *target, SkName name, size_t offset, SkActor **culprit);
+/* Queues an event with no packed argument. */
+void sk_events_queue(SkSim *sim, SkEvent event);
+/* Queues what the last step and the sensors found. */
+void sk_events_from_physics(SkSim *sim);
+/* Takes all that has been queued for delivery in this tick; more may still be added by sk_events_raise(). */
+void sk_events_take(SkSim *sim);
+void sk_events_raise(SkSim *sim, SkEvent event);
+/* Puts them in order: by actor id, then by creation. */
+void sk_events_sort(SkSim *sim);
+
+#endif

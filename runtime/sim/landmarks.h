@@ -1,0 +1,51 @@
+/* What a level holds besides walls and actors: markers, named routes and the grid. */
+#ifndef SK_SIM_LANDMARKS_H
+#define SK_SIM_LANDMARKS_H
+
+#include "sim/actors.h"
+#include "sim/route.h"
+
+enum { SK_MAX_CELLS = 1 << 24, SK_MAX_WALLS = 1 << 20, SK_MAX_MARKERS = 1 << 18 };
+
+typedef struct SkMarker {
+  uint32_t serial;
+  SkName tag;
+  SkVec at;
+  uint8_t *fields; /* a packed table or nil */
+  size_t size;
+} SkMarker;
+
+typedef struct SkNamedRoute {
+  SkName name;
+  SkRoute *route;
+} SkNamedRoute;
+
+/* The world's grid. Each cell is a Unicode code point, and '#' is a wall. */
+typedef struct SkCells {
+  SkVec origin;
+  double size; /* 0 if there is no grid */
+  int columns, rows;
+  uint32_t *marks;
+  uint32_t walls; /* the group of the walls made from it; 0 if they are someone else's business */
+} SkCells;
+
+/* Gives its serial, or 0 with no memory. */
+uint32_t sk_marker_add(SkSim *sim, SkName tag, SkVec at, const uint8_t *fields, size_t size);
+bool sk_marker_remove(SkSim *sim, uint32_t serial);
+/* Takes over the caller's reference. */
+void sk_route_name(SkSim *sim, SkName name, SkRoute *route);
+SkRoute *sk_route_named(const SkSim *sim, SkName name);
+
+/* Makes the grid from rows of UTF-8; short rows are filled with spaces. The walls of an older grid at the same origin
+ * go. With `build_walls` false the caller sees to the walls. */
+bool sk_cells_set(SkSim *sim, SkVec origin, double size, const char *const *rows, size_t row_count, bool build_walls,
+                  SkError *error);
+/* Fills `marks`, unless it is null, with a row's characters, and gives their count. A line's end is not one. */
+size_t sk_cells_decode(const char *row, uint32_t *marks);
+/* Null outside the grid. Columns and rows count from 0. */
+uint32_t *sk_cell(const SkCells *cells, int64_t column, int64_t row);
+/* Call after changing which cells are '#'. */
+void sk_cells_rebuild_walls(SkSim *sim);
+void sk_landmarks_free(SkSim *sim);
+
+#endif

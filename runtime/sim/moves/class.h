@@ -1,0 +1,99 @@
+/* What a kind of move is. A new kind is a file that defines its class, and a row of SK_MOVE_KINDS. */
+#ifndef SK_SIM_MOVES_CLASS_H
+#define SK_SIM_MOVES_CLASS_H
+
+#include "sim/sim.h"
+
+#define SK_EXACT 1e-6       /* rounding error, which is snapped away */
+#define SK_NEAR_ENOUGH 0.25 /* pixels: an arrival or a touch */
+#define SK_TOUCH_DEPTH 0.05
+#define SK_LEAST_HEADWAY 0.1 /* the fraction of its speed below which a move is held up */
+
+/* A save names a kind by its place here, so a new row goes last. */
+#define SK_MOVE_KINDS(ROW)                 \
+  ROW(SK_MOVE_CARRY, sk_carry_class)       \
+  ROW(SK_MOVE_TO, sk_to_class)             \
+  ROW(SK_MOVE_PURSUE, sk_pursue_class)     \
+  ROW(SK_MOVE_FOLLOW, sk_follow_class)     \
+  ROW(SK_MOVE_STEER, sk_steer_class)       \
+  ROW(SK_MOVE_NAVIGATE, sk_navigate_class) \
+  ROW(SK_MOVE_HUNT, sk_hunt_class)
+
+#define SK_MOVE_ENUMERATOR(kind, class) kind,
+typedef enum SkMoveKind { SK_MOVE_NONE, SK_MOVE_KINDS(SK_MOVE_ENUMERATOR) SK_MOVE_KIND_COUNT } SkMoveKind;
+
+struct SkMover {
+  SkVec target; /* for a route, where this tick's travel should end */
+  double speed;
+  double headway; /* the sum of its speeds in the wanted direction, over `ticks` */
+  uint16_t kind;  /* SkMoveKind */
+  uint16_t ticks;
+  union {
+    SkMember quarry; /* its id is 0 in a move to a point */
+    SkRoute *route;
+    SkSteering *steering;
+  };
+  double planned; /* for a route, the progress at `target`; for a pursuit, the gap before the step */
+  void *waiter;   /* to be told the outcome; or null */
+};
+_Static_assert(sizeof(SkMover) <= SK_CACHE_LINE, "every tick reads every mover");
+
+/* Gives the velocity that the move wants in this tick, or else sk_move_end(). It may turn the body. */
+typedef SkVec SkMoveSteer(SkSim *sim, uint32_t body, SkMover *mover);
+
+typedef struct SkMoveClass {
+  SkMoveSteer *steer;
+  /* Whether it has arrived. Asked after a step for which it called sk_move_review_later(). */
+  bool (*review)(SkSim *sim, uint32_t body, SkMover *mover);
+
+  /* The rest may be left out. */
+  void (*stop)(SkSim *sim, uint32_t body); /* lets go of what it holds */
+  /* Without these two, it is described and drawn as a line to `target`. */
+  void (*describe)(const SkSim *sim, uint32_t body, SkBuffer *text);
+  void (*path)(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);
+  /* Its own part of a memo. */
+  void (*note)(const SkSim *sim, uint32_t body, SkMoveMemo *memo);
+  void (*carry_on)(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
+  SkMoveKind round_walls; /* what sk_move_round_walls() makes of it */
+  bool pursues;           /* it has a `quarry` */
+  bool ignores_pauses;    /* and faults */
+} SkMoveClass;
+
+#define SK_MOVE_DECLARATION(kind, class) extern const SkMoveClass class;
+SK_MOVE_KINDS(SK_MOVE_DECLARATION)
+
+static inline SkMover *sk_mover(const SkSim *sim, uint32_t body) { return &sim->movers.items[body]; }
+
+SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double speed, void *waiter);
+/* Stops it, and lists its waiter in `finishes`. Gives no velocity. */
+SkVec sk_move_end(SkSim *sim, uint32_t body, SkOutcome outcome);
+
+static inline void sk_move_review_later(SkSim *sim, uint32_t body) { SK_PUSH(sim->memory, sim->closing, body); }
+/* Starts afresh the count by which it would be found blocked. */
+static inline void sk_move_excuse(SkMover *mover) { mover->headway = mover->ticks = 0; }
+
+/* Faces along `way`, whose length is `distance`, and gives the velocity that goes at most `most` pixels in a tick. */
+static inline SkVec sk_move_head(SkSim *sim, uint32_t body, SkVec way, double distance, double most) {
+  SkVec heading = distance > SK_EXACT ? sk_vec(way.x / distance, way.y / distance) : sk_vec(0, 0);
+  if (distance > SK_EXACT) sk_body_turn(sk_body(&sim->physics, body), heading);
+  return sk_scale(heading, sk_min(sk_mover(sim, body)->speed, most * sim->clock.rate));
+}
+
+/* How far the step left the body from `target`. One that is off by rounding alone is put there. */
+static inline double sk_move_land(SkSim *sim, uint32_t body, const SkMover *mover) {
+  SkVec *position = &sk_body(&sim->physics, body)->position;
+  double miss = sk_distance(*position, mover->target);
+  if (miss > SK_EXACT) return miss;
+  *position = mover->target;
+  return 0;
+}
+
+/* ---- What the moves that go round walls take from the plain ones ---- */
+
+SkVec sk_to_steer(SkSim *sim, uint32_t body, SkMover *mover);
+bool sk_to_review(SkSim *sim, uint32_t body, SkMover *mover);
+SkVec sk_pursue_steer(SkSim *sim, uint32_t index, SkMover *mover);
+bool sk_pursue_review(SkSim *sim, uint32_t body, SkMover *mover);
+void sk_pursue_describe(const SkSim *sim, uint32_t body, SkBuffer *text);
+
+#endif

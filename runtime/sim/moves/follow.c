@@ -1,0 +1,98 @@
+/* Along a route. The progress is the actor's, so that it outlasts the move. */
+#include "sim/moves/class.h"
+
+enum { MAX_CORNERS_PER_TICK = 1024 };
+
+bool sk_move_follow(SkSim *sim, SkActor *actor, SkRoute *route, double speed, double from, void *waiter) {
+  double length = sk_route_is_endless(route) ? INFINITY : sk_route_length(route);
+  SkVec end = route->points[route->count - 1].at;
+  bool lapped = actor->progress >= length && sk_same(route->points[0].at, end);
+  if (actor->route != route->hash || lapped) actor->progress = 0;
+  if (from >= 0) actor->progress = sk_min(from, length);
+  actor->route = route->hash;
+  route->references++;
+  sk_move_begin(sim, actor, SK_MOVE_FOLLOW, speed, waiter)->route = route;
+  if (actor->progress < length || sk_distance(sk_actor_position(sim, actor), end) > SK_NEAR_ENOUGH) return true;
+  sk_move_stop(sim, actor->body);
+  return false;
+}
+
+bool sk_move_is_follow(const SkSim *sim, uint32_t body) { return sk_mover(sim, body)->kind == SK_MOVE_FOLLOW; }
+
+/* The route's points that lie within `travel` after `next`'s predecessor at `place`. Gives how many. */
+static size_t corners_ahead(const SkRoute *route, SkVec place, size_t next, double travel, SkVec *corners,
+                            size_t count) {
+  bool endless = sk_route_is_endless(route);
+  for (; count < MAX_CORNERS_PER_TICK; next++) {
+    if (next == route->count && endless) next = route->loop + 1;
+    if (next == route->count) break;
+    travel -= sk_distance(place, route->points[next].at);
+    if (travel <= SK_EXACT) break;
+    place = corners[count++] = route->points[next].at;
+  }
+  return count;
+}
+
+static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
+  SkBody *body = sk_body(&sim->physics, index);
+  const SkRoute *route = mover->route;
+  double progress = sk_actor_of_body(sim, index)->progress, travel = mover->speed * sim->clock.dt;
+  size_t next, unused, count = 0;
+  SkVec place = sk_route_place(route, progress, &next), corners[MAX_CORNERS_PER_TICK];
+  double astray = sk_distance(place, body->position);
+  bool jostled = mover->planned > 0 && astray > SK_EXACT && astray < body->half_x && travel < body->half_x;
+  if (astray > SK_EXACT && !jostled) {
+    if (astray >= travel) {
+      mover->target = place;
+      return sk_move_head(sim, index, sk_sub(place, body->position), astray, astray);
+    }
+    travel -= astray;
+    corners[count++] = place;
+  }
+  mover->planned = progress + travel;
+  if (!sk_route_is_endless(route) && mover->planned >= sk_route_length(route) - SK_EXACT)
+    mover->planned = sk_route_length(route);
+  mover->target = sk_route_place(route, mover->planned, &unused);
+  sk_move_review_later(sim, index);
+  SkVec way = sk_sub(mover->target, body->position);
+  if (!jostled) count = corners_ahead(route, place, next, mover->planned - progress, corners, count);
+  SkVec wanted = sk_move_head(sim, index, way, sk_length(way), sk_length(way));
+  if (!count) return wanted;
+  sk_body_pass_through(&sim->physics, index, corners, count);
+  if (sk_distance(corners[count - 1], mover->target) > SK_EXACT)
+    sk_body_turn(body, sk_unit(sk_sub(mover->target, corners[count - 1])));
+  return wanted;
+}
+
+static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
+  SkActor *actor = sk_actor_of_body(sim, body);
+  double miss = sk_move_land(sim, body, mover);
+  bool done =
+      miss <= SK_NEAR_ENOUGH && !sk_route_is_endless(mover->route) && mover->planned == sk_route_length(mover->route);
+  actor->progress = done ? mover->planned : sk_max(actor->progress, mover->planned - miss);
+  /* Round a bend, the straight line that the body reports can be short of what it walked, or even backward. */
+  if (miss == 0 && mover->speed > 0) sk_move_excuse(mover);
+  return done;
+}
+
+static void stop(SkSim *sim, uint32_t body) { sk_route_release(sim->memory, sk_mover(sim, body)->route); }
+
+static void describe(const SkSim *sim, uint32_t body, SkBuffer *text) {
+  sk_print(text, "the end of its route (%.0f of %.0f px)", sk_actor_of_body(sim, body)->progress,
+           sk_route_length(sk_mover(sim, body)->route));
+}
+
+static void path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user) {
+  const SkRoute *route = sk_mover(sim, body)->route;
+  size_t next;
+  sk_route_place(route, sk_actor_of_body(sim, body)->progress, &next);
+  for (; next < route->count; next++) visit(user, route->points[next].at);
+}
+
+const SkMoveClass sk_follow_class = {
+    .steer = steer,
+    .review = review,
+    .stop = stop,
+    .describe = describe,
+    .path = path,
+};

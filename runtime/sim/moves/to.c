@@ -1,0 +1,22 @@
+/* Straight to a point. */
+#include "sim/moves/class.h"
+
+bool sk_move_to(SkSim *sim, SkActor *actor, SkVec target, double speed, void *waiter) {
+  sk_move_begin(sim, actor, SK_MOVE_TO, speed, waiter)->target = target;
+  if (sk_distance(sk_actor_position(sim, actor), target) > SK_EXACT) return true;
+  sk_move_stop(sim, actor->body);
+  return false;
+}
+
+SkVec sk_to_steer(SkSim *sim, uint32_t body, SkMover *mover) {
+  SkVec way = sk_sub(mover->target, sk_body(&sim->physics, body)->position);
+  double distance = sk_length(way);
+  if (distance <= mover->speed * sim->clock.dt + SK_EXACT) sk_move_review_later(sim, body);
+  return sk_move_head(sim, body, way, distance, distance);
+}
+
+bool sk_to_review(SkSim *sim, uint32_t body, SkMover *mover) {
+  return sk_move_land(sim, body, mover) <= SK_NEAR_ENOUGH;
+}
+
+const SkMoveClass sk_to_class = {.steer = sk_to_steer, .review = sk_to_review, .round_walls = SK_MOVE_NAVIGATE};
