@@ -34,10 +34,10 @@ else()
   set(SKULK_ON_DEMAND EXCLUDE_FROM_ALL)
 endif()
 
-list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 include(cmake/Flags.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Pinned.cmake)
 include(cmake/Library.cmake)
 include(cmake/Support.cmake)
 

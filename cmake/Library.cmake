@@ -10,14 +10,14 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
   runtime/vm/*.c runtime/script/*.c runtime/world/*.c)
 # Signals and threads belong to a program: the library leaves its host's process alone.
 list(FILTER core_sources EXCLUDE REGEX "/runtime/os/[^/]+/program/")
-set(SKULK_LIBRARIES_BESIDE_LUA PkgConfig::SKULK_MAPS Chipmunk::Chipmunk m)
 
 add_library(skulk_objects OBJECT ${core_sources} bundled.c)
 set_target_properties(skulk_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(skulk_objects PRIVATE runtime/include runtime)
-target_link_libraries(skulk_objects PRIVATE PkgConfig::SKULK_LUA ${SKULK_LIBRARIES_BESIDE_LUA})
-set(core $<TARGET_OBJECTS:skulk_objects>)
-set(core_target skulk_objects)
+target_link_libraries(skulk_objects PRIVATE skulk_pinned_lua skulk_pinned_chipmunk PkgConfig::SKULK_MAPS)
+set(parts skulk_objects skulk_pinned_lua skulk_pinned_chipmunk)
+list(TRANSFORM parts REPLACE "^(.+)$" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE core)
+set(core_target ${parts})
 set(SKULK_PRELINKED OFF)
 
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
@@ -27,9 +27,11 @@ endif()
 # Link-time optimisation ends here, in one object of machine code, so any compiler can link the static library.
 if(SKULK_LTO AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT SKULK_SANITIZE
    AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10)
-  target_compile_options(skulk_objects PRIVATE -flto)
+  foreach(part IN LISTS parts)
+    target_compile_options(${part} PRIVATE -flto)
+  endforeach()
   separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_RELEASE}")
-  add_custom_command(OUTPUT skulk.o DEPENDS skulk_objects ${core} VERBATIM COMMAND_EXPAND_LISTS
+  add_custom_command(OUTPUT skulk.o DEPENDS ${parts} ${core} VERBATIM COMMAND_EXPAND_LISTS
     COMMAND ${CMAKE_C_COMPILER} ${flags} -fPIC -flto=auto -flinker-output=nolto-rel -r -nostdlib ${core} -o skulk.o
     COMMENT "Optimising the core across files")
   add_custom_target(skulk_prelink DEPENDS skulk.o)
@@ -44,7 +46,7 @@ foreach(library skulk skulk_shared)
   add_dependencies(${library} ${core_target})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME skulk LINKER_LANGUAGE C)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>)
-  target_link_libraries(${library} PRIVATE PkgConfig::SKULK_LUA ${SKULK_LIBRARIES_BESIDE_LUA})
+  target_link_libraries(${library} PRIVATE PkgConfig::SKULK_MAPS m)
 endforeach()
 set_target_properties(skulk PROPERTIES EXPORT_NAME static)
 set_target_properties(skulk_shared PROPERTIES

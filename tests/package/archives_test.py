@@ -31,10 +31,10 @@ class Archives(Outside):
     def test_deb(self):
         package = self.pack("DEB", f"skulk_{VERSION}_*.deb")
         depends = run("dpkg-deb", "--field", package, "Depends")
-        for name in ["liblua5.4-0", "libchipmunk", "libexpat1", "libjansson4", "zlib1g", "libzstd1"]:
+        for name in ["libexpat1", "libjansson4", "zlib1g", "libzstd1"]:
             self.assertIn(name, depends)
         self.assertEqual("libsdl2-2.0-0" in depends, HAS_VIEW)
-        self.assertNotIn("-dev", depends)
+        self.assertNotRegex(depends, "-dev|lua|chipmunk")
         self.assertIn("ldconfig", run("dpkg-deb", "--info", package, "postinst"))
         for line in run("dpkg-deb", "--contents", package).splitlines():
             self.assertRegex(line, r"^(l\S+|\S{5}-\S{2}-\S) root/root .* \./usr/")

@@ -51,7 +51,7 @@ class FromSource(Outside):
 
     def test_by_itself_without_sdl_or_cmocka(self):
         visible, folder, prefix = self.folder(), self.folder(), self.folder()
-        for module in ("lua5.4", "expat", "jansson", "zlib", "libzstd"):
+        for module in ("expat", "jansson", "zlib", "libzstd"):
             shutil.copy(run("pkg-config", "--variable=pcfiledir", module).strip() + f"/{module}.pc", visible)
         said = run(CMAKE, "-S", self.copy, "-B", folder, PKG_CONFIG_LIBDIR=visible, PKG_CONFIG_PATH="")
         self.assertRegex(said, "no viewer, which needs SDL2")

@@ -1,0 +1,74 @@
+# Defines:
+#   skulk_pinned_lua          Lua's objects. Linking it gives every header, the private ones too, with sealed names
+#   skulk_pinned_lua_extras   the libraries that scripts never get, such as io, for tests that compare with stock Lua
+#   SKULK_HOST_LUA_HEADERS    the public headers as released, for code that calls its host's Lua
+skulk_declare_archive(lua-5.4.9 URL https://www.lua.org/ftp/lua-5.4.9.tar.gz DEBIAN lua5.4 SUITES forky
+  SHA256 2335b6c582a52654f94612bf10d2f4672805d05329aa6568b1d8cd9e5c6fb8e6)
+# Debian's testing suite moves on, and its stable one does not.
+skulk_declare_archive(lua-5.4.7 URL https://www.lua.org/ftp/lua-5.4.7.tar.gz DEBIAN lua5.4 SUITES trixie
+  SHA256 9fbf5e28ef86c69858f6d3d34eccc32e911c1a28b4120ff3e84aaa70cfbf1e30)
+
+set(SKULK_LUA "" CACHE STRING "Insist on one Lua: 5.4.9 or 5.4.7")
+if(SKULK_LUA STREQUAL "")
+  skulk_get_archive(SKULK_LUA_ARCHIVE lua-5.4.9 lua-5.4.7)
+elseif(DEFINED lua-${SKULK_LUA}_SHA256)
+  skulk_get_archive(SKULK_LUA_ARCHIVE lua-${SKULK_LUA})
+else()
+  message(FATAL_ERROR "SKULK_LUA is '${SKULK_LUA}'. It can be 5.4.9, 5.4.7, or empty for the best that can be had.")
+endif()
+if(SKULK_LUA_ARCHIVE STREQUAL lua-5.4.7)
+  message(STATUS "Skulk: using Lua 5.4.7 in place of 5.4.9, with its miscompilation of `t[a > b]` corrected")
+else()
+  message(STATUS "Skulk: using Lua 5.4.9")
+endif()
+
+skulk_unpack(${SKULK_LUA_ARCHIVE} ${SKULK_LUA_ARCHIVE} lua fresh)
+set(SKULK_HOST_LUA_HEADERS "${lua}/host")
+set(SKULK_LUA_LICENCE "${lua}/LICENSE")
+if(fresh)
+  file(COPY "${lua}/src/lua.h" "${lua}/src/luaconf.h" "${lua}/src/lauxlib.h" DESTINATION "${SKULK_HOST_LUA_HEADERS}")
+
+  # The archive has no licence file: the terms close lua.h.
+  file(READ "${lua}/src/lua.h" text)
+  string(REGEX MATCH "\n\\* Copyright.*SOFTWARE\\.\n" text "${text}")
+  string(REGEX REPLACE "\n\\* ?" "\n" text "${text}")
+  string(STRIP "${text}" text)
+  file(WRITE "${SKULK_LUA_LICENCE}" "${text}\n")
+
+  if(SKULK_LUA_ARCHIVE STREQUAL lua-5.4.7)
+    # A comparison is a jump that is on neither of an expression's lists yet.
+    skulk_edit("${lua}/src/lcode.c" "(void luaK_exp2val [^\n]*\n  if \\()" "\\1e->k == VJMP || ")
+  endif()
+
+  set(names lua_ident)
+  file(GLOB headers "${lua}/src/*.h")
+  foreach(header IN LISTS headers)
+    file(READ "${header}" text)
+    string(REGEX MATCHALL "\n(LUA_API|LUALIB_API|LUAMOD_API|LUAI_FUNC|LUAI_DDEC)[^;\n]*[ *(]lua[A-Za-z0-9_]+\\)? *[([]"
+      declarations "${text}")
+    # A lone bracket would join the items of a list.
+    string(REPLACE "[" "(" declarations "${declarations}")
+    list(TRANSFORM declarations REPLACE "^.*[ *(](lua[A-Za-z0-9_]+)\\)? *\\($" "\\1")
+    list(APPEND names ${declarations})
+  endforeach()
+  skulk_seal_names("${lua}/src/luaconf.h" ${names})
+
+  # Lua would mix the time and some addresses into its string hashes, and through them into when tables rehash and what
+  # `#` gives for one with holes. LUA_COMPAT_5_3 is how Lua's own makefile builds it.
+  skulk_prepend("${lua}/src/luaconf.h" "#define luai_makeseed(L) 0x536b756cU\n#define LUA_COMPAT_5_3\n")
+  skulk_sources_ready("${lua}")
+endif()
+
+file(GLOB sources "${lua}/src/*.c")
+list(FILTER sources EXCLUDE REGEX "/luac?\\.c$")
+set(extras ${sources})
+set(unused "/(linit|liolib|loslib|loadlib|ldblib)\\.c$")
+list(FILTER sources EXCLUDE REGEX "${unused}")
+list(FILTER extras INCLUDE REGEX "${unused}")
+skulk_add_pinned_objects(skulk_pinned_lua "${lua}/src" ${sources})
+skulk_add_pinned_objects(skulk_pinned_lua_extras "${lua}/src" ${extras})
+if(UNIX)
+  # For _setjmp, which makes no system call to save the signal mask.
+  target_compile_definitions(skulk_pinned_lua PRIVATE LUA_USE_POSIX)
+  target_compile_definitions(skulk_pinned_lua_extras PRIVATE LUA_USE_POSIX)
+endif()
