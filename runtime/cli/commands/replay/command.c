@@ -8,12 +8,12 @@
 #include "cli/commands/replay/divergence.h"
 #include "cli/output/progress.h"
 #include "cli/session/session.h"
-
-#ifdef SKULK_HAS_VIEW
-#include "cli/commands/play/play.h"
 #include "os/clock.h"
 #include "os/folders.h"
 #include "os/program/signals.h"
+
+#ifdef SKULK_HAS_VIEW
+#include "cli/commands/play/play.h"
 #endif
 
 static const double SEEK_SLICE = 0.05;
