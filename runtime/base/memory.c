@@ -2,10 +2,31 @@
 
 #include <stdlib.h>
 
+#include "base/assert.h"
+
+void sk_mem_refuse(SkMemory *memory) {
+  for (; memory && !memory->failed; memory = memory->ally) memory->failed = true;
+}
+
+void sk_mem_ally(SkMemory *memory, SkMemory *other) {
+  SK_ASSERT(!memory->ally && !memory->failed);
+  memory->failed = other->failed;
+  memory->ally = other->ally ? other->ally : other;
+  other->ally = memory;
+}
+
+void sk_mem_leave_allies(SkMemory *memory) {
+  if (!memory->ally) return;
+  SkMemory *before = memory;
+  while (before->ally != memory) before = before->ally;
+  before->ally = memory->ally == before ? NULL : memory->ally;
+  memory->ally = NULL;
+}
+
 void *sk_mem_resize(SkMemory *memory, void *block, size_t old_size, size_t new_size) {
   void *moved = memory->allocate ? memory->allocate(memory->user, block, old_size, new_size) : realloc(block, new_size);
   if (!moved) {
-    memory->failed = true;
+    sk_mem_refuse(memory);
     return NULL;
   }
   memory->bytes += new_size - old_size;
@@ -40,7 +61,7 @@ void sk_text_free(SkMemory *memory, char *text) {
 
 static bool refuse_if_vast(SkMemory *memory, size_t count, size_t item_size) {
   bool vast = count > SIZE_MAX / 2 / item_size;
-  memory->failed |= vast;
+  if (vast) sk_mem_refuse(memory);
   return vast;
 }
 

@@ -23,8 +23,14 @@ typedef struct SkMemory {
   void *(*allocate)(void *user, void *block, size_t old_size, size_t new_size); /* null: the C heap */
   void *user;
   size_t bytes;
-  bool failed;
+  bool failed;           /* set only by sk_mem_refuse() */
+  struct SkMemory *ally; /* the next in a ring of those that fail together; or null */
 } SkMemory;
+
+void sk_mem_refuse(SkMemory *memory);
+/* From now on a refusal in either sticks to both. `memory` must have no ally yet, and neither may move. */
+void sk_mem_ally(SkMemory *memory, SkMemory *other);
+void sk_mem_leave_allies(SkMemory *memory);
 
 /* Zeroed, or null. */
 void *sk_mem_alloc(SkMemory *memory, size_t size);

@@ -93,7 +93,7 @@ static bool from_zlib(const Decode *decode, const SkBuffer *packed) {
 static bool from_zstd(const Decode *decode, const SkBuffer *packed) {
   size_t bytes = ZSTD_decompress(decode->gids, decode->count * 4, packed->items, packed->count);
   if (ZSTD_getErrorCode(bytes) == ZSTD_error_dstSize_tooSmall) return wrong_count(decode, decode->count + 1);
-  if (ZSTD_getErrorCode(bytes) == ZSTD_error_memory_allocation) packed->memory->failed = true;
+  if (ZSTD_getErrorCode(bytes) == ZSTD_error_memory_allocation) sk_mem_refuse(packed->memory);
   return ZSTD_isError(bytes) ? corrupt(decode) : whole(decode, bytes);
 }
 

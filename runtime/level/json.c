@@ -195,7 +195,7 @@ static SkNode *convert_root(Convert *convert, json_t *root, const char *what) {
 static void explain(Convert *convert, const json_error_t *problem, size_t size, int first_line) {
   enum json_error_code code = json_error_code(problem);
   const char *cause = problem->text;
-  if (code == json_error_out_of_memory) convert->loader->level->memory->failed = true;
+  if (code == json_error_out_of_memory) sk_mem_refuse(convert->loader->level->memory);
   if (code == json_error_premature_end_of_input ||
       (code == json_error_invalid_syntax && (size_t)problem->position == size)) {
     cause = "the file is cut short, or ends wrongly";

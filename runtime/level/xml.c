@@ -88,7 +88,7 @@ static void explain(Parse *parse, const char *text, size_t size) {
   enum XML_Error code = XML_GetErrorCode(parse->parser);
   XML_Index at = XML_GetCurrentByteIndex(parse->parser);
   const char *cause = XML_ErrorString(code);
-  if (code == XML_ERROR_NO_MEMORY) parse->loader->level->memory->failed = true;
+  if (code == XML_ERROR_NO_MEMORY) sk_mem_refuse(parse->loader->level->memory);
   if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN || code == XML_ERROR_PARTIAL_CHAR) {
     cause = "the file is cut short";
   } else if (code == XML_ERROR_INVALID_TOKEN && at >= 0 && (size_t)at < size && (uint8_t)text[at] >= 0x80) {
@@ -112,7 +112,7 @@ SkNode *sk_xml_parse(SkLoader *loader, const SkMapFile *file, const char *text, 
   Parse parse = {.loader = loader, .file = file, .first_line = first_line, .text.memory = loader->level->memory};
   parse.parser = XML_ParserCreate(declares_utf16(text, size) ? "UTF-8" : NULL);
   if (!parse.parser) {
-    loader->level->memory->failed = true;
+    sk_mem_refuse(loader->level->memory);
     return NULL;
   }
   XML_SetUserData(parse.parser, &parse);
