@@ -1,5 +1,6 @@
 #include "base/names.h"
 
+#include "base/assert.h"
 #include "base/hash.h"
 
 enum { GROWTH_BEFORE_SWEEP = 4096 };
@@ -49,6 +50,15 @@ SkName sk_name(SkNames *names, const char *text) {
   return name;
 }
 
+const char *sk_name_keep(SkNames *names, SkName name) {
+  SK_ASSERT(names->entries.items[name - 1].pinned); /* or its number could pass to another text */
+  const char *own = sk_name_text(names, name);
+  SkName kept = names->keeper ? sk_name(names->keeper, own) : 0;
+  if (!kept || !SK_RESERVE(names->memory, names->kept, (size_t)name + 1)) return own;
+  while (names->kept.count <= name) names->kept.items[names->kept.count++] = NULL;
+  return names->kept.items[name] = sk_name_text(names->keeper, kept);
+}
+
 bool sk_names_want_sweep(const SkNames *names) {
   return names->live > names->live_after_sweep * 2 + GROWTH_BEFORE_SWEEP;
 }
@@ -74,5 +84,6 @@ void sk_names_sweep(SkNames *names) {
 void sk_names_free(SkNames *names) {
   SK_EACH (SkNameEntry, entry, names->entries) sk_text_free(names->memory, entry->text);
   SK_RELEASE(names->memory, names->entries);
+  SK_RELEASE(names->memory, names->kept);
   sk_map_free(names->memory, &names->by_hash);
 }

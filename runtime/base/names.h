@@ -16,9 +16,11 @@ typedef struct SkNameEntry {
   bool pinned, marked;
 } SkNameEntry;
 
-/* Set `memory` and zero the rest. */
+/* Set `memory`, and `keeper` if it is wanted, and zero the rest. */
 typedef struct SkNames {
   SkMemory *memory;
+  struct SkNames *keeper;      /* a table that outlasts this one, for sk_name_lasting_text() */
+  SK_ARRAY(const char *) kept; /* by name: its text in the keeper, or null */
   SK_ARRAY(SkNameEntry) entries;
   SkMap by_hash;
   SkName first_free;
@@ -35,6 +37,14 @@ SkName sk_name_find(const SkNames *names, const char *text);
 /* Null for 0. */
 static inline const char *sk_name_text(const SkNames *names, SkName name) {
   return name ? names->entries.items[name - 1].text : NULL;
+}
+
+const char *sk_name_keep(SkNames *names, SkName name);
+/* The text of a name from sk_name(), in a copy that lasts as long as the keeper; with no keeper or no memory, the
+ * table's own. Only the first call for a name looks anything up. Null for 0. */
+static inline const char *sk_name_lasting_text(SkNames *names, SkName name) {
+  if (!name) return NULL;
+  return name < names->kept.count && names->kept.items[name] ? names->kept.items[name] : sk_name_keep(names, name);
 }
 
 /* A hash of the text, which is the same in every process. */

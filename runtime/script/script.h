@@ -14,6 +14,7 @@ typedef struct SkHost {
   /* Calls a registered function with `count` packed arguments, and appends its packed result. */
   bool (*call)(void *user, const char *name, uint32_t actor, SkReader args, size_t count, SkBuffer *result,
                SkError *error);
+  SkNames names;        /* its own, of inputs, actions and functions: their numbers mean nothing to a stage */
   SkMap inputs;         /* by name: the bits of a double */
   SkMap actions;        /* by name */
   uint64_t last_action; /* here, so that no id is used again after a restart */

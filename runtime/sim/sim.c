@@ -45,13 +45,13 @@ void sk_sim_mark_names(SkSim *sim) {
 
 skulk_event *sk_outbox_add(SkSim *sim, skulk_event_kind kind, const SkActor *actor) {
   SkOutbox *outbox = sim->outbox;
-  if (!SK_PUSH(sim->memory, outbox->events, (skulk_event){.kind = kind, .tick = sim->clock.tick})) return NULL;
+  if (!SK_PUSH(outbox->arena.memory, outbox->events, (skulk_event){.kind = kind, .tick = sim->clock.tick})) return NULL;
   skulk_event *event = &outbox->events.items[outbox->events.count - 1];
   if (actor) {
     event->actor = actor->id;
     event->actor_name = sk_arena_string(&outbox->arena, actor->name);
-    event->type = sk_name_text(sim->names, actor->type);
-    event->state = sk_name_text(sim->names, actor->state);
+    event->type = sk_name_lasting_text(sim->names, actor->type);
+    event->state = sk_name_lasting_text(sim->names, actor->state);
   }
   return event;
 }

@@ -10,7 +10,7 @@
 #include "sim/moves/moves.h"
 #include "sim/moves/trips.h"
 
-/* Events for the host, and what they point at. */
+/* Events for the host. They outlast the sim, so their text is in `arena` or from sk_name_lasting_text(). */
 typedef struct SkOutbox {
   SK_ARRAY(skulk_event) events;
   SkArena arena;

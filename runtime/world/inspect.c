@@ -65,7 +65,7 @@ static skulk_status inspect(skulk_world *world, skulk_actor actor, bool of_actor
   skulk_status status = sk_enter(world, of_type ? SK_CHANGES : SK_READS);
   if (status) return status;
   Inspection inspection = {world, of_actor ? sk_require_actor(world, actor) : NULL, type, facts};
-  bool loads = type && !sk_map_find(&world->stage->script.behaviours, sk_name_find(&world->names, type));
+  bool loads = type && !sk_map_find(&world->stage->script.behaviours, sk_name_find(&world->stage->names, type));
   if (loads && facts) sk_record_call(world, &(SkEntry){SK_CALL_INSPECT_TYPE, .name = type});
   return sk_leave(world, (inspection.agent || !of_actor) && (!of_type || sk_require_name(world, type, "the type")) &&
                              sk_require_argument(world, facts, "`facts` is null") &&

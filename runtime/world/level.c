@@ -19,7 +19,8 @@ static bool add_wall(skulk_world *world, const skulk_wall_options *options, skul
     return false;
   if (physics->walls.count >= SK_MAX_WALLS)
     return sk_fail(&world->error, SKULK_LIMIT, "too many walls: a world may have %d convex pieces", SK_MAX_WALLS);
-  SkWallStyle style = {physics->walls.last_group + 1, options->blocks ? sk_name(&world->names, options->blocks) : 0,
+  SkWallStyle style = {physics->walls.last_group + 1,
+                       options->blocks ? sk_name(&world->stage->names, options->blocks) : 0,
                        !options->blocks && !options->transparent};
   SkVec origin = {options->x, options->y};
   if (!sk_require_argument(world, options->points || !options->point_count, "a wall's `points` is null")) return false;
@@ -84,7 +85,8 @@ skulk_status skulk_add_marker(skulk_world *world, const char *tag, double x, dou
                sk_pack_argument(world, fields) &&
                (sim->markers.count < SK_MAX_MARKERS ||
                 sk_fail(&world->error, SKULK_LIMIT, "too many markers: a world may have %d", SK_MAX_MARKERS));
-  if (valid) sk_marker_add(sim, sk_name(&world->names, tag), sk_vec(x, y), world->packed.items, world->packed.count);
+  if (valid)
+    sk_marker_add(sim, sk_name(&world->stage->names, tag), sk_vec(x, y), world->packed.items, world->packed.count);
   return sk_leave(world, valid);
 }
 
@@ -94,8 +96,8 @@ skulk_status skulk_add_route(skulk_world *world, const char *name, const skulk_p
   if (status) return status;
   bool valid =
       sk_require_name(world, name, "the route's name") && require_points(world, points, count, 1, SK_MAX_ROUTE_POINTS);
-  SkRoute *route = valid ? sk_route_new(&world->memory, points, count, SK_NO_LOOP) : NULL;
-  if (route) sk_route_name(&world->stage->sim, sk_name(&world->names, name), route);
+  SkRoute *route = valid ? sk_route_new(world->stage->sim.memory, points, count, SK_NO_LOOP) : NULL;
+  if (route) sk_route_name(&world->stage->sim, sk_name(&world->stage->names, name), route);
   return sk_leave(world, valid);
 }
 

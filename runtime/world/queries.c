@@ -12,7 +12,7 @@ skulk_status skulk_get_pose(skulk_world *world, skulk_actor actor, skulk_pose *p
 
 /* False for a tag that no one has ever had. */
 static bool find_tag(const skulk_world *world, const char *text, SkName *tag) {
-  *tag = text ? sk_name_find(&world->names, text) : 0;
+  *tag = text ? sk_name_find(&world->stage->names, text) : 0;
   return *tag || !text;
 }
 

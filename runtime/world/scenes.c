@@ -34,12 +34,12 @@ static bool try_stage(skulk_world *world, bool keep, bool (*build)(lua_State *, 
     built = sk_fail(&world->error, SKULK_LIMIT, "the scene fills the scripts' heap (the limit is heap_bytes)");
   world->shown_revision = UINT64_MAX;
   if (built && keep) {
-    sk_stage_free(world, old);
+    sk_stage_free(old);
     return true;
   }
   world->stage = old;
   world->pending.events.count = events;
-  sk_stage_free(world, fresh);
+  sk_stage_free(fresh);
   return built;
 }
 

@@ -6,7 +6,7 @@ skulk_status skulk_set_input(skulk_world *world, const char *name, double value)
   if (status) return status;
   bool valid = sk_require_name(world, name, "the input's name") &&
                sk_require_argument(world, isfinite(value), "an input must be a finite number");
-  SkName known = valid ? sk_name(&world->names, name) : 0;
+  SkName known = valid ? sk_name(&world->host.names, name) : 0;
   SkKeyed *entry = known ? sk_map_put(&world->memory, &world->host.inputs, known) : NULL;
   if (entry) memcpy(&entry->number, &value, sizeof value);
   return sk_leave(world, valid);
@@ -56,7 +56,7 @@ skulk_status sk_register_function(skulk_world *world, const char *name, skulk_fu
   skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_REGISTER_FUNCTION, .name = name});
   if (status) return status;
   if (!sk_require_name(world, name, "the function's name")) return sk_leave(world, false);
-  SkFunction made = {sk_name(&world->names, name), function, user}, *old = function_named(world, made.name);
+  SkFunction made = {sk_name(&world->host.names, name), function, user}, *old = function_named(world, made.name);
   if (old) {
     *old = made;
   } else {
@@ -74,11 +74,11 @@ skulk_status skulk_register_function(skulk_world *world, const char *name, skulk
 bool sk_call_host(void *user, const char *name, uint32_t actor, SkReader args, size_t count, SkBuffer *result,
                   SkError *error) {
   skulk_world *world = user;
-  const SkFunction *function = function_named(world, sk_name_find(&world->names, name));
+  const SkFunction *function = function_named(world, sk_name_find(&world->host.names, name));
   if (!function) {
     SkSuggestion suggestion = {.wrong = name};
     SK_EACH (SkFunction, known, world->functions)
-      sk_suggestion_offer(&suggestion, sk_name_text(&world->names, known->name));
+      sk_suggestion_offer(&suggestion, sk_name_text(&world->host.names, known->name));
     return sk_fail(error, SKULK_SCRIPT_ERROR, "call: the host has registered no function '%s'%s%s%s", name,
                    suggestion.best ? "; did you mean '" : "", suggestion.best ? suggestion.best : "",
                    suggestion.best ? "'?" : "");
@@ -124,7 +124,7 @@ skulk_status skulk_register_action(skulk_world *world, const char *name) {
   skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_REGISTER_ACTION, .name = name});
   if (status) return status;
   bool valid = sk_require_name(world, name, "the action's name");
-  SkName known = valid ? sk_name(&world->names, name) : 0;
+  SkName known = valid ? sk_name(&world->host.names, name) : 0;
   if (known) sk_map_put(&world->memory, &world->host.actions, known);
   return sk_leave(world, valid);
 }

@@ -38,10 +38,10 @@ static void run_tick(lua_State *L, void *context) {
   sk_script_review_step(L);
   end_phase(world, SK_PHASE_SENSORS, &began);
   sk_script_tidy(L);
-  if (sk_names_want_sweep(&world->names)) {
+  if (sk_names_want_sweep(&world->stage->names)) {
     sk_sim_mark_names(sim);
     sk_script_mark_names(&world->stage->script);
-    sk_names_sweep(&world->names);
+    sk_names_sweep(&world->stage->names);
   }
   end_phase(world, SK_PHASE_COLLECTOR, &began);
 }

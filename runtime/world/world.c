@@ -115,31 +115,10 @@ void sk_log(void *user, skulk_log_level level, const char *text, size_t length) 
   world->options.log(world->options.user, level, sk_buffer_string(&world->log_text));
 }
 
-SkStage *sk_stage_new(skulk_world *world) {
-  SkStage *stage = sk_mem_alloc(&world->memory, sizeof *stage);
-  if (!stage) return NULL;
-  if (sk_sim_init(&stage->sim, &world->memory, &world->names, &world->options, &world->pending) &&
-      sk_script_init(&stage->script, &stage->sim, &world->host, &world->sources)) {
-    return stage;
-  }
-  sk_stage_free(world, stage);
-  return NULL;
-}
-
-void sk_stage_free(skulk_world *world, SkStage *stage) {
-  if (!stage) return;
-  if (stage->script.memory) {
-    sk_script_free(&stage->script);
-  } else {
-    sk_sim_free(&stage->sim);
-  }
-  sk_mem_free(&world->memory, stage, sizeof *stage);
-}
-
 bool sk_world_reset(skulk_world *world) {
   SkStage *fresh = sk_stage_new(world);
   if (!fresh) return sk_fail_memory(&world->error);
-  sk_stage_free(world, world->stage);
+  sk_stage_free(world->stage);
   world->stage = fresh;
   sk_sources_free(&world->sources);
   world->sources = (SkSources){.memory = &world->memory, .options = &world->options, .tap = world->sources.tap};
@@ -177,11 +156,11 @@ static skulk_world *new_world(const skulk_options *options) {
   world->memory = first;
   world->options = *options;
   SkMemory *memory = &world->memory;
-  world->names.memory = world->packed.memory = world->saved.memory = world->log_text.memory =
+  world->lasting_names.memory = world->packed.memory = world->saved.memory = world->log_text.memory =
       world->pending.arena.memory = world->published.arena.memory = memory;
   world->mem_arena.memory = world->facts_arena.memory = world->shown_arena.memory = world->call_arena.memory = memory;
   world->sources = (SkSources){.memory = memory, .options = &world->options};
-  world->host = (SkHost){.user = world, .log = sk_log, .call = sk_call_host};
+  world->host = (SkHost){.user = world, .log = sk_log, .call = sk_call_host, .names = {.memory = memory}};
   world->shown = skulk_table(NULL, 0);
   world->locale = sk_os_locale_new();
   if (world->locale) {
@@ -216,9 +195,10 @@ void skulk_destroy(skulk_world *world) {
   SkMemory *memory = &world->memory;
   if (world->tape) skulk_stop_recording(world);
   sk_tape_free(world); /* which that cannot do with no memory */
-  sk_stage_free(world, world->stage);
+  sk_stage_free(world->stage);
   sk_sources_free(&world->sources);
-  sk_names_free(&world->names);
+  sk_names_free(&world->lasting_names);
+  sk_names_free(&world->host.names);
   sk_map_free(memory, &world->host.inputs);
   sk_map_free(memory, &world->host.actions);
   sk_outbox_free(&world->pending);

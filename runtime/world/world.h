@@ -4,17 +4,11 @@
 
 #include <skulk/inspect.h>
 
-#include "script/script.h"
 #include "world/record/entry.h"
-
-/* All that a restart replaces. */
-typedef struct SkStage {
-  SkSim sim;
-  SkScript script;
-} SkStage;
+#include "world/stage.h"
 
 typedef struct SkFunction {
-  SkName name;
+  SkName name; /* among the host's */
   skulk_function *function;
   void *user;
 } SkFunction;
@@ -38,9 +32,8 @@ typedef enum SkPhase {
 } SkPhase;
 
 struct skulk_world {
-  SkMemory memory;
+  SkMemory memory;       /* its `bytes` include the stage's, whose region draws on it */
   skulk_options options; /* with every default filled in */
-  SkNames names;
   SkSources sources;
   SkHost host;
   SkStage *stage;
@@ -56,7 +49,8 @@ struct skulk_world {
   bool unapplied; /* a file has been read again, and what uses it has not been reloaded */
 
   SkOutbox pending, published;
-  double owed_ticks; /* the fraction of one that skulk_advance() has not run yet */
+  SkNames lasting_names; /* of the types and states that events and poses have named */
+  double owed_ticks;     /* the fraction of one that skulk_advance() has not run yet */
 
   void *locale, *hosts_locale;
   int depth; /* of public calls: above 1, a callback is running */
@@ -108,9 +102,6 @@ bool sk_pack_argument(skulk_world *world, const skulk_value *value);
 /* Pushes it. */
 void sk_push_argument(lua_State *L, const skulk_world *world);
 
-/* Null with no memory. */
-SkStage *sk_stage_new(skulk_world *world);
-void sk_stage_free(skulk_world *world, SkStage *stage);
 /* Builds a new stage with `build`, and puts it in place if that works. Its events are dropped if it does not. */
 bool sk_restart(skulk_world *world, bool (*build)(lua_State *L, void *context, SkError *error), void *context);
 

@@ -252,7 +252,7 @@ typedef struct skulk_shown {
 } skulk_shown;
 
 /* All that is needed to draw an actor. For smooth motion draw it at previous_x + (x - previous_x) * skulk_fraction().
- * Its pointers last until the world next changes. */
+ * `type` and `state` last as long as the world, and its other pointers until the world next changes. */
 typedef struct skulk_pose {
   skulk_actor actor;
   double x, y;

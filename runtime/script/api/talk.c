@@ -102,12 +102,12 @@ static int perform(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SkTask *task = sk_check_task(L, true);
   SkSuggestion suggestion = {.wrong = sk_check_text(L, 2, "the action")};
-  SkName name = sk_name_find(script->names, suggestion.wrong);
-  if (!sk_map_find(&script->host->actions, name)) {
+  if (!sk_map_find(&script->host->actions, sk_name_find(&script->host->names, suggestion.wrong))) {
     SK_EACH_ENTRY (entry, script->host->actions)
-      sk_suggestion_offer(&suggestion, sk_text_of(script, (SkName)entry->key));
+      sk_suggestion_offer(&suggestion, sk_name_text(&script->host->names, (SkName)entry->key));
     sk_raise(L, "perform: the host has registered no action '%s'%s", suggestion.wrong, sk_push_hint(L, &suggestion));
   }
+  SkName name = sk_check_name(L, 2, "the action");
   int claimed = task->agent->bookmarks ? sk_bookmark_claim(L, task, false) : -1;
   if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
   tell_host(L, SKULK_EVENT_ACTION, &task->agent->actor)->action = script->host->last_action + 1;
@@ -158,7 +158,7 @@ static int call(lua_State *L) {
 static int input(lua_State *L) {
   const SkScript *script = sk_check_world(L);
   const SkKeyed *entry =
-      sk_map_find(&script->host->inputs, sk_name_find(script->names, sk_check_text(L, 2, "the input's name")));
+      sk_map_find(&script->host->inputs, sk_name_find(&script->host->names, sk_check_text(L, 2, "the input's name")));
   double value = 0;
   if (entry) memcpy(&value, &entry->number, sizeof value);
   lua_pushnumber(L, value);

@@ -198,8 +198,8 @@ static void describe_tallies(const SkScript *script, SkTable *facts) {
   SkTable entered = {.arena = facts->arena}, costs = {.arena = facts->arena};
   SK_EACH_ENTRY (entry, script->tallies) {
     const SkTally *tally = entry->pointer;
-    if (tally->entered)
-      sk_table_set(&entered, sk_text_of(script, tally->state), skulk_integer((int64_t)tally->entered));
+    const char *state = tally->entered ? sk_arena_string(facts->arena, sk_text_of(script, tally->state)) : NULL;
+    if (state) sk_table_set(&entered, state, skulk_integer((int64_t)tally->entered));
     if (!tally->resumes) continue;
     SkTable cost = {.arena = facts->arena};
     sk_table_set(&cost, "type", sk_name_value(script, tally->type, facts->arena));

@@ -191,7 +191,7 @@ static void switch_state(lua_State *L, SkAgent *agent) {
   agent->state->tally->entered++;
   skulk_event *event = sk_outbox_add(script->sim, SKULK_EVENT_STATE, &agent->actor);
   if (event) {
-    event->from = sk_text_of(script, from);
+    event->from = sk_name_lasting_text(script->names, from);
     event->cause = sk_arena_string(&script->sim->outbox->arena, sk_text_of(script, agent->next_cause));
   }
   if (script->host->tracking & SKULK_TRACK_HISTORY) remember_transition(script, agent, from);

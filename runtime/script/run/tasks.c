@@ -132,7 +132,7 @@ void sk_task_doom(SkScript *script, SkTask *task) {
   skulk_event *notice =
       task->wait == SK_WAIT_ACTION ? sk_outbox_add(script->sim, SKULK_EVENT_ACTION_CANCELLED, &agent->actor) : NULL;
   if (notice) {
-    notice->name = sk_text_of(script, task->name);
+    notice->name = sk_arena_string(&script->sim->outbox->arena, sk_text_of(script, task->name));
     notice->action = (uint64_t)task->length;
   }
   bool has_branches = task->wait == SK_WAIT_RACE || task->wait == SK_WAIT_ALL;

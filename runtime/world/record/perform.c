@@ -7,7 +7,7 @@
 /* The host's own function, if this is the world that it was registered with. */
 static skulk_status register_function(skulk_world *world, const char *name) {
   SkFunction function = {0};
-  SkName known = name ? sk_name_find(&world->names, name) : 0;
+  SkName known = name ? sk_name_find(&world->host.names, name) : 0;
   SK_EACH (SkFunction, own, world->tape->functions) {
     if (own->name == known) function = *own;
   }

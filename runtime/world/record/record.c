@@ -155,7 +155,7 @@ void sk_tape_end_call(skulk_world *world, skulk_status status) {
 
 static void write_setup(skulk_world *world) {
   SkTape *tape = world->tape;
-  const SkNames *names = &world->names;
+  const SkNames *names = &world->host.names;
   sk_entry_put_begin(&tape->entries, &world->options);
   tape->cursor = tape->entries.count;
   SK_EACH (char *, folder, world->sources.folders)
@@ -171,10 +171,13 @@ static void write_setup(skulk_world *world) {
   }
   SK_EACH (SkFunction, function, world->functions)
     sk_tape_append(tape, &(SkEntry){SK_CALL_REGISTER_FUNCTION, .name = sk_name_text(names, function->name)});
-  SK_EACH_ENTRY (action, world->host.actions)
-    sk_tape_append(tape, &(SkEntry){SK_CALL_REGISTER_ACTION, .name = sk_name_text(names, (SkName)action->key)});
-  SK_EACH_ENTRY (input, world->host.inputs) {
-    SkEntry call = {SK_CALL_SET_INPUT, .name = sk_name_text(names, (SkName)input->key)};
+  /* In the order in which the host first named them, since a map's own order must not reach a file. */
+  for (SkName name = 1; name <= names->entries.count; name++) {
+    if (sk_map_find(&world->host.actions, name))
+      sk_tape_append(tape, &(SkEntry){SK_CALL_REGISTER_ACTION, .name = sk_name_text(names, name)});
+    const SkKeyed *input = sk_map_find(&world->host.inputs, name);
+    if (!input) continue;
+    SkEntry call = {SK_CALL_SET_INPUT, .name = sk_name_text(names, name)};
     memcpy(&call.x, &input->number, sizeof call.x);
     sk_tape_append(tape, &call);
   }
