@@ -141,6 +141,35 @@ skulk_value sk_value_unpack(SkReader *reader, SkArena *arena) {
   return reader->bad ? nil : value;
 }
 
+static void skip(SkReader *reader, uint64_t *tables, int depth) { // NOLINT(misc-no-recursion): bounded by `depth`
+  size_t count;
+  switch (sk_get_u8(reader)) {
+    case SK_PACKED_NIL:
+    case SK_PACKED_FALSE:
+    case SK_PACKED_TRUE: break;
+    case SK_PACKED_INTEGER: sk_get_int(reader); break;
+    case SK_PACKED_NUMBER: sk_get_double(reader); break;
+    case SK_PACKED_ACTOR: sk_get_uint(reader); break;
+    case SK_PACKED_STRING: sk_get_text(reader, &count); break;
+    case SK_PACKED_SEEN:
+      if (sk_get_uint(reader) - 1 >= *tables) sk_reader_fail(reader);
+      break;
+    case SK_PACKED_TABLE:
+      ++*tables;
+      if (depth >= SK_MAX_DATA_DEPTH) sk_reader_fail(reader);
+      for (count = 2 * sk_get_count(reader); count > 0 && !reader->bad; count--) skip(reader, tables, depth + 1);
+      break;
+    default: sk_reader_fail(reader);
+  }
+}
+
+bool sk_value_is_packed(const uint8_t *bytes, size_t size) {
+  SkReader reader = sk_reader(bytes, size);
+  uint64_t tables = 0;
+  skip(&reader, &tables, 0);
+  return !reader.bad && !reader.left;
+}
+
 static void add_entry(SkTable *table, skulk_value key, skulk_value value) {
   if (value.type == SKULK_NIL) return;
   if (table->count == table->capacity) {

@@ -28,6 +28,9 @@ bool sk_value_pack(SkBuffer *buffer, const skulk_value *value, SkError *error);
  */
 skulk_value sk_value_unpack(SkReader *reader, SkArena *arena);
 
+/* Whether the bytes are exactly one value, in which a table may be met again. */
+bool sk_value_is_packed(const uint8_t *bytes, size_t size);
+
 /* Builds a table in an arena an entry at a time. Set `arena` and zero the rest. */
 typedef struct SkTable {
   SkArena *arena;

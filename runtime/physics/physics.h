@@ -133,6 +133,9 @@ typedef struct SkLink {
   uint32_t earlier; /* a touch's contact in the last step, or SK_NONE */
 } SkLink;
 
+#define SK_MAX_ANCHOR 1e4 /* a longer lever on a small body is more than Chipmunk can solve */
+#define SK_MAX_STIFFNESS 1e12
+
 typedef enum SkJointKind { SK_JOINT_PIN, SK_JOINT_PIVOT, SK_JOINT_SPRING } SkJointKind;
 
 typedef struct SkJoint {

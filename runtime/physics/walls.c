@@ -151,6 +151,11 @@ void sk_walls_remove(SkWalls *walls, uint32_t index) {
   walls->revision++;
 }
 
+SkWall *sk_walls_newest(const SkWalls *walls, uint32_t group) {
+  const SkKeyed *first = group ? sk_map_find(&walls->first_of_group, group) : NULL;
+  return first ? &walls->pieces.items[first->number - 1] : NULL;
+}
+
 bool sk_walls_remove_group(SkWalls *walls, uint32_t group) {
   const SkKeyed *first = sk_map_find(&walls->first_of_group, group);
   if (!first) return false;

@@ -62,6 +62,12 @@ void sk_walls_remove(SkWalls *walls, uint32_t index);
 /* False if there is no such group. */
 bool sk_walls_remove_group(SkWalls *walls, uint32_t group);
 
+/* The newest piece of a group, and the one before a piece; or null. */
+SkWall *sk_walls_newest(const SkWalls *walls, uint32_t group);
+static inline SkWall *sk_walls_older(const SkWalls *walls, const SkWall *piece) {
+  return piece->next == SK_NONE ? NULL : &walls->pieces.items[piece->next];
+}
+
 /* Visits the pieces whose boxes are met by `box` as it travels, in no useful order. `visit` returns the fraction of
  * the travel that is still of interest: 1 for all, less than 0 to stop. It must not change the walls. */
 void sk_walls_visit(SkWalls *walls, SkBox box, SkVec travel, double (*visit)(void *user, const SkWall *wall),

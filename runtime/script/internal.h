@@ -285,9 +285,6 @@ skulk_value sk_tags_value(const SkScript *script, const SkTags *tags, SkArena *a
 
 /* ---- Bindings. Each file lists its methods; script.c registers the lists. ---- */
 
-#define SK_MAX_ANCHOR 1e4 /* a longer lever on a small body is more than Chipmunk can solve */
-#define SK_MAX_STIFFNESS 1e12
-
 /* The running task, for a call that blocks or starts something. It raises where that is not allowed. */
 SkTask *sk_check_task(lua_State *L, bool blocks);
 /* For a movement's binding to return. With `moving` false, it was there already. */

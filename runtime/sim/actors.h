@@ -7,6 +7,7 @@
 #include "physics/physics.h"
 
 enum { SK_MAX_SHOWN = 32, SK_REMEMBERED = 4 };
+enum { SK_STAY_OVER = -1 }; /* a `held_until` that has always passed */
 
 typedef struct SkSim SkSim;
 

@@ -87,7 +87,7 @@ size_t sk_cells_decode(const char *row, uint32_t *marks) {
 }
 
 static void free_cells(SkSim *sim) {
-  sk_mem_free(sim->memory, sim->cells.marks, (size_t)sim->cells.columns * (size_t)sim->cells.rows * sizeof(uint32_t));
+  sk_mem_free(sim->memory, sim->cells.marks, sk_cell_count(&sim->cells) * sizeof(uint32_t));
 }
 
 bool sk_cells_set(SkSim *sim, SkVec origin, double size, const char *const *rows, size_t row_count, bool build_walls,

@@ -42,6 +42,7 @@ bool sk_cells_set(SkSim *sim, SkVec origin, double size, const char *const *rows
                   SkError *error);
 /* Fills `marks`, unless it is null, with a row's characters, and gives their count. A line's end is not one. */
 size_t sk_cells_decode(const char *row, uint32_t *marks);
+static inline size_t sk_cell_count(const SkCells *cells) { return (size_t)cells->columns * (size_t)cells->rows; }
 /* Null outside the grid. Columns and rows count from 0. */
 uint32_t *sk_cell(const SkCells *cells, int64_t column, int64_t row);
 /* Call after changing which cells are '#'. */

@@ -28,6 +28,7 @@ void sk_sim_free(SkSim *sim) {
   sk_moves_free(sim);
   sk_physics_free(&sim->physics);
   sk_landmarks_free(sim);
+  sk_sim_free_baseline(sim);
   sk_map_free(memory, &sim->by_id);
   sk_map_free(memory, &sim->by_name);
   sk_map_free(memory, &sim->family_sizes);

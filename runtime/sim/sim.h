@@ -9,6 +9,7 @@
 #include "sim/landmarks.h"
 #include "sim/moves/moves.h"
 #include "sim/moves/trips.h"
+#include "sim/save/baseline.h"
 
 /* Events for the host. They outlast the sim, so their text is in `arena` or from sk_name_lasting_text(). */
 typedef struct SkOutbox {
@@ -51,6 +52,7 @@ struct SkSim {
   SK_ARRAY(SkNamedRoute) routes;
   size_t landmark_bytes; /* held by markers and named routes */
   SkCells cells;
+  SkLevelBaseline baseline;
 
   SkClock clock;
 };

@@ -17,13 +17,9 @@ void sk_discard_actors(SkSave *save) {
   }
   sk_turn_end(L);
   sk_check_memory(L);
-  SK_EACH (SkActor *, actor, sim->departed) (*actor)->held_until = -1;
+  sk_sim_end_stays(sim);
   sk_script_tidy(L);
-  /* The same ids are about to be used again, and must not find themselves listed. */
-  sk_tagged(&sim->physics, 0);
-  sim->physics.rosters_outdated = true;
-  sk_tagged(&sim->physics, sim->bump);
-  sim->physics.joints.count = sim->queued.events.count = sim->queued.bytes.count = 0;
+  sk_sim_begin_load(sim);
 }
 
 /* Whether the value on top is an actor of the scene's that is still free, and has this type and name. If not, pops. */
@@ -56,8 +52,7 @@ static void make_agent(SkSave *save, int discarded, SkActor saved) {
     lua_pushnil(L);
     lua_rawseti(L, discarded, agent->actor.id);
   }
-  saved.body = SK_NONE;
-  saved.last_tags = sk_tags(&save->sim->physics, (SkName[]){0}, 0);
+  sk_actor_init_dead(save->sim, &saved);
   *agent = (SkAgent){.header = {SK_USERDATA_ACTOR, saved.id}, .own_params = true, .buried = true, .anchor = LUA_NOREF};
   agent->actor = saved;
   sk_push_ref(L, save->script->actor_metatable);
@@ -142,25 +137,15 @@ static int code_user_value(SkSave *save, int self, int which, const char *label)
 static void code_remains(SkSave *save, int self, SkAgent *agent) {
   lua_State *L = save->L;
   SkActor *actor = &agent->actor;
-  actor->last_position = sk_code_vec(&save->codec, actor->last_position, SK_SAVED_COORDINATE, "a position");
-  actor->last_velocity = sk_code_vec(&save->codec, actor->last_velocity, SK_SAVED_SPEED, "a velocity");
-  actor->last_facing = sk_code_number(&save->codec, actor->last_facing, SK_MAX_ANGLE, "an angle");
-  SkName tags[SK_MAX_TAGS];
-  size_t count = sk_code_count(&save->codec, actor->last_tags->count, SK_MAX_TAGS, "the count of tags");
-  for (size_t i = 0; i < count; i++)
-    tags[i] = sk_code_name(&save->codec, save->codec.reading ? 0 : actor->last_tags->names[i], 0, "a tag");
-  const SkTags *set = save->codec.reading ? sk_tags(&save->sim->physics, tags, count) : actor->last_tags;
-  sk_code_require(&save->codec, set, "a set of tags");
-  actor->last_tags = set;
+  sk_actor_code_remains(&save->codec, save->sim, actor);
   sk_code_require(&save->codec, code_user_value(save, self, SK_VALUE_PARAMS, "params") == LUA_TTABLE,
                   "an actor's params");
   agent->own_params = sk_code_flag(&save->codec, agent->own_params);
-  if (!sk_code_flag(&save->codec, actor->held_until != 0)) return;
-  int64_t held_until = sk_code_due(&save->codec, actor->held_until, sk_now(save->script), "a dead actor's stay");
-  if (!save->codec.reading) return;
+  int64_t held_until = sk_actor_code_stay(&save->codec, save->sim, actor);
+  if (!save->codec.reading || !held_until) return;
   sk_agent_hold(L, self);
   sk_check_memory(L);
-  actor->held_until = held_until;
+  sk_actor_hold_until(actor, held_until);
 }
 
 /* Leaves the spawn's table, or nil, on the stack. */
@@ -188,7 +173,7 @@ static void code_spawn(SkSave *save, int self) {
 static void bring_to_life(SkSave *save, int self, int spawn, SkVec position) {
   lua_State *L = save->L;
   SkAgent *agent = sk_to_agent(L, self);
-  SkActor *actor = &agent->actor, saved = *actor;
+  SkActor *actor = &agent->actor;
   SkError error;
   if (!sk_sim_has_room(save->sim, NULL, &error)) sk_raise_error(L, &error);
   SkBehaviour *behaviour = sk_behaviour_needed(L, sk_text_of(save->script, actor->type));
@@ -200,12 +185,9 @@ static void bring_to_life(SkSave *save, int self, int spawn, SkVec position) {
   agent->own_params = own_params;
   lua_pushvalue(L, self);
   agent->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
-  actor->home = position;
-  if (!sk_actor_add(save->sim, actor, rig, tags)) sk_raise(L, "out of memory");
+  if (!sk_actor_restore(save->sim, actor, rig, tags, position)) sk_raise(L, "out of memory");
   agent->behaviour = behaviour;
   behaviour->references++;
-  actor->home = saved.home;
-  actor->random = saved.random;
   sk_check_memory(L);
 }
 
@@ -267,18 +249,10 @@ static SkBookmark code_bookmark(SkSave *save, SkBookmark mark) {
   mark.call = sk_code_bits(&save->codec, mark.call);
   mark.due = sk_code_due(&save->codec, mark.due, sk_now(save->script), "a bookmark's time");
   mark.progress = fabs(sk_code_number(&save->codec, mark.progress, SK_SAVED_PROGRESS, "a route's progress"));
-  mark.move.ticks = (uint16_t)sk_code_uint(&save->codec, mark.move.ticks, UINT16_MAX, "a move's patience");
-  mark.move.headway = sk_code_number(&save->codec, mark.move.headway, SK_SAVED_SPEED * UINT16_MAX, "a move's headway");
+  sk_move_memo_code_patience(&save->codec, &mark.move);
   mark.succeeded = sk_code_flag(&save->codec, mark.succeeded);
   sk_code_value(save, "a result");
-  mark.move.steers = sk_code_flag(&save->codec, mark.move.steers);
-  if (!mark.move.steers) return mark;
-  mark.move.velocity = sk_code_vec(&save->codec, mark.move.velocity, SK_SAVED_SPEED, "a velocity");
-  mark.move.ticks_left =
-      (int64_t)sk_code_uint(&save->codec, (uint64_t)mark.move.ticks_left, INT64_MAX, "a steering's time");
-  mark.move.least_left = sk_code_number(&save->codec, mark.move.least_left, INFINITY, "a steering's progress");
-  mark.move.seconds_stalled =
-      sk_code_number(&save->codec, mark.move.seconds_stalled, SK_MAX_SECONDS, "a steering's progress");
+  sk_move_memo_code_course(&save->codec, &mark.move);
   return mark;
 }
 
@@ -353,13 +327,7 @@ void sk_code_actor(SkSave *save, int self) {
   lua_State *L = save->L;
   SkAgent *agent = sk_to_agent(L, self);
   SkActor *actor = &agent->actor;
-  actor->state = sk_code_name(&save->codec, actor->state, SK_NAME_OPTIONAL, "a state's name");
-  actor->family = sk_code_u32(&save->codec, actor->family, actor->id, "an actor's family");
-  sk_code_require(&save->codec, actor->family, "an actor's family");
-  actor->home = sk_code_vec(&save->codec, actor->home, SK_MAX_COORDINATE, "an actor's home");
-  actor->random.state = sk_code_bits(&save->codec, actor->random.state);
-  actor->route = sk_code_bits(&save->codec, actor->route);
-  actor->progress = fabs(sk_code_number(&save->codec, actor->progress, SK_SAVED_PROGRESS, "a route's progress"));
+  sk_actor_code(&save->codec, actor);
   int mem = code_user_value(save, self, SK_VALUE_MEM, "mem");
   sk_code_require(&save->codec, mem == LUA_TNIL || mem == LUA_TTABLE, "an actor's mem");
   code_user_value(save, self, SK_VALUE_ARG, "arg");
@@ -369,11 +337,11 @@ void sk_code_actor(SkSave *save, int self) {
   }
   code_spawn(save, self);
   int spawn = lua_gettop(L);
-  SkVec position = sk_code_vec(&save->codec, sk_actor_position(save->sim, actor), SK_SAVED_COORDINATE, "a position");
+  SkVec position = sk_actor_code_position(&save->codec, save->sim, actor);
   if (save->codec.reading) bring_to_life(save, self, spawn, position);
   code_changes_to_defaults(save, self, spawn);
   lua_pop(L, 1);
-  sk_code_body(save, actor);
+  sk_actor_code_body(&save->codec, save->sim, actor);
   code_script(save, agent);
 }
 

@@ -5,13 +5,10 @@
 #include "base/codec.h"
 #include "script/internal.h"
 #include "script/save/save.h"
+#include "sim/save/save.h"
 
-/* What the scene built. */
+/* What the scene put in world.mem and world:show(). */
 typedef struct SkBaseline {
-  SkKeyedList walls, markers; /* by id, in order: a hash of each */
-  SkMap routes;               /* by name: its hash */
-  SkVec gravity;
-  SkCells cells;
   int mem, shown; /* references to shallow copies; 0 if there is no scene */
 } SkBaseline;
 
@@ -33,8 +30,6 @@ typedef struct SkSave {
 
   uint32_t last_id;
   bool edited; /* a script differs from the one that was saved */
-  SkMap by_id, by_hash;
-  SkKeyedList list;
 } SkSave;
 
 /* ---- values.c ---- */
@@ -58,25 +53,5 @@ lua_Integer sk_code_roll(SkSave *save, int objects, int discarded);
 void sk_code_actor(SkSave *save, int self);
 /* Starts a restored actor's script again. */
 void sk_resume_actor(SkSave *save, SkAgent *agent);
-
-/* ---- bodies.c ---- */
-
-void sk_code_body(SkSave *save, SkActor *actor);
-/* What lies between actors: sensors' contents, contacts, joints and queued events. */
-void sk_code_relations(SkSave *save);
-
-/* ---- baseline.c, fixtures.c and level.c ---- */
-
-uint64_t sk_hash_wall(const SkSim *sim, uint32_t group);
-uint64_t sk_hash_marker(const SkSim *sim, const SkMarker *marker);
-/* The newest piece of a wall, and the one before a piece; or null. */
-SkWall *sk_wall_pieces(const SkSim *sim, uint32_t group);
-SkWall *sk_wall_next_piece(const SkSim *sim, const SkWall *piece);
-static inline size_t sk_cell_count(const SkCells *cells) { return (size_t)cells->columns * (size_t)cells->rows; }
-
-void sk_code_walls(SkSave *save);
-void sk_code_markers(SkSave *save);
-/* Gravity, walls, the grid, markers and routes. */
-void sk_code_level(SkSave *save);
 
 #endif

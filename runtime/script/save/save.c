@@ -2,10 +2,7 @@
 #include "script/save/parts.h"
 
 static void code_clock(SkSave *save) {
-  SkSim *sim = save->sim;
-  sim->clock.tick = (int64_t)sk_code_uint(&save->codec, (uint64_t)sim->clock.tick, SK_SAVED_TICKS, "the tick");
-  sim->physics.step = sk_code_u32(&save->codec, sim->physics.step, UINT32_MAX, "the tick");
-  save->last_id = sk_code_u32(&save->codec, sim->last_id, SK_MAX_ID, "the last id");
+  save->last_id = sk_sim_code_clock(&save->codec, save->sim);
   save->script->scene_random.state = sk_code_bits(&save->codec, save->script->scene_random.state);
 }
 
@@ -70,13 +67,13 @@ static lua_Integer code_world(SkSave *save, int objects, int discarded) {
   lua_Integer actors = sk_code_roll(save, objects, discarded);
   sk_code_tables(save, objects, actors + 1);
   code_world_data(save);
-  sk_code_level(save);
+  sk_sim_code_level(&save->codec, save->sim);
   for (lua_Integer i = 1; i <= actors; i++) {
     lua_rawgeti(L, objects, i);
     sk_code_actor(save, lua_gettop(L));
     lua_pop(L, 1);
   }
-  sk_code_relations(save);
+  sk_sim_code_relations(&save->codec, save->sim, save->last_id);
   sk_check_memory(L);
   return actors;
 }
@@ -133,7 +130,7 @@ static void read_all(Job *job) {
   save->actors = push_table(L);
   lua_Integer actors = code_world(save, objects, discarded);
   sk_code_require(&save->codec, !save->codec.in.left, "its length");
-  save->sim->last_id = save->last_id;
+  sk_sim_end_load(save->sim, save->last_id);
   save->sim->outbox->events.count = job->earlier_events;
   sk_outbox_add(save->sim, SKULK_EVENT_LOAD, NULL);
   for (lua_Integer i = 1; i <= actors && !save->script->heap_full; i++, lua_pop(L, 1)) {
@@ -181,9 +178,6 @@ static void run(lua_State *L, Job job) {
   lua_pushlightuserdata(L, &job);
   int status = lua_pcall(L, 1, 0, 0);
   sk_codec_free(&save->codec);
-  sk_map_free(script->memory, &save->by_id);
-  sk_map_free(script->memory, &save->by_hash);
-  SK_RELEASE(script->memory, save->list);
   if (status != LUA_OK) lua_error(L);
 }
 

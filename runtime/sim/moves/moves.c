@@ -114,6 +114,31 @@ void sk_move_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
   if (memo->steers && class_of(sim, body)->carry_on) class_of(sim, body)->carry_on(sim, body, memo);
 }
 
+/* ---- Saving ---- */
+
+void sk_move_code(SkCodec *codec, SkSim *sim, SkActor *actor) {
+  uint32_t kind = sk_mover(sim, actor->body)->kind;
+  if (!sk_code_flag(codec, kind != SK_MOVE_NONE)) return;
+  if (codec->reading) sk_body_rest(&sim->physics, actor->body);
+  kind = sk_code_u32(codec, classes[kind]->code ? kind : SK_MOVE_NONE, SK_MOVE_KIND_COUNT - 1, "a move's kind");
+  sk_code_require(codec, kind == SK_MOVE_NONE || classes[kind]->code, "a move's kind");
+  if (classes[kind]->code) classes[kind]->code(codec, sim, actor);
+}
+
+void sk_move_memo_code_patience(SkCodec *codec, SkMoveMemo *memo) {
+  memo->ticks = (uint16_t)sk_code_uint(codec, memo->ticks, UINT16_MAX, "a move's patience");
+  memo->headway = sk_code_number(codec, memo->headway, SK_SAVED_SPEED * UINT16_MAX, "a move's headway");
+}
+
+void sk_move_memo_code_course(SkCodec *codec, SkMoveMemo *memo) {
+  memo->steers = sk_code_flag(codec, memo->steers);
+  if (!memo->steers) return;
+  memo->velocity = sk_code_vec(codec, memo->velocity, SK_SAVED_SPEED, "a velocity");
+  memo->ticks_left = (int64_t)sk_code_uint(codec, (uint64_t)memo->ticks_left, INT64_MAX, "a steering's time");
+  memo->least_left = sk_code_number(codec, memo->least_left, INFINITY, "a steering's progress");
+  memo->seconds_stalled = sk_code_number(codec, memo->seconds_stalled, SK_MAX_SECONDS, "a steering's progress");
+}
+
 /* ---- Memory ---- */
 
 bool sk_moves_make_room(SkSim *sim) {

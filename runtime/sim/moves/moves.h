@@ -2,6 +2,7 @@
 #ifndef SK_SIM_MOVES_H
 #define SK_SIM_MOVES_H
 
+#include "base/codec.h"
 #include "sim/actors.h"
 #include "sim/moves/steer.h"
 #include "sim/route.h"
@@ -57,6 +58,14 @@ bool sk_move_is_follow(const SkSim *sim, uint32_t body);
 SkMoveMemo sk_move_memo(const SkSim *sim, uint32_t body);
 /* Makes the move that has just begun go on from a memo. */
 void sk_move_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
+
+/* ---- In a save ---- */
+
+/* A move whose kind has no `code` is read as ended: its script begins it again, and carries it on from a memo. */
+void sk_move_code(SkCodec *codec, SkSim *sim, SkActor *actor);
+/* The two halves of a memo: what every move has, and what only one that steers has. */
+void sk_move_memo_code_patience(SkCodec *codec, SkMoveMemo *memo);
+void sk_move_memo_code_course(SkCodec *codec, SkMoveMemo *memo);
 
 /* ---- All of them ---- */
 

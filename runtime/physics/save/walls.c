@@ -1,0 +1,109 @@
+/* Walls in a save, and the renumbering by which a load takes over walls that already stand. */
+#include "base/hash.h"
+#include "physics/save/save.h"
+
+enum { MOST_PIECES = 1 << 24 };
+
+void sk_walls_code_counters(SkCodec *codec, SkWalls *walls) {
+  walls->last_group = sk_code_u32(codec, walls->last_group, INT32_MAX, "a wall's id");
+  walls->last_serial = sk_code_u32(codec, walls->last_serial, INT32_MAX, "a wall's order");
+}
+
+uint32_t sk_walls_code_group(SkCodec *codec, const SkWalls *walls, uint32_t group) {
+  return sk_code_u32(codec, group, walls->last_group, "a wall's id");
+}
+
+/* The hull is taken again, so that a shape is sound whatever the bytes say, and then begins at the saved corner. */
+static void code_shape(SkCodec *codec, SkShape *shape) {
+  size_t count = sk_code_count(codec, (size_t)shape->count, SK_MAX_CORNERS, "a wall's shape");
+  double radius = count ? 1 : sk_code_number(codec, shape->radius, SK_MAX_SIZE, "a wall's radius");
+  SkVec corners[SK_MAX_CORNERS] = {0};
+  for (size_t i = 0; i < count; i++) corners[i] = sk_code_vec(codec, shape->corners[i], SK_SAVED_COORDINATE, "a wall");
+  if (!codec->reading) return;
+  sk_shape_circle(shape, radius);
+  sk_code_require(codec, count ? sk_shape_hull(shape, corners, count) : radius >= SK_MIN_SIZE / 2, "a wall's shape");
+  const SkShape hull = *shape;
+  int first = 0;
+  while (first < hull.count && !sk_same(hull.corners[first], corners[0])) first++;
+  for (int i = 0; i < hull.count; i++) {
+    shape->corners[i] = hull.corners[(first + i) % hull.count];
+    shape->normals[i] = hull.normals[(first + i) % hull.count];
+  }
+}
+
+static void code_piece(SkCodec *codec, SkPhysics *physics, SkWall piece) {
+  piece.group = sk_walls_code_group(codec, &physics->walls, piece.group);
+  piece.serial = sk_code_u32(codec, piece.serial, INT32_MAX, "a wall's order");
+  sk_code_require(codec, piece.group && piece.serial, "a wall's id");
+  piece.blocks = sk_code_name(codec, piece.blocks, SK_NAME_OPTIONAL, "a wall's tag");
+  piece.hides = sk_code_flag(codec, piece.hides);
+  piece.position = sk_code_vec(codec, piece.position, SK_SAVED_COORDINATE, "a wall's position");
+  code_shape(codec, &piece.shape);
+  if (!codec->reading) return;
+  uint32_t last_serial = physics->walls.last_serial;
+  physics->walls.last_serial = piece.serial - 1;
+  sk_wall_add_shape(physics, (SkWallStyle){piece.group, piece.blocks, piece.hides}, piece.position, &piece.shape);
+  physics->walls.last_serial = last_serial;
+}
+
+void sk_walls_code(SkCodec *codec, SkPhysics *physics, const SkMap *known, SkKeyedList *scratch) {
+  scratch->count = 0;
+  if (!codec->reading) {
+    SK_EACH (SkWall, piece, physics->walls.pieces) {
+      if (piece->serial && piece->group && !sk_map_find(known, piece->group))
+        SK_PUSH(physics->memory, *scratch, (SkKeyed){piece->serial, {.pointer = piece}});
+    }
+    sk_sort_keyed(physics->memory, scratch);
+  }
+  size_t count = sk_code_count(codec, scratch->count, MOST_PIECES, "the count of walls");
+  for (size_t i = 0; i < count; i++)
+    code_piece(codec, physics, codec->reading ? (SkWall){0} : *(const SkWall *)scratch->items[i].pointer);
+}
+
+static uint64_t hash_point(uint64_t hash, SkVec point) {
+  return sk_hash_double(sk_hash_double(hash, point.x), point.y);
+}
+
+uint64_t sk_walls_hash_group(const SkPhysics *physics, uint32_t group) {
+  uint64_t hash = 0;
+  for (const SkWall *piece = sk_walls_newest(&physics->walls, group); piece;
+       piece = sk_walls_older(&physics->walls, piece)) {
+    hash = sk_hash_u64(hash_point(hash, piece->position), sk_name_hash(physics->names, piece->blocks) + piece->hides);
+    hash = hash_point(hash, piece->shape.half);
+    for (int i = 0; i < piece->shape.count; i++) hash = hash_point(hash, piece->shape.corners[i]);
+  }
+  return hash | 1;
+}
+
+void sk_walls_hash_groups(const SkPhysics *physics, SkKeyedList *hashes) {
+  SK_EACH_ENTRY (entry, physics->walls.first_of_group)
+    SK_PUSH(physics->memory, *hashes, (SkKeyed){entry->key, {sk_walls_hash_group(physics, (uint32_t)entry->key)}});
+}
+
+uint32_t sk_walls_first_serial(const SkWalls *walls, uint32_t group) {
+  uint32_t serial = 1;
+  for (const SkWall *piece = sk_walls_newest(walls, group); piece; piece = sk_walls_older(walls, piece))
+    serial = piece->serial;
+  return serial;
+}
+
+void sk_walls_renumber(SkWalls *walls, uint32_t group, uint32_t number, uint32_t first_serial, SkMap *renumbered) {
+  SkWall *newest = sk_walls_newest(walls, group);
+  SkKeyed *entry = newest ? sk_map_put(walls->memory, renumbered, number) : NULL;
+  if (!entry) return;
+  entry->number = (uint64_t)(newest - walls->pieces.items) + 1;
+  uint64_t last = first_serial ? first_serial - 1 : walls->last_serial;
+  for (const SkWall *piece = newest; piece; piece = sk_walls_older(walls, piece)) last++;
+  if (!first_serial) walls->last_serial = (uint32_t)(last % INT32_MAX);
+  for (SkWall *piece = newest; piece; piece = sk_walls_older(walls, piece)) {
+    piece->group = number;
+    piece->serial = (uint32_t)(--last % INT32_MAX) + 1;
+  }
+}
+
+void sk_walls_end_renumbering(SkWalls *walls, SkMap *renumbered) {
+  SkMap old = walls->first_of_group;
+  walls->first_of_group = *renumbered;
+  *renumbered = old;
+  walls->revision++;
+}
