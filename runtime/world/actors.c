@@ -1,4 +1,6 @@
 /* The host's calls on actors. */
+#include "script/api/api.h"
+#include "script/values/data.h"
 #include "world/world.h"
 
 typedef struct Request {

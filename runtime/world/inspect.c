@@ -1,4 +1,5 @@
 /* The calls of <skulk/inspect.h>. */
+#include "script/inspect/inspect.h"
 #include "level/level.h"
 #include "world/world.h"
 
@@ -23,8 +24,8 @@ static skulk_value describe_bounds(const SkStage *stage, SkArena *arena) {
     for (size_t i = 0; i < named->route->count; i++)
       all = sk_box_union(all, sk_box_around(named->route->points[i].at, 0));
   }
-  for (size_t i = 0; i < stage->script.maps.count; i++)
-    all = sk_box_union(all, sk_level_bounds(stage->script.maps.items[i]));
+  for (size_t i = 0; i < stage->script.code.maps.count; i++)
+    all = sk_box_union(all, sk_level_bounds(stage->script.code.maps.items[i]));
   if (all.min.x > all.max.x) return (skulk_value){0};
   SkTable bounds = {.arena = arena};
   sk_table_set(&bounds, "x", skulk_number(all.min.x));
@@ -65,7 +66,7 @@ static skulk_status inspect(skulk_world *world, skulk_actor actor, bool of_actor
   skulk_status status = sk_enter(world, of_type ? SK_CHANGES : SK_READS);
   if (status) return status;
   Inspection inspection = {world, of_actor ? sk_require_actor(world, actor) : NULL, type, facts};
-  bool loads = type && !sk_map_find(&world->stage->script.behaviours, sk_name_find(&world->stage->names, type));
+  bool loads = type && !sk_map_find(&world->stage->script.code.behaviours, sk_name_find(&world->stage->names, type));
   if (loads && facts) sk_record_call(world, &(SkEntry){SK_CALL_INSPECT_TYPE, .name = type});
   return sk_leave(world, (inspection.agent || !of_actor) && (!of_type || sk_require_name(world, type, "the type")) &&
                              sk_require_argument(world, facts, "`facts` is null") &&
@@ -91,7 +92,7 @@ skulk_status skulk_set_tracking(skulk_world *world, uint32_t tracking) {
   world->host.tracking = tracking;
   world->timed_ticks = 0;
   memset(world->phase_seconds, 0, sizeof world->phase_seconds);
-  SK_EACH_ENTRY (entry, world->stage->script.tallies) {
+  SK_EACH_ENTRY (entry, world->stage->script.tallies.by_state) {
     SkTally *tally = entry->pointer;
     tally->seconds = 0;
     tally->resumes = 0;
@@ -106,9 +107,15 @@ skulk_status skulk_get_stats(skulk_world *world, skulk_stats *stats) {
                            "set the `size` of a skulk_stats to sizeof(skulk_stats)"))
     return sk_leave(world, false);
   const SkScript *script = &world->stage->script;
-  skulk_stats known = {stats->size,        script->sim->living,        script->faulted,
-                       script->task_count, script->timer_count,        script->sim->physics.contacts.count,
-                       script->resumes,    script->sandbox.heap_bytes, world->memory.bytes};
+  skulk_stats known = {stats->size,
+                       script->sim->living,
+                       script->faults.actors,
+                       script->scheduler.task_count,
+                       script->scheduler.timer_count,
+                       script->sim->physics.contacts.count,
+                       script->scheduler.resumes,
+                       script->sandbox.heap_bytes,
+                       world->memory.bytes};
   memset(stats, 0, known.size);
   memcpy(stats, &known, known.size < sizeof known ? known.size : sizeof known);
   return sk_leave(world, true);

@@ -56,8 +56,8 @@ static bool draw_tiles(skulk_world *world, const skulk_tile_options *given) {
   if (options.w == 0 && options.h == 0) view = sk_box_around(sk_vec(0, 0), INFINITY);
   double seconds = (double)skulk_tick(world) * skulk_dt(world);
   const SkScript *script = &world->stage->script;
-  for (size_t i = 0; i < script->maps.count; i++)
-    sk_level_pictures(script->maps.items[i], view, seconds, options.tile, options.user);
+  for (size_t i = 0; i < script->code.maps.count; i++)
+    sk_level_pictures(script->code.maps.items[i], view, seconds, options.tile, options.user);
   return true;
 }
 

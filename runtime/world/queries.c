@@ -1,4 +1,5 @@
 /* What the host reads of a world. */
+#include "script/values/data.h"
 #include "world/world.h"
 
 skulk_status skulk_get_pose(skulk_world *world, skulk_actor actor, skulk_pose *pose) {
@@ -76,7 +77,7 @@ static void export_shown(lua_State *L, void *context) {
   skulk_world *world = context;
   world->shown = skulk_table(NULL, 0);
   sk_arena_reset(&world->shown_arena);
-  lua_rawgeti(L, LUA_REGISTRYINDEX, world->stage->script.world_shown);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, world->stage->script.refs.world_shown);
   world->shown = sk_data_export(L, -1, &world->shown_arena, SK_PACK_SHOWN, "what is shown");
   world->shown_revision = world->stage->script.shown_revision;
 }

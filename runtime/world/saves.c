@@ -9,7 +9,7 @@
 #define MAGIC "SKULKSAV"
 enum { VERSION = 1, WORD = 8, HEADER = 3 * WORD, LARGEST_SAVE = INT32_MAX };
 
-static const SkSource *scene_of(const skulk_world *world) { return world->stage->script.scene.source; }
+static const SkSource *scene_of(const skulk_world *world) { return world->stage->script.code.scene.source; }
 
 static void write_world(lua_State *L, void *bytes) { sk_save_write(L, bytes); }
 

@@ -1,5 +1,6 @@
 /* Loading a scene, and following files as they change. */
 #include "os/os.h"
+#include "script/code/reload.h"
 #include "script/save/save.h"
 #include "world/world.h"
 
@@ -24,7 +25,7 @@ static bool try_stage(skulk_world *world, bool keep, bool (*build)(lua_State *, 
   size_t events = world->pending.events.count;
   world->stage = fresh;
   world->shown_revision = UINT64_MAX;
-  if (old->sim.clock.tick || old->sim.last_id || old->script.scene.source || old->script.data_files.count)
+  if (old->sim.clock.tick || old->sim.last_id || old->script.code.scene.source || old->script.code.data_files.count)
     sk_outbox_add(&fresh->sim, SKULK_EVENT_RESTART, NULL);
   SkError error;
   Building building = {build, context, &error, false};

@@ -1,4 +1,5 @@
 /* The host's side of talking to scripts: inputs, events, functions and actions. */
+#include "script/api/api.h"
 #include "world/world.h"
 
 skulk_status skulk_set_input(skulk_world *world, const char *name, double value) {

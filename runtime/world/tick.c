@@ -1,5 +1,6 @@
 /* The order of a tick. */
 #include "os/os.h"
+#include "script/run/dispatch.h"
 #include "world/world.h"
 
 #define LONGEST_ADVANCE_SECONDS 0.25

@@ -1,5 +1,6 @@
 /* A world's life, and the checks that guard every way into it. */
 #include "world/world.h"
+#include "script/values/data.h"
 
 #include <skulk/record.h>
 
@@ -42,7 +43,7 @@ skulk_status sk_enter(skulk_world *world, SkAccess access) {
 }
 
 skulk_status sk_leave(skulk_world *world, bool done) {
-  if (world->depth == 1 && !world->memory.failed && world->stage->script.faults_to_log) {
+  if (world->depth == 1 && !world->memory.failed && world->stage->script.faults.to_log) {
     SkError error = world->error; /* the log callback may make calls of its own that fail */
     sk_faults_log(&world->stage->script);
     world->error = error;
@@ -55,8 +56,8 @@ skulk_status sk_leave(skulk_world *world, bool done) {
 
 bool sk_with_lua(skulk_world *world, void (*body)(lua_State *L, void *context), void *context) {
   SkScript *script = &world->stage->script;
-  const SkError *raised = &script->load_error;
-  script->load_error.status = SKULK_OK;
+  const SkError *raised = &script->code.raised;
+  script->code.raised.status = SKULK_OK;
   if (sk_sandbox_protect(&script->sandbox, body, context, &world->error)) return true;
   if (raised->status != SKULK_OK && strstr(world->error.message, raised->message)) world->error = *raised;
   return false;

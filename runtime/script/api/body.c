@@ -1,5 +1,5 @@
 /* An actor's methods for its body, its life, its senses and chance. Commands to the dead do nothing. */
-#include "script/internal.h"
+#include "script/api/api.h"
 
 static SkSim *sim_of(lua_State *L) { return sk_script_of(L)->sim; }
 
@@ -107,7 +107,7 @@ static int despawn(lua_State *L) {
   SkAgent *agent = sk_check_receiver(L);
   if (!sk_may_command(L, agent)) return 0;
   sk_agent_despawn(L, agent);
-  return script->task && script->task->agent == agent ? sk_task_unwind(L) : 0;
+  return script->turn.task && script->turn.task->head.agent == agent ? sk_task_unwind(L) : 0;
 }
 
 static int has_tag(lua_State *L) {

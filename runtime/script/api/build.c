@@ -1,5 +1,6 @@
 /* The world's methods for making things. */
-#include "script/internal.h"
+#include "script/api/api.h"
+#include "script/values/data.h"
 
 static SkScript *check_builder(lua_State *L) {
   SkScript *script = sk_check_world(L);
@@ -29,9 +30,9 @@ static int define(lua_State *L) {
   SkScript *script = sk_check_world(L);
   const char *type = sk_check_text(L, 2, "the type's name");
   sk_check_type(L, 3, LUA_TTABLE, "the definition");
-  SkModule *module = script->module  ? script->module
-                     : script->agent ? script->agent->behaviour->module
-                                     : &script->scene;
+  SkModule *module = script->turn.module  ? script->turn.module
+                     : script->turn.agent ? script->turn.agent->behaviour->module
+                                          : &script->code.scene;
   sk_behaviour_define(L, type, 3, module, false);
   return 0;
 }
@@ -48,9 +49,9 @@ static int gravity(lua_State *L) {
 static void add_polygon(lua_State *L, SkScript *script, SkWallStyle style) {
   SkVec origin = corner_field(L, 2, 0);
   sk_check_points(L, -1, "'points'", 3, SK_MAX_OUTLINE);
-  sk_sandbox_charge(L, (int64_t)(script->points.count * (script->points.count + SK_COST_WALL)));
-  SK_EACH (SkVec, point, script->points) *point = sk_add(*point, origin);
-  if (!sk_wall_add_polygon(&script->sim->physics, style, script->points.items, script->points.count)) {
+  sk_sandbox_charge(L, (int64_t)(script->scratch.points.count * (script->scratch.points.count + SK_COST_WALL)));
+  SK_EACH (SkVec, point, script->scratch.points) *point = sk_add(*point, origin);
+  if (!sk_wall_add_polygon(&script->sim->physics, style, script->scratch.points.items, script->scratch.points.count)) {
     sk_raise(L, "wall: 'points' must outline an area without crossing itself");
   }
 }
@@ -126,9 +127,9 @@ static int marker(lua_State *L) {
   if (script->sim->markers.count >= SK_MAX_MARKERS)
     sk_raise(L, "too many markers: a world may have %d", SK_MAX_MARKERS);
   sk_sandbox_charge(L, SK_COST_TASK);
-  script->scratch.count = 0;
-  sk_data_pack(L, 2, &script->scratch, SK_PACK_TREE, "a marker");
-  lua_pushinteger(L, sk_marker_add(script->sim, tag, at, script->scratch.items, script->scratch.count));
+  script->scratch.text.count = 0;
+  sk_data_pack(L, 2, &script->scratch.text, SK_PACK_TREE, "a marker");
+  lua_pushinteger(L, sk_marker_add(script->sim, tag, at, script->scratch.text.items, script->scratch.text.count));
   return 1;
 }
 

@@ -1,5 +1,5 @@
 /* The world's methods for its grid. Columns and rows count from 1, as the strings that drew it do. */
-#include "script/internal.h"
+#include "script/api/api.h"
 
 enum { MAX_ROWS = 1 << 16 };
 

@@ -1,5 +1,5 @@
 /* Joints, which belong to an actor and end with either of their actors. */
-#include "script/internal.h"
+#include "script/api/api.h"
 
 #define USUAL_STIFFNESS 50
 #define USUAL_DAMPING 2

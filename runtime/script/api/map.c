@@ -1,6 +1,7 @@
 /* world:load_map() */
+#include "script/api/api.h"
 #include "script/code/maps.h"
-#include "script/internal.h"
+#include "script/values/data.h"
 
 static void add_objects_by_id(lua_State *L) {
   int map = lua_gettop(L), objects = map + 2;
@@ -23,7 +24,7 @@ static int load(lua_State *L) {
   SkError error;
   if (!sk_map_load(L, job, &error)) {
     lua_pushnil(L);
-    sk_script_of(L)->load_error = error;
+    sk_script_of(L)->code.raised = error;
     return 1;
   }
   sk_map_push(L, &job->facts);
@@ -44,7 +45,7 @@ static int load_map(lua_State *L) {
   sk_check_may_build(L);
   sk_check_type(L, 2, LUA_TSTRING, "the map's path");
   char path[SK_MAX_PATH];
-  if (!sk_path_join(path, script->folder, lua_tostring(L, 2))) sk_raise(L, "the map's path is too long");
+  if (!sk_path_join(path, script->code.folder, lua_tostring(L, 2))) sk_raise(L, "the map's path is too long");
   /* The one way for a script to name a file must not read whatever it likes. */
   if (!sk_level_is_map(path)) sk_raise(L, "'%s' is not a map: the name must end in .tmx, .tmj, .json or .xml", path);
   lua_settop(L, 3);
@@ -58,7 +59,7 @@ static int load_map(lua_State *L) {
   int status = lua_pcall(L, 2, 1, 0);
   sk_arena_free(&arena);
   if (status != LUA_OK) return lua_error(L);
-  if (lua_isnil(L, -1)) sk_raise_error(L, &script->load_error);
+  if (lua_isnil(L, -1)) sk_raise_error(L, &script->code.raised);
   return 1;
 }
 

@@ -1,5 +1,5 @@
 /* An actor's methods for movement that goes on natively while its script sleeps. */
-#include "script/internal.h"
+#include "script/api/api.h"
 
 void sk_agent_stop_moving(lua_State *L, SkAgent *agent) {
   SkTask *waiter = sk_move_stop(sk_script_of(L)->sim, agent->actor.body);
@@ -7,18 +7,19 @@ void sk_agent_stop_moving(lua_State *L, SkAgent *agent) {
 }
 
 int sk_block_on_outcome(lua_State *L, SkTask *task, SkOutcome outcome) {
+  task->wait.last = SK_WAIT_MOVE;
   sk_task_wake_later(L, task, sk_push_outcome(L, outcome), 1);
   return lua_yield(L, 0);
 }
 
 int sk_block_on_move(lua_State *L, SkTask *task, bool moving) {
-  int claimed = task->agent->bookmarks ? sk_bookmark_claim(L, task, true) : -1;
+  int claimed = task->head.agent->scope.bookmarks ? sk_bookmark_claim(L, task, true) : -1;
   if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
   if (!moving) {
     sk_credit_catch_up(task);
     return sk_block_on_outcome(L, task, SK_ARRIVED);
   }
-  task->wait = SK_WAIT_MOVE;
+  sk_task_wait(sk_script_of(L), task, (SkWait){.kind = SK_WAIT_MOVE});
   return lua_yield(L, 0);
 }
 
@@ -36,8 +37,8 @@ static int move_to(lua_State *L) {
   SkTask *task = sk_check_task(L, true);
   SkVec target = sk_check_point(L, 2);
   double speed = check_speed(L, 4);
-  sk_agent_stop_moving(L, task->agent);
-  return sk_block_on_move(L, task, sk_move_to(sk_script_of(L)->sim, &task->agent->actor, target, speed, task));
+  sk_agent_stop_moving(L, task->head.agent);
+  return sk_block_on_move(L, task, sk_move_to(sk_script_of(L)->sim, &task->head.agent->actor, target, speed, task));
 }
 
 static int navigate_to(lua_State *L) {
@@ -46,9 +47,9 @@ static int navigate_to(lua_State *L) {
   SkVec target = sk_check_point(L, 2);
   double speed = check_speed(L, 4);
   sk_sandbox_charge(L, SK_COST_TASK);
-  sk_agent_stop_moving(L, task->agent);
-  bool moving = sk_move_to(sim, &task->agent->actor, target, speed, task);
-  if (moving) sk_move_round_walls(sim, &task->agent->actor);
+  sk_agent_stop_moving(L, task->head.agent);
+  bool moving = sk_move_to(sim, &task->head.agent->actor, target, speed, task);
+  if (moving) sk_move_round_walls(sim, &task->head.agent->actor);
   return sk_block_on_move(L, task, moving);
 }
 
@@ -64,10 +65,10 @@ static int pursue(lua_State *L) {
   const SkAgent *quarry = sk_check_agent(L, 2, "whom to pursue");
   double speed = check_speed(L, 3);
   bool navigates = wants_to_navigate(L, 4);
-  sk_agent_stop_moving(L, task->agent);
+  sk_agent_stop_moving(L, task->head.agent);
   if (!sk_actor_lives(&quarry->actor)) return sk_block_on_outcome(L, task, SK_GONE);
-  bool moving = sk_move_pursue(sk_script_of(L)->sim, &task->agent->actor, &quarry->actor, speed, task);
-  if (moving && navigates) sk_move_round_walls(sk_script_of(L)->sim, &task->agent->actor);
+  bool moving = sk_move_pursue(sk_script_of(L)->sim, &task->head.agent->actor, &quarry->actor, speed, task);
+  if (moving && navigates) sk_move_round_walls(sk_script_of(L)->sim, &task->head.agent->actor);
   return sk_block_on_move(L, task, moving);
 }
 
@@ -90,11 +91,11 @@ SkRoute *sk_check_route(lua_State *L, int index) {
   if (sk_push_field(L, index, "loop") == LUA_TBOOLEAN) {
     if (lua_toboolean(L, -1)) loop = 0;
   } else if (!lua_isnil(L, -1)) {
-    sk_check_number(L, lua_gettop(L), "'loop'", 1, (double)script->points.count);
+    sk_check_number(L, lua_gettop(L), "'loop'", 1, (double)script->scratch.points.count);
     loop = (size_t)sk_check_integer(L, lua_gettop(L), "'loop'") - 1;
   }
   lua_pop(L, 1);
-  SkRoute *route = sk_route_new(script->memory, script->points.items, script->points.count, loop);
+  SkRoute *route = sk_route_new(script->memory, script->scratch.points.items, script->scratch.points.count, loop);
   if (!route) sk_raise(L, "out of memory");
   return route;
 }
@@ -105,8 +106,8 @@ static int follow(lua_State *L) {
   double speed = check_speed(L, 3),
          from = lua_isnoneornil(L, 4) ? -1 : sk_check_number(L, 4, "the distance to start from", 0, SK_MAX_IMPULSE);
   SkRoute *route = sk_check_route(L, 2);
-  SkTask *replaced = sk_move_stop(script->sim, task->agent->actor.body);
-  bool moving = sk_move_follow(script->sim, &task->agent->actor, route, speed, from, task);
+  SkTask *replaced = sk_move_stop(script->sim, task->head.agent->actor.body);
+  bool moving = sk_move_follow(script->sim, &task->head.agent->actor, route, speed, from, task);
   sk_route_release(script->memory, route);
   if (replaced) sk_task_wake_later(L, replaced, sk_push_outcome(L, SK_REPLACED), 1);
   return sk_block_on_move(L, task, moving);

@@ -1,5 +1,6 @@
 /* Noises, which actors hear through the air and, less far, through walls. */
-#include "script/internal.h"
+#include "script/api/api.h"
+#include "script/values/data.h"
 
 #define MUFFLING 0.5 /* what is left of the radius behind a wall that hides */
 
@@ -21,7 +22,7 @@ static int noise(lua_State *L) {
   sk_push_vec(L, at);
   lua_setfield(L, 6, "y");
   lua_setfield(L, 6, "x");
-  sk_agent_push(L, script->agent);
+  sk_agent_push(L, script->turn.agent);
   lua_setfield(L, 6, "source");
   lua_pushvalue(L, 5);
   lua_setfield(L, 6, "data");
@@ -35,7 +36,7 @@ static int noise(lua_State *L) {
   lua_Integer hearers = 0;
   SK_EACH (const SkKeyed, entry, *found) {
     SkAgent *agent = sk_agent_of(sk_actor_of_body(sim, (uint32_t)entry->number));
-    if (agent == script->agent || !can_hear(&sim->physics, (uint32_t)entry->number, at, radius)) continue;
+    if (agent == script->turn.agent || !can_hear(&sim->physics, (uint32_t)entry->number, at, radius)) continue;
     sk_agent_push(L, agent);
     lua_rawseti(L, 7, ++hearers);
   }

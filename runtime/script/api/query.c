@@ -1,5 +1,6 @@
 /* The world's methods for asking. */
-#include "script/internal.h"
+#include "script/api/api.h"
+#include "script/values/data.h"
 
 static int tick(lua_State *L) {
   lua_pushinteger(L, sk_now(sk_check_world(L)));

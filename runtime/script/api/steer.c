@@ -1,5 +1,5 @@
 /* self:steer { ... }: a move made of urges and limits. */
-#include "script/internal.h"
+#include "script/api/api.h"
 
 #define LEAST_LIMIT 1e-3
 #define MOST_TURN_RATE 1e4
@@ -77,10 +77,10 @@ static int steer(lua_State *L) {
   steering.ticks_left =
       sk_push_field(L, 2, "seconds") == LUA_TNIL ? INT64_MAX : sk_check_ticks(L, lua_gettop(L), "'seconds'");
   read_neighbours(L, &steering);
-  bool aim_lives = read_aim(L, task->agent, &steering);
-  sk_agent_stop_moving(L, task->agent);
+  bool aim_lives = read_aim(L, task->head.agent, &steering);
+  sk_agent_stop_moving(L, task->head.agent);
   if (!aim_lives) return sk_block_on_outcome(L, task, SK_GONE);
-  if (!sk_move_steer(sk_script_of(L)->sim, &task->agent->actor, &steering, task)) sk_raise(L, "out of memory");
+  if (!sk_move_steer(sk_script_of(L)->sim, &task->head.agent->actor, &steering, task)) sk_raise(L, "out of memory");
   return sk_block_on_move(L, task, true);
 }
 

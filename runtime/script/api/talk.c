@@ -1,9 +1,10 @@
 /* How scripts talk to each other and to the host. */
-#include "script/internal.h"
+#include "script/api/api.h"
+#include "script/values/data.h"
 
 enum { MAX_CALL_ARGS = 64 };
 
-static SkActor *running_actor(const SkScript *script) { return script->agent ? &script->agent->actor : NULL; }
+static SkActor *running_actor(const SkScript *script) { return script->turn.agent ? &script->turn.agent->actor : NULL; }
 
 void sk_send(lua_State *L, SkAgent *target, const char *event, int index) {
   SkScript *script = sk_script_of(L);
@@ -17,9 +18,9 @@ void sk_send(lua_State *L, SkAgent *target, const char *event, int index) {
 #define FLOOD "too many events: more than %u are queued for one tick (the limit is max_events)"
     if (culprit == sender) {
       sim->queued.bytes.count = offset;
-      if (sender) sk_note_overrun(script, script->agent);
-      sk_fail(&script->load_error, SKULK_LIMIT, FLOOD, sim->options->max_events);
-      sk_raise_error(L, &script->load_error);
+      if (sender) sk_note_overrun(script, script->turn.agent);
+      sk_fail(&script->code.raised, SKULK_LIMIT, FLOOD, sim->options->max_events);
+      sk_raise_error(L, &script->code.raised);
     }
     if (!sk_actor_lives(culprit)) continue;
     sk_fault_at(L, sk_agent_of(culprit), LUA_NOREF, NULL, FLOOD ", and this actor sent the most",
@@ -61,7 +62,7 @@ static skulk_event *tell_host(lua_State *L, skulk_event_kind kind, const SkActor
 static int emit(lua_State *L) {
   const SkAgent *agent = sk_check_receiver(L);
   /* A dead actor can still speak in its own cleanup. */
-  if (sk_may_command(L, agent) || agent == sk_script_of(L)->agent) tell_host(L, SKULK_EVENT_EMIT, &agent->actor);
+  if (sk_may_command(L, agent) || agent == sk_script_of(L)->turn.agent) tell_host(L, SKULK_EVENT_EMIT, &agent->actor);
   return 0;
 }
 
@@ -88,9 +89,9 @@ static int world_show(lua_State *L) {
   sk_check_may_build(L);
   sk_check_text(L, 2, "the name");
   lua_settop(L, 3);
-  script->scratch.count = 0;
-  sk_data_pack(L, 3, &script->scratch, SK_PACK_TREE, "what is shown");
-  sk_push_ref(L, script->world_shown);
+  script->scratch.text.count = 0;
+  sk_data_pack(L, 3, &script->scratch.text, SK_PACK_TREE, "what is shown");
+  sk_push_ref(L, script->refs.world_shown);
   lua_pushvalue(L, 2);
   sk_data_copy(L, 3, "what is shown");
   lua_rawset(L, 4);
@@ -108,21 +109,17 @@ static int perform(lua_State *L) {
     sk_raise(L, "perform: the host has registered no action '%s'%s", suggestion.wrong, sk_push_hint(L, &suggestion));
   }
   SkName name = sk_check_name(L, 2, "the action");
-  int claimed = task->agent->bookmarks ? sk_bookmark_claim(L, task, false) : -1;
+  int claimed = task->head.agent->scope.bookmarks ? sk_bookmark_claim(L, task, false) : -1;
   if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
-  tell_host(L, SKULK_EVENT_ACTION, &task->agent->actor)->action = script->host->last_action + 1;
-  SkKeyed *entry = sk_map_put(script->memory, &script->actions, ++script->host->last_action);
-  if (!entry) sk_raise(L, "out of memory");
-  entry->pointer = task;
-  task->wait = SK_WAIT_ACTION;
-  task->name = name;
-  task->length = (int64_t)script->host->last_action;
+  tell_host(L, SKULK_EVENT_ACTION, &task->head.agent->actor)->action = script->host->last_action + 1;
+  sk_task_wait(script, task, (SkWait){.kind = SK_WAIT_ACTION, .name = name, .action = {++script->host->last_action}});
+  sk_check_memory(L);
   return lua_yield(L, 0);
 }
 
 bool sk_action_finish(lua_State *L, uint64_t action) {
   SkScript *script = sk_script_of(L);
-  SkTask *task = sk_map_pointer(&script->actions, action);
+  SkTask *task = sk_map_pointer(&script->scheduler.actions, action);
   lua_pushboolean(L, true);
   lua_insert(L, -2);
   if (!task) {
@@ -140,9 +137,9 @@ static int call(lua_State *L) {
   int count = lua_gettop(L) - 2;
   if (count > MAX_CALL_ARGS) sk_raise(L, "call: a host function takes %d arguments at most", MAX_CALL_ARGS);
   sk_sandbox_charge(L, SK_COST_TASK);
-  SkBuffer *args = &script->call_args, *result = &script->call_result;
+  SkBuffer *args = &script->scratch.call_args, *result = &script->scratch.call_result;
   args->count = result->count = 0;
-  script->outside_effects++;
+  script->turn.outside_effects++;
   for (int i = 0; i < count; i++) sk_data_pack(L, i + 3, args, SK_PACK_TREE, "a host function's argument");
   const SkActor *actor = running_actor(script);
   SkError error;

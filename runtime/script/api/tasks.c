@@ -1,39 +1,40 @@
 /* An actor's methods for doing several things at once, and the handles of tasks and timers. */
-#include "script/internal.h"
+#include "script/api/api.h"
 
 typedef struct Handle {
   SkUserdata header;
-  SkTask *task;
+  SkActivity *activity;
   uint64_t serial;
 } Handle;
 
-void sk_push_handle(lua_State *L, SkTask *task) {
+void sk_push_handle(lua_State *L, SkActivity *activity) {
   SkScript *script = sk_script_of(L);
   Handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
-  *handle = (Handle){{SK_USERDATA_HANDLE, ++script->last_handle}, task, task->serial};
-  sk_push_ref(L, script->handle_metatable);
+  *handle = (Handle){{SK_USERDATA_HANDLE, ++script->scheduler.last_handle}, activity, activity->serial};
+  sk_push_ref(L, script->refs.handle_metatable);
   lua_setmetatable(L, -2);
 }
 
 /* Null once it has ended. */
-static SkTask *check_handle(lua_State *L) {
+static SkActivity *check_handle(lua_State *L) {
   const Handle *handle = lua_touserdata(L, 1);
   if (!handle || handle->header.kind != SK_USERDATA_HANDLE) sk_wrong_receiver(L, "handle");
-  return handle->task->serial == handle->serial && !handle->task->doomed ? handle->task : NULL;
+  SkActivity *activity = handle->activity;
+  return activity->serial == handle->serial && (activity->is_timer || !((SkTask *)activity)->doomed) ? activity : NULL;
 }
 
 static int cancel(lua_State *L) {
   SkScript *script = sk_script_of(L);
-  SkTask *task = check_handle(L);
-  if (!task || !sk_may_command(L, task->agent)) return 0;
-  if (task->kind == SK_TIMER_STATE) {
-    sk_timer_free(script, L, task);
+  SkActivity *activity = check_handle(L);
+  if (!activity || !sk_may_command(L, activity->agent)) return 0;
+  if (activity->is_timer) {
+    sk_timer_free(L, (SkTimer *)activity);
     return 0;
   }
-  bool was_running = script->task && !script->task->doomed;
-  if (task->agent != script->agent) sk_agent_unsettle(script, task->agent);
-  sk_task_doom(script, task);
-  return was_running && script->task->doomed ? sk_task_unwind(L) : 0;
+  bool was_running = script->turn.task && !script->turn.task->doomed;
+  if (activity->agent != script->turn.agent) sk_agent_unsettle(script, activity->agent);
+  sk_task_doom(script, (SkTask *)activity);
+  return was_running && script->turn.task->doomed ? sk_task_unwind(L) : 0;
 }
 
 static int active(lua_State *L) {
@@ -43,21 +44,21 @@ static int active(lua_State *L) {
 
 static void check_room_for_tasks(lua_State *L, const SkAgent *agent, int count) {
   uint32_t limit = sk_script_of(L)->sim->options->max_tasks;
-  if (agent->tasks.count + (uint32_t)count > limit)
+  if (agent->scope.tasks.count + (uint32_t)count > limit)
     sk_raise(L, "too many tasks: an actor may have %u at once (the limit is max_tasks)", limit);
-  sk_sandbox_charge(L, (int64_t)count * SK_COST_TASK + agent->tasks.count / 4);
+  sk_sandbox_charge(L, (int64_t)count * SK_COST_TASK + agent->scope.tasks.count / 4);
 }
 
 static int start(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SkTask *starter = sk_check_task(L, false);
-  SkAgent *agent = starter->agent;
+  SkAgent *agent = starter->head.agent;
   sk_check_type(L, 2, LUA_TFUNCTION, "the task");
   check_room_for_tasks(L, agent, 1);
   lua_pushvalue(L, 1);
   lua_insert(L, 3);
   SkTask *task = sk_task_new(L, agent, SK_TASK_STARTED, lua_gettop(L) - 2);
-  sk_push_handle(L, task);
+  sk_push_handle(L, &task->head);
   if (agent->actor.paused_until > sk_now(script)) {
     sk_task_wake_later(L, task, 0, 0);
     return 1;
@@ -66,23 +67,21 @@ static int start(lua_State *L) {
   return starter->doomed ? sk_task_unwind(L) : 1;
 }
 
-static int branch_out(lua_State *L, SkWait wait) {
+static int branch_out(lua_State *L, SkWaitKind kind) {
   SkScript *script = sk_script_of(L);
   SkTask *parent = sk_check_task(L, true);
   int count = lua_gettop(L) - 1;
   for (int i = 0; i < count || i == 0; i++) sk_check_type(L, i + 2, LUA_TFUNCTION, "each branch");
-  check_room_for_tasks(L, parent->agent, count);
+  check_room_for_tasks(L, parent->head.agent, count);
   for (int i = 1; i <= count; i++) {
     lua_pushvalue(L, i + 1);
     lua_pushvalue(L, 1);
-    SkTask *branch = sk_task_new(L, parent->agent, SK_TASK_BRANCH, 1);
+    SkTask *branch = sk_task_new(L, parent->head.agent, SK_TASK_BRANCH, 1);
     branch->parent = parent;
-    branch->count = i;
+    branch->branch = i;
     sk_task_make_ready(script, branch);
   }
-  parent->wait = (uint8_t)wait;
-  parent->count = count;
-  parent->length = (int64_t)script->turn;
+  sk_task_wait(script, parent, (SkWait){.kind = (uint8_t)kind, .branches = {script->turn.number, count}});
   return lua_yield(L, 0);
 }
 

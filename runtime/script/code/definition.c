@@ -2,7 +2,8 @@
 #include <ctype.h>
 #include <stdio.h>
 
-#include "script/internal.h"
+#include "script/values/arguments.h"
+#include "script/values/data.h"
 
 enum { MAX_STATES = 1024, MAX_HANDLERS = 1024 };
 
@@ -75,10 +76,10 @@ static SkState *state_named(lua_State *L, const SkBehaviour *behaviour, int inde
 
 static SkTally *tally_for(lua_State *L, SkName type, SkName state) {
   SkScript *script = sk_script_of(L);
-  SkKeyed *entry = sk_map_find(&script->tallies, (uint64_t)type << 32 | state);
+  SkKeyed *entry = sk_map_find(&script->tallies.by_state, (uint64_t)type << 32 | state);
   if (entry) return entry->pointer;
-  SkTally *tally = sk_arena_alloc(&script->tally_arena, sizeof *tally);
-  entry = tally ? sk_map_put(script->memory, &script->tallies, (uint64_t)type << 32 | state) : NULL;
+  SkTally *tally = sk_arena_alloc(&script->tallies.arena, sizeof *tally);
+  entry = tally ? sk_map_put(script->memory, &script->tallies.by_state, (uint64_t)type << 32 | state) : NULL;
   if (!entry) sk_raise(L, "out of memory");
   *tally = (SkTally){.type = type, .state = state};
   return entry->pointer = tally;
@@ -242,9 +243,17 @@ void sk_behaviour_release(SkScript *script, lua_State *L, SkBehaviour *behaviour
   sk_mem_free(script->memory, behaviour, sizeof *behaviour);
 }
 
+void sk_behaviours_free(SkScript *script) {
+  SkCode *code = &script->code;
+  SK_EACH_ENTRY (entry, code->behaviours) sk_behaviour_release(script, NULL, entry->pointer);
+  SK_EACH (SkBehaviour *, behaviour, code->staged) sk_behaviour_release(script, NULL, *behaviour);
+  sk_map_free(script->memory, &code->behaviours);
+  SK_RELEASE(script->memory, code->staged);
+}
+
 void sk_behaviour_install(lua_State *L, SkBehaviour *behaviour) {
   SkScript *script = sk_script_of(L);
-  SkKeyed *entry = sk_map_put(script->memory, &script->behaviours, behaviour->type);
+  SkKeyed *entry = sk_map_put(script->memory, &script->code.behaviours, behaviour->type);
   if (!entry) return;
   SkBehaviour *old = entry->pointer;
   entry->pointer = behaviour;
@@ -254,18 +263,18 @@ void sk_behaviour_install(lua_State *L, SkBehaviour *behaviour) {
 
 void sk_drop_staged(lua_State *L) {
   SkScript *script = sk_script_of(L);
-  SK_EACH (SkBehaviour *, behaviour, script->staged) sk_behaviour_release(script, L, *behaviour);
-  script->staged.count = 0;
+  SK_EACH (SkBehaviour *, behaviour, script->code.staged) sk_behaviour_release(script, L, *behaviour);
+  script->code.staged.count = 0;
 }
 
 /* Reading a definition can raise, so a behaviour is made in `staged`, which frees what is left there. */
 static SkBehaviour *stage(lua_State *L, const char *type, SkModule *module, bool is_file) {
   SkScript *script = sk_script_of(L);
-  if (!script->staging) sk_drop_staged(L);
+  if (!script->code.staging) sk_drop_staged(L);
   const char *file = module->source ? module->source->path : "";
   int line = 0;
   if (!is_file) sk_sandbox_where(L, &file, &line);
-  if (!SK_RESERVE(script->memory, script->staged, script->staged.count + 1)) sk_check_memory(L);
+  if (!SK_RESERVE(script->memory, script->code.staged, script->code.staged.count + 1)) sk_check_memory(L);
   SkBehaviour *behaviour = sk_mem_alloc(script->memory, sizeof *behaviour);
   if (!behaviour) sk_raise(L, "out of memory");
   *behaviour = (SkBehaviour){.references = 1,
@@ -275,7 +284,7 @@ static SkBehaviour *stage(lua_State *L, const char *type, SkModule *module, bool
                              .line = line,
                              .arena = {.memory = script->memory}};
   behaviour->file = sk_arena_text(&behaviour->arena, file, strlen(file));
-  script->staged.items[script->staged.count++] = behaviour;
+  script->code.staged.items[script->code.staged.count++] = behaviour;
   sk_check_memory(L);
   return behaviour;
 }
@@ -283,14 +292,14 @@ static SkBehaviour *stage(lua_State *L, const char *type, SkModule *module, bool
 SkBehaviour *sk_behaviour_define(lua_State *L, const char *type, int index, SkModule *module, bool is_file) {
   SkScript *script = sk_script_of(L);
   sk_sandbox_charge(L, (int64_t)SK_COST_WALL * 10);
-  if (script->rigging && script->rigging->type == sk_name_find(script->names, type))
+  if (script->turn.rigging && script->turn.rigging->type == sk_name_find(script->names, type))
     sk_raise(L, "the type '%s' cannot be defined again by its own body or sensors function", type);
   SkBehaviour *behaviour = stage(L, type, module, is_file);
   sk_read_in_file(L, read_definition, index, behaviour, behaviour->file, behaviour->line ? behaviour->line : 1);
-  if (script->staging) return behaviour;
+  if (script->code.staging) return behaviour;
   sk_behaviour_install(L, behaviour);
   sk_check_memory(L);
-  script->staged.count--;
+  script->code.staged.count--;
   behaviour->references--;
   return behaviour;
 }
@@ -303,7 +312,7 @@ void sk_behaviour_define_file(lua_State *L, SkModule *module) {
 
 static SkBehaviour *defined(const SkScript *script, const char *type) {
   SkName name = sk_name_find(script->names, type);
-  return name ? sk_map_pointer(&script->behaviours, name) : NULL;
+  return name ? sk_map_pointer(&script->code.behaviours, name) : NULL;
 }
 
 SkBehaviour *sk_behaviour_needed(lua_State *L, const char *type) {
@@ -311,7 +320,7 @@ SkBehaviour *sk_behaviour_needed(lua_State *L, const char *type) {
   SkBehaviour *behaviour = defined(script, type);
   if (behaviour) return behaviour;
   SkModule *module = sk_module_named(L, type);
-  if (!script->agent && !script->module && (module->status == SK_MODULE_FAILED || module->invalid)) {
+  if (!script->turn.agent && !script->turn.module && (module->status == SK_MODULE_FAILED || module->invalid)) {
     /* The host is trying again, and may have mended the file without asking for a reload. */
     sk_module_search(script, module, true);
     luaL_unref(L, LUA_REGISTRYINDEX, module->value);

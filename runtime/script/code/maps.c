@@ -3,7 +3,8 @@
 
 #include "level/geometry.h"
 #include "level/plan.h"
-#include "script/internal.h"
+#include "script/values/arguments.h"
+#include "script/values/data.h"
 
 enum { MAX_MAPS = 256 };
 
@@ -48,7 +49,7 @@ static bool attempt(Loading *loading, lua_CFunction step, SkError *error) {
   lua_pushcfunction(L, step);
   lua_pushlightuserdata(L, loading);
   if (lua_pcall(L, 1, 0, 0) == LUA_OK) return true;
-  const SkError *raised = &loading->script->load_error;
+  const SkError *raised = &loading->script->code.raised;
   const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "it ran over its budget";
   if (loading->script->memory->failed) {
     sk_fail_memory(error);
@@ -104,13 +105,13 @@ static int look_up(lua_State *L) {
   SkError ignored;
   if (!sk_behaviour_exists(L, loading->type)) {
     /* Writing the file later then brings its objects to life. */
-    bool named = sk_module_file_name(loading->type, file) && sk_path_join(file, script->folder, file);
+    bool named = sk_module_file_name(loading->type, file) && sk_path_join(file, script->code.folder, file);
     if (named && loading->job->adding && !sk_source_needed(script->sources, file, &ignored))
       sk_data_file(script, file, &ignored);
     return 0;
   }
   SkName name = sk_name_find(script->names, loading->type);
-  if (!(name && sk_map_find(&script->behaviours, name)) && !is_behaviour_file(L, loading->type)) return 0;
+  if (!(name && sk_map_find(&script->code.behaviours, name)) && !is_behaviour_file(L, loading->type)) return 0;
   sk_push_ref(L, sk_behaviour_needed(L, loading->type)->params);
   *loading->defaults = sk_data_export(L, lua_gettop(L), loading->arena, SK_PACK_SHOWN, "params");
   loading->found = true;
@@ -219,10 +220,12 @@ static void add_landmarks(SkScript *script, const SkPlan *plan) {
   SkSim *sim = script->sim;
   SkError ignored;
   SK_EACH (const SkPlannedMarker, marker, plan->markers) {
-    script->scratch.count = 0;
-    if (!sk_value_pack(&script->scratch, &marker->fields, &ignored)) sk_put_u8(&script->scratch, SK_PACKED_NIL);
+    script->scratch.text.count = 0;
+    if (!sk_value_pack(&script->scratch.text, &marker->fields, &ignored))
+      sk_put_u8(&script->scratch.text, SK_PACKED_NIL);
     if (script->memory->failed) return;
-    sk_marker_add(sim, sk_name(script->names, marker->tag), marker->at, script->scratch.items, script->scratch.count);
+    sk_marker_add(sim, sk_name(script->names, marker->tag), marker->at, script->scratch.text.items,
+                  script->scratch.text.count);
   }
   SK_EACH (const SkPlannedRoute, planned, plan->routes) {
     size_t count = planned->point_count;
@@ -250,7 +253,7 @@ static void log_warnings(SkScript *script, const SkLevel *level) {
 static bool build(Loading *loading) {
   SkScript *script = loading->script;
   SkPlan *plan = &loading->plan;
-  if (script->maps.count == MAX_MAPS)
+  if (script->code.maps.count == MAX_MAPS)
     return sk_fail(loading->error, SKULK_LIMIT, "a world may hold at most %d maps", MAX_MAPS);
   if (script->sim->physics.walls.count + plan->walls.count > SK_MAX_WALLS ||
       script->sim->markers.count + plan->markers.count > SK_MAX_MARKERS) {
@@ -275,7 +278,7 @@ bool sk_map_load(lua_State *L, SkMapJob *job, SkError *error) {
                         (SkBehaviours){&loading, find_behaviour}, error) &&
             (!job->adding || build(&loading));
   if (ok && job->arena) job->facts = sk_plan_describe(plan, job->arena);
-  if (ok && job->adding && SK_PUSH(script->memory, script->maps, plan->level)) plan->level = NULL;
+  if (ok && job->adding && SK_PUSH(script->memory, script->code.maps, plan->level)) plan->level = NULL;
   sk_plan_free(plan);
   return script->memory->failed ? sk_fail_memory(error) : ok;
 }

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "script/code/maps.h"
-#include "script/internal.h"
+#include "script/values/arguments.h"
 
 enum { MAX_MODULES = 4096, SCENE_TURNS_OF_BYTES = 8 };
 
@@ -12,7 +12,7 @@ SkBudget sk_turn_budget(const SkScript *script) {
 
 void sk_describe_error(lua_State *thread, SkError *error, SkBuffer *traceback) {
   const SkScript *script = sk_script_of(thread);
-  const SkError *raised = &script->load_error;
+  const SkError *raised = &script->code.raised;
   bool placed = raised->file[0] && lua_gettop(thread) > 0 && lua_type(thread, -1) == LUA_TSTRING &&
                 strcmp(lua_tostring(thread, -1), raised->message) == 0;
   sk_sandbox_describe(thread, error, traceback);
@@ -27,13 +27,13 @@ bool sk_call_apart(lua_State *L, int arg_count, const SkBudget *budget, SkError 
   lua_insert(L, -arg_count - 2);
   lua_xmove(L, thread, arg_count + 1);
 
-  SkTask *task = script->task;
+  SkTask *task = script->turn.task;
   SkBudget callers = sandbox->budget;
   SkStop stop = sandbox->stop;
-  script->task = NULL;
+  script->turn.task = NULL;
   if (budget) sandbox->budget = *budget;
   int results = 0, status = sk_sandbox_resume(thread, L, arg_count, &results);
-  script->task = task;
+  script->turn.task = task;
   if (status == LUA_OK) {
     lua_settop(thread, 1);
     lua_xmove(thread, L, 1);
@@ -71,13 +71,14 @@ SkModule *sk_module_named(lua_State *L, const char *name) {
     sk_raise(L, "'%.300s' is not a script's name: it must lie inside the script folders, like \"aim\" or \"lib.aim\"",
              name);
   }
-  sk_sandbox_charge(L, (int64_t)script->modules.count);
-  SK_EACH (SkModule *, module, script->modules) {
+  sk_sandbox_charge(L, (int64_t)script->code.modules.count);
+  SK_EACH (SkModule *, module, script->code.modules) {
     if (strcmp((*module)->name, file) == 0) return *module;
   }
   sk_sandbox_charge(L, SK_COST_FILE);
-  if (script->modules.count == MAX_MODULES) sk_raise(L, "too many script files: a world may ask for %d", MAX_MODULES);
-  if (!SK_RESERVE(script->memory, script->modules, script->modules.count + 1)) sk_check_memory(L);
+  if (script->code.modules.count == MAX_MODULES)
+    sk_raise(L, "too many script files: a world may ask for %d", MAX_MODULES);
+  if (!SK_RESERVE(script->memory, script->code.modules, script->code.modules.count + 1)) sk_check_memory(L);
   SkModule *module = sk_mem_alloc(script->memory, sizeof *module);
   char *copy = module ? sk_text_copy(script->memory, file, strlen(file)) : NULL;
   if (!copy) {
@@ -85,12 +86,12 @@ SkModule *sk_module_named(lua_State *L, const char *name) {
     sk_raise(L, "out of memory");
   }
   *module = (SkModule){.name = copy, .value = LUA_NOREF};
-  return script->modules.items[script->modules.count++] = module;
+  return script->code.modules.items[script->code.modules.count++] = module;
 }
 
 SkSource *sk_module_search(SkScript *script, const SkModule *module, bool afresh) {
-  return sk_source_search(script->sources, script->scene.source ? script->folder : NULL, module->name,
-                          script->scene.source, afresh);
+  return sk_source_search(script->sources, script->code.scene.source ? script->code.folder : NULL, module->name,
+                          script->code.scene.source, afresh);
 }
 
 void sk_module_add_need(SkScript *script, SkModule *needer, SkModule *module) {
@@ -103,9 +104,9 @@ void sk_module_add_need(SkScript *script, SkModule *needer, SkModule *module) {
 
 void sk_module_note_need(SkScript *script, SkModule *module) {
   sk_module_add_need(script,
-                     script->module  ? script->module
-                     : script->agent ? script->agent->behaviour->module
-                                     : NULL,
+                     script->turn.module  ? script->turn.module
+                     : script->turn.agent ? script->turn.agent->behaviour->module
+                                          : NULL,
                      module);
 }
 
@@ -123,8 +124,9 @@ static bool explain_absence(SkScript *script, const SkModule *module, SkError *e
   char wrong[SK_MAX_PATH], room[SK_MAX_PATH];
   (void)snprintf(wrong, sizeof wrong, "%.*s", (int)(strlen(module->name) - strlen(".lua")), module->name);
   SkSuggestion suggestion = {.wrong = wrong};
-  sk_sources_suggest(script->sources, script->scene.source ? script->folder : NULL, &suggestion, room);
-  SK_EACH_ENTRY (entry, script->behaviours) sk_suggestion_offer(&suggestion, sk_text_of(script, (SkName)entry->key));
+  sk_sources_suggest(script->sources, script->code.scene.source ? script->code.folder : NULL, &suggestion, room);
+  SK_EACH_ENTRY (entry, script->code.behaviours)
+    sk_suggestion_offer(&suggestion, sk_text_of(script, (SkName)entry->key));
   bool close = sk_suggestion_is_close(&suggestion);
   return sk_fail(error, SKULK_NOT_FOUND,
                  "unknown type or module '%s': there is no %s in the scene's folder, on the script path or among the "
@@ -143,18 +145,18 @@ static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const 
       source && sk_sandbox_compile(L, source->path, (const char *)source->text.items, source->text.count, error);
   script->sandbox.budget = callers;
   if (!compiled) return false;
-  SkModule *outer = script->module;
-  SkRandom *outer_random = script->random;
-  bool outer_may_build = script->may_build;
+  SkModule *outer = script->turn.module;
+  SkRandom *outer_random = script->turn.random;
+  bool outer_may_build = script->turn.may_build;
   /* Its own stream, so that what it draws does not depend on who happens to load it. */
   SkRandom random = sk_random_stream(script->sim->options->seed, sk_hash_bytes(0, module->name, strlen(module->name)));
-  script->module = module;
-  script->may_build = may_build;
-  script->random = may_build ? &script->scene_random : &random;
+  script->turn.module = module;
+  script->turn.may_build = may_build;
+  script->turn.random = may_build ? &script->scene_random : &random;
   bool ran = sk_call_apart(L, 0, budget, error);
-  script->module = outer;
-  script->may_build = outer_may_build;
-  script->random = outer_random;
+  script->turn.module = outer;
+  script->turn.may_build = outer_may_build;
+  script->turn.random = outer_random;
   return ran;
 }
 
@@ -183,7 +185,7 @@ int sk_require(lua_State *L) {
   SkModule *module = sk_module_named(L, sk_check_text(L, 1, "the module's name"));
   sk_module_note_need(script, module);
   SkError error;
-  if (!sk_module_load(L, module, script->may_build && script->module, &error)) sk_raise_error(L, &error);
+  if (!sk_module_load(L, module, script->turn.may_build && script->turn.module, &error)) sk_raise_error(L, &error);
   if (module->value == LUA_REFNIL) {
     lua_pushboolean(L, true);
   } else {
@@ -195,13 +197,13 @@ int sk_require(lua_State *L) {
 const SkSource *sk_data_file(SkScript *script, const char *path, SkError *error) {
   const SkSource *source = sk_source(script->sources, path);
   bool known = false;
-  SK_EACH (SkDataFile, file, script->data_files) {
+  SK_EACH (SkDataFile, file, script->code.data_files) {
     if (file->source != source) continue;
     known = true;
     file->version = source->version;
   }
   if (source && !known)
-    SK_PUSH(script->memory, script->data_files, (SkDataFile){source, source->exists ? source->version : 0});
+    SK_PUSH(script->memory, script->code.data_files, (SkDataFile){source, source->exists ? source->version : 0});
   return sk_source_needed(script->sources, path, error);
 }
 
@@ -219,7 +221,7 @@ static void check_as_behaviour(lua_State *L, const char *path, int index) {
   char type[SK_MAX_NAME_LENGTH + 1];
   const char *name = sk_path_name(path);
   (void)snprintf(type, sizeof type, "%.*s", (int)strcspn(name, "."), name);
-  SkBehaviour *behaviour = sk_behaviour_define(L, type, index, &sk_script_of(L)->scene, true);
+  SkBehaviour *behaviour = sk_behaviour_define(L, type, index, &sk_script_of(L)->code.scene, true);
   lua_pushnil(L);
   sk_push_params(L, behaviour, lua_gettop(L));
   sk_behaviour_rig(L, behaviour, lua_gettop(L), 0);
@@ -227,12 +229,12 @@ static void check_as_behaviour(lua_State *L, const char *path, int index) {
 
 bool sk_script_load_scene(lua_State *L, const char *path, bool checking, SkError *error) {
   SkScript *script = sk_script_of(L);
-  SkModule *scene = &script->scene;
+  SkModule *scene = &script->code.scene;
   scene->source = sk_source_needed(script->sources, path, error);
   if (!scene->source) return false;
   scene->name = scene->source->path;
   scene->version = scene->source->version;
-  sk_path_folder(script->folder, scene->name);
+  sk_path_folder(script->code.folder, scene->name);
   if (sk_level_is_map(path)) return sk_map_load(L, &(SkMapJob){.path = scene->name, .adding = true}, error);
   const skulk_options *options = script->sim->options;
   SkBudget budget = {(int64_t)options->scene_work, (int64_t)options->turn_bytes * SCENE_TURNS_OF_BYTES};
@@ -254,12 +256,14 @@ static void free_module(SkMemory *memory, SkModule *module) {
 }
 
 void sk_modules_free(SkScript *script) {
-  SK_EACH (SkModule *, module, script->modules) {
+  SK_EACH (SkModule *, module, script->code.modules) {
     free_module(script->memory, *module);
     sk_text_free(script->memory, (*module)->name);
     sk_mem_free(script->memory, *module, sizeof **module);
   }
-  free_module(script->memory, &script->scene);
-  SK_RELEASE(script->memory, script->modules);
-  SK_RELEASE(script->memory, script->data_files);
+  free_module(script->memory, &script->code.scene);
+  SK_RELEASE(script->memory, script->code.modules);
+  SK_RELEASE(script->memory, script->code.data_files);
+  for (size_t i = 0; i < script->code.maps.count; i++) sk_level_free(script->code.maps.items[i]);
+  SK_RELEASE(script->memory, script->code.maps);
 }

@@ -1,5 +1,6 @@
 /* Reloading: all that a change reaches is loaded and validated aside, and only then do living actors take it. */
-#include "script/internal.h"
+#include "script/code/reload.h"
+#include "script/values/arguments.h"
 
 static bool differs_from_last_try(SkScript *script, const SkModule *module) {
   if (module->status == SK_MODULE_UNLOADED && !module->refused) return false;
@@ -19,7 +20,7 @@ static bool needs_dirty(const SkModule *module) {
 static void spread_dirt(SkScript *script, bool siblings) {
   for (bool grew = true; grew;) {
     grew = false;
-    SK_EACH (SkModule *, entry, script->modules) {
+    SK_EACH (SkModule *, entry, script->code.modules) {
       SkModule *module = *entry;
       if (!module->dirty && needs_dirty(module)) module->dirty = grew = true;
       SK_EACH (SkModule *, need, module->needs) {
@@ -34,7 +35,7 @@ static void spread_dirt(SkScript *script, bool siblings) {
 }
 
 static void mark_from(SkScript *script, const SkModule *changed, bool siblings) {
-  SK_EACH (SkModule *, module, script->modules) {
+  SK_EACH (SkModule *, module, script->code.modules) {
     (*module)->dirty = *module == changed;
     (*module)->reached = false;
   }
@@ -42,12 +43,12 @@ static void mark_from(SkScript *script, const SkModule *changed, bool siblings) 
 }
 
 const char *sk_script_scene_change(SkScript *script) {
-  const SkModule *scene = &script->scene;
+  const SkModule *scene = &script->code.scene;
   if (scene->source && scene->source->version != scene->version) return scene->source->path;
-  SK_EACH (SkDataFile, file, script->data_files) {
+  SK_EACH (SkDataFile, file, script->code.data_files) {
     if (file->source->exists && file->source->version != file->version) return file->source->path;
   }
-  SK_EACH (SkModule *, module, script->modules) {
+  SK_EACH (SkModule *, module, script->code.modules) {
     if (!differs_from_last_try(script, *module)) continue;
     mark_from(script, *module, false);
     const SkSource *source = sk_module_search(script, *module, false);
@@ -58,7 +59,7 @@ const char *sk_script_scene_change(SkScript *script) {
 
 void sk_report_reload(SkScript *script, const char *file, const SkError *error) {
   SkArena *arena = &script->sim->outbox->arena;
-  SkBuffer *text = &script->scratch;
+  SkBuffer *text = &script->scratch.text;
   text->count = 0;
   if (error) {
     sk_print(text, "%s", error->message);
@@ -90,20 +91,20 @@ typedef struct Reload {
 } Reload;
 
 static SkBehaviour *staged_for(const SkScript *script, SkName type) {
-  for (size_t i = script->staged.count; i-- > 0;) {
-    if (script->staged.items[i]->type == type) return script->staged.items[i];
+  for (size_t i = script->code.staged.count; i-- > 0;) {
+    if (script->code.staged.items[i]->type == type) return script->code.staged.items[i];
   }
   return NULL;
 }
 
 static void load_dirty(lua_State *L, SkScript *script, Reload *reload) {
   SkError error;
-  SK_EACH_ENTRY (entry, script->behaviours) {
+  SK_EACH_ENTRY (entry, script->code.behaviours) {
     const SkBehaviour *behaviour = entry->pointer;
     if (behaviour->is_file && behaviour->module->dirty) SK_PUSH(script->memory, reload->file_types, behaviour->type);
   }
-  for (size_t i = 0; i < script->modules.count; i++) {
-    SkModule *module = script->modules.items[i];
+  for (size_t i = 0; i < script->code.modules.count; i++) {
+    SkModule *module = script->code.modules.items[i];
     /* One that was never there is of interest only if something still asks for it. */
     if (!module->dirty || (module->old_status != SK_MODULE_LOADED && !sk_module_search(script, module, false)))
       continue;
@@ -111,7 +112,7 @@ static void load_dirty(lua_State *L, SkScript *script, Reload *reload) {
     sk_push_ref(L, module->value);
     if (module->invalid) sk_behaviour_define_file(L, module);
     SK_EACH (SkName, type, reload->file_types) {
-      if (((SkBehaviour *)sk_map_pointer(&script->behaviours, *type))->module == module)
+      if (((SkBehaviour *)sk_map_pointer(&script->code.behaviours, *type))->module == module)
         sk_behaviour_define(L, sk_text_of(script, *type), -1, module, true);
     }
     lua_pop(L, 1);
@@ -173,16 +174,6 @@ static void restore(lua_State *L, SkModule *module) {
 
 /* ---- Applying ---- */
 
-bool sk_run_is_unfinished(const SkAgent *agent) {
-  for (const SkTask *task = agent->tasks.first; task; task = task->next) {
-    if (task->from_run) return true;
-  }
-  for (const SkTask *timer = agent->timers.first; timer && agent->state_timers; timer = timer->next) {
-    if (timer->kind == SK_TIMER_STATE && timer->from_run) return true;
-  }
-  return !agent->run_finished;
-}
-
 static void take_behaviour(lua_State *L, SkAgent *agent, SkBehaviour *behaviour, SkRig *rig) {
   SkScript *script = sk_script_of(L);
   int self = lua_gettop(L) + 1;
@@ -201,22 +192,22 @@ static void take_behaviour(lua_State *L, SkAgent *agent, SkBehaviour *behaviour,
 /* Ends what the old code has going. The old `exit` runs only for a state that is about to vanish. */
 static void wind_down(lua_State *L, SkAgent *agent, bool state_survives) {
   SkScript *script = sk_script_of(L);
-  bool restart = agent->run_owed || sk_run_is_unfinished(agent);
-  agent->run_owed = false;
+  bool restart = agent->scope.run_owed || sk_run_is_unfinished(&agent->scope);
+  agent->scope.run_owed = false;
   sk_bookmarks_survey(L, agent, sk_bookmark_add, agent);
   sk_credits_bank(script, agent);
-  sk_cancel_state(L, agent);
+  sk_scope_cancel(L, &agent->scope);
   sk_turn_begin(script, agent);
   sk_agent_settle(L, agent);
   if (!state_survives && !agent->buried) sk_agent_exit_state(L, agent);
-  agent->run_owed = restart;
+  agent->scope.run_owed = restart;
 }
 
 void sk_agent_revive(SkScript *script, SkAgent *agent) {
   sk_fault_clear(script, agent);
   agent->actor.faulted = agent->overran = false;
-  if (agent->enter_owed) agent->exit_owed = false;
-  if (agent->enter_owed) agent->run_owed = true;
+  if (agent->scope.enter_owed) agent->scope.exit_owed = false;
+  if (agent->scope.enter_owed) agent->scope.run_owed = true;
   sk_body_set_flag(&script->sim->physics, agent->actor.body, SK_BODY_PINNED, false);
 }
 
@@ -224,21 +215,21 @@ static void apply_change(lua_State *L, Reload *reload, Change change) {
   SkScript *script = sk_script_of(L);
   SkAgent *agent = change.agent;
   if (!sk_actor_lives(&agent->actor)) return;
-  SkBehaviour *behaviour = change.rig ? sk_map_pointer(&script->behaviours, agent->actor.type) : agent->behaviour;
+  SkBehaviour *behaviour = change.rig ? sk_map_pointer(&script->code.behaviours, agent->actor.type) : agent->behaviour;
   SkState *state = agent->actor.state       ? sk_behaviour_state(behaviour, agent->actor.state)
                    : behaviour->state_count ? NULL
                                             : &behaviour->stateless;
-  bool begun = agent->state != NULL;
+  bool begun = agent->scope.state != NULL;
   behaviour->references++; /* the old code's cleanup may define the type again */
   reload->held = behaviour;
   if (begun) wind_down(L, agent, state != NULL);
   if (sk_actor_lives(&agent->actor)) {
     if (change.rig) take_behaviour(L, agent, behaviour, change.rig);
-    if (begun) agent->state = state ? state : &behaviour->stateless;
+    if (begun) agent->scope.state = state ? state : &behaviour->stateless;
     if (agent->actor.faulted) sk_agent_revive(script, agent);
     if (begun && !state) {
       lua_pushnil(L);
-      sk_request_state(L, agent, behaviour->initial, script->cause_reload);
+      sk_request_state(L, agent, behaviour->initial, script->causes.reload);
     }
   }
   reload->held = NULL;
@@ -251,13 +242,13 @@ static void apply_change(lua_State *L, Reload *reload, Change change) {
 static int apply_reload(lua_State *L) {
   SkScript *script = sk_script_of(L);
   Reload *reload = lua_touserdata(L, 1);
-  SK_EACH (SkBehaviour *, behaviour, script->staged) sk_behaviour_install(L, *behaviour);
+  SK_EACH (SkBehaviour *, behaviour, script->code.staged) sk_behaviour_install(L, *behaviour);
   sk_check_memory(L);
   sk_faults_log(script);
   SK_EACH (Change, change, reload->changes) sk_fault_clear(script, change->agent);
   sk_faults_free(script);
-  SK_EACH_ENTRY (entry, script->tallies) ((SkTally *)entry->pointer)->overruns = 0;
-  script->overruns = false;
+  SK_EACH_ENTRY (entry, script->tallies.by_state) ((SkTally *)entry->pointer)->overruns = 0;
+  script->tallies.overruns = false;
   SK_EACH (Change, change, reload->changes) apply_change(L, reload, *change);
   return 0;
 }
@@ -274,17 +265,17 @@ static bool call_with(lua_State *L, lua_CFunction function, Reload *reload, SkEr
 static bool reload_from(lua_State *L, SkModule *changed, SkError *error) {
   SkScript *script = sk_script_of(L);
   sk_drop_staged(L);
-  SK_EACH (SkModule *, module, script->modules) {
+  SK_EACH (SkModule *, module, script->code.modules) {
     (*module)->old_status = (*module)->status;
     if (!(*module)->dirty) continue;
     (*module)->announced = differs_from_last_try(script, *module);
     set_aside(*module);
   }
   Reload reload = {0};
-  script->staging = true;
+  script->code.staging = true;
   bool good = call_with(L, try_reload, &reload, error);
-  script->staging = false;
-  SK_EACH (SkModule *, entry, script->modules) {
+  script->code.staging = false;
+  SK_EACH (SkModule *, entry, script->code.modules) {
     SkModule *module = *entry;
     if (!good && !module->dirty && module->status == SK_MODULE_LOADED && module->old_status == SK_MODULE_UNLOADED) {
       /* The refused code was the first to need it, and the types that it defined are dropped with that code's. */
@@ -318,11 +309,11 @@ static bool reload_from(lua_State *L, SkModule *changed, SkError *error) {
 bool sk_script_reload(lua_State *L, SkError *error) {
   SkScript *script = sk_script_of(L);
   bool all_good = true;
-  for (size_t i = 0; i < script->modules.count && !script->memory->failed; i++) {
-    SkModule *module = script->modules.items[i];
+  for (size_t i = 0; i < script->code.modules.count && !script->memory->failed; i++) {
+    SkModule *module = script->code.modules.items[i];
     if (!differs_from_last_try(script, module)) continue;
     mark_from(script, module, false);
-    if (needs_dirty(&script->scene)) continue; /* that takes a restart */
+    if (needs_dirty(&script->code.scene)) continue; /* that takes a restart */
     mark_from(script, module, true);
     all_good &= reload_from(L, module, error);
   }

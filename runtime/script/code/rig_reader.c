@@ -1,7 +1,8 @@
 /* Reading a definition's `body` and `sensors`. */
 #include <stdio.h>
 
-#include "script/internal.h"
+#include "script/values/arguments.h"
+#include "script/values/data.h"
 
 enum { MAX_BODY_POINTS = 64 };
 #define MAX_FRICTION 100.0
@@ -28,7 +29,7 @@ static void read_shape(lua_State *L, int table, const char *what, SkShape *shape
     SkScript *script = sk_script_of(L);
     sk_push_field(L, table, "points");
     sk_check_points(L, -1, "'points'", 3, MAX_BODY_POINTS);
-    if (!sk_shape_hull(shape, script->points.items, script->points.count))
+    if (!sk_shape_hull(shape, script->scratch.points.items, script->scratch.points.count))
       sk_raise(L, "'points' must enclose an area, and these lie on a line");
     lua_pop(L, 1);
   }
@@ -130,7 +131,7 @@ static void read_sensors(lua_State *L, int table, SkRig *rig) {
 /* The argument is a table of the body and the sensors. Fills the script's draft. */
 static int read_rig(lua_State *L) {
   const SkBehaviour *behaviour = lua_touserdata(L, 2);
-  SkRig *rig = sk_script_of(L)->draft;
+  SkRig *rig = sk_script_of(L)->scratch.draft;
   memset(rig, 0, sizeof *rig);
   rig->type = SK_KINEMATIC;
   rig->mass = 1;
@@ -150,8 +151,8 @@ static int read_rig(lua_State *L) {
 static void adopt_draft(lua_State *L, SkBehaviour *behaviour) {
   SkScript *script = sk_script_of(L);
   sk_check_memory(L);
-  if (behaviour->rig && sk_rig_equal(behaviour->rig, script->draft)) return;
-  SkRig *rig = sk_rig_copy(script->memory, script->draft);
+  if (behaviour->rig && sk_rig_equal(behaviour->rig, script->scratch.draft)) return;
+  SkRig *rig = sk_rig_copy(script->memory, script->scratch.draft);
   if (!rig) sk_raise(L, "out of memory");
   sk_rig_release(script->memory, behaviour->rig);
   behaviour->rig = rig;
@@ -175,20 +176,20 @@ void sk_behaviour_check_rig(lua_State *L, SkBehaviour *behaviour) {
 static void call_with_params(lua_State *L, const SkBehaviour *behaviour, int params, uint32_t id) {
   SkScript *script = sk_script_of(L);
   sk_data_copy(L, params, "params");
-  sk_push_ref(L, script->params_metatable);
+  sk_push_ref(L, script->refs.params_metatable);
   lua_setmetatable(L, -2);
-  SkRandom random = sk_random_stream(~script->sim->options->seed, id), *outer_random = script->random;
-  bool outer_may_build = script->may_build;
-  script->random = &random;
-  script->may_build = false;
-  script->rigging = behaviour;
+  SkRandom random = sk_random_stream(~script->sim->options->seed, id), *outer_random = script->turn.random;
+  bool outer_may_build = script->turn.may_build;
+  script->turn.random = &random;
+  script->turn.may_build = false;
+  script->turn.rigging = behaviour;
   SkBudget budget = sk_turn_budget(script);
   SkError error;
   /* An actor or a scene pays for what it spawns. */
   bool called = sk_call_apart(L, 1, L == script->sandbox.main ? &budget : NULL, &error);
-  script->rigging = NULL;
-  script->random = outer_random;
-  script->may_build = outer_may_build;
+  script->turn.rigging = NULL;
+  script->turn.random = outer_random;
+  script->turn.may_build = outer_may_build;
   if (!called) sk_raise_error(L, &error);
 }
 

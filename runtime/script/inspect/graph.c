@@ -1,7 +1,9 @@
 /* Describing a behaviour: its states, and the transitions between them as far as they can be known. */
 #include <ctype.h>
 
-#include "script/internal.h"
+#include "script/inspect/inspect.h"
+#include "script/script.h"
+#include "script/values/data.h"
 
 typedef struct Graph {
   lua_State *L;
@@ -24,7 +26,7 @@ static void add_transition(Graph *graph, SkName from, SkName to, SkName cause) {
         has_text(known, "cause", sk_text_of(script, cause)))
       return;
   }
-  SK_EACH_ENTRY (entry, script->transitions) {
+  SK_EACH_ENTRY (entry, script->tallies.transitions) {
     const SkTaken *seen = entry->pointer;
     if (seen && seen->type == graph->behaviour->type && seen->to == to && seen->cause == cause &&
         (seen->from == from || !from))
@@ -81,7 +83,7 @@ static void scan_function(Graph *graph, int reference, SkName from, SkName cause
 }
 
 static void add_known_transitions(Graph *graph, const SkState *state) {
-  scan_function(graph, state->run, state->name, graph->script->cause_return);
+  scan_function(graph, state->run, state->name, graph->script->causes.returned);
   for (const SkHandler *handler = state->handlers; handler < state->handlers + state->handler_count; handler++) {
     if (handler->inherited) continue;
     if (handler->target && handler->target != state)
@@ -119,7 +121,7 @@ skulk_value sk_inspect_behaviour(lua_State *L, const char *type, SkArena *arena)
     sk_table_append(&states, describe_state(&graph, &behaviour->states[i]));
     add_known_transitions(&graph, &behaviour->states[i]);
   }
-  SK_EACH_ENTRY (entry, script->transitions) {
+  SK_EACH_ENTRY (entry, script->tallies.transitions) {
     const SkTaken *seen = entry->pointer;
     const SkState *from = seen && seen->type == behaviour->type && sk_behaviour_state(behaviour, seen->to)
                               ? sk_behaviour_state(behaviour, seen->from)

@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "script/internal.h"
+#include "script/inspect/inspect.h"
+#include "script/script.h"
+#include "script/values/data.h"
 
 enum { MOST_LISTED = 200 };
 
@@ -17,44 +19,17 @@ skulk_value sk_tags_value(const SkScript *script, const SkTags *tags, SkArena *a
   return sk_table_value(&list);
 }
 
-static void describe_wait(const SkScript *script, const SkTask *task, SkBuffer *text) {
-  const SkSim *sim = script->sim;
-  const char *name = sk_text_of(script, task->name);
-  double left = sk_clock_seconds(&sim->clock, task->alarm.due - sk_state_now(script, task->agent));
-  switch (task->wait) {
-    case SK_WAIT_TIME:
-      if (task->alarm.due == sk_now(script) + 1 && !name) {
-        sk_print(text, "the next tick");
-      } else {
-        sk_print(text, "%.2f s more%s%s%s", left, name ? " of '" : "", name ? name : "", name ? "'" : "");
-      }
-      break;
-    case SK_WAIT_EVENT:
-      sk_print(text, "the event '%s'", name);
-      if (task->alarm.due) sk_print(text, ", for %.2f s more", left);
-      break;
-    case SK_WAIT_MOVE: sk_move_describe(sim, task->agent->actor.body, text); break;
-    case SK_WAIT_RACE: sk_print(text, "the first of %d branches", task->count); break;
-    case SK_WAIT_ALL: sk_print(text, "%d more of its branches", task->count); break;
-    case SK_WAIT_ACTION: sk_print(text, "the host to finish '%s'", name); break;
-    case SK_WAIT_WAKE:
-      sk_print(text, task->agent->actor.paused_until > sk_now(script) ? "the end of its pause" : "the next tick");
-      break;
-    default: sk_print(text, "nothing: it is running");
-  }
-}
-
 static skulk_value describe_tasks(SkScript *script, const SkAgent *agent, SkArena *arena) {
   static const char *const kinds[] = {"run", "task", "branch", "handler", "timer", "enter", "exit"};
   SkTable tasks = {.arena = arena};
-  for (const SkTask *task = agent->tasks.first; task && tasks.count < MOST_LISTED; task = task->next) {
+  for (const SkTask *task = agent->scope.tasks.first; task && tasks.count < MOST_LISTED; task = task->next) {
     SkTable facts = {.arena = arena};
-    script->scratch.count = 0;
-    describe_wait(script, task, &script->scratch);
+    script->scratch.text.count = 0;
+    sk_wait_classes[task->wait.kind].describe(script, task, &script->scratch.text);
     sk_table_set(&facts, "kind", skulk_string(kinds[task->kind]));
-    sk_table_set(&facts, "waiting", sk_value_string(arena, sk_buffer_string(&script->scratch)));
-    if (task->wait == SK_WAIT_EVENT && !task->alarm.due)
-      sk_table_set(&facts, "awaiting", sk_name_value(script, task->name, arena));
+    sk_table_set(&facts, "waiting", sk_value_string(arena, sk_buffer_string(&script->scratch.text)));
+    if (task->wait.kind == SK_WAIT_EVENT && !task->head.alarm.due)
+      sk_table_set(&facts, "awaiting", sk_name_value(script, task->wait.name, arena));
     const char *file;
     int line;
     if (sk_sandbox_where(task->thread.L, &file, &line)) {
@@ -69,18 +44,22 @@ static skulk_value describe_tasks(SkScript *script, const SkAgent *agent, SkAren
 static skulk_value describe_timers(const SkScript *script, const SkAgent *agent, SkArena *arena) {
   const SkClock *clock = &script->sim->clock;
   SkTable timers = {.arena = arena};
-  for (const SkTask *timer = agent->timers.first; timer && timers.count < MOST_LISTED; timer = timer->next) {
+  const SkTimer *own = agent->timers.first, *scoped = agent->scope.timers.first;
+  while ((own || scoped) && timers.count < MOST_LISTED) {
+    const SkTimer **older = !scoped || (own && own->head.serial < scoped->head.serial) ? &own : &scoped,
+                  *timer = *older;
+    *older = timer->next;
     if (timer->kind > SK_TIMER_NAMED) continue;
     bool named = timer->kind == SK_TIMER_NAMED;
     SkTable facts = {.arena = arena};
     sk_table_set(&facts, "name",
                  sk_value_string(arena, named           ? sk_text_of(script, timer->name) + strlen("timer.")
-                                        : timer->length ? "every"
+                                        : timer->period ? "every"
                                                         : "after"));
-    sk_table_set(
-        &facts, "left",
-        skulk_number(sk_clock_seconds(clock, timer->alarm.due - (named ? clock->tick : sk_state_now(script, agent)))));
-    if (timer->length) sk_table_set(&facts, "every", skulk_number(sk_clock_seconds(clock, timer->length)));
+    sk_table_set(&facts, "left",
+                 skulk_number(sk_clock_seconds(
+                     clock, timer->head.alarm.due - (named ? clock->tick : sk_state_now(script, agent)))));
+    if (timer->period) sk_table_set(&facts, "every", skulk_number(sk_clock_seconds(clock, timer->period)));
     sk_table_append(&timers, sk_table_value(&facts));
   }
   return sk_table_value(&timers);
@@ -150,7 +129,7 @@ skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
   sk_table_set(&facts, "type", sk_name_value(script, actor->type, arena));
   sk_table_set(&facts, "file", sk_value_string(arena, agent->behaviour->file));
   sk_table_set(&facts, "state", sk_name_value(script, actor->state, arena));
-  if (actor->state) sk_table_set(&facts, "since", skulk_integer(agent->since));
+  if (actor->state) sk_table_set(&facts, "since", skulk_integer(agent->scope.since));
   sk_table_set(&facts, "tags", sk_tags_value(script, sk_actor_tags(script->sim, actor), arena));
   static const char *const values[] = {[SK_VALUE_MEM] = "mem", [SK_VALUE_PARAMS] = "params", [SK_VALUE_ARG] = "arg"};
   sk_agent_push(L, agent);
@@ -196,7 +175,7 @@ static skulk_value sorted_list(SkTable *list, int (*compare)(const void *, const
 
 static void describe_tallies(const SkScript *script, SkTable *facts) {
   SkTable entered = {.arena = facts->arena}, costs = {.arena = facts->arena};
-  SK_EACH_ENTRY (entry, script->tallies) {
+  SK_EACH_ENTRY (entry, script->tallies.by_state) {
     const SkTally *tally = entry->pointer;
     const char *state = tally->entered ? sk_arena_string(facts->arena, sk_text_of(script, tally->state)) : NULL;
     if (state) sk_table_set(&entered, state, skulk_integer((int64_t)tally->entered));
@@ -232,8 +211,9 @@ static void list_error(SkTable *errors, const SkError *error) {
 void sk_inspect_script(SkScript *script, const SkError *scene_error, SkTable *facts) {
   SkArena *arena = facts->arena;
   SkTable types = {.arena = arena}, faults = {.arena = arena}, errors = {.arena = arena};
-  SK_EACH_ENTRY (entry, script->behaviours) sk_table_append(&types, sk_name_value(script, (SkName)entry->key, arena));
-  SK_EACH (SkFault *, entry, script->faults) {
+  SK_EACH_ENTRY (entry, script->code.behaviours)
+    sk_table_append(&types, sk_name_value(script, (SkName)entry->key, arena));
+  SK_EACH (SkFault *, entry, script->faults.lines) {
     const SkFault *fault = *entry;
     if (!fault->count) continue;
     SkTable problem = describe_problem(arena, fault->message, fault->file, fault->line, fault->traceback);
@@ -242,7 +222,7 @@ void sk_inspect_script(SkScript *script, const SkError *scene_error, SkTable *fa
     sk_table_append(&faults, sk_table_value(&problem));
   }
   if (scene_error) list_error(&errors, scene_error);
-  SK_EACH (SkModule *, module, script->modules) {
+  SK_EACH (SkModule *, module, script->code.modules) {
     if ((*module)->refused && (*module)->error) list_error(&errors, (*module)->error);
   }
   sk_table_set(facts, "types", sorted_list(&types, by_text));

@@ -1,11 +1,19 @@
-/* An actor as scripts know it: its birth, its death and its fields. */
-#include "script/internal.h"
+/* An actor's birth, its death and its fields. */
+#include "script/values/arguments.h"
+#include "script/values/data.h"
 
 void sk_agent_push(lua_State *L, const SkAgent *agent) {
   if (agent) {
     sk_push_ref(L, agent->anchor);
   } else {
     lua_pushnil(L);
+  }
+}
+
+void sk_each_agent(SkScript *script, void (*visit)(void *user, SkAgent *agent), void *user) {
+  const SkPhysics *physics = &script->sim->physics;
+  SK_EACH (const SkMember, member, physics->everyone.members) {
+    if (sk_member_lives(physics, *member)) visit(user, sk_agent_of(sk_actor_of_body(script->sim, member->body)));
   }
 }
 
@@ -58,7 +66,7 @@ static void check_overrides(lua_State *L, const SkBehaviour *behaviour, int over
 static void own_params(lua_State *L) {
   sk_data_copy(L, -1, "params");
   lua_remove(L, -2);
-  sk_push_ref(L, sk_script_of(L)->params_metatable);
+  sk_push_ref(L, sk_script_of(L)->refs.params_metatable);
   lua_setmetatable(L, -2);
 }
 
@@ -105,7 +113,7 @@ void sk_push_mem(lua_State *L, const SkAgent *agent) {
     sk_agent_push(L, agent);
     push_own_mem(L, lua_gettop(L));
   } else {
-    sk_push_ref(L, sk_script_of(L)->world_members);
+    sk_push_ref(L, sk_script_of(L)->refs.world_members);
     sk_push_field(L, -1, "mem");
   }
   lua_remove(L, -2);
@@ -165,7 +173,7 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
     home.y = sk_number_field(L, index, "y", -SK_MAX_COORDINATE, SK_MAX_COORDINATE, 0);
   }
   SkBehaviour *behaviour = sk_behaviour_needed(L, type);
-  const SkActor *parent = script->agent ? &script->agent->actor : NULL;
+  const SkActor *parent = script->turn.agent ? &script->turn.agent->actor : NULL;
   SkError error;
   if (!sk_sim_has_room(sim, parent, &error)) sk_raise_error(L, &error);
 
@@ -175,7 +183,7 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   *agent =
       (SkAgent){.header = {SK_USERDATA_ACTOR, id},
                 .actor = {.id = id, .type = behaviour->type, .home = home, .family = parent ? parent->family : id}};
-  sk_push_ref(L, script->actor_metatable);
+  sk_push_ref(L, script->refs.actor_metatable);
   lua_setmetatable(L, self);
   push_spawn(L, behaviour, index);
   const SkTags *tags = sk_spawn_tags(L, behaviour, spawn);
@@ -203,8 +211,8 @@ void sk_agent_despawn(lua_State *L, SkAgent *agent) {
   /* Listed first, so that whatever fails later, someone frees what it holds. */
   sk_agent_unsettle(script, agent);
   sk_check_memory(L);
-  sk_cancel_state(L, agent);
-  while (agent->timers.first) sk_timer_free(script, L, agent->timers.first);
+  sk_scope_cancel(L, &agent->scope);
+  while (agent->timers.first) sk_timer_free(L, agent->timers.first);
   sk_actor_remove(script->sim, &agent->actor);
   sk_actor_hold(script->sim, &agent->actor);
 }
@@ -212,14 +220,22 @@ void sk_agent_despawn(lua_State *L, SkAgent *agent) {
 void sk_agent_bury(SkScript *script, lua_State *L, SkAgent *agent) {
   if (agent->buried) return;
   if (L) sk_fault_clear(script, agent);
-  SK_RELEASE(script->memory, agent->credits);
+  SK_RELEASE(script->memory, agent->scope.credits);
   sk_bookmarks_free(script, L, agent);
   sk_mem_free(script->memory, agent->history, SK_HISTORY * sizeof *agent->history);
   sk_behaviour_release(script, L, agent->behaviour);
   agent->history = NULL;
   agent->behaviour = NULL;
-  agent->state = agent->next_state = NULL;
+  agent->scope.state = agent->next_state = NULL;
   agent->buried = true;
+}
+
+void sk_agents_free(SkScript *script) {
+  const SkPhysics *physics = &script->sim->physics;
+  for (uint32_t body = 0; body < physics->bodies.count; body++) {
+    if (sk_body(physics, body)->id) sk_agent_bury(script, NULL, sk_agent_of(sk_actor_of_body(script->sim, body)));
+  }
+  SK_EACH (SkAgent *, agent, script->scheduler.unsettled) sk_agent_bury(script, NULL, *agent);
 }
 
 typedef enum Field { ID, NAME, TYPE, STATE, ARG, PARAMS, MEM, HOME_X, HOME_Y } Field;
@@ -306,12 +322,12 @@ void sk_agents_open(lua_State *L) {
       {"__index", actor_index}, {"__newindex", actor_newindex}, {"__tostring", actor_tostring}, {NULL, NULL}};
   static const luaL_Reg params[] = {{"__index", params_index}, {"__newindex", params_index}, {NULL, NULL}};
   SkScript *script = sk_script_of(L);
-  sk_push_ref(L, script->actor_members);
+  sk_push_ref(L, script->refs.actor_members);
   for (size_t field = 0; field < SK_COUNT_OF(field_names); field++) {
     lua_pushinteger(L, (lua_Integer)field);
     lua_setfield(L, -2, field_names[field]);
   }
-  script->actor_metatable = new_metatable(L, "actor", actor);
-  script->params_metatable = new_metatable(L, "params", params);
+  script->refs.actor_metatable = new_metatable(L, "actor", actor);
+  script->refs.params_metatable = new_metatable(L, "params", params);
   lua_pop(L, 1);
 }

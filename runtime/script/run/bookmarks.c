@@ -1,5 +1,5 @@
 /* Where a `run` was when a reload or a load cut it off, so that it loses no tick and no result by starting again. */
-#include "script/internal.h"
+#include "script/values/arguments.h"
 
 enum {
   ARGUMENT_ENTRIES = 64,
@@ -50,7 +50,8 @@ static const char *method_of(lua_State *L, lua_State *thread) {
  */
 static uint64_t hash_call(lua_State *L, const SkTask *task, const char *method) {
   lua_State *thread = task->thread.L;
-  uint64_t hash = sk_hash_bytes(strcmp(method, "follow") == 0 ? task->agent->actor.route : 0, method, strlen(method));
+  uint64_t hash =
+      sk_hash_bytes(strcmp(method, "follow") == 0 ? task->head.agent->actor.route : 0, method, strlen(method));
   for (int index = 2; index <= 3; index++) {
     if (index <= lua_gettop(thread) - task->values && lua_checkstack(thread, 1)) {
       lua_pushvalue(thread, index);
@@ -66,36 +67,31 @@ static uint64_t hash_call(lua_State *L, const SkTask *task, const char *method) 
   return hash;
 }
 
-static bool is_either(const char *text, const char *one, const char *other) {
-  return strcmp(text, one) == 0 || strcmp(text, other) == 0;
-}
-
-static SkBookmark bookmark_of_run(lua_State *L, const SkTask *task) {
-  SkBookmark mark = {.kind = SK_BOOKMARK_RUN, .order = (uint32_t)task->alarm.order};
-  if (task->wait == SK_WAIT_EVENT) mark.kind = SK_BOOKMARK_AWAIT;
-  if (task->restarting || (task->wait == SK_WAIT_TIME && strcmp(method_of(L, task->thread.L), "wait_tick") == 0))
-    mark.kind = SK_BOOKMARK_TICK;
+static SkBookmark bookmark_of_run(const SkTask *task) {
+  SkBookmark mark = {.kind = SK_BOOKMARK_RUN, .order = (uint32_t)task->head.alarm.order};
+  if (task->wait.kind == SK_WAIT_EVENT) mark.kind = SK_BOOKMARK_AWAIT;
+  if (task->restarting || task->wait.kind == SK_WAIT_TICK) mark.kind = SK_BOOKMARK_TICK;
   return mark;
 }
 
 /* If the task's call deserves a bookmark, fills it in and pushes its value. */
 static bool bookmark_of_call(lua_State *L, const SkTask *task, SkBookmark *mark) {
-  if (task->wait != SK_WAIT_MOVE && task->wait != SK_WAIT_WAKE) return false;
+  if (task->wait.kind != SK_WAIT_MOVE && task->wait.kind != SK_WAIT_WAKE) return false;
   const SkScript *script = sk_script_of(L);
-  const SkActor *actor = &task->agent->actor;
+  const SkActor *actor = &task->head.agent->actor;
   lua_State *thread = task->thread.L;
   const char *method = method_of(L, thread);
-  if (!method[0] || is_either(method, "race", "all")) return false;
+  if (!method[0] || task->wait.last == SK_WAIT_RACE || task->wait.last == SK_WAIT_ALL) return false;
   *mark = (SkBookmark){.call = hash_call(L, task, method), .progress = actor->progress};
   lua_pushnil(L);
-  if (task->wait == SK_WAIT_MOVE) {
+  if (task->wait.kind == SK_WAIT_MOVE) {
     mark->kind = SK_BOOKMARK_MOVE;
-    mark->due = sk_state_now(script, task->agent) + 1;
+    mark->due = sk_state_now(script, task->head.agent) + 1;
     mark->move = sk_move_memo(script->sim, actor->body);
     return true;
   }
-  mark->kind = is_either(method, "await", "perform") ? SK_BOOKMARK_RESULT : SK_BOOKMARK_OUTCOME;
-  mark->due = task->alarm.due;
+  mark->kind = task->wait.last == SK_WAIT_MOVE ? SK_BOOKMARK_OUTCOME : SK_BOOKMARK_RESULT;
+  mark->due = task->head.alarm.due;
   mark->succeeded = task->values > 0 && lua_toboolean(thread, -task->values);
   if (task->values > 1) {
     lua_pop(L, 1);
@@ -107,24 +103,24 @@ static bool bookmark_of_call(lua_State *L, const SkTask *task, SkBookmark *mark)
 
 void sk_bookmarks_survey(lua_State *L, SkAgent *agent, void (*visit)(lua_State *L, void *user, SkBookmark mark),
                          void *user) {
-  for (const SkTask *task = agent->tasks.first; task; task = task->next) {
+  for (const SkTask *task = agent->scope.tasks.first; task; task = task->next) {
     SkBookmark mark;
     if (task->kind == SK_TASK_RUN) {
       lua_pushnil(L);
-      visit(L, user, bookmark_of_run(L, task));
+      visit(L, user, bookmark_of_run(task));
     }
-    if (task->from_run && bookmark_of_call(L, task, &mark)) visit(L, user, mark);
+    if (task->head.from_run && bookmark_of_call(L, task, &mark)) visit(L, user, mark);
   }
 }
 
 void sk_bookmark_add(lua_State *L, void *agent, SkBookmark mark) {
   SkAgent *owner = agent;
   mark.value = luaL_ref(L, LUA_REGISTRYINDEX);
-  mark.next = owner->bookmarks;
+  mark.next = owner->scope.bookmarks;
   SkBookmark *kept = sk_mem_alloc(sk_script_of(L)->memory, sizeof *kept);
   if (!kept) sk_raise(L, "out of memory");
   *kept = mark;
-  owner->bookmarks = kept;
+  owner->scope.bookmarks = kept;
 }
 
 static void forget(SkScript *script, lua_State *L, SkBookmark **link) {
@@ -135,7 +131,7 @@ static void forget(SkScript *script, lua_State *L, SkBookmark **link) {
 }
 
 void sk_bookmarks_free(SkScript *script, lua_State *L, SkAgent *agent) {
-  while (agent->bookmarks) forget(script, L, &agent->bookmarks);
+  while (agent->scope.bookmarks) forget(script, L, &agent->scope.bookmarks);
 }
 
 bool sk_bookmark_is_stale(const SkScript *script, const SkBookmark *mark) {
@@ -146,6 +142,7 @@ static int give_result(lua_State *L, SkTask *task, SkBookmark **link) {
   SkScript *script = sk_script_of(L);
   int64_t ticks = (*link)->due - sk_now(script);
   int count = (*link)->kind == SK_BOOKMARK_OUTCOME && (*link)->succeeded ? 1 : 2;
+  task->wait.last = (*link)->kind == SK_BOOKMARK_OUTCOME ? SK_WAIT_MOVE : SK_WAIT_EVENT;
   lua_pushboolean(L, (*link)->succeeded);
   if (count == 2) sk_push_ref(L, (*link)->value);
   forget(script, L, link);
@@ -156,10 +153,10 @@ static int give_result(lua_State *L, SkTask *task, SkBookmark **link) {
 
 int sk_bookmark_claim(lua_State *L, SkTask *task, bool is_move) {
   SkScript *script = sk_script_of(L);
-  SkActor *actor = &task->agent->actor;
-  if (!task->from_run) return -1;
+  SkActor *actor = &task->head.agent->actor;
+  if (!task->head.from_run) return -1;
   uint64_t call = hash_call(L, task, method_of(L, L));
-  SkBookmark **link = &task->agent->bookmarks;
+  SkBookmark **link = &task->head.agent->scope.bookmarks;
   while (*link) {
     SkBookmarkKind kind = (*link)->kind;
     if (sk_bookmark_is_stale(script, *link)) {
@@ -183,18 +180,18 @@ int sk_bookmark_claim(lua_State *L, SkTask *task, bool is_move) {
 
 void sk_run_restart(lua_State *L, SkTask *run) {
   SkScript *script = sk_script_of(L);
-  SkAgent *agent = run->agent;
-  SkBookmark **link = &agent->bookmarks;
+  SkAgent *agent = run->head.agent;
+  SkBookmark **link = &agent->scope.bookmarks;
   while (*link && (*link)->kind > SK_BOOKMARK_AWAIT) link = &(*link)->next;
   SkBookmarkKind kind = *link ? (*link)->kind : SK_BOOKMARK_RUN;
   if (*link) {
-    run->alarm.order = (uint64_t)agent->actor.id << 32 | (*link)->order;
+    run->head.alarm.order = (uint64_t)agent->actor.id << 32 | (*link)->order;
     forget(script, L, link);
   }
   if (kind == SK_BOOKMARK_TICK) {
     run->restarting = true;
-    run->wait = SK_WAIT_TIME;
-    sk_alarm_set(&script->sim->clock, &run->alarm, sk_state_now(script, agent) + 1);
+    run->wait.kind = SK_WAIT_TICK;
+    sk_alarm_set(&script->sim->clock, &run->head.alarm, sk_state_now(script, agent) + 1);
   } else if (kind == SK_BOOKMARK_AWAIT) {
     sk_task_resume(L, run); /* even in a pause, or it would miss an event that came meanwhile */
   } else {
@@ -224,7 +221,7 @@ static uint64_t hash_observable(lua_State *L, const SkAgent *agent) {
   const uint64_t counts[] = {hash_mem(L, agent, OWN_MEM_ENTRIES),
                              hash_mem(L, NULL, WORLD_MEM_ENTRIES),
                              agent->created,
-                             script->outside_effects,
+                             script->turn.outside_effects,
                              script->shown_revision,
                              sim->queued.events.count,
                              sim->outbox->events.count,
@@ -243,13 +240,13 @@ static uint64_t hash_observable(lua_State *L, const SkAgent *agent) {
 void sk_run_resume_restarted(lua_State *L, SkTask *run) {
   SkScript *script = sk_script_of(L);
   run->restarting = false;
-  SK_EACH (SkCredit, credit, run->agent->credits) credit->ticks += credit->claimable && credit->unfinished;
-  script->observable = hash_observable(L, run->agent);
-  script->restarted = run;
+  SK_EACH (SkCredit, credit, run->head.agent->scope.credits) credit->ticks += credit->claimable && credit->unfinished;
+  script->turn.observable = hash_observable(L, run->head.agent);
+  script->turn.restarted = run;
   sk_task_resume(L, run);
-  script->restarted = NULL;
+  script->turn.restarted = NULL;
 }
 
 bool sk_run_has_done_nothing(lua_State *L, const SkTask *run) {
-  return hash_observable(L, run->agent) == sk_script_of(L)->observable;
+  return hash_observable(L, run->head.agent) == sk_script_of(L)->turn.observable;
 }

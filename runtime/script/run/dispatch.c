@@ -1,5 +1,6 @@
-/* The parts of a tick that wake scripts: alarms, then events. */
-#include "script/internal.h"
+#include "script/run/dispatch.h"
+#include "script/script.h"
+#include "script/values/data.h"
 
 enum { FAR_AHEAD = 8, AGENT_HEADER_BYTES = 96, LEAST_SPARE_THREADS = 256, THREADS_FREED_PER_TICK = 64 };
 
@@ -25,82 +26,33 @@ static void end_turn(lua_State *L, const SkAgent *agent, Purse *purse) {
   sk_turn_end(L);
 }
 
-static void ring_state_timer(lua_State *L, SkTask *timer) {
-  SkScript *script = sk_script_of(L);
-  SkAgent *agent = timer->agent;
-  if (agent->tasks.count >= script->sim->options->max_tasks) {
-    sk_fault_at(L, agent, timer->thread.anchor, NULL,
-                "too many tasks: this timer's function has %u runs that have not finished (the limit is max_tasks)",
-                agent->tasks.count);
-    return;
-  }
-  sk_push_ref(L, timer->thread.anchor);
-  sk_agent_push(L, agent);
-  SkTask *task = sk_task_new(L, agent, SK_TASK_CALLBACK, 1);
-  task->from_run = timer->from_run;
-  if (timer->length) {
-    sk_alarm_set(&script->sim->clock, &timer->alarm, sk_now(script) + timer->length);
-  } else {
-    sk_timer_free(script, L, timer);
-  }
-  sk_task_resume(L, task);
-}
-
-static void ring_actor_timer(lua_State *L, SkTask *timer) {
-  SkScript *script = sk_script_of(L);
-  SkAgent *agent = timer->agent;
-  if (timer->kind == SK_TIMER_NAMED && agent->actor.faulted) {
-    sk_alarm_set(&script->sim->clock, &timer->alarm, sk_now(script) + 1); /* it rings once the actor revives */
-    return;
-  }
-  if (timer->kind == SK_TIMER_NAMED) {
-    sk_events_raise(script->sim, (SkEvent){.target = &agent->actor, .name = timer->name, .kind = SK_EVENT_TIMER});
-  } else if (timer->kind == SK_TIMER_UNPAUSE) {
-    sk_body_set_flag(&script->sim->physics, agent->actor.body, SK_BODY_FROZEN, false);
-  } else {
-    lua_pushnil(L);
-    sk_request_state(L, agent, agent->behaviour->initial, script->cause_spawn);
-  }
-  sk_timer_free(script, L, timer);
-}
-
-static void ring(lua_State *L, SkTask *task) {
-  if (task->kind == SK_TIMER_STATE) {
-    ring_state_timer(L, task);
-  } else if (task->kind > SK_TIMER_STATE) {
-    ring_actor_timer(L, task);
-  } else if (task->restarting) {
-    sk_run_resume_restarted(L, task);
-  } else {
-    if (task->wait == SK_WAIT_EVENT) {
-      lua_pushboolean(L, false);
-      lua_pushliteral(L, "timeout");
-      lua_xmove(L, task->thread.L, task->values = 2);
-    }
-    if (task->name) sk_task_stop_waiting(sk_script_of(L), task);
-    sk_task_resume(L, task);
-  }
+static void ring_task(lua_State *L, SkTask *task) {
+  const SkWaitClass *class = &sk_wait_classes[task->wait.kind];
+  if (class->expire) lua_xmove(L, task->thread.L, task->values = class->expire(L));
+  sk_task_stop_waiting(sk_script_of(L), task);
+  (task->restarting ? sk_run_resume_restarted : sk_task_resume)(L, task);
 }
 
 static const SkTask *coming_task(const SkScript *script, size_t ahead) {
-  const SkTask *task = (const SkTask *)sk_clock_peek(&script->sim->clock, ahead);
-  return task && task->alarm.due && task->kind < SK_TIMER_STATE ? task : NULL;
+  const SkActivity *activity = (const SkActivity *)sk_clock_peek(&script->sim->clock, ahead);
+  return activity && activity->alarm.due && !activity->is_timer ? (const SkTask *)activity : NULL;
 }
 
 /* Thousands of actors do not fit in the cache, and each wake-up follows a chain of pointers. So each link is asked for
  * a few wake-ups before the next is needed. */
 static void prefetch_coming(const SkScript *script) {
   const char *record = (const char *)sk_clock_peek(&script->sim->clock, FAR_AHEAD);
-  for (size_t at = 0; record && at < sizeof(SkTask) + SK_CACHE_LINE - 8; at += SK_CACHE_LINE) SK_PREFETCH(record + at);
+  for (size_t at = 0; record && at < offsetof(SkTask, branch) + SK_CACHE_LINE - 8; at += SK_CACHE_LINE)
+    SK_PREFETCH(record + at);
   const SkTask *task = coming_task(script, 5);
   if (task) {
-    const char *agent = (const char *)task->agent;
-    for (int at = -AGENT_HEADER_BYTES; at < 2 * SK_CACHE_LINE; at += SK_CACHE_LINE) SK_PREFETCH(agent + at);
+    const char *agent = (const char *)task->head.agent;
+    for (int at = -AGENT_HEADER_BYTES; at < 3 * SK_CACHE_LINE; at += SK_CACHE_LINE) SK_PREFETCH(agent + at);
     sk_sandbox_prefetch(task->thread.L, 0);
   }
   if ((task = coming_task(script, 3))) {
     sk_sandbox_prefetch(task->thread.L, 1);
-    const SkBody *body = sk_body(&script->sim->physics, task->agent->actor.body);
+    const SkBody *body = sk_body(&script->sim->physics, task->head.agent->actor.body);
     SK_PREFETCH(body);
     SK_PREFETCH(&body->command);
   }
@@ -112,16 +64,20 @@ void sk_script_ring_alarms(lua_State *L) {
   SkScript *script = sk_script_of(L);
   Purse purse = {0};
   for (SkAlarm *alarm; !script->heap_full && !script->memory->failed && (alarm = sk_clock_ring(&script->sim->clock));) {
-    SkAgent *agent = ((SkTask *)alarm)->agent;
+    SkAgent *agent = ((SkActivity *)alarm)->agent;
     prefetch_coming(script);
     begin_turn(script, agent, &purse);
-    ring(L, (SkTask *)alarm);
+    if (((SkActivity *)alarm)->is_timer) {
+      sk_timer_ring(L, (SkTimer *)alarm);
+    } else {
+      ring_task(L, (SkTask *)alarm);
+    }
     sk_agent_settle(L, agent);
     end_turn(L, agent, &purse);
   }
 }
 
-void sk_push_event_arg(lua_State *L, const SkEvent *event) {
+static void push_event_arg(lua_State *L, const SkEvent *event) {
   const SkSim *sim = sk_script_of(L)->sim;
   if (event->kind == SK_EVENT_DATA) {
     SkReader reader = sk_reader(sim->delivering.bytes.items + event->offset, event->size);
@@ -148,8 +104,8 @@ static const SkHandler *handler_for(const SkState *state, SkName event) {
 
 /* One that began to await before this turn. */
 static SkTask *next_awaiting(const SkAgent *agent, SkName event, uint64_t turn) {
-  SkTask *task = agent->awaiting ? agent->tasks.first : NULL;
-  while (task && !(task->wait == SK_WAIT_EVENT && task->name == event && (uint64_t)task->length < turn))
+  SkTask *task = agent->scope.awaiting ? agent->scope.tasks.first : NULL;
+  while (task && !(task->wait.kind == SK_WAIT_EVENT && task->wait.name == event && task->wait.event.turn < turn))
     task = task->next;
   return task;
 }
@@ -159,9 +115,9 @@ static void run_handler(lua_State *L, SkAgent *agent, const SkHandler *handler) 
   if (handler->target) {
     lua_pushvalue(L, -1);
     sk_request_state(L, agent, handler->target, handler->event);
-  } else if (agent->tasks.count >= script->sim->options->max_tasks) {
+  } else if (agent->scope.tasks.count >= script->sim->options->max_tasks) {
     sk_fault_at(L, agent, handler->function, NULL, "too many tasks: %u have not finished (the limit is max_tasks)",
-                agent->tasks.count);
+                agent->scope.tasks.count);
   } else {
     sk_push_ref(L, handler->function);
     sk_agent_push(L, agent);
@@ -184,12 +140,12 @@ static void keep_for_revival(lua_State *L, const SkEvent *event) {
 
 static void deliver(lua_State *L, SkScript *script, const SkEvent *event, Purse *purse) {
   SkAgent *agent = sk_agent_of(event->target);
-  if (!agent->state || !sk_actor_lives(&agent->actor)) return;
+  if (!agent->scope.state || !sk_actor_lives(&agent->actor)) return;
   if (agent->actor.faulted) {
     keep_for_revival(L, event);
     return;
   }
-  const SkHandler *handler = handler_for(agent->state, event->name);
+  const SkHandler *handler = handler_for(agent->scope.state, event->name);
   if (!handler && !next_awaiting(agent, event->name, UINT64_MAX)) return;
   if (event->kind == SK_EVENT_STAY) {
     const SkActor *other = sk_actor_by_id(script->sim, event->other);
@@ -197,9 +153,9 @@ static void deliver(lua_State *L, SkScript *script, const SkEvent *event, Purse 
   }
   begin_turn(script, agent, purse);
   uint32_t visit = agent->visit;
-  sk_push_event_arg(L, event);
+  push_event_arg(L, event);
   if (handler) run_handler(L, agent, handler);
-  for (SkTask *task; agent->visit == visit && (task = next_awaiting(agent, event->name, script->turn));) {
+  for (SkTask *task; agent->visit == visit && (task = next_awaiting(agent, event->name, script->turn.number));) {
     sk_task_stop_waiting(script, task);
     lua_pushboolean(L, true);
     lua_pushvalue(L, -2);
@@ -252,9 +208,11 @@ static void let_go(void *L, SkActor *actor) {
 void sk_script_tidy(lua_State *L) {
   SkScript *script = sk_script_of(L);
   sk_sim_release_departed(script->sim, let_go, L);
-  for (int i = 0;
-       i < THREADS_FREED_PER_TICK && script->spare_threads.count > LEAST_SPARE_THREADS + script->task_count / 2; i++) {
-    luaL_unref(L, LUA_REGISTRYINDEX, script->spare_threads.items[--script->spare_threads.count].anchor);
+  for (int i = 0; i < THREADS_FREED_PER_TICK &&
+                  script->scheduler.spare_threads.count > LEAST_SPARE_THREADS + script->scheduler.task_count / 2;
+       i++) {
+    luaL_unref(L, LUA_REGISTRYINDEX,
+               script->scheduler.spare_threads.items[--script->scheduler.spare_threads.count].anchor);
   }
   sk_sandbox_collect(&script->sandbox);
 }

@@ -1,7 +1,7 @@
 /* Stopping one actor, and telling the host: an event for each actor, and a message for each line at fault. */
 #include <stdio.h>
 
-#include "script/internal.h"
+#include "script/script.h"
 
 static char *copy_of(SkScript *script, const char *text) { return sk_text_copy(script->memory, text, strlen(text)); }
 
@@ -12,7 +12,7 @@ static void free_fault(SkMemory *memory, SkFault *fault) {
 }
 
 static char *describe_culprit(SkScript *script, const SkActor *actor) {
-  SkBuffer *text = &script->scratch;
+  SkBuffer *text = &script->scratch.text;
   text->count = 0;
   sk_print(text, "%s#%u", sk_text_of(script, actor->type), actor->id);
   if (actor->name) sk_print(text, " '%s'", actor->name);
@@ -22,7 +22,7 @@ static char *describe_culprit(SkScript *script, const SkActor *actor) {
 }
 
 static SkFault *fault_at_line(SkScript *script, const SkActor *actor, const SkError *error, const char *traceback) {
-  SK_EACH (SkFault *, known, script->faults) {
+  SK_EACH (SkFault *, known, script->faults.lines) {
     if ((*known)->line == error->line && strcmp((*known)->file, error->file) == 0) return *known;
   }
   SkFault *fault = sk_mem_alloc(script->memory, sizeof *fault);
@@ -36,7 +36,7 @@ static SkFault *fault_at_line(SkScript *script, const SkActor *actor, const SkEr
                      0,
                      0,
                      0};
-  if (!script->memory->failed && SK_PUSH(script->memory, script->faults, fault)) return fault;
+  if (!script->memory->failed && SK_PUSH(script->memory, script->faults.lines, fault)) return fault;
   free_fault(script->memory, fault);
   return NULL;
 }
@@ -49,20 +49,20 @@ void sk_fault_record(SkScript *script, SkAgent *agent, const SkError *error, con
   if (agent->fault) {
     agent->fault->count++;
     agent->fault->total++;
-    script->faulted++;
-    script->faults_to_log = true;
+    script->faults.actors++;
+    script->faults.to_log = true;
   }
 }
 
 /* The script's `traceback` holds the frames, if any were left to see. */
 static void fault(lua_State *L, SkAgent *agent, const SkError *error) {
   SkScript *script = sk_script_of(L);
-  if (!script->traceback.count) sk_print(&script->traceback, "  %s:%d", error->file, error->line);
-  const char *traceback = sk_buffer_string(&script->traceback);
+  if (!script->scratch.traceback.count) sk_print(&script->scratch.traceback, "  %s:%d", error->file, error->line);
+  const char *traceback = sk_buffer_string(&script->scratch.traceback);
   SkActor *actor = &agent->actor;
   sk_credits_bank(script, agent);
-  agent->run_owed |= agent->state && sk_run_is_unfinished(agent);
-  sk_cancel_state(L, agent);
+  agent->scope.run_owed |= agent->scope.state && sk_run_is_unfinished(&agent->scope);
+  sk_scope_cancel(L, &agent->scope);
   if (actor->faulted) return; /* its cleanup has failed too */
   agent->faulted_at = sk_now(script);
   sk_fault_record(script, agent, error, traceback);
@@ -79,7 +79,7 @@ static void fault(lua_State *L, SkAgent *agent, const SkError *error) {
 static void place_in_state(lua_State *L, const SkAgent *agent, int reference, const char *word, SkError *error) {
   const char *file = agent->behaviour->file;
   int line = agent->behaviour->line ? agent->behaviour->line : 1;
-  if (reference == LUA_NOREF && agent->state) reference = agent->state->run;
+  if (reference == LUA_NOREF && agent->scope.state) reference = agent->scope.state->run;
   if (sk_function_place(L, reference, &file, &line) && word)
     line = sk_line_of_word(sk_source(sk_script_of(L)->sources, file), line, word, strlen(word));
   sk_fail_at(error, SKULK_SCRIPT_ERROR, file, line, "%s", error->message);
@@ -90,13 +90,13 @@ static void take_back_flood(lua_State *L) {
   enum { FEW = 8 };
   const SkScript *script = sk_script_of(L);
   SkSim *sim = script->sim;
-  for (uint32_t id = script->id_before; sim->last_id - script->id_before > FEW && id < sim->last_id; id++) {
+  for (uint32_t id = script->turn.id_before; sim->last_id - script->turn.id_before > FEW && id < sim->last_id; id++) {
     SkActor *actor = sk_actor_by_id(sim, id + 1);
     if (actor && !script->memory->failed) sk_agent_despawn(L, sk_agent_of(actor));
   }
   SkWalls *walls = &sim->physics.walls;
-  for (uint32_t group = walls->last_group; walls->last_group - script->wall_before > FEW && group > script->wall_before;
-       group--) {
+  for (uint32_t group = walls->last_group;
+       walls->last_group - script->turn.wall_before > FEW && group > script->turn.wall_before; group--) {
     if (group != sim->cells.walls) sk_walls_remove_group(walls, group);
   }
 }
@@ -109,8 +109,8 @@ void sk_fault_thread(lua_State *L, SkAgent *agent, lua_State *thread) {
     take_back_flood(L);
   }
   SkError error;
-  script->traceback.count = 0;
-  sk_describe_error(thread, &error, &script->traceback);
+  script->scratch.traceback.count = 0;
+  sk_describe_error(thread, &error, &script->scratch.traceback);
   if (!error.file[0]) place_in_state(L, agent, LUA_NOREF, NULL, &error);
   fault(L, agent, &error);
 }
@@ -123,7 +123,7 @@ void sk_fault_at(lua_State *L, SkAgent *agent, int reference, const char *word, 
   (void)vsnprintf(error.message, sizeof error.message, format, args);
   va_end(args);
   place_in_state(L, agent, reference, word, &error);
-  script->traceback.count = 0;
+  script->scratch.traceback.count = 0;
   fault(L, agent, &error);
 }
 
@@ -141,11 +141,11 @@ void sk_fault_clear(SkScript *script, SkAgent *agent) {
   if (!agent->fault) return;
   agent->fault->count--;
   agent->fault = NULL;
-  script->faulted--;
+  script->faults.actors--;
 }
 
 static void log_fault(SkScript *script, const SkFault *fault) {
-  SkBuffer *text = &script->scratch;
+  SkBuffer *text = &script->scratch.text;
   text->count = 0;
   if (fault->logged) {
     sk_print(text, "%s:%d: %zu actors have now stopped here", fault->file, fault->line, fault->total);
@@ -164,9 +164,9 @@ static void log_fault(SkScript *script, const SkFault *fault) {
 }
 
 void sk_faults_log(SkScript *script) {
-  if (!script->faults_to_log) return;
-  script->faults_to_log = false;
-  SK_EACH (SkFault *, entry, script->faults) {
+  if (!script->faults.to_log) return;
+  script->faults.to_log = false;
+  SK_EACH (SkFault *, entry, script->faults.lines) {
     /* Those who fail there in later ticks get a line each time that they number ten times as many. */
     if ((*entry)->total < (*entry)->logged * 10 || !(*entry)->total) continue;
     log_fault(script, *entry);
@@ -175,6 +175,6 @@ void sk_faults_log(SkScript *script) {
 }
 
 void sk_faults_free(SkScript *script) {
-  SK_EACH (SkFault *, entry, script->faults) free_fault(script->memory, *entry);
-  SK_RELEASE(script->memory, script->faults);
+  SK_EACH (SkFault *, entry, script->faults.lines) free_fault(script->memory, *entry);
+  SK_RELEASE(script->memory, script->faults.lines);
 }

@@ -1,4 +1,5 @@
 /* Actors in a save: who they are, their data, and how far their scripts had come. */
+#include "script/run/dispatch.h"
 #include "script/save/parts.h"
 
 void sk_discard_actors(SkSave *save) {
@@ -55,7 +56,7 @@ static void make_agent(SkSave *save, int discarded, SkActor saved) {
   sk_actor_init_dead(save->sim, &saved);
   *agent = (SkAgent){.header = {SK_USERDATA_ACTOR, saved.id}, .own_params = true, .buried = true, .anchor = LUA_NOREF};
   agent->actor = saved;
-  sk_push_ref(L, save->script->actor_metatable);
+  sk_push_ref(L, save->script->refs.actor_metatable);
   lua_setmetatable(L, -2);
   lua_pushnil(L);
   if (saved.name) {
@@ -74,7 +75,7 @@ static void require_type(const SkSave *save, const SkActor *actor) {
     sk_behaviour_needed(save->L, type);
     return;
   }
-  SkBuffer *harmless = &save->script->scratch;
+  SkBuffer *harmless = &save->script->scratch.text;
   harmless->count = 0;
   sk_print_harmless(harmless, type, strlen(type));
   SkError error;
@@ -209,20 +210,20 @@ static void code_changes_to_defaults(SkSave *save, int self, int spawn) {
   lua_settop(L, top);
 }
 
-static void code_timer(SkSave *save, SkAgent *agent, const SkTask *timer) {
+static void code_timer(SkSave *save, SkAgent *agent, const SkTimer *timer) {
   SkName event = sk_code_name(&save->codec, timer->name, SK_NAME_PASSING, "a timer's name");
-  int64_t due = sk_code_due(&save->codec, timer->alarm.due, sk_now(save->script) + 1, "a timer");
-  uint32_t order = sk_code_u32(&save->codec, (uint32_t)timer->alarm.order, UINT32_MAX, "a timer's order");
+  int64_t due = sk_code_due(&save->codec, timer->head.alarm.due, sk_now(save->script) + 1, "a timer");
+  uint32_t order = sk_code_u32(&save->codec, (uint32_t)timer->head.alarm.order, UINT32_MAX, "a timer's order");
   if (!save->codec.reading) return;
   agent->created = order;
   sk_set_named_timer(save->L, agent, event, due);
 }
 
 static void code_timers(SkSave *save, SkAgent *agent) {
-  for (const SkTask *timer = agent->timers.first; timer && !save->codec.reading; timer = timer->next) {
+  for (const SkTimer *timer = agent->timers.first; timer && !save->codec.reading; timer = timer->next) {
     if (timer->kind == SK_TIMER_NAMED && sk_code_flag(&save->codec, true)) code_timer(save, agent, timer);
   }
-  while (sk_code_flag(&save->codec, false)) code_timer(save, agent, &(SkTask){0});
+  while (sk_code_flag(&save->codec, false)) code_timer(save, agent, &(SkTimer){0});
 }
 
 static void code_credits(SkSave *save, SkAgent *agent) {
@@ -235,7 +236,7 @@ static void code_credits(SkSave *save, SkAgent *agent) {
     credit.task = sk_code_u32(&save->codec, credit.task, UINT32_MAX, "a wait's task");
     credit.unfinished = sk_code_flag(&save->codec, credit.unfinished);
     credit.ticks = (int64_t)sk_code_uint(&save->codec, (uint64_t)credit.ticks, SK_SAVED_TICKS, "a wait's time");
-    if (save->codec.reading) SK_PUSH(save->script->memory, agent->credits, credit);
+    if (save->codec.reading) SK_PUSH(save->script->memory, agent->scope.credits, credit);
   }
 }
 
@@ -264,7 +265,7 @@ static void write_bookmark(lua_State *L, void *user, SkBookmark mark) {
 
 static void code_bookmarks(SkSave *save, SkAgent *agent) {
   lua_State *L = save->L;
-  for (const SkBookmark *mark = agent->bookmarks; mark; mark = mark->next) {
+  for (const SkBookmark *mark = agent->scope.bookmarks; mark; mark = mark->next) {
     sk_push_ref(L, mark->value);
     write_bookmark(L, save, *mark);
   }
@@ -299,19 +300,19 @@ static void code_fault(SkSave *save, SkAgent *agent) {
 static void code_script(SkSave *save, SkAgent *agent) {
   lua_State *L = save->L;
   SkScript *script = save->script;
-  if (sk_code_flag(&save->codec, agent->state != NULL)) {
-    agent->since =
-        (int64_t)sk_code_uint(&save->codec, (uint64_t)agent->since, (uint64_t)sk_now(script), "a state's age");
-    agent->enter_owed = sk_code_flag(&save->codec, agent->enter_owed);
-    agent->exit_owed = sk_code_flag(&save->codec, agent->exit_owed);
-    bool restarts = sk_code_flag(&save->codec, agent->run_owed || sk_run_is_unfinished(agent));
+  if (sk_code_flag(&save->codec, agent->scope.state != NULL)) {
+    agent->scope.since =
+        (int64_t)sk_code_uint(&save->codec, (uint64_t)agent->scope.since, (uint64_t)sk_now(script), "a state's age");
+    agent->scope.enter_owed = sk_code_flag(&save->codec, agent->scope.enter_owed);
+    agent->scope.exit_owed = sk_code_flag(&save->codec, agent->scope.exit_owed);
+    bool restarts = sk_code_flag(&save->codec, agent->scope.run_owed || sk_run_is_unfinished(&agent->scope));
     code_credits(save, agent);
     code_bookmarks(save, agent);
     if (save->codec.reading) {
-      agent->run_owed = restarts;
-      agent->run_finished = !restarts;
-      agent->state = sk_behaviour_state(agent->behaviour, agent->actor.state);
-      if (!agent->state) agent->state = &agent->behaviour->stateless;
+      agent->scope.run_owed = restarts;
+      agent->scope.run_finished = !restarts;
+      agent->scope.state = sk_behaviour_state(agent->behaviour, agent->actor.state);
+      if (!agent->scope.state) agent->scope.state = &agent->behaviour->stateless;
     }
   } else if (save->codec.reading) {
     sk_timer_new(L, agent, SK_TIMER_BIRTH, sk_now(script) + 1);
@@ -347,11 +348,11 @@ void sk_code_actor(SkSave *save, int self) {
 
 void sk_resume_actor(SkSave *save, SkAgent *agent) {
   lua_State *L = save->L;
-  if (!agent->state || !sk_actor_lives(&agent->actor)) return;
-  if (agent->state == &agent->behaviour->stateless && (agent->actor.state || agent->behaviour->state_count)) {
-    agent->enter_owed = agent->exit_owed = false;
+  if (!agent->scope.state || !sk_actor_lives(&agent->actor)) return;
+  if (agent->scope.state == &agent->behaviour->stateless && (agent->actor.state || agent->behaviour->state_count)) {
+    agent->scope.enter_owed = agent->scope.exit_owed = false;
     lua_pushnil(L);
-    sk_request_state(L, agent, agent->behaviour->initial, save->script->cause_reload);
+    sk_request_state(L, agent, agent->behaviour->initial, save->script->causes.reload);
   }
   sk_turn_begin(save->script, agent);
   sk_agent_settle(L, agent);

@@ -20,7 +20,7 @@ void sk_baseline_take(lua_State *L) {
   sk_sim_take_baseline(script->sim);
   sk_push_mem(L, NULL);
   baseline->mem = keep_copy(L);
-  sk_push_ref(L, script->world_shown);
+  sk_push_ref(L, script->refs.world_shown);
   baseline->shown = keep_copy(L);
   sk_check_memory(L);
 }

@@ -3,8 +3,8 @@
 #define SK_SCRIPT_SAVE_PARTS_H
 
 #include "base/codec.h"
-#include "script/internal.h"
 #include "script/save/save.h"
+#include "script/values/arguments.h"
 #include "sim/save/save.h"
 
 /* What the scene put in world.mem and world:show(). */
@@ -12,25 +12,41 @@ typedef struct SkBaseline {
   int mem, shown; /* references to shallow copies; 0 if there is no scene */
 } SkBaseline;
 
-typedef struct SkSave {
+struct SkSave {
   SkCodec codec;
   lua_State *L;
   SkScript *script;
   SkSim *sim;
   const SkBaseline *baseline;
   bool surveying; /* a dry run, to find the tables and actors to be written */
+  bool lenient;   /* for a hash: what cannot be saved is passed over */
 
   /* Stack indexes of tables. */
-  int strings; /* when reading, by their numbers */
-  int tables;  /* to their numbers, or when reading from them; in the survey, every table and actor found */
-  int actors;  /* when reading, by id */
+  int objects;   /* an array of the actors by id, and then when writing of the tables by age */
+  int discarded; /* when reading, the actors that the scene spawned */
+  int strings;   /* when reading, by their numbers */
+  int tables;    /* to their numbers, or when reading from them; in the survey, every table and actor found */
+  int actors;    /* when reading, by id */
   int found, holders, keys; /* the survey's queue, and the way by which each was reached */
   int holder;               /* the actor or table being surveyed, or false for the world */
-  lua_Integer found_count;
+  lua_Integer actor_count, found_count;
 
   uint32_t last_id;
   bool edited; /* a script differs from the one that was saved */
-} SkSave;
+};
+
+/* Every part, in order. */
+void sk_code_state(SkSave *save);
+
+/* ---- save.c ---- */
+
+void sk_code_clock(SkSave *save);
+void sk_code_files(SkSave *save);
+void sk_code_heap(SkSave *save);
+void sk_code_world_data(SkSave *save);
+void sk_code_level(SkSave *save);
+void sk_code_actors(SkSave *save);
+void sk_code_relations(SkSave *save);
 
 /* ---- values.c ---- */
 

@@ -1,7 +1,7 @@
-/* The order of a save's parts, and the steps of a load. */
+/* The steps of a save and of a load, and the world's own parts. */
 #include "script/save/parts.h"
 
-static void code_clock(SkSave *save) {
+void sk_code_clock(SkSave *save) {
   save->last_id = sk_sim_code_clock(&save->codec, save->sim);
   save->script->scene_random.state = sk_code_bits(&save->codec, save->script->scene_random.state);
 }
@@ -21,12 +21,12 @@ static void code_file(SkSave *save, const SkModule *module) {
   save->edited |= sk_save_source_hash(source) != hash;
 }
 
-static void code_files(SkSave *save) {
+void sk_code_files(SkSave *save) {
   const SkScript *script = save->script;
-  uint64_t scene = sk_save_source_hash(script->scene.source);
+  uint64_t scene = sk_save_source_hash(script->code.scene.source);
   save->edited = sk_code_bits(&save->codec, scene) != scene;
-  for (size_t i = 0; i < script->modules.count && !save->codec.reading; i++) {
-    const SkModule *module = script->modules.items[i];
+  for (size_t i = 0; i < script->code.modules.count && !save->codec.reading; i++) {
+    const SkModule *module = script->code.modules.items[i];
     if (module->status == SK_MODULE_LOADED && sk_code_flag(&save->codec, true)) code_file(save, module);
   }
   while (sk_code_flag(&save->codec, false)) code_file(save, NULL);
@@ -46,36 +46,33 @@ static void fill_missing(lua_State *L, int table, int defaults) {
 }
 
 /* Keys that an edited scene adds to world.mem are filled in, as an actor's new defaults are. */
-static void code_world_data(SkSave *save) {
+void sk_code_world_data(SkSave *save) {
   lua_State *L = save->L;
   int top = lua_gettop(L);
   sk_push_mem(L, NULL);
   push_copy(L, save->baseline->mem);
   if (save->codec.reading) fill_missing(L, top + 1, top + 2);
   sk_code_changes(save, top + 1, top + 2, top + 2, false, "world.mem");
-  sk_push_ref(L, save->script->world_shown);
+  sk_push_ref(L, save->script->refs.world_shown);
   push_copy(L, save->baseline->shown);
   sk_code_changes(save, top + 3, top + 4, top + 4, true, "world:show");
   lua_settop(L, top);
 }
 
-/* `objects` is an array of the actors by id, and then when writing of the tables by age. Gives the count of actors. */
-static lua_Integer code_world(SkSave *save, int objects, int discarded) {
-  lua_State *L = save->L;
-  code_clock(save);
-  code_files(save);
-  lua_Integer actors = sk_code_roll(save, objects, discarded);
-  sk_code_tables(save, objects, actors + 1);
-  code_world_data(save);
-  sk_sim_code_level(&save->codec, save->sim);
-  for (lua_Integer i = 1; i <= actors; i++) {
-    lua_rawgeti(L, objects, i);
-    sk_code_actor(save, lua_gettop(L));
-    lua_pop(L, 1);
+void sk_code_heap(SkSave *save) {
+  save->actor_count = sk_code_roll(save, save->objects, save->discarded);
+  sk_code_tables(save, save->objects, save->actor_count + 1);
+}
+
+void sk_code_level(SkSave *save) { sk_sim_code_level(&save->codec, save->sim); }
+void sk_code_relations(SkSave *save) { sk_sim_code_relations(&save->codec, save->sim, save->last_id); }
+
+void sk_code_actors(SkSave *save) {
+  for (lua_Integer i = 1; i <= save->actor_count; i++) {
+    lua_rawgeti(save->L, save->objects, i);
+    sk_code_actor(save, lua_gettop(save->L));
+    lua_pop(save->L, 1);
   }
-  sk_sim_code_relations(&save->codec, save->sim, save->last_id);
-  sk_check_memory(L);
-  return actors;
 }
 
 static int push_table(lua_State *L) {
@@ -99,7 +96,7 @@ static void survey(SkSave *save) {
   save->holder = lua_gettop(L);
   sk_push_mem(L, NULL);
   sk_code_value(save, "world.mem");
-  code_world_data(save);
+  sk_code_world_data(save);
   sk_each_agent(save->script, survey_agent, save);
   SK_EACH (SkActor *, actor, save->sim->departed) survey_agent(save, sk_agent_of(*actor));
   sk_survey_values(save, sk_code_actor);
@@ -115,26 +112,30 @@ typedef struct Job {
 static void write_all(Job *job) {
   SkSave *save = &job->save;
   save->surveying = true;
+  save->lenient = !job->bytes;
   survey(save);
   save->surveying = false;
   sk_sandbox_push_keys(save->L, save->tables);
   save->codec.out = job->bytes;
-  code_world(save, lua_gettop(save->L), 0);
+  save->codec.hash = 0;
+  save->objects = lua_gettop(save->L);
+  sk_code_state(save);
 }
 
 static void read_all(Job *job) {
   SkSave *save = &job->save;
   lua_State *L = save->L;
   sk_discard_actors(save);
-  int discarded = lua_gettop(L), objects = push_table(L);
+  save->discarded = lua_gettop(L);
+  save->objects = push_table(L);
   save->actors = push_table(L);
-  lua_Integer actors = code_world(save, objects, discarded);
+  sk_code_state(save);
   sk_code_require(&save->codec, !save->codec.in.left, "its length");
   sk_sim_end_load(save->sim, save->last_id);
   save->sim->outbox->events.count = job->earlier_events;
   sk_outbox_add(save->sim, SKULK_EVENT_LOAD, NULL);
-  for (lua_Integer i = 1; i <= actors && !save->script->heap_full; i++, lua_pop(L, 1)) {
-    lua_rawgeti(L, objects, i);
+  for (lua_Integer i = 1; i <= save->actor_count && !save->script->heap_full; i++, lua_pop(L, 1)) {
+    lua_rawgeti(L, save->objects, i);
     sk_resume_actor(save, sk_to_agent(L, -1));
     sk_check_memory(L);
   }
@@ -163,7 +164,7 @@ static void refuse(const SkCodec *codec, const char *what) {
 }
 
 /* The job holds memory that a raise would lose. */
-static void run(lua_State *L, Job job) {
+static uint64_t run(lua_State *L, Job job) {
   static const SkBaseline nothing;
   SkSave *save = &job.save;
   SkScript *script = save->script = sk_script_of(L);
@@ -179,9 +180,12 @@ static void run(lua_State *L, Job job) {
   int status = lua_pcall(L, 1, 0, 0);
   sk_codec_free(&save->codec);
   if (status != LUA_OK) lua_error(L);
+  return sk_mix(save->codec.hash);
 }
 
 void sk_save_write(lua_State *L, SkBuffer *bytes) { run(L, (Job){.bytes = bytes}); }
+
+uint64_t sk_save_hash(lua_State *L) { return run(L, (Job){0}); }
 
 void sk_save_read(lua_State *L, SkReader contents, size_t earlier_events) {
   sk_baseline_take(L);

@@ -9,6 +9,8 @@ void sk_baseline_take(lua_State *L);
 void sk_baseline_free(SkScript *script);
 
 void sk_save_write(lua_State *L, SkBuffer *bytes);
+/* A hash of all that a save would hold. */
+uint64_t sk_save_hash(lua_State *L);
 /* Into a world that has only just run its scene. Of the host's events, the first `earlier_events` are kept. */
 void sk_save_read(lua_State *L, SkReader contents, size_t earlier_events);
 

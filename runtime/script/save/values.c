@@ -40,7 +40,7 @@ SK_NORETURN static void refuse_value(const SkSave *save, int key, const char *pr
   }
   const char *path = lua_tostring(L, -1) + 1;
   const char *owner = sk_to_agent(L, save->holder) ? sk_sandbox_to_text(L, save->holder, NULL) : "the world";
-  SkBuffer *harmless = &save->script->scratch;
+  SkBuffer *harmless = &save->script->scratch.text;
   harmless->count = 0;
   sk_print_harmless(harmless, path, strlen(path));
   SkError error;
@@ -53,7 +53,7 @@ SK_NORETURN static void refuse_value(const SkSave *save, int key, const char *pr
 
 static bool is_params(lua_State *L, int index) {
   if (!lua_getmetatable(L, index)) return false;
-  sk_push_ref(L, sk_script_of(L)->params_metatable);
+  sk_push_ref(L, sk_script_of(L)->refs.params_metatable);
   bool same = lua_rawequal(L, -1, -2);
   lua_pop(L, 2);
   return same;
@@ -62,6 +62,7 @@ static bool is_params(lua_State *L, int index) {
 static void discover(SkSave *save, int index, int key, bool is_key) {
   lua_State *L = save->L;
   int type = lua_type(L, index);
+  if (save->lenient && type != LUA_TTABLE && !sk_to_agent(L, index)) return;
   if (type == LUA_TFUNCTION) refuse_value(save, key, is_key ? "has a function as its key" : "is a function");
   if (type == LUA_TTHREAD) refuse_value(save, key, is_key ? "has a coroutine as its key" : "is a coroutine");
   if (type != LUA_TTABLE && type != LUA_TUSERDATA) return;
@@ -71,7 +72,7 @@ static void discover(SkSave *save, int index, int key, bool is_key) {
   bool known = lua_rawget(L, save->tables) != LUA_TNIL;
   lua_pop(L, 1);
   if (known) return;
-  if (type == LUA_TTABLE && !is_params(L, index) && lua_getmetatable(L, index))
+  if (type == LUA_TTABLE && !save->lenient && !is_params(L, index) && lua_getmetatable(L, index))
     refuse_value(save, key, "has a metatable");
   const int notes[][2] = {{save->tables, index}, {save->holders, save->holder}, {save->keys, key}};
   for (size_t i = 0; i < SK_COUNT_OF(notes); i++) {
@@ -249,7 +250,7 @@ void sk_code_tables(SkSave *save, int objects, lua_Integer first) {
     lua_rawgeti(L, save->codec.reading ? save->tables : objects, save->codec.reading ? i : first + i - 1);
     int table = lua_gettop(L);
     if (sk_code_flag(&save->codec, is_params(L, table)) && save->codec.reading) {
-      sk_push_ref(L, save->script->params_metatable);
+      sk_push_ref(L, save->script->refs.params_metatable);
       lua_setmetatable(L, table);
     }
     code_entries(save, table, table, "");

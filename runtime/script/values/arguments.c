@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "script/internal.h"
+#include "script/values/arguments.h"
 
 enum { LONGEST_QUOTED = 40, WORK_PER_ERROR = 1000, WORK_PER_SUGGESTION = 100 };
 
@@ -23,7 +23,7 @@ void sk_raise(lua_State *L, const char *format, ...) {
 
 void sk_raise_error(lua_State *L, const SkError *error) {
   SkScript *script = sk_script_of(L);
-  if (&script->load_error != error) script->load_error = *error;
+  if (&script->code.raised != error) script->code.raised = *error;
   if (!error->file[0]) sk_raise(L, "%s", error->message);
   sk_sandbox_charge(L, WORK_PER_ERROR);
   sk_push_string(L, error->message);
@@ -108,7 +108,7 @@ void sk_wrong_number(lua_State *L, int index, const char *what, double low, doub
 }
 
 void sk_check_may_build(lua_State *L) {
-  if (sk_script_of(L)->may_build) return;
+  if (sk_script_of(L)->turn.may_build) return;
   const char *name = sk_called_as(L);
   sk_raise(L,
            "%s " SK_NOT_AT_TOP_LEVEL
@@ -266,11 +266,11 @@ void sk_check_points(lua_State *L, int index, const char *what, size_t least, si
   if (count < least || count > most)
     sk_raise(L, "%s must have from %zu to %zu points, and has %zu", what, least, most, count);
   sk_sandbox_charge(L, (int64_t)count * SK_COST_SMALL);
-  if (!SK_RESERVE(script->memory, script->points, count)) sk_check_memory(L);
-  for (script->points.count = 0; script->points.count < count; lua_pop(L, 1)) {
-    lua_rawgeti(L, index, (lua_Integer)script->points.count + 1);
+  if (!SK_RESERVE(script->memory, script->scratch.points, count)) sk_check_memory(L);
+  for (script->scratch.points.count = 0; script->scratch.points.count < count; lua_pop(L, 1)) {
+    lua_rawgeti(L, index, (lua_Integer)script->scratch.points.count + 1);
     SkVec point = sk_check_pair(L, -1, "each point");
-    script->points.items[script->points.count++] = point;
+    script->scratch.points.items[script->scratch.points.count++] = point;
   }
 }
 

@@ -1,7 +1,8 @@
 /* Plain data between Lua values and packed bytes. No script code runs in any of this. */
 #include <stdio.h>
 
-#include "script/internal.h"
+#include "script/values/arguments.h"
+#include "script/values/data.h"
 
 enum { LARGEST_KEPT_MAP = 256, STACK_PER_LEVEL = 8, LONGEST_HASHED_WHOLE = 256 };
 
@@ -50,7 +51,7 @@ static const char *flaw_of(Walk *walk, int index) {
   if (walk->depth >= SK_MAX_DATA_DEPTH) return "is nested more than 100 tables deep";
   luaL_checkstack(L, STACK_PER_LEVEL, NULL);
   if (walk->packing >= SK_PACK_SHOWN || !lua_getmetatable(L, index)) return NULL;
-  sk_push_ref(L, walk->script->params_metatable);
+  sk_push_ref(L, walk->script->refs.params_metatable);
   bool is_params = lua_rawequal(L, -1, -2);
   lua_pop(L, 2);
   return is_params ? NULL : "has a metatable";
@@ -72,7 +73,7 @@ static void pack_table(Walk *walk, int index) {
   SkScript *script = walk->script;
   bool shared = walk->packing == SK_PACK_SHARED || walk->packing == SK_PACK_HASHED;
   uint64_t address = (uintptr_t)lua_topointer(L, index);
-  SkKeyed *seen = sk_map_put(script->memory, &script->seen, address);
+  SkKeyed *seen = sk_map_put(script->memory, &script->scratch.seen, address);
   if (!seen) sk_raise(L, "out of memory");
   if (seen->number && !shared) {
     pack_flaw(walk, "contains itself");
@@ -99,7 +100,7 @@ static void pack_table(Walk *walk, int index) {
   }
   walk->depth--;
   lua_pop(L, 1);
-  if (!shared) sk_map_remove(&script->seen, address);
+  if (!shared) sk_map_remove(&script->scratch.seen, address);
 }
 
 static void pack(Walk *walk, int index) {
@@ -114,7 +115,7 @@ static void pack(Walk *walk, int index) {
     pack_flaw(walk, flaw);
   } else if (length > LONGEST_HASHED_WHOLE && walk->packing == SK_PACK_HASHED) {
     /* Many entries may hold one huge string. */
-    SkKeyed *seen = sk_map_put(walk->script->memory, &walk->script->seen, (uintptr_t)text);
+    SkKeyed *seen = sk_map_put(walk->script->memory, &walk->script->scratch.seen, (uintptr_t)text);
     if (seen && !seen->number) seen->number = sk_hash_bytes(0, text, length);
     sk_put_uint(buffer, seen ? seen->number : 0);
   } else if (text) {
@@ -142,15 +143,15 @@ static void pack(Walk *walk, int index) {
 
 void sk_data_pack(lua_State *L, int index, SkBuffer *buffer, SkPacking packing, const char *what) {
   SkScript *script = sk_script_of(L);
-  if (script->seen.capacity > LARGEST_KEPT_MAP) sk_map_free(script->memory, &script->seen);
-  sk_map_clear(&script->seen);
+  if (script->scratch.seen.capacity > LARGEST_KEPT_MAP) sk_map_free(script->memory, &script->scratch.seen);
+  sk_map_clear(&script->scratch.seen);
   Walk walk = {.L = L, .script = script, .what = what, .buffer = buffer, .start = buffer->count, .packing = packing};
   pack(&walk, lua_absindex(L, index));
   sk_check_memory(L);
 }
 
 skulk_value sk_data_export(lua_State *L, int index, SkArena *arena, SkPacking packing, const char *what) {
-  SkBuffer *scratch = &sk_script_of(L)->scratch;
+  SkBuffer *scratch = &sk_script_of(L)->scratch.text;
   scratch->count = 0;
   sk_data_pack(L, index, scratch, packing, what);
   SkReader reader = sk_reader(scratch->items, scratch->count);
@@ -179,7 +180,7 @@ static bool copy_simple_entries(lua_State *L, int from, int to) {
       lua_pop(L, 1);
     }
   }
-  sk_script_of(L)->copied += count;
+  sk_script_of(L)->scratch.copied += count;
   sk_sandbox_charge(L, count * SK_COST_SMALL);
   return all;
 }

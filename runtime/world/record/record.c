@@ -60,9 +60,17 @@ void sk_tape_append(SkTape *tape, const SkEntry *entry) {
 uint32_t sk_tape_digest(const skulk_world *world) {
   const SkSim *sim = &world->stage->sim;
   const SkScript *script = &world->stage->script;
-  const uint64_t counts[] = {(uint64_t)sim->clock.tick,   sim->last_id,        sim->living,        script->faulted,
-                             sim->queued.events.count,    script->resumes,     script->task_count, script->timer_count,
-                             sim->physics.contacts.count, script->last_serial, script->draws};
+  const uint64_t counts[] = {(uint64_t)sim->clock.tick,
+                             sim->last_id,
+                             sim->living,
+                             script->faults.actors,
+                             sim->queued.events.count,
+                             script->scheduler.resumes,
+                             script->scheduler.task_count,
+                             script->scheduler.timer_count,
+                             sim->physics.contacts.count,
+                             script->scheduler.last_serial,
+                             script->draws};
   uint64_t hash = 0;
   for (size_t i = 0; i < SK_COUNT_OF(counts); i++) hash = sk_hash_u64(hash, counts[i]);
   /* A crowd takes turns to be looked at. */

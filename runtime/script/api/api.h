@@ -1,0 +1,36 @@
+/* What the bindings share. Each file lists its methods, and open.c registers the lists. */
+#ifndef SK_SCRIPT_API_API_H
+#define SK_SCRIPT_API_API_H
+
+#include "script/values/arguments.h"
+
+/* The running task, for a call that blocks or starts something. It raises where that is not allowed. */
+SkTask *sk_check_task(lua_State *L, bool blocks);
+/* For a movement's binding to return. With `moving` false, it was there already. */
+int sk_block_on_move(lua_State *L, SkTask *task, bool moving);
+/* The same, for a move that is over before it began. */
+int sk_block_on_outcome(lua_State *L, SkTask *task, SkOutcome outcome);
+/* An actor, or null for a point; either way `at` is where it is. */
+SkAgent *sk_check_actor_or_point(lua_State *L, int index, const char *what, SkVec *at);
+
+void sk_push_handle(lua_State *L, SkActivity *activity);
+/* A route's name, or its points. The caller releases it. */
+SkRoute *sk_check_route(lua_State *L, int index);
+
+extern const luaL_Reg sk_body_methods[], sk_time_methods[], sk_task_methods[], sk_move_methods[], sk_talk_methods[];
+extern const luaL_Reg sk_handle_methods[];
+extern const luaL_Reg sk_steer_methods[], sk_joint_methods[], sk_world_noise_methods[];
+extern const luaL_Reg sk_world_build_methods[], sk_world_query_methods[], sk_world_grid_methods[],
+    sk_world_talk_methods[], sk_world_map_methods[];
+
+/* Ends its native movement, and tells the task that waited for it that it was replaced. */
+void sk_agent_stop_moving(lua_State *L, SkAgent *agent);
+/* Queues an event whose argument is at `index`, for everyone if `target` is null. */
+void sk_send(lua_State *L, SkAgent *target, const char *event, int index);
+/* With the result on the stack, which it pops. False if no task waits for that action. */
+bool sk_action_finish(lua_State *L, uint64_t action);
+
+/* Makes the globals and the metatables. */
+void sk_api_open(lua_State *L, void *script);
+
+#endif

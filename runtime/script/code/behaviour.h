@@ -1,0 +1,78 @@
+/* A type's definition, as read from its table. */
+#ifndef SK_SCRIPT_CODE_BEHAVIOUR_H
+#define SK_SCRIPT_CODE_BEHAVIOUR_H
+
+#include "script/code/modules.h"
+
+/* Counts for one state of one type, which last through reloads. */
+typedef struct SkTally {
+  SkName type, state;
+  uint32_t overruns; /* actors stopped over budget here since the last reload */
+  uint64_t entered, resumes;
+  double seconds;
+} SkTally;
+
+typedef struct SkHandler {
+  SkName event;
+  int function;           /* a registry reference, or LUA_NOREF */
+  struct SkState *target; /* with neither, the event is not heard */
+  bool inherited;         /* from the definition's own `on` */
+} SkHandler;
+
+typedef struct SkState {
+  SkName name;
+  uint32_t handler_count;
+  SkHandler *handlers;
+  int enter, run, exit; /* registry references, or LUA_NOREF */
+  SkTally *tally;
+} SkState;
+
+/* One version of a type's definition. */
+typedef struct SkBehaviour {
+  size_t references;
+  SkName type;
+  SkModule *module; /* whose code defined it */
+  bool is_file;     /* it is what that module returns, and not a world:define() in it */
+  char *file;
+  int line;
+  SkArena arena;
+  SK_ARRAY(int) refs;
+  SkState *states; /* sorted by name */
+  size_t state_count;
+  SkState stateless; /* what a prop is in */
+  SkState *initial;
+  int state_numbers;              /* a table from names to indexes in `states` */
+  int params, mem, body, sensors; /* references; all but `params` may be LUA_NOREF */
+  bool rig_varies;                /* with the params */
+  SkRig *rig;                     /* if it varies, the latest; may be null */
+  SkRig *default_rig;             /* for the default params, once that is known */
+  const SkTags *tags;
+} SkBehaviour;
+
+/* Validates the definition at `index` and makes it the type's; during a reload, its next. */
+SkBehaviour *sk_behaviour_define(lua_State *L, const char *type, int index, SkModule *module, bool is_file);
+/* The same for the value on top of the stack, as the type that the module's own name gives. */
+void sk_behaviour_define_file(lua_State *L, SkModule *module);
+void sk_drop_staged(lua_State *L);
+/* The first line from `from_line` on that has the word outside a comment; else `from_line`. */
+int sk_line_of_word(const SkSource *source, int from_line, const char *word, size_t length);
+/* The type's behaviour, loaded if need be. */
+SkBehaviour *sk_behaviour_needed(lua_State *L, const char *type);
+/* Whether sk_behaviour_needed() would find a definition or a file. */
+bool sk_behaviour_exists(lua_State *L, const char *type);
+void sk_behaviour_install(lua_State *L, SkBehaviour *behaviour);
+/* `L` is null once the Lua state is closed. */
+void sk_behaviour_release(SkScript *script, lua_State *L, SkBehaviour *behaviour);
+SkState *sk_behaviour_state(const SkBehaviour *behaviour, SkName name);
+/* Runs `read` on the value at `index`. An error in it is placed at the line of `file` that has the word at fault. */
+void sk_read_in_file(lua_State *L, lua_CFunction read, int index, void *context, const char *file, int line);
+/* Raises if `event` looks like a sensor's and is not one of this rig's. */
+void sk_check_sensor_event(lua_State *L, const SkRig *rig, const char *event, bool complete);
+/* Checks as much of a new behaviour's rig as does not depend on params, and sets `rig` if its sensors do not. */
+void sk_behaviour_check_rig(lua_State *L, SkBehaviour *behaviour);
+/* The rig for the params table at `index`, for the actor `id`. The behaviour holds it until it is next asked. */
+SkRig *sk_behaviour_rig(lua_State *L, SkBehaviour *behaviour, int index, uint32_t id);
+
+void sk_behaviours_free(SkScript *script);
+
+#endif

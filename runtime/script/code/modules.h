@@ -1,0 +1,82 @@
+/* Script files in use: finding them, running them, and which needs which. */
+#ifndef SK_SCRIPT_CODE_MODULES_H
+#define SK_SCRIPT_CODE_MODULES_H
+
+#include "script/code/sources.h"
+#include "script/types.h"
+
+typedef enum SkModuleStatus {
+  SK_MODULE_UNLOADED,
+  SK_MODULE_LOADING,
+  SK_MODULE_LOADED,
+  SK_MODULE_FAILED
+} SkModuleStatus;
+
+typedef SK_ARRAY(struct SkModule *) SkModules;
+
+/* A script file in use, or the scene. */
+typedef struct SkModule {
+  char *name; /* as searched for, such as "lib/aim.lua" */
+  SkModuleStatus status;
+  int value;              /* a registry reference to what it returned */
+  const SkSource *source; /* as last tried; null if there was none */
+  uint64_t version;
+  bool refused;   /* that try failed, and older code is running */
+  bool invalid;   /* it was wanted as a behaviour, and is not a good one */
+  SkError *error; /* why the last try failed; or null */
+  SkModules needs;
+  /* While a reload is being tried. */
+  bool dirty;     /* it is to be run again */
+  bool reached;   /* something dirty requires it */
+  bool announced; /* its own text has changed */
+  SkModuleStatus old_status;
+  int old_value;
+  SkModules old_needs;
+} SkModule;
+
+typedef struct SkDataFile {
+  const SkSource *source;
+  uint64_t version;
+} SkDataFile;
+
+/* All the code that a stage has loaded. */
+typedef struct SkCode {
+  SkModule scene;
+  char folder[SK_MAX_PATH];        /* the scene's */
+  SK_ARRAY(SkDataFile) data_files; /* maps and the like, whose change restarts the world */
+  SK_ARRAY(struct SkLevel *) maps;
+  SkModules modules;
+  SkMap behaviours; /* by type */
+  bool staging;     /* a reload is being tried, and new behaviours go to `staged` */
+  SK_ARRAY(struct SkBehaviour *) staged;
+  SkError raised; /* the last that was raised in a script, so that its own file and line can be reported */
+} SkCode;
+
+/* Runs a scene file. With `checking`, a behaviour or a module is validated in its place. */
+bool sk_script_load_scene(lua_State *L, const char *path, bool checking, SkError *error);
+
+/* Calls the function below `arg_count` arguments on a thread of its own, as no actor's task, and leaves one result; or
+ * leaves nothing and fills `error`. With `budget` it spends that in place of its caller's. */
+bool sk_call_apart(lua_State *L, int arg_count, const SkBudget *budget, SkError *error);
+SkBudget sk_turn_budget(const SkScript *script);
+/* sk_sandbox_describe(), which also knows the place of an error from sk_raise_error(). */
+void sk_describe_error(lua_State *thread, SkError *error, SkBuffer *traceback);
+/* The file that a module's or a type's name means; false if it is not such a name. */
+bool sk_module_file_name(const char *name, char file[SK_MAX_PATH]);
+/* The module that `name` means, loaded or not. */
+SkModule *sk_module_named(lua_State *L, const char *name);
+SkSource *sk_module_search(SkScript *script, const SkModule *module, bool afresh);
+/* Loads it if it has not been tried. If that failed, `error` says why. */
+bool sk_module_load(lua_State *L, SkModule *module, bool for_scene, SkError *error);
+void sk_module_add_need(SkScript *script, SkModule *needer, SkModule *module);
+/* Null for none. */
+void sk_module_set_error(SkScript *script, SkModule *module, const SkError *error);
+/* Notes that the running code must be reloaded when `module` is. */
+void sk_module_note_need(SkScript *script, SkModule *module);
+/* Reads a file that is not a script, such as a map, and restarts the world when it changes. */
+const SkSource *sk_data_file(SkScript *script, const char *path, SkError *error);
+bool sk_looks_like_a_behaviour(lua_State *L, int index);
+int sk_require(lua_State *L);
+void sk_modules_free(SkScript *script);
+
+#endif

@@ -1,0 +1,75 @@
+/* An actor as scripts know it. */
+#ifndef SK_SCRIPT_RUN_AGENT_H
+#define SK_SCRIPT_RUN_AGENT_H
+
+#include "script/run/scope.h"
+
+typedef struct SkTransition {
+  int64_t tick;
+  SkName from, to, cause;
+} SkTransition;
+
+enum { SK_HISTORY = 12 };
+
+enum { SK_VALUE_MEM = 1, SK_VALUE_PARAMS, SK_VALUE_ARG, SK_VALUE_SPAWN, SK_AGENT_VALUES = SK_VALUE_SPAWN };
+
+/* An actor and its script. It is the memory of a Lua userdata, so that a dead one lasts while a script holds it. Its
+ * user values are its mem (nil while empty), params, state argument, and a table of its spawn's `name`, `params` and
+ * `tags` (nil if there were none). */
+struct SkAgent {
+  SkUserdata header;
+  bool own_params;     /* or still the behaviour's table, to be copied before a script sees it */
+  bool unsettled;      /* it is listed for sk_turn_end() to attend to */
+  bool leaving;        /* on the way to `next_state`, with the old one's tasks cancelled */
+  bool overran;        /* over budget: no more of its code may run */
+  bool buried;         /* dead and cleaned up */
+  SkState *next_state; /* asked for, and not yet entered; its argument is the script's `next_arg` */
+  SkTask *doomed;      /* the latest first */
+  SkScope scope;
+  SkActor actor;
+  SkBehaviour *behaviour; /* null once buried */
+  int anchor;             /* a registry reference; LUA_NOREF once only scripts hold it */
+  uint32_t created;       /* tasks and timers */
+  uint32_t visit;         /* counts changes of state */
+  SkName next_cause;
+  SkTimerList timers; /* its own, which outlast a state */
+  int64_t faulted_at;
+  struct SkFault *fault;
+  SkTransition *history; /* SK_HISTORY, the latest last; or null */
+};
+
+static inline SkAgent *sk_agent_of(SkActor *actor) {
+  return actor ? (SkAgent *)(void *)((char *)actor - offsetof(SkAgent, actor)) : NULL;
+}
+
+static inline SkAgent *sk_to_agent(lua_State *L, int index) {
+  SkAgent *agent = lua_touserdata(L, index);
+  return agent && agent->header.kind == SK_USERDATA_ACTOR ? agent : NULL;
+}
+
+/* The living, in order of id. `visit` must not spawn or despawn. */
+void sk_each_agent(SkScript *script, void (*visit)(void *user, SkAgent *agent), void *user);
+
+/* Spawns from the options table at `index` (which may hold nil), and pushes the actor. */
+SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index);
+/* Its cleanup runs in sk_turn_end(), which the host's caller must then call. */
+void sk_agent_despawn(lua_State *L, SkAgent *agent);
+void sk_agent_push(lua_State *L, const SkAgent *agent);
+/* Pushes an actor's mem, or the world's for null. */
+void sk_push_mem(lua_State *L, const SkAgent *agent);
+
+/* Pushes the params for a behaviour and the spawn table at `index`; false if it is the behaviour's own table. */
+bool sk_push_params(lua_State *L, const SkBehaviour *behaviour, int spawn);
+const SkTags *sk_spawn_tags(lua_State *L, const SkBehaviour *behaviour, int spawn);
+/* Gives the actor at `index` the behaviour's defaults for the keys that its mem lacks. */
+void sk_fill_mem(lua_State *L, const SkBehaviour *behaviour, int index);
+/* Frees what a dead actor holds outside Lua. `L` is null when the whole script is being freed. */
+void sk_agent_bury(SkScript *script, lua_State *L, SkAgent *agent);
+/* Keeps the dead actor at `index` findable by an event queued now. */
+void sk_agent_hold(lua_State *L, int index);
+void sk_agents_open(lua_State *L);
+
+/* Buries them all, when the whole script is being freed. */
+void sk_agents_free(SkScript *script);
+
+#endif

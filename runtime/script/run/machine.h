@@ -1,0 +1,53 @@
+/* Turns, and the state machine that runs in them. */
+#ifndef SK_SCRIPT_RUN_MACHINE_H
+#define SK_SCRIPT_RUN_MACHINE_H
+
+#include "script/run/agent.h"
+
+/* Whose code is running. */
+typedef struct SkTurn {
+  SkAgent *agent;             /* null for a scene or the host */
+  SkTask *task;               /* null outside its tasks, as in a file that it causes to load */
+  bool closing;               /* the task is closing its variables */
+  bool may_build;             /* false at a behaviour's top level, which a reload runs again */
+  SkModule *module;           /* whose top level it is; or null */
+  const SkBehaviour *rigging; /* whose body or sensors function it is; or null */
+  SkRandom *random;
+  uint64_t number;
+  uint64_t outside_effects;        /* commands to other actors, calls of the host, and prints */
+  SkTask *restarted;               /* a `run` on its way back to the wait_tick that it was in; or null */
+  uint64_t observable;             /* a hash of all that it could change, from when it set out */
+  uint32_t id_before, wall_before; /* the last of each that was made before this turn */
+} SkTurn;
+
+typedef struct SkTaken {
+  SkName type, from, to, cause;
+  uint64_t count;
+} SkTaken;
+
+/* What the states have done, for the inspector and the budgets. */
+typedef struct SkTallies {
+  SkMap by_state;    /* SkTally, by type and state */
+  SkMap transitions; /* SkTaken, while tracking */
+  SkArena arena;
+  bool overruns; /* some tally has any */
+} SkTallies;
+
+void sk_tallies_free(SkScript *script);
+
+void sk_turn_begin(SkScript *script, SkAgent *agent);
+void sk_turn_end(lua_State *L);
+/* Lessens the budgets of all in the actor's state, until the next reload. */
+void sk_note_overrun(SkScript *script, const SkAgent *agent);
+/* Lists an actor for sk_turn_end(). */
+void sk_agent_unsettle(SkScript *script, SkAgent *agent);
+/* Does what an actor has pending: closing, leaving, entering, running. Call it in the actor's turn. */
+void sk_agent_settle(lua_State *L, SkAgent *agent);
+/* Asks for `state`, with the argument that it pops. */
+void sk_request_state(lua_State *L, SkAgent *agent, SkState *state, SkName cause);
+/* Acts on what a `run` or a handler returned, which is on its thread. */
+void sk_take_result(lua_State *L, SkTask *task, int count);
+/* Runs the state's `exit`, if that is owed, with no next state. */
+void sk_agent_exit_state(lua_State *L, SkAgent *agent);
+
+#endif

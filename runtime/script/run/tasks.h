@@ -1,0 +1,93 @@
+/* Coroutines: making, resuming, cancelling and closing them. */
+#ifndef SK_SCRIPT_RUN_TASKS_H
+#define SK_SCRIPT_RUN_TASKS_H
+
+#include "script/run/waits.h"
+
+/* The first bytes of a task or a timer: what an alarm or a handle leads to. Its memory stays of one type for as long as
+ * the stage lasts, so a stale pointer can be checked against `serial`. */
+typedef struct SkActivity {
+  SkAlarm alarm;
+  SkAgent *agent;
+  uint64_t serial; /* 0 once freed */
+  bool is_timer;
+  bool from_run; /* `run` started it, or started what did */
+} SkActivity;
+
+typedef enum SkTaskKind {
+  SK_TASK_RUN,
+  SK_TASK_STARTED,
+  SK_TASK_BRANCH, /* of a race or an all */
+  SK_TASK_HANDLER,
+  SK_TASK_CALLBACK, /* of a state's timer */
+  SK_TASK_ENTER,
+  SK_TASK_EXIT
+} SkTaskKind;
+
+typedef struct SkThread {
+  lua_State *L;
+  int anchor;
+} SkThread;
+
+struct SkTask {
+  SkActivity head;
+  SkThread thread;
+  uint8_t kind;    /* SkTaskKind */
+  bool doomed;     /* cancelled, and not yet closed */
+  bool restarting; /* a `run` that starts again when its alarm rings */
+  int values;      /* on its stack, to be resumed with */
+  SkWait wait;
+  int branch;   /* which of its parent's it is, from 1 */
+  SkName cause; /* a handler's event */
+  SkTask *next, *previous, *parent, *next_doomed;
+};
+
+typedef struct SkTaskList {
+  SkTask *first, *last;
+  uint32_t count;
+} SkTaskList;
+
+typedef struct SkReady {
+  SkTask *task;
+  uint64_t serial;
+} SkReady;
+
+/* All the tasks and timers of a stage. */
+typedef struct SkScheduler {
+  SkPool task_pool, timer_pool;
+  size_t task_count, timer_count;
+  uint64_t last_serial, resumes;
+  uint32_t last_handle;
+  SK_ARRAY(SkThread) spare_threads;
+  SK_ARRAY(SkReady) ready;
+  size_t next_ready;
+  SK_ARRAY(SkAgent *) unsettled;
+  SkMap named_timers; /* by the actor's id and the name */
+  SkMap actions;      /* the waiting task, by the action's id */
+} SkScheduler;
+
+void sk_scheduler_free(SkScript *script);
+
+/* An activity from `pool`, zeroed but for its head. */
+void *sk_activity_take(lua_State *L, SkPool *pool, SkAgent *agent);
+void sk_activity_give(SkPool *pool, SkActivity *activity);
+
+/* A task whose function and `arg_count` arguments are popped from the stack. */
+SkTask *sk_task_new(lua_State *L, SkAgent *agent, SkTaskKind kind, int arg_count);
+/* Runs it until it sleeps or ends. */
+void sk_task_resume(lua_State *L, SkTask *task);
+/* Runs it in this turn, once the running task sleeps. */
+void sk_task_make_ready(SkScript *script, SkTask *task);
+/* Runs it `ticks` from now, not counting a pause, with the top `count` values of `L`. */
+void sk_task_wake_later(lua_State *L, SkTask *task, int count, int64_t ticks);
+/* Begins a wait. The caller sets the task's alarm, if the wait has an end. */
+void sk_task_wait(SkScript *script, SkTask *task, SkWait wait);
+void sk_task_stop_waiting(SkScript *script, SkTask *task);
+/* Cancels it and its branches. They are closed by sk_task_close(), later, so that closing never nests. */
+void sk_task_doom(SkScript *script, SkTask *task);
+void sk_task_doom_branches(SkScript *script, SkTask *parent);
+void sk_task_close(lua_State *L, SkAgent *agent);
+/* For a binding to return when the running task has been doomed: it never goes on. */
+int sk_task_unwind(lua_State *L);
+
+#endif

@@ -1,0 +1,115 @@
+#include "script/run/validate.h"
+
+#include "script/script.h"
+
+void sk_validate_turn(SkScript *script) {
+  const SkTurn *turn = &script->turn;
+  SK_ASSERT(!turn->agent && !turn->task && !turn->module && !turn->rigging && !turn->closing);
+  SK_ASSERT(turn->may_build && turn->random == &script->scene_random);
+}
+
+void sk_validate_modules(SkScript *script) {
+  SK_ASSERT(!script->code.staging);
+  SK_EACH (SkModule *, module, script->code.modules) SK_ASSERT((*module)->status != SK_MODULE_LOADING);
+  SK_EACH_ENTRY (entry, script->code.behaviours) {
+    const SkBehaviour *behaviour = entry->pointer;
+    SK_ASSERT(behaviour->type == entry->key && behaviour->references > 0 && behaviour->initial);
+  }
+}
+
+typedef struct Census {
+  size_t tasks, timers, named_timers, actions, faulted;
+} Census;
+
+static void count_agent(void *user, SkAgent *agent) {
+  Census *census = user;
+  census->tasks += agent->scope.tasks.count;
+  census->timers += agent->scope.timers.count + agent->timers.count;
+  census->faulted += agent->fault != NULL;
+  for (const SkTimer *timer = agent->timers.first; timer; timer = timer->next)
+    census->named_timers += timer->kind == SK_TIMER_NAMED;
+  for (const SkTask *task = agent->scope.tasks.first; task; task = task->next)
+    census->actions += task->wait.kind == SK_WAIT_ACTION;
+}
+
+static Census take_census(SkScript *script) {
+  Census census = {0};
+  sk_each_agent(script, count_agent, &census);
+  return census;
+}
+
+void sk_validate_scheduler(SkScript *script) {
+  const SkScheduler *scheduler = &script->scheduler;
+  Census census = take_census(script);
+  SK_ASSERT(census.tasks == scheduler->task_count && census.timers == scheduler->timer_count);
+  SK_ASSERT(census.named_timers == scheduler->named_timers.count && census.actions == scheduler->actions.count);
+  SK_ASSERT(!scheduler->ready.count && !scheduler->unsettled.count);
+  SK_EACH (SkThread, thread, scheduler->spare_threads)
+    SK_ASSERT(lua_status(thread->L) == LUA_OK && lua_gettop(thread->L) == 0);
+}
+
+void sk_validate_faults(SkScript *script) {
+  size_t listed = 0;
+  SK_EACH (SkFault *, fault, script->faults.lines) listed += (*fault)->count;
+  SK_ASSERT(listed == script->faults.actors && listed == take_census(script).faulted);
+}
+
+void sk_validate_sim(SkScript *script) {
+#ifdef SKULK_CHECKS
+  sk_sim_validate(script->sim);
+#else
+  (void)script;
+#endif
+}
+
+static void validate_activity(const SkScript *script, const SkAgent *agent, const SkActivity *activity) {
+  SK_ASSERT(activity->agent == agent && activity->serial && activity->serial <= script->scheduler.last_serial);
+  SK_ASSERT(activity->alarm.order >> 32 == agent->actor.id);
+  SK_ASSERT(!activity->alarm.due || activity->alarm.due > sk_now(script));
+}
+
+static void validate_timers(const SkScript *script, const SkAgent *agent, const SkTimerList *timers, bool scoped) {
+  uint32_t count = 0;
+  const SkTimer *previous = NULL;
+  for (const SkTimer *timer = timers->first; timer; previous = timer, timer = timer->next, count++) {
+    validate_activity(script, agent, &timer->head);
+    SK_ASSERT(timer->head.is_timer && timer->head.alarm.due && timer->previous == previous);
+    SK_ASSERT((timer->kind == SK_TIMER_STATE) == scoped && (timer->function != LUA_NOREF) == scoped);
+    SK_ASSERT(timer->kind != SK_TIMER_NAMED || sk_named_timer(script, agent, timer->name) == timer);
+  }
+  SK_ASSERT(timers->last == previous && timers->count == count);
+}
+
+static void validate_task(const SkScript *script, const SkAgent *agent, const SkTask *task) {
+  validate_activity(script, agent, &task->head);
+  SkWaitKind wait = (SkWaitKind)task->wait.kind;
+  SK_ASSERT(!task->head.is_timer && !task->doomed && task->kind < SK_TASK_ENTER && wait != SK_WAIT_NONE);
+  SK_ASSERT(lua_status(task->thread.L) <= LUA_YIELD && lua_gettop(task->thread.L) >= task->values);
+  bool timed = wait == SK_WAIT_TICK || wait == SK_WAIT_TIME || wait == SK_WAIT_WAKE;
+  SK_ASSERT(wait == SK_WAIT_EVENT || timed == (task->head.alarm.due != 0));
+  SK_ASSERT(wait != SK_WAIT_ACTION || sk_map_pointer(&script->scheduler.actions, task->wait.action.id) == task);
+  SK_ASSERT((task->kind == SK_TASK_BRANCH) == (task->parent != NULL));
+  SK_ASSERT(!task->parent || task->parent->wait.kind == SK_WAIT_RACE || task->parent->wait.kind == SK_WAIT_ALL);
+}
+
+static void validate_agent(void *user, SkAgent *agent) {
+  const SkScript *script = user;
+  const SkScope *scope = &agent->scope;
+  SK_ASSERT(!agent->buried && !agent->unsettled && !agent->leaving && !agent->doomed && !agent->next_state);
+  SK_ASSERT(agent->behaviour && agent->anchor != LUA_NOREF && agent->header.order == agent->actor.id);
+  SK_ASSERT(!scope->state || scope->state->name == agent->actor.state);
+  SK_ASSERT(!agent->actor.faulted || (!scope->tasks.count && !scope->timers.count));
+  uint32_t count = 0, awaiting = 0, moving = 0;
+  const SkTask *previous = NULL;
+  for (const SkTask *task = scope->tasks.first; task; previous = task, task = task->next, count++) {
+    validate_task(script, agent, task);
+    SK_ASSERT(task->previous == previous);
+    awaiting += task->wait.kind == SK_WAIT_EVENT;
+    moving += task->wait.kind == SK_WAIT_MOVE;
+  }
+  SK_ASSERT(scope->tasks.last == previous && scope->tasks.count == count && scope->awaiting == awaiting && moving <= 1);
+  validate_timers(script, agent, &scope->timers, true);
+  validate_timers(script, agent, &agent->timers, false);
+}
+
+void sk_validate_agents(SkScript *script) { sk_each_agent(script, validate_agent, script); }

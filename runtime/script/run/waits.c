@@ -1,0 +1,119 @@
+#include "script/script.h"
+
+static double seconds_left(const SkScript *script, const SkTask *task) {
+  return sk_clock_seconds(&script->sim->clock, task->head.alarm.due - sk_state_now(script, task->head.agent));
+}
+
+static void describe_none(const SkScript *script, const SkTask *task, SkBuffer *text) {
+  (void)script, (void)task;
+  sk_print(text, "nothing: it is running");
+}
+
+static void describe_wake(const SkScript *script, const SkTask *task, SkBuffer *text) {
+  sk_print(text, task->head.agent->actor.paused_until > sk_now(script) ? "the end of its pause" : "the next tick");
+}
+
+/* ---- Time ---- */
+
+static void stop_time(SkScript *script, SkTask *task) {
+  if (task->wait.name) sk_credit_record(script, task, false);
+}
+
+static void describe_time(const SkScript *script, const SkTask *task, SkBuffer *text) {
+  if (task->wait.name) {
+    sk_print(text, "%.2f s more of '%s'", seconds_left(script, task), sk_text_of(script, task->wait.name));
+  } else if (task->head.alarm.due == sk_now(script) + 1) {
+    sk_print(text, "the next tick");
+  } else {
+    sk_print(text, "%.2f s more", seconds_left(script, task));
+  }
+}
+
+/* ---- An event ---- */
+
+static void begin_event(SkScript *script, SkTask *task) {
+  (void)script;
+  task->head.agent->scope.awaiting++;
+}
+
+static void stop_event(SkScript *script, SkTask *task) {
+  (void)script;
+  SK_ASSERT(task->head.agent->scope.awaiting > 0);
+  task->head.agent->scope.awaiting--;
+}
+
+static int expire_event(lua_State *L) {
+  lua_pushboolean(L, false);
+  lua_pushliteral(L, "timeout");
+  return 2;
+}
+
+static void describe_event(const SkScript *script, const SkTask *task, SkBuffer *text) {
+  sk_print(text, "the event '%s'", sk_text_of(script, task->wait.name));
+  if (task->head.alarm.due) sk_print(text, ", for %.2f s more", seconds_left(script, task));
+}
+
+/* ---- A move ---- */
+
+static void stop_move(SkScript *script, SkTask *task) { sk_move_stop(script->sim, task->head.agent->actor.body); }
+
+static void describe_move(const SkScript *script, const SkTask *task, SkBuffer *text) {
+  sk_move_describe(script->sim, task->head.agent->actor.body, text);
+}
+
+int sk_push_outcome(lua_State *L, SkOutcome outcome) {
+  static const char *const reasons[] = {NULL, "blocked", "gone", "no_path", "replaced"};
+  lua_pushboolean(L, outcome == SK_ARRIVED);
+  if (outcome == SK_ARRIVED) return 1;
+  sk_push_string(L, reasons[outcome]);
+  return 2;
+}
+
+/* ---- Branches ---- */
+
+static void describe_race(const SkScript *script, const SkTask *task, SkBuffer *text) {
+  (void)script;
+  sk_print(text, "the first of %d branches", task->wait.branches.left);
+}
+
+static void describe_all(const SkScript *script, const SkTask *task, SkBuffer *text) {
+  (void)script;
+  sk_print(text, "%d more of its branches", task->wait.branches.left);
+}
+
+/* ---- An action of the host's ---- */
+
+static void begin_action(SkScript *script, SkTask *task) {
+  SkKeyed *entry = sk_map_put(script->memory, &script->scheduler.actions, task->wait.action.id);
+  if (entry) entry->pointer = task;
+}
+
+static void stop_action(SkScript *script, SkTask *task) {
+  sk_map_remove(&script->scheduler.actions, task->wait.action.id);
+}
+
+static void cancel_action(SkScript *script, SkTask *task) {
+  skulk_event *notice = sk_outbox_add(script->sim, SKULK_EVENT_ACTION_CANCELLED, &task->head.agent->actor);
+  if (!notice) return;
+  notice->name = sk_arena_string(&script->sim->outbox->arena, sk_text_of(script, task->wait.name));
+  notice->action = task->wait.action.id;
+}
+
+static void describe_action(const SkScript *script, const SkTask *task, SkBuffer *text) {
+  sk_print(text, "the host to finish '%s'", sk_text_of(script, task->wait.name));
+}
+
+const SkWaitClass sk_wait_classes[SK_WAIT_KINDS] = {
+    [SK_WAIT_NONE] = {.describe = describe_none},
+    [SK_WAIT_TICK] = {.describe = describe_time},
+    [SK_WAIT_TIME] = {.stop = stop_time, .describe = describe_time},
+    [SK_WAIT_EVENT] = {.begin = begin_event, .stop = stop_event, .expire = expire_event, .describe = describe_event},
+    [SK_WAIT_MOVE] = {.stop = stop_move, .describe = describe_move},
+    [SK_WAIT_RACE] = {.cancel = sk_task_doom_branches, .describe = describe_race},
+    [SK_WAIT_ALL] = {.cancel = sk_task_doom_branches, .describe = describe_all},
+    [SK_WAIT_ACTION] = {.begin = begin_action,
+                        .stop = stop_action,
+                        .cancel = cancel_action,
+                        .describe = describe_action},
+    [SK_WAIT_WAKE] = {.describe = describe_wake},
+};

@@ -1,0 +1,59 @@
+/* What a task can be asleep in. Each kind is a row of the table in waits.c. */
+#ifndef SK_SCRIPT_RUN_WAITS_H
+#define SK_SCRIPT_RUN_WAITS_H
+
+#include "script/types.h"
+
+typedef enum SkWaitKind {
+  SK_WAIT_NONE, /* running, or about to */
+  SK_WAIT_TICK,
+  SK_WAIT_TIME,
+  SK_WAIT_EVENT,
+  SK_WAIT_MOVE,
+  SK_WAIT_RACE,
+  SK_WAIT_ALL,
+  SK_WAIT_ACTION,
+  SK_WAIT_WAKE, /* what it waited for has happened, and its results are on its stack */
+  SK_WAIT_KINDS
+} SkWaitKind;
+
+typedef struct SkWait {
+  uint8_t kind; /* SkWaitKind */
+  uint8_t last; /* the kind that ended last */
+  SkName name;  /* of a time, an event or an action; otherwise 0 */
+  union {
+    struct {
+      int64_t ticks; /* its whole length */
+    } time;
+    struct {
+      uint64_t turn; /* in which it began */
+    } event;
+    struct {
+      uint64_t turn;
+      int left;
+    } branches;
+    struct {
+      uint64_t id;
+    } action;
+  };
+} SkWait;
+
+/* All but `describe` may be null. */
+typedef struct SkWaitClass {
+  /* Lists the task wherever this wait is looked for, and takes it off again, however the wait ends. */
+  void (*begin)(SkScript *script, SkTask *task);
+  void (*stop)(SkScript *script, SkTask *task);
+  /* Before `stop`, if the task is being cancelled. */
+  void (*cancel)(SkScript *script, SkTask *task);
+  /* Its alarm has rung: pushes what the call gives, and gives their count. */
+  int (*expire)(lua_State *L);
+  /* In words that follow "waiting for". */
+  void (*describe)(const SkScript *script, const SkTask *task, SkBuffer *text);
+} SkWaitClass;
+
+extern const SkWaitClass sk_wait_classes[SK_WAIT_KINDS];
+
+/* Pushes what a move gives its caller, and gives their count. */
+int sk_push_outcome(lua_State *L, SkOutcome outcome);
+
+#endif

@@ -1,0 +1,61 @@
+/* The parts of a stage's state, in one table, so that none is forgotten by a save, a hash, a check or the freeing. */
+#include "script/run/validate.h"
+#include "script/save/parts.h"
+
+/* Any may be null. */
+typedef struct Part {
+  void (*code)(SkSave *save);
+  void (*validate)(SkScript *script);
+  void (*free)(SkScript *script);
+} Part;
+
+static void free_scratch(SkScript *script) {
+  SkScratch *scratch = &script->scratch;
+  SkBuffer *buffers[] = {&scratch->text, &scratch->traceback, &scratch->call_args, &scratch->call_result};
+  for (size_t i = 0; i < SK_COUNT_OF(buffers); i++) sk_buffer_free(buffers[i]);
+  sk_map_free(script->memory, &scratch->seen);
+  SK_RELEASE(script->memory, scratch->points);
+  sk_mem_free(script->memory, scratch->draft, sk_rig_size(SK_MAX_SENSORS));
+}
+
+static void free_heap(SkScript *script) {
+  sk_sandbox_close(&script->sandbox);
+  sk_map_free(script->memory, &script->method_names);
+}
+
+static void free_sim(SkScript *script) { sk_sim_free(script->sim); }
+
+/* They are coded in this order, and freed in the opposite one. */
+static const Part parts[] = {
+    {NULL, NULL, free_scratch},
+    {NULL, NULL, sk_tallies_free},
+    {sk_code_clock, sk_validate_turn, NULL},
+    {sk_code_files, sk_validate_modules, sk_modules_free},
+    {NULL, NULL, sk_behaviours_free},
+    {NULL, sk_validate_scheduler, sk_scheduler_free},
+    {NULL, sk_validate_faults, sk_faults_free},
+    {sk_code_heap, NULL, free_heap},
+    {sk_code_world_data, NULL, sk_baseline_free},
+    {sk_code_level, sk_validate_sim, free_sim},
+    {sk_code_actors, sk_validate_agents, sk_agents_free},
+    {sk_code_relations, NULL, NULL},
+};
+
+void sk_code_state(SkSave *save) {
+  for (const Part *part = parts; part < parts + SK_COUNT_OF(parts); part++) {
+    if (part->code) part->code(save);
+  }
+  sk_check_memory(save->L);
+}
+
+void sk_script_validate(SkScript *script) {
+  for (const Part *part = parts; part < parts + SK_COUNT_OF(parts); part++) {
+    if (part->validate) part->validate(script);
+  }
+}
+
+void sk_script_free(SkScript *script) {
+  for (const Part *part = parts + SK_COUNT_OF(parts); script->memory && part-- > parts;) {
+    if (part->free) part->free(script);
+  }
+}
