@@ -36,7 +36,7 @@ static const Part parts[] = {
     {NULL, sk_validate_faults, sk_faults_free},
     {sk_code_heap, NULL, free_heap},
     {sk_code_world_data, NULL, sk_baseline_free},
-    {sk_code_level, sk_validate_sim, free_sim},
+    {sk_code_level, NULL, free_sim},
     {sk_code_actors, sk_validate_agents, sk_agents_free},
     {sk_code_relations, NULL, NULL},
 };

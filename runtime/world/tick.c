@@ -45,6 +45,9 @@ static void run_tick(lua_State *L, void *context) {
     sk_names_sweep(&world->stage->names);
   }
   end_phase(world, SK_PHASE_COLLECTOR, &began);
+#ifdef SKULK_CHECKS
+  if (!world->memory.failed && !world->stage->script.heap_full) sk_script_validate(&world->stage->script);
+#endif
 }
 
 static bool has_heap(skulk_world *world) {

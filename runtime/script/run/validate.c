@@ -54,14 +54,6 @@ void sk_validate_faults(SkScript *script) {
   SK_ASSERT(listed == script->faults.actors && listed == take_census(script).faulted);
 }
 
-void sk_validate_sim(SkScript *script) {
-#ifdef SKULK_CHECKS
-  sk_sim_validate(script->sim);
-#else
-  (void)script;
-#endif
-}
-
 static void validate_activity(const SkScript *script, const SkAgent *agent, const SkActivity *activity) {
   SK_ASSERT(activity->agent == agent && activity->serial && activity->serial <= script->scheduler.last_serial);
   SK_ASSERT(activity->alarm.order >> 32 == agent->actor.id);

@@ -8,7 +8,6 @@ void sk_validate_turn(SkScript *script);
 void sk_validate_modules(SkScript *script);
 void sk_validate_scheduler(SkScript *script);
 void sk_validate_faults(SkScript *script);
-void sk_validate_sim(SkScript *script);
 void sk_validate_agents(SkScript *script);
 
 #endif
