@@ -20,7 +20,8 @@ typedef struct Methods {
 static inline void list_methods_in(lua_State *L, void *context) {
   Methods *methods = context;
   for (int of_world = 0; of_world < 2; of_world++, lua_settop(L, 0)) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, of_world ? sk_script_of(L)->world_members : sk_script_of(L)->actor_members);
+    lua_rawgeti(L, LUA_REGISTRYINDEX,
+                of_world ? sk_script_of(L)->refs.world_members : sk_script_of(L)->refs.actor_members);
     for (lua_Integer i = 1, count = sk_sandbox_push_keys(L, 1); i <= count; i++, lua_settop(L, 2)) {
       lua_rawgeti(L, 2, i);
       const char *name = lua_tostring(L, 3);

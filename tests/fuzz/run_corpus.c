@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/platform.h"
+#include "os/os.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -13,7 +13,7 @@ int main(int argc, char **argv) {
     SkMemory memory = {0};
     SkBuffer contents = {.memory = &memory};
     SkError error;
-    if (!sk_platform_read(argv[i], SIZE_MAX / 2, &contents, &error)) {
+    if (!sk_os_read(argv[i], SIZE_MAX / 2, &contents, &error)) {
       fprintf(stderr, "%s\n", error.message);
       return 1;
     }

@@ -1,5 +1,6 @@
 /* The bytes are a packed value, read both for the host and for a script. What is read must pack and read back. */
 #include "fuzz/writer.h"
+#include "script/values/data.h"
 
 typedef struct Trip {
   SkReader reader;

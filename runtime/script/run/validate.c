@@ -43,7 +43,9 @@ void sk_validate_scheduler(SkScript *script) {
   Census census = take_census(script);
   SK_ASSERT(census.tasks == scheduler->task_count && census.timers == scheduler->timer_count);
   SK_ASSERT(census.named_timers == scheduler->named_timers.count && census.actions == scheduler->actions.count);
-  SK_ASSERT(!scheduler->ready.count && !scheduler->unsettled.count);
+  SK_ASSERT(!scheduler->unsettled.count);
+  for (size_t i = scheduler->next_ready; i < scheduler->ready.count; i++)
+    SK_ASSERT(scheduler->ready.items[i].task->head.serial != scheduler->ready.items[i].serial);
   SK_EACH (SkThread, thread, scheduler->spare_threads)
     SK_ASSERT(lua_status(thread->L) == LUA_OK && lua_gettop(thread->L) == 0);
 }
