@@ -135,6 +135,7 @@ static bool is_newest(const SkAtlas *atlas, const SkChart *chart) {
 }
 
 static void free_chart(SkAtlas *atlas, SkChart *chart) {
+  SK_ASSERT(chart->users == 0);
   if (is_newest(atlas, chart)) sk_map_remove(&atlas->charts_by_build, chart->build);
   sk_mesh_free(&chart->mesh);
   sk_mem_free(atlas->physics->memory, chart, sizeof *chart);
@@ -248,6 +249,7 @@ SkGuide *sk_atlas_guide(SkAtlas *atlas, uint32_t body, SkGoal goal, uint64_t rev
 
 void sk_guide_release(SkAtlas *atlas, SkGuide *guide) {
   if (!guide) return;
+  SK_ASSERT(guide->users > 0);
   guide->users--;
   guide->last_used = atlas->tick;
 }
@@ -313,3 +315,33 @@ void sk_atlas_free(SkAtlas *atlas) {
   sk_map_free(memory, &atlas->charts_by_build);
   sk_map_free(memory, &atlas->guides_by_goal);
 }
+
+#ifdef SKULK_CHECKS
+uint64_t sk_guide_token(const SkGuide *guide) { return guide ? sk_mix((uintptr_t)guide) : 0; }
+
+void sk_atlas_validate(const SkAtlas *atlas, uint64_t uses) {
+  size_t leads = 0, shared = 0, newest = 0;
+  uint64_t chart_uses = 0;
+  SK_EACH (SkGuide *const, entry, atlas->guides) {
+    const SkGuide *guide = *entry;
+    SK_ASSERT(guide->field.mesh == &guide->chart->mesh);
+    uses -= guide->users * sk_guide_token(guide);
+    chart_uses += sk_mix(guide->chart->serial);
+    leads += guide->field.leads.count;
+    shared += guide->key != 0;
+  }
+  SK_EACH_ENTRY (entry, atlas->guides_by_goal) {
+    for (const SkGuide *guide = entry->pointer; guide; guide = guide->older, shared--)
+      SK_ASSERT(guide->key == entry->key && shared > 0);
+  }
+  SK_EACH (SkChart *const, entry, atlas->charts) {
+    const SkChart *chart = *entry;
+    SK_ASSERT(chart->serial <= atlas->last_chart && chart->revision <= atlas->physics->walls.revision);
+    chart_uses -= chart->users * sk_mix(chart->serial);
+    newest += is_newest(atlas, chart);
+  }
+  SK_ASSERT(uses == 0);
+  SK_ASSERT(chart_uses == 0);
+  SK_ASSERT(leads == atlas->leads && shared == 0 && newest == atlas->charts_by_build.count);
+}
+#endif

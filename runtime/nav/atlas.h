@@ -69,4 +69,11 @@ bool sk_guide_search(SkAtlas *atlas, SkGuide *guide, SkPlace from, int64_t reser
 /* How far the guide's quarry has gone since it was made. `body` is one that may use it. */
 double sk_guide_drift(SkAtlas *atlas, SkGuide *guide, uint32_t body);
 
+#ifdef SKULK_CHECKS
+/* Stands for a guide in a sum of its uses, so that users can be counted with no memory. */
+uint64_t sk_guide_token(const SkGuide *guide);
+/* `uses` is the sum of the tokens of the guides that are held, one for each holder. */
+void sk_atlas_validate(const SkAtlas *atlas, uint64_t uses);
+#endif
+
 #endif

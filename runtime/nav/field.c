@@ -14,6 +14,7 @@ static int side_of(SkVec from, SkVec through, SkVec point) {
 }
 
 static const SkPost *post_at(const SkField *field, uint32_t post) {
+  SK_ASSERT(post / 2 < field->leads.count);
   return &field->leads.items[post / 2].ends[post % 2];
 }
 
@@ -150,6 +151,7 @@ static void add_lead(SkField *field, SkLead lead) {
 }
 
 void sk_field_add_goal(SkField *field, SkPlace goal) {
+  SK_ASSERT(goal.cell != SK_NONE);
   uint32_t first_post = 2 * (uint32_t)field->leads.count;
   add_lead(field, (SkLead){{{goal.at, 0, SK_NONE}, {goal.at, 0, first_post}}, goal.cell, SK_NONE, SK_NONE});
 }

@@ -49,6 +49,7 @@ static void add_bevels(SkMesh *mesh, const SkWall *wall, const SkShape *body, Sk
 }
 
 void sk_mesh_add_wall(SkMesh *mesh, const SkWall *wall, const SkShape *body) {
+  SK_ASSERT(mesh->cells.count == 0);
   const SkShape *shape = &wall->shape;
   uint32_t first = (uint32_t)mesh->planes.count;
   for (int i = 0; i < shape->count; i++) add_side(mesh, wall, body, shape->normals[i]);
@@ -351,6 +352,7 @@ static uint32_t cell_around(const SkMesh *mesh, SkBox box, int *depth) {
 }
 
 SkSpan sk_mesh_portals(SkMesh *mesh, uint32_t cell) {
+  SK_ASSERT(mesh->cells.items[cell].kind == SK_CELL_FREE || mesh->cells.items[cell].kind == SK_CELL_LINKED);
   if (mesh->cells.items[cell].kind == SK_CELL_LINKED) return mesh->cells.items[cell].contents;
   SkSpan outline = mesh->cells.items[cell].corners, portals = {(uint32_t)mesh->portals.count, 0};
   int depth;

@@ -72,6 +72,7 @@ static void take_rig(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTag
 }
 
 uint32_t sk_body_add(SkPhysics *physics, uint32_t id, void *owner, SkRig *rig, const SkTags *tags, SkVec position) {
+  SK_ASSERT(id > 0 && id <= SK_MAX_ID);
   SkMemory *memory = physics->memory;
   uint32_t index = (uint32_t)physics->bodies.count;
   if (physics->unused.count) {
@@ -92,6 +93,7 @@ uint32_t sk_body_add(SkPhysics *physics, uint32_t id, void *owner, SkRig *rig, c
 }
 
 void sk_body_remove(SkPhysics *physics, uint32_t index) {
+  SK_ASSERT(sk_body(physics, index)->id);
   SkBody *body = sk_body(physics, index);
   sk_rosters_leave(physics, index);
   sk_grid_remove(grid_of(physics, body), index);

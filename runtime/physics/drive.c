@@ -93,6 +93,7 @@ void sk_body_impulse(SkPhysics *physics, uint32_t index, SkVec impulse) {
 }
 
 void sk_body_set_flag(SkPhysics *physics, uint32_t index, uint32_t flag, bool on) {
+  SK_ASSERT(flag == SK_BODY_FROZEN || flag == SK_BODY_PINNED || flag == SK_BODY_LOOKING);
   SkBody *body = sk_body(physics, index);
   body->flags = on ? body->flags | flag : body->flags & ~flag;
   sk_body_wake(physics, index);

@@ -134,3 +134,26 @@ void sk_grid_free(SkGrid *grid) {
   SK_RELEASE(grid->memory, grid->buckets);
   for (int level = 0; level < SK_GRID_LEVELS; level++) SK_RELEASE(grid->memory, grid->levels[level]);
 }
+
+#ifdef SKULK_CHECKS
+void sk_grid_validate(const SkGrid *grid) {
+  const SkGridNode *nodes = grid->nodes.items;
+  size_t placed = 0, in_levels = 0;
+  for (uint32_t item = 0; item < grid->nodes.count; item++) {
+    const SkGridNode *node = &nodes[item];
+    if (!node->cell) continue;
+    placed++;
+    uint32_t level = level_of(node->cell), place = grid->place_in_level.items[item];
+    SK_ASSERT(level < SK_GRID_LEVELS && place < grid->levels[level].count && grid->levels[level].items[place] == item);
+    size_t bucket = bucket_of(grid, node->cell);
+    SK_ASSERT((node->previous == SK_NONE ? grid->buckets.items[bucket] : nodes[node->previous].next) == item);
+    SK_ASSERT(node->next == SK_NONE ||
+              (nodes[node->next].previous == item && bucket_of(grid, nodes[node->next].cell) == bucket));
+  }
+  for (uint32_t level = 0; level < SK_GRID_LEVELS; level++) {
+    SK_ASSERT((grid->levels[level].count > 0) == (grid->levels_in_use >> level & 1));
+    in_levels += grid->levels[level].count;
+  }
+  SK_ASSERT(placed == grid->count && in_levels == grid->count);
+}
+#endif

@@ -3,6 +3,7 @@
 #ifndef SK_PHYSICS_GRID_H
 #define SK_PHYSICS_GRID_H
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/vec.h"
 
@@ -50,5 +51,9 @@ void sk_grid_remove(SkGrid *grid, uint32_t item);
 void sk_grid_visit(const SkGrid *grid, SkBounds bounds, bool (*visit)(void *user, uint32_t item), void *user);
 
 void sk_grid_free(SkGrid *grid);
+
+#ifdef SKULK_CHECKS
+void sk_grid_validate(const SkGrid *grid);
+#endif
 
 #endif

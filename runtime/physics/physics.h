@@ -234,13 +234,14 @@ void sk_body_rest(SkPhysics *physics, uint32_t index);
 /* Makes the next step's travel, if it goes as commanded, pass through these points on its way. */
 void sk_body_pass_through(SkPhysics *physics, uint32_t index, const SkVec *points, size_t count);
 void sk_body_impulse(SkPhysics *physics, uint32_t index, SkVec impulse);
-/* For SK_BODY_FROZEN and SK_BODY_PINNED. */
+/* For SK_BODY_FROZEN, SK_BODY_PINNED and SK_BODY_LOOKING. */
 void sk_body_set_flag(SkPhysics *physics, uint32_t index, uint32_t flag, bool on);
 /* Call after writing a body's axes, command, kick or velocity directly. */
 void sk_body_wake(SkPhysics *physics, uint32_t index);
 
 /* The same as sk_body_command(), for a body that is held on both axes already. */
 static inline void sk_body_steer(SkPhysics *physics, uint32_t index, SkVec velocity) {
+  SK_ASSERT(sk_body(physics, index)->flags & SK_BODY_HELD);
   SkBody *body = sk_body(physics, index);
   body->command = velocity;
   if (body->flags & SK_BODY_SIMPLE) body->velocity = velocity;
@@ -318,5 +319,10 @@ void sk_visit_bodies(const SkPhysics *physics, SkBox box, bool (*visit)(void *us
 const SkOverlap *sk_body_overlaps(const SkPhysics *physics, uint32_t body, size_t *count);
 /* Where a sensor's centre is. */
 SkVec sk_sensor_centre(const SkPhysics *physics, uint32_t body, const SkSensor *sensor);
+
+#ifdef SKULK_CHECKS
+/* Asserts that all of it is consistent, once a step has been sensed. It does nothing after a refusal of memory. */
+void sk_physics_validate(const SkPhysics *physics);
+#endif
 
 #endif

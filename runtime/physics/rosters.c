@@ -56,6 +56,7 @@ static SkRoster *roster_for(SkPhysics *physics, SkName tag, int reach_class) {
 }
 
 static void enrol(SkPhysics *physics, SkRoster *roster, uint32_t body) {
+  SK_ASSERT(!roster->members.count || roster->members.items[roster->members.count - 1].id < sk_body(physics, body)->id);
   sk_roster_tidy(physics, roster);
   SK_PUSH(physics->memory, roster->members, (SkMember){sk_body(physics, body)->id, body});
 }

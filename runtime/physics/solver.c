@@ -389,6 +389,7 @@ void sk_solver_run(SkPhysics *physics) {
 }
 
 SkVec sk_solver_correction(const SkPhysics *physics, const SkBody *body, double *spin) {
+  SK_ASSERT(body->solver_slot < physics->solver->corrections.count);
   const Correction *correction = &physics->solver->corrections.items[body->solver_slot];
   *spin = correction->spin;
   return correction->velocity;

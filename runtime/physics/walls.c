@@ -145,6 +145,7 @@ uint32_t sk_walls_add(SkWalls *walls, const SkWall *wall) {
 }
 
 void sk_walls_remove(SkWalls *walls, uint32_t index) {
+  SK_ASSERT(walls->pieces.items[index].serial);
   walls->pieces.items[index].serial = 0;
   SK_PUSH(walls->memory, walls->removed, index);
   walls->count--;

@@ -50,6 +50,7 @@ bool sk_sim_has_room(const SkSim *sim, const SkActor *parent, SkError *error) {
 }
 
 bool sk_actor_add(SkSim *sim, SkActor *actor, SkRig *rig, const SkTags *tags) {
+  SK_ASSERT(!sk_actor_by_id(sim, actor->id));
   actor->body = SK_NONE;
   actor->last_tags = tags;
   if (!sk_moves_make_room(sim)) return false;
@@ -68,6 +69,7 @@ bool sk_actor_add(SkSim *sim, SkActor *actor, SkRig *rig, const SkTags *tags) {
 }
 
 void sk_actor_remove(SkSim *sim, SkActor *actor) {
+  SK_ASSERT(sk_actor_lives(actor));
   actor->last_position = sk_actor_position(sim, actor);
   actor->last_velocity = sk_actor_velocity(sim, actor);
   actor->last_facing = sk_actor_facing(sim, actor);
@@ -87,6 +89,7 @@ void sk_actor_remove(SkSim *sim, SkActor *actor) {
 }
 
 void sk_actor_hold(SkSim *sim, SkActor *actor) {
+  SK_ASSERT(!sk_actor_lives(actor));
   if (!actor->held_until) {
     SkKeyed *entry = sk_map_put(sim->memory, &sim->by_id, actor->id);
     if (!entry || !SK_PUSH(sim->memory, sim->departed, actor)) return;

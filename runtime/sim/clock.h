@@ -2,6 +2,7 @@
 #ifndef SK_SIM_CLOCK_H
 #define SK_SIM_CLOCK_H
 
+#include "base/assert.h"
 #include "base/sort.h"
 
 enum { SK_WHEEL_SIZE = 2048 };
@@ -43,6 +44,7 @@ static inline void sk_alarm_clear(SkAlarm *alarm) {
 
 /* `due` is after the current tick. */
 static inline void sk_alarm_set(SkClock *clock, SkAlarm *alarm, int64_t due) {
+  SK_ASSERT(due > clock->tick);
   sk_alarm_clear(alarm);
   alarm->due = due;
   if (due == clock->tick + 1 && SK_PUSH(clock->memory, clock->next, (SkKeyed){alarm->order, {.pointer = alarm}}))

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 
 SkRoute *sk_route_new(SkMemory *memory, const SkVec *points, size_t count, size_t loop) {
+  SK_ASSERT(count > 0 && (loop == SK_NO_LOOP || loop < count));
   size_t total = count + (loop != SK_NO_LOOP);
   SkRoute *route = sk_mem_alloc(memory, sizeof *route + total * sizeof(SkRoutePoint));
   if (!route) return NULL;

@@ -2,6 +2,7 @@
 #ifndef SK_SIM_ROUTE_H
 #define SK_SIM_ROUTE_H
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/vec.h"
 

@@ -82,4 +82,9 @@ skulk_event *sk_outbox_add(SkSim *sim, skulk_event_kind kind, const SkActor *act
 void sk_outbox_clear(SkOutbox *outbox);
 void sk_outbox_free(SkOutbox *outbox);
 
+#ifdef SKULK_CHECKS
+/* Asserts that all of it is consistent, at the end of a tick. It does nothing after a refusal of memory. */
+void sk_sim_validate(const SkSim *sim);
+#endif
+
 #endif

@@ -160,6 +160,9 @@ SEEDED(sensor_events_add_up_to_who_is_inside) {
       stir(&crowd);
       sk_physics_step(&crowd.physics);
       sk_physics_sense(&crowd.physics);
+#ifdef SKULK_CHECKS
+      sk_physics_validate(&crowd.physics);
+#endif
       hear(&crowd.physics, &crowd.physics.exits);
       hear(&crowd.physics, &crowd.physics.entries);
       for (uint32_t slot = 0; slot < BODIES; slot++) {

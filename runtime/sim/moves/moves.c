@@ -10,6 +10,7 @@ static const SkMoveClass *const classes[] = {[SK_MOVE_NONE] = &idle_class, SK_MO
 static const SkMoveClass *class_of(const SkSim *sim, uint32_t body) { return classes[sk_mover(sim, body)->kind]; }
 
 SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double speed, void *waiter) {
+  SK_ASSERT(sk_actor_lives(actor) && !sk_bits_have(&sim->moving, actor->body));
   SkMover *mover = sk_mover(sim, actor->body);
   *mover = (SkMover){.kind = (uint16_t)kind, .speed = speed, .waiter = waiter};
   sk_bits_add(&sim->moving, actor->body);
@@ -18,6 +19,7 @@ SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double
 }
 
 void sk_move_round_walls(SkSim *sim, const SkActor *actor) {
+  SK_ASSERT(class_of(sim, actor->body)->round_walls);
   SkMover *mover = sk_mover(sim, actor->body);
   if (sk_trip_begin(sim, actor->body, mover->target)) mover->kind = (uint16_t)classes[mover->kind]->round_walls;
 }
@@ -157,3 +159,19 @@ void sk_moves_free(SkSim *sim) {
   SK_RELEASE(sim->memory, sim->stuck);
   SK_RELEASE(sim->memory, sim->finishes);
 }
+
+#ifdef SKULK_CHECKS
+void sk_moves_validate(const SkSim *sim) {
+  size_t bodies = sim->physics.bodies.count;
+  SK_ASSERT(sim->movers.count >= bodies && !sim->step_is_coming);
+  for (uint32_t body = 0; body < sim->movers.count; body++) {
+    const SkMover *mover = sk_mover(sim, body);
+    SK_ASSERT(mover->kind < SK_MOVE_KIND_COUNT && (mover->kind != SK_MOVE_NONE) == sk_bits_have(&sim->moving, body));
+    if (mover->kind == SK_MOVE_NONE) continue;
+    SK_ASSERT(body < bodies && sk_body(&sim->physics, body)->flags & SK_BODY_HELD);
+    SK_ASSERT(mover->speed >= 0 && mover->speed <= SK_MAX_SPEED);
+    SK_ASSERT(!classes[mover->kind]->pursues || (mover->quarry.id && mover->quarry.body < bodies));
+  }
+  sk_trips_validate(sim);
+}
+#endif

@@ -77,4 +77,8 @@ bool sk_moves_make_room(SkSim *sim);
 /* Every move must have been stopped. */
 void sk_moves_free(SkSim *sim);
 
+#ifdef SKULK_CHECKS
+void sk_moves_validate(const SkSim *sim);
+#endif
+
 #endif

@@ -2,6 +2,7 @@
 #include "sim/moves/class.h"
 
 bool sk_move_pursue(SkSim *sim, SkActor *actor, const SkActor *quarry, double speed, void *waiter) {
+  SK_ASSERT(sk_actor_lives(quarry));
   SkMover *mover = sk_move_begin(sim, actor, SK_MOVE_PURSUE, speed, waiter);
   mover->quarry = (SkMember){quarry->id, quarry->body};
   mover->target = sk_body(&sim->physics, quarry->body)->position;

@@ -33,6 +33,7 @@ static void drop_search(SkSim *sim, SkTrip *trip) {
 }
 
 void sk_trip_end(SkSim *sim, uint32_t body) {
+  SK_ASSERT(body < sim->trips.slots.count);
   SkTrip *trip = &sim->trips.slots.items[body];
   drop_guide(sim, &trip->guide);
   drop_search(sim, trip);
@@ -261,3 +262,25 @@ void sk_trips_free(SkSim *sim) {
   SK_RELEASE_ALIGNED(sim->memory, sim->trips.slots);
   SK_RELEASE(sim->memory, sim->trips.queue);
 }
+
+#ifdef SKULK_CHECKS
+void sk_trips_validate(const SkSim *sim) {
+  const SkTrips *trips = &sim->trips;
+  uint64_t uses = 0;
+  size_t waiting = 0, queued = 0;
+  for (uint32_t body = 0; body < trips->slots.count; body++) {
+    const SkTrip *trip = &trips->slots.items[body];
+    SK_ASSERT(sk_bits_have(&sim->moving, body) || !(trip->guide || trip->sought || trip->ticket));
+    SK_ASSERT(!trip->sought || trip->ticket);
+    if (trip->guide && trip->state == SK_TRIP_ROUNDING) {
+      size_t leads = trip->guide->field.leads.count;
+      SK_ASSERT(trip->lead < leads && (trip->lead_beyond == SK_NONE || trip->lead_beyond < leads));
+    }
+    uses += sk_guide_token(trip->guide) + sk_guide_token(trip->sought);
+    waiting += trip->ticket != 0;
+  }
+  SK_EACH (const SkTicket, ticket, trips->queue) queued += trips->slots.items[ticket->body].ticket == ticket->number;
+  SK_ASSERT(queued == waiting);
+  sk_atlas_validate(&trips->atlas, uses);
+}
+#endif

@@ -57,4 +57,8 @@ void sk_trip_note(const SkSim *sim, uint32_t body, SkMoveMemo *memo);
 void sk_trip_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
 void sk_trips_free(SkSim *sim);
 
+#ifdef SKULK_CHECKS
+void sk_trips_validate(const SkSim *sim);
+#endif
+
 #endif

@@ -1,0 +1,159 @@
+/* What holds of physics between two steps. */
+#include "physics/internal.h"
+
+#ifdef SKULK_CHECKS
+
+#define SNAP_TOLERANCE 1e-5 /* a move that arrives puts its body on the target with no refit */
+
+static bool is_placed(const SkGrid *grid, uint32_t index, SkBounds fat) {
+  if (index >= grid->nodes.count || !grid->nodes.items[index].cell) return false;
+  SkBounds placed = grid->nodes.items[index].bounds;
+  return placed.min_x == fat.min_x && placed.min_y == fat.min_y && placed.max_x == fat.max_x &&
+         placed.max_y == fat.max_y;
+}
+
+static void validate_place(const SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  SkBox box = sk_body_box(body), fat = sk_box_grow(sk_bounds_box(body->fat), SNAP_TOLERANCE);
+  SK_ASSERT(box.min.x >= fat.min.x && box.min.y >= fat.min.y && box.max.x <= fat.max.x && box.max.y <= fat.max.y);
+  const SkGrid *grid = body->flags & SK_BODY_SOLID ? &physics->solids : &physics->ghosts;
+  SK_ASSERT(is_placed(grid, index, body->fat) == !!(body->flags & SK_BODY_LISTED));
+  uint32_t wall = sk_body_extra(physics, index)->wall;
+  SK_ASSERT((wall != SK_NONE) == (body->rig->type == SK_STATIC && body->rig->has_shape && body->rig->solid));
+  if (wall == SK_NONE) return;
+  SK_ASSERT(wall < physics->walls.pieces.count);
+  const SkWall *piece = &physics->walls.pieces.items[wall];
+  SK_ASSERT(piece->serial && piece->body == index);
+}
+
+static void validate_drive(const SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  const uint8_t *axes = sk_body_extra(physics, index)->axes;
+  bool simple = body->flags & SK_BODY_SIMPLE;
+  SK_ASSERT(isfinite(body->velocity.x) && isfinite(body->velocity.y));
+  SK_ASSERT(!(body->flags & (SK_BODY_DEFERRED | SK_BODY_WAYPOINTS | SK_BODY_CLEAR)) && body->solver_slot == SK_NONE);
+  SK_ASSERT(!!(body->flags & SK_BODY_HELD) == (axes[0] == SK_AXIS_HELD && axes[1] == SK_AXIS_HELD));
+  SK_ASSERT(simple != sk_bits_have(&physics->driven, index));
+  SK_ASSERT(!simple || sk_same(body->velocity, body->command));
+  SK_ASSERT(sk_bits_have(&physics->awake, index) || sk_same(body->velocity, sk_vec(0, 0)));
+}
+
+static void validate_bodies(const SkPhysics *physics) {
+  size_t unused = 0, listed = 0, unpaired = 0;
+  SK_ASSERT(physics->extras.count == physics->bodies.count);
+  for (uint32_t index = 0; index < physics->bodies.count; index++) {
+    const SkBody *body = sk_body(physics, index);
+    if (!body->id) {
+      SK_ASSERT(!body->rig && !body->flags && !sk_bits_have(&physics->awake, index));
+      unused++;
+      continue;
+    }
+    SK_ASSERT(body->rig && body->rig->references > 0 && sk_body_extra(physics, index)->tags);
+    validate_place(physics, index);
+    validate_drive(physics, index);
+    listed += !!(body->flags & SK_BODY_LISTED);
+    unpaired += !!(body->flags & SK_BODY_UNPAIRED);
+  }
+  SK_ASSERT(unused == physics->unused.count && unpaired <= physics->unpaired.count);
+  SK_EACH (const uint32_t, index, physics->unused) SK_ASSERT(!sk_body(physics, *index)->id);
+  SK_ASSERT(listed == physics->solids.count + physics->ghosts.count);
+  sk_grid_validate(&physics->solids);
+  sk_grid_validate(&physics->ghosts);
+}
+
+/* Gives how many of its members live. */
+static size_t validate_roster(const SkPhysics *physics, const SkRoster *roster) {
+  size_t living = 0;
+  uint32_t last = 0;
+  SK_EACH (const SkMember, member, roster->members) {
+    SK_ASSERT(member->id > last && member->body < physics->bodies.count);
+    last = member->id;
+    if (!sk_member_lives(physics, *member)) continue;
+    living++;
+    if (roster->reach_class) {
+      SK_ASSERT(sk_body(physics, member->body)->rig->sensor_count > 0);
+    } else {
+      SK_ASSERT(!roster->tag || sk_tags_have(sk_body_extra(physics, member->body)->tags, roster->tag));
+    }
+  }
+  SK_ASSERT(living + roster->stale == roster->members.count);
+  return living;
+}
+
+static void validate_rosters(const SkPhysics *physics) {
+  SK_ASSERT(validate_roster(physics, &physics->everyone) == physics->bodies.count - physics->unused.count);
+  SK_ASSERT(physics->rosters.count == physics->rosters_by_key.count);
+  if (physics->rosters_outdated) return;
+  size_t tags = 0, enrolled = 0;
+  for (uint32_t index = 0; index < physics->bodies.count; index++) {
+    if (sk_body(physics, index)->id) tags += sk_body_extra(physics, index)->tags->count;
+  }
+  SK_EACH (SkRoster *const, roster, physics->rosters) {
+    size_t living = validate_roster(physics, *roster);
+    if (!(*roster)->reach_class) enrolled += living;
+  }
+  SK_ASSERT(enrolled == tags);
+}
+
+static void validate_walls(const SkPhysics *physics) {
+  const SkWalls *walls = &physics->walls;
+  size_t standing = 0, of_bodies = 0, grouped = 0;
+  for (uint32_t index = 0; index < walls->pieces.count; index++) {
+    const SkWall *piece = &walls->pieces.items[index];
+    if (!piece->serial) continue;
+    standing++;
+    SK_ASSERT(piece->serial < SK_WALL_BIT && (piece->body == SK_NONE) == (piece->group != 0));
+    if (piece->group) continue;
+    of_bodies++;
+    SK_ASSERT(sk_body(physics, piece->body)->id && sk_body_extra(physics, piece->body)->wall == index);
+  }
+  SK_EACH_ENTRY (entry, walls->first_of_group) {
+    SK_ASSERT(entry->key <= walls->last_group && entry->number && entry->number <= walls->pieces.count);
+    for (const SkWall *piece = sk_walls_newest(walls, (uint32_t)entry->key); piece;
+         piece = sk_walls_older(walls, piece)) {
+      grouped++;
+      SK_ASSERT(piece->serial && piece->group == entry->key && grouped <= standing);
+    }
+  }
+  SK_ASSERT(standing == walls->count && grouped + of_bodies == standing);
+  SK_ASSERT(standing + walls->removed.count + walls->unused.count == walls->pieces.count);
+  size_t leaves = (walls->tree.count + 1) / 2;
+  SK_ASSERT(leaves + walls->recent.count == standing + walls->removed.count);
+}
+
+static void validate_relations(const SkPhysics *physics) {
+  size_t bodies = physics->bodies.count;
+  uint64_t last = 0;
+  SK_EACH (const SkKeyed, pair, physics->pairs) {
+    SK_ASSERT(pair->key > last && sk_high(pair->key) < sk_low(pair->key) && sk_high(pair->number) < bodies);
+    SK_ASSERT(sk_low(pair->number) < (pair->key & SK_WALL_BIT ? physics->walls.pieces.count : bodies));
+    last = pair->key;
+  }
+  last = 0;
+  SK_EACH (const SkContact, contact, physics->contacts) {
+    SK_ASSERT(contact->key > last && contact->count > 0 && contact->count <= SK_COUNT_OF(contact->features));
+    last = contact->key;
+  }
+  last = 0;
+  SK_EACH (const SkOverlap, overlap, physics->overlaps) {
+    SK_ASSERT(overlap->key >= last && sk_high(overlap->key) != sk_low(overlap->key));
+    SK_ASSERT(overlap->owner < bodies && overlap->target < bodies && overlap->exit);
+    last = overlap->key;
+  }
+  SK_EACH (const SkJoint, joint, physics->joints) {
+    SK_ASSERT(joint->a.id && joint->a.id != joint->b.id && joint->a.body < bodies &&
+              (!joint->b.id || joint->b.body < bodies));
+  }
+  SK_EACH (const uint32_t, link, physics->last_links) SK_ASSERT(*link == 0);
+  SK_ASSERT(physics->waypoints.count == 0);
+}
+
+void sk_physics_validate(const SkPhysics *physics) {
+  if (physics->memory->failed) return;
+  validate_bodies(physics);
+  validate_rosters(physics);
+  validate_walls(physics);
+  validate_relations(physics);
+}
+
+#endif
