@@ -6,7 +6,6 @@ enum {
   LARGEST_UNCHARGED =
       4096, /* of call records and stacks, which it shrinks, and of tables' parts, which look the same */
   LARGEST_STACK = 17 << 20,
-  FIRST_STRING_TABLE = 128 * sizeof(void *),
   STACK_MARGIN = 5 * 16,
   CHAIN_STACK = 128 << 10,
   CHAIN_DOUBLINGS = 4,
@@ -17,7 +16,7 @@ enum {
 /* Lua follows a __call that leads back to itself within one instruction, moving the whole stack up for each step. All
  * that shows of it is a stack that keeps doubling while no hook fires and no call is made. */
 static bool is_call_chain(const SkSandbox *sandbox, size_t size, int *doublings) {
-  const SkRequest *last = &sandbox->inner->last_request;
+  const SkAllocation *last = &sandbox->inner->last_allocation;
   bool doubled = size + STACK_MARGIN == 2 * last->size && sandbox->budget.work == last->work_left;
   *doublings = doubled ? last->doublings + 1 : 0;
   return *doublings >= CHAIN_DOUBLINGS && size >= CHAIN_STACK;
@@ -28,21 +27,22 @@ static bool admit(SkSandbox *sandbox, const void *block, size_t old_size, size_t
   SkSandboxInner *inner = sandbox->inner;
   size_t growth = new_size;
   if (block) {
-    if (block == inner->string_table) return true;
+    /* It grows when the collector is late. */
+    if (sk_internals_is_string_table(sandbox, block)) return true;
     growth = new_size > old_size ? new_size - old_size : 0;
   } else if (old_size == LUA_TSTRING ? new_size <= LARGEST_INTERNED : old_size == 0 && new_size <= LARGEST_UNCHARGED) {
-    inner->last_request.size = 0;
+    inner->last_allocation.size = 0;
     return true;
   }
   int doublings;
   if (is_call_chain(sandbox, new_size, &doublings)) {
     sk_budget_trip(sandbox, SK_STOP_WORK, SK_CAUSE_CALL_CHAIN);
-    if (!block) sk_trip_record(sandbox);
+    if (!block) sk_overrun_record(sandbox);
     return false;
   }
   /* Work goes by the whole size: a rehash reads all of a table's array, even if it then keeps its size. */
   sandbox->budget.work -= WORK_PER_BLOCK + (int64_t)(new_size / BYTES_PER_WORK);
-  inner->last_request = (SkRequest){new_size, sandbox->budget.work, doublings};
+  inner->last_allocation = (SkAllocation){new_size, sandbox->budget.work, doublings};
   if (sandbox->budget.bytes >= 0 && growth <= (uint64_t)sandbox->budget.bytes) {
     sandbox->budget.bytes -= (int64_t)growth;
     return true;
@@ -50,20 +50,8 @@ static bool admit(SkSandbox *sandbox, const void *block, size_t old_size, size_t
   sandbox->budget.bytes = -1;
   sk_budget_trip(sandbox, SK_STOP_MEMORY, SK_CAUSE_BYTES);
   /* Frames cannot be read while their stack is being resized. Where that may be so, the hook notes the place. */
-  if (!block || new_size > LARGEST_STACK) sk_trip_record(sandbox);
+  if (!block || new_size > LARGEST_STACK) sk_overrun_record(sandbox);
   return growth <= LARGEST_STACK;
-}
-
-static void watch_opening(SkSandbox *sandbox, void *made, size_t size) {
-  SkSandboxInner *inner = sandbox->inner;
-  if (++inner->opening_calls == 1) {
-    inner->state_block = made;
-    inner->state_size = size;
-  } else if (inner->opening_calls == 2) {
-    inner->seed_pinned = sk_internals_pin_seed(sandbox);
-  } else if (size == FIRST_STRING_TABLE) {
-    inner->string_table = made;
-  }
 }
 
 void *sk_allocator(void *user, void *block, size_t old_size, size_t new_size) {
@@ -83,10 +71,7 @@ void *sk_allocator(void *user, void *block, size_t old_size, size_t new_size) {
   }
   if (!block) {
     if (old_size > LUA_TSTRING) sk_block_of(made)->bits |= ++inner->serial << SK_BLOCK_SERIAL_SHIFT;
-    if (inner->opening) watch_opening(sandbox, made, new_size);
     old_size = 0;
-  } else if (block == inner->string_table) {
-    inner->string_table = made;
   }
   sandbox->heap_bytes += new_size - old_size;
   if (new_size > old_size) inner->pacing.allocated += new_size - old_size;

@@ -175,8 +175,8 @@ static int base_getmetatable(lua_State *L) {
   return 1;
 }
 
-enum { GC_NAME = 1, MODE_NAME, CONCAT_NAME, CALL_NAME, METATABLE_NAME };
-static const char *const checked_names[] = {"__gc", "__mode", "__concat", "__call", "__metatable"};
+enum { GC_NAME = 1, MODE_NAME, CALL_NAME, METATABLE_NAME };
+static const char *const checked_names[] = {"__gc", "__mode", "__call", "__metatable"};
 
 static int field_type(lua_State *L, int table, int name) {
   lua_pushvalue(L, lua_upvalueindex(name));
@@ -192,10 +192,6 @@ static void check_metatable(lua_State *L) {
   if (field_type(L, 2, MODE_NAME) != LUA_TNIL) {
     luaL_error(L,
                "__mode is not allowed, as the collector's timing would change the game; remove the entries yourself");
-  }
-  if (field_type(L, 2, CONCAT_NAME) != LUA_TNIL) {
-    luaL_error(L,
-               "__concat is not allowed, as it can corrupt Lua's memory; define __tostring and write tostring(value)");
   }
   int call = field_type(L, 2, CALL_NAME);
   if (call != LUA_TNIL && call != LUA_TFUNCTION)

@@ -11,23 +11,21 @@ enum {
   MOST_EXTRA_WORK = 8192
 };
 
-static void arm(lua_State *thread, int period) { lua_sethook(thread, sk_budget_hook, LUA_MASKCOUNT, period); }
-
 void sk_budget_trip(SkSandbox *sandbox, SkStop stop, SkCause cause) {
   SkSandboxInner *inner = sandbox->inner;
   if (sk_over_budget(sandbox)) return;
   sandbox->stop = stop;
-  inner->trip.cause = cause;
-  inner->trip.recorded = false;
-  if (inner->run) arm(inner->run->thread, 1);
+  inner->overrun.cause = cause;
+  inner->overrun.recorded = false;
+  if (inner->run) sk_hook_arm(inner->run->thread, 1);
 }
 
 int sk_stop_raise(lua_State *L) {
   SkSandbox *sandbox = sk_sandbox_of(L);
   if (sk_over_budget(sandbox)) {
-    sk_trip_record(sandbox);
+    sk_overrun_record(sandbox);
     /* The <close> handlers that unwinding calls then fail at their first instruction. */
-    if (L != sandbox->main) arm(L, 1);
+    if (L != sandbox->main) sk_hook_arm(L, 1);
     lua_pushliteral(L, "over budget");
   } else {
     lua_pushliteral(L, "cancelled");
@@ -88,9 +86,9 @@ static size_t extra_work(lua_State *L, const lua_Debug *frame) {
 
 /* One instruction can compare megabytes. The one that the hook meets stands for all since the last; but only up to a
  * limit, since it may have been alone. */
-void sk_budget_hook(lua_State *L, lua_Debug *frame) {
+void sk_budget_count(lua_State *L, lua_Debug *frame) {
   SkSandbox *sandbox = sk_sandbox_of(L);
-  size_t extra = sandbox->inner->reads_code ? extra_work(L, frame) : 0;
+  size_t extra = extra_work(L, frame);
   sk_budget_spend(L, (int64_t)(SK_HOOK_PERIOD * (1 + (extra < MOST_EXTRA_WORK ? extra : MOST_EXTRA_WORK))),
                   SK_CAUSE_LOOP);
   lua_Debug deepest;
@@ -121,9 +119,9 @@ bool sk_stop_since(lua_State *L, lua_KContext ticket) {
 
 static int end_run(SkSandbox *sandbox, const SkRun *run, int status) {
   if (sk_over_budget(sandbox)) {
-    sk_trip_record(sandbox);
+    sk_overrun_record(sandbox);
     sk_block_of_thread(run->thread)->bits |= SK_MARK_DROPPED;
-    if (run->outer) arm(run->outer->thread, 1);
+    if (run->outer) sk_hook_arm(run->outer->thread, 1);
     if (status == LUA_OK || status == LUA_YIELD) status = LUA_ERRRUN;
   }
   sandbox->inner->run = run->outer;
@@ -142,8 +140,8 @@ int sk_stop_resume(lua_State *thread, lua_State *from, int arg_count, int *resul
 static void begin_turn(lua_State *thread) {
   SkSandbox *sandbox = sk_sandbox_of(thread);
   bool over = sk_over_budget(sandbox);
-  if (!over) sandbox->inner->trip.recorded = false;
-  arm(thread, over ? 1 : SK_HOOK_PERIOD);
+  if (!over) sandbox->inner->overrun.recorded = false;
+  sk_hook_arm(thread, over ? 1 : SK_HOOK_PERIOD);
 }
 
 int sk_sandbox_resume(lua_State *thread, lua_State *from, int arg_count, int *result_count) {
@@ -157,13 +155,5 @@ int sk_sandbox_close_thread(lua_State *thread, lua_State *from) {
   begin_turn(thread);
   SkRun run = {thread, sandbox->inner->run};
   sandbox->inner->run = &run;
-#if LUA_VERSION_RELEASE_NUM >= 50406
-  int status = lua_closethread(thread, from);
-#elif LUA_VERSION_RELEASE_NUM == 50405
-  int status = lua_resetthread(thread, from);
-#else
-  (void)from;
-  int status = lua_resetthread(thread);
-#endif
-  return end_run(sandbox, &run, status);
+  return end_run(sandbox, &run, lua_closethread(thread, from));
 }

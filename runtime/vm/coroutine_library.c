@@ -1,7 +1,7 @@
 /* A script's own coroutines. They share its budget, and never give it a thread of the scheduler's. */
 #include "vm/inner.h"
 
-enum { WORK_PER_COROUTINE = SK_HOOK_PERIOD, CLOSING_STACK_BYTES = 128 << 10 };
+enum { WORK_PER_COROUTINE = SK_HOOK_PERIOD };
 
 typedef enum Status { RUNNING, SUSPENDED, NORMAL, DEAD } Status;
 static const char *const status_names[] = {"running", "suspended", "normal", "dead"};
@@ -24,17 +24,12 @@ static Status status_of(lua_State *L, lua_State *thread) {
   return lua_gettop(thread) > 0 ? SUSPENDED : DEAD;
 }
 
-/* Gives whether it closed cleanly; if not, the error is moved to `L`. Lua 5.4.4 does not count the C calls of a chain
- * of closes, so the stack that they take is measured here. */
+/* Gives whether it closed cleanly; if not, the error is moved to `L`. */
 static bool close_coroutine(lua_State *L, lua_State *thread) {
   SkSandbox *sandbox = sk_sandbox_of(L);
   if (is_dropped(thread)) return true;
-  uintptr_t here = (uintptr_t)__builtin_frame_address(0), first = sandbox->inner->first_close;
-  if (first && (first > here ? first - here : here - first) > CLOSING_STACK_BYTES) luaL_error(L, "C stack overflow");
   sk_sandbox_charge(L, WORK_PER_COROUTINE);
-  if (!first) sandbox->inner->first_close = here;
   int status = sk_sandbox_close_thread(thread, L);
-  sandbox->inner->first_close = first;
   if (sk_over_budget(sandbox)) sk_stop_raise(L);
   if (status != LUA_OK) lua_xmove(thread, L, 1);
   return status == LUA_OK;
@@ -54,6 +49,7 @@ static int resume_coroutine(lua_State *L, lua_State *thread, int arg_count, bool
   if (!lua_checkstack(thread, arg_count)) return refuse(L, "too many arguments to resume");
   lua_xmove(L, thread, arg_count);
   lua_KContext ticket = sk_stop_ticket(L);
+  sk_hook_refresh(thread);
   int count = 0, status = sk_stop_resume(thread, L, arg_count, &count);
   if (sk_stop_since(L, ticket)) {
     if (!sk_over_budget(sk_sandbox_of(L)) && !close_coroutine(L, thread)) lua_error(L);
@@ -80,7 +76,7 @@ static int coroutine_create(lua_State *L) {
   sk_sandbox_charge(L, WORK_PER_COROUTINE);
   lua_State *thread = lua_newthread(L);
   sk_block_of_thread(thread)->bits |= SK_MARK_COROUTINE;
-  lua_sethook(thread, sk_budget_hook, LUA_MASKCOUNT, SK_HOOK_PERIOD);
+  sk_hook_arm(thread, SK_HOOK_PERIOD);
   lua_pushvalue(L, 1);
   lua_xmove(L, thread, 1);
   return 1;

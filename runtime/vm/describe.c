@@ -132,7 +132,7 @@ void sk_describe_text(SkSandbox *sandbox, const char *text, size_t length, const
   sk_buffer_free(&out);
 }
 
-static const char *trip_text(SkCause cause) {
+static const char *overrun_text(SkCause cause) {
   switch (cause) {
     case SK_CAUSE_LOOP:
       return "the script ran past its work budget without waiting: an endless loop? Give the loop a way out, or add "
@@ -152,7 +152,7 @@ static const char *trip_text(SkCause cause) {
   return "stack overflow";
 }
 
-static void describe_trip(SkSandbox *sandbox, const SkRun *run, SkCause cause, SkError *error, SkBuffer *traceback) {
+static void describe_overrun(SkSandbox *sandbox, const SkRun *run, SkCause cause, SkError *error, SkBuffer *traceback) {
   const char *path = NULL;
   int line = 0;
   lua_Debug frame;
@@ -161,15 +161,15 @@ static void describe_trip(SkSandbox *sandbox, const SkRun *run, SkCause cause, S
     if (!path) sk_sandbox_where(run->thread, &path, &line);
     if (traceback) print_traceback(traceback, run->thread);
   }
-  sk_describe_text(sandbox, trip_text(cause), strlen(trip_text(cause)), path, line, error);
+  sk_describe_text(sandbox, overrun_text(cause), strlen(overrun_text(cause)), path, line, error);
 }
 
-void sk_trip_record(SkSandbox *sandbox) {
-  SkTrip *trip = &sandbox->inner->trip;
-  if (trip->recorded || !sandbox->inner->run) return;
-  trip->recorded = true;
-  trip->traceback.count = 0;
-  describe_trip(sandbox, sandbox->inner->run, trip->cause, &trip->error, &trip->traceback);
+void sk_overrun_record(SkSandbox *sandbox) {
+  SkOverrun *overrun = &sandbox->inner->overrun;
+  if (overrun->recorded || !sandbox->inner->run) return;
+  overrun->recorded = true;
+  overrun->traceback.count = 0;
+  describe_overrun(sandbox, sandbox->inner->run, overrun->cause, &overrun->error, &overrun->traceback);
 }
 
 /* The string under "message" in the table on top of the stack, or null. A lookup by name could allocate. */
@@ -212,19 +212,19 @@ static void describe_value(lua_State *thread, SkError *error) {
 
 void sk_sandbox_describe(lua_State *thread, SkError *error, SkBuffer *traceback) {
   SkSandbox *sandbox = sk_sandbox_of(thread);
-  const SkTrip *trip = &sandbox->inner->trip;
+  const SkOverrun *overrun = &sandbox->inner->overrun;
   size_t start = traceback ? traceback->count : 0;
   if (sandbox->memory->failed) {
     sk_fail_memory(error);
   } else if (!sk_over_budget(sandbox)) {
     describe_value(thread, error);
     if (traceback) print_traceback(traceback, thread);
-  } else if (trip->recorded) {
-    *error = trip->error;
-    if (traceback) sk_put_bytes(traceback, trip->traceback.items, trip->traceback.count);
+  } else if (overrun->recorded) {
+    *error = overrun->error;
+    if (traceback) sk_put_bytes(traceback, overrun->traceback.items, overrun->traceback.count);
   } else {
     SkRun run = {thread, NULL};
-    describe_trip(sandbox, &run, sandbox->stop == SK_STOP_WORK ? SK_CAUSE_LOOP : SK_CAUSE_BYTES, error, traceback);
+    describe_overrun(sandbox, &run, sandbox->stop == SK_STOP_WORK ? SK_CAUSE_LOOP : SK_CAUSE_BYTES, error, traceback);
   }
   if (!traceback) return;
   /* A thread that failed while closing has no frames left. */

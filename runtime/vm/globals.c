@@ -102,10 +102,6 @@ static int write_library(lua_State *L) {
                     key_name(L), lua_tostring(L, lua_upvalueindex(1)));
 }
 
-void sk_sandbox_seal(lua_State *L, int index) {
-  if (lua_istable(L, index)) sk_block_at(L, index)->bits |= SK_MARK_SEALED;
-}
-
 void sk_check_writable(lua_State *L, int index) {
   if (lua_istable(L, index) && (sk_block_at(L, index)->bits & SK_MARK_SEALED)) {
     luaL_argerror(L, index, "the table is read-only; change a copy of it");

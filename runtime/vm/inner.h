@@ -36,12 +36,12 @@ typedef enum SkCause {
 } SkCause;
 
 /* Where the budget ran out, noted before any pcall unwinds the frames. */
-typedef struct SkTrip {
+typedef struct SkOverrun {
   bool recorded;
   SkCause cause;
   SkError error;
   SkBuffer traceback;
-} SkTrip;
+} SkOverrun;
 
 typedef struct SkPacing {
   size_t allocated; /* bytes since the last tick */
@@ -51,42 +51,29 @@ typedef struct SkPacing {
   bool started;
 } SkPacing;
 
-/* The last request that was charged for. */
-typedef struct SkRequest {
+/* The last allocation that was charged for. */
+typedef struct SkAllocation {
   size_t size;
   int64_t work_left;
   int doublings; /* of a stack, in a row, with nothing else done between */
-} SkRequest;
+} SkAllocation;
 
 typedef struct SkSandboxInner {
   SkRun *run; /* null outside a turn */
   lua_KContext cancellations;
   SkPacing pacing;
-  SkRequest last_request;
+  SkAllocation last_allocation;
   uint64_t serial;
-  void *string_table; /* it grows when the collector is late, so it is not charged for */
-  size_t opening_calls;
-  bool opening, seed_pinned, names_hidden, sees_new_keys, reads_code, has_cursors;
-  unsigned operations_seen; /* while probing */
-  uintptr_t first_close;    /* the C stack's depth at the outermost coroutine.close, or 0 */
+  SkLineWatcher line_watcher;
+  bool has_cursors;
   lua_Integer labels;
-  const unsigned char *collector_phase; /* null if it was not found */
-  void *state_block;
-  size_t state_size;
   SK_ARRAY(char *) paths; /* of all that was compiled */
   SkHeap heap;
-  SkTrip trip;
+  SkOverrun overrun;
 } SkSandboxInner;
 
 /* Fixed places in the registry. */
-typedef enum SkSlot {
-  SK_SLOT_GLOBALS,
-  SK_SLOT_CURSORS,
-  SK_SLOT_LABELS,
-  SK_SLOT_RANKS,
-  SK_SLOT_MODE_NAME,
-  SK_SLOT_UNUSED_NAME
-} SkSlot;
+typedef enum SkSlot { SK_SLOT_GLOBALS, SK_SLOT_CURSORS, SK_SLOT_LABELS, SK_SLOT_RANKS, SK_SLOT_MODE_NAME } SkSlot;
 
 static inline const void *sk_slot_key(lua_State *L, SkSlot slot) { return (char *)sk_sandbox_of(L)->inner + slot; }
 static inline int sk_slot_push(lua_State *L, SkSlot slot) {
@@ -113,7 +100,8 @@ void sk_collector_open(lua_State *L);
 
 /* budget.c */
 static inline bool sk_over_budget(const SkSandbox *sandbox) { return sandbox->stop > SK_STOP_CANCEL; }
-void sk_budget_hook(lua_State *L, lua_Debug *frame);
+/* Charges for the instructions since the hook last counted. */
+void sk_budget_count(lua_State *L, lua_Debug *frame);
 /* Stops the turn at its next instruction. It touches no Lua stack, so the allocator may call it. */
 void sk_budget_trip(SkSandbox *sandbox, SkStop stop, SkCause cause);
 void sk_budget_spend(lua_State *L, int64_t work, SkCause cause);
@@ -125,15 +113,22 @@ int sk_stop_resume(lua_State *thread, lua_State *from, int arg_count, int *resul
 
 /* describe.c */
 int sk_call_depth(lua_State *thread);
-void sk_trip_record(SkSandbox *sandbox);
+void sk_overrun_record(SkSandbox *sandbox);
 /* Fills `error` from a Lua message. `path` and `line` are the place to give if the message names none. */
 void sk_describe_text(SkSandbox *sandbox, const char *text, size_t length, const char *path, int line, SkError *error);
 
+/* hook.c */
+/* Starts the thread's count afresh: the budget is next looked at after `period` instructions. */
+void sk_hook_arm(lua_State *thread, int period);
+/* Makes an armed thread follow a change of line watcher, and leaves its count alone. */
+void sk_hook_refresh(lua_State *thread);
+
 /* internals.c */
-bool sk_internals_pin_seed(SkSandbox *sandbox);
 bool sk_internals_is_sweeping(const SkSandbox *sandbox);
-bool sk_internals_hide_metamethods(lua_State *L);
-bool sk_internals_probe_tables(lua_State *L);
+bool sk_internals_is_string_table(const SkSandbox *sandbox, const void *block);
+void sk_internals_hide_mode(lua_State *L);
+/* Unlike lua_sethook(), this leaves the count where it is. */
+void sk_internals_set_hook_mask(lua_State *thread, int mask);
 void sk_internals_watch_keys(lua_State *L, int index);
 bool sk_internals_gained_keys(lua_State *L, int index);
 
@@ -144,7 +139,6 @@ typedef struct SkInstruction {
   int first, second; /* the two values compared, the first and last joined, or the key alone */
 } SkInstruction;
 
-bool sk_internals_probe_code(lua_State *L);
 /* In a hook: the instruction that is about to run. */
 SkInstruction sk_internals_instruction(const lua_Debug *frame);
 

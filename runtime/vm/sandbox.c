@@ -4,10 +4,8 @@
 #include "vm/inner.h"
 
 static void open_state(lua_State *L, void *context) {
-  SkSandboxInner *inner = context;
-  inner->names_hidden = sk_internals_hide_metamethods(L);
-  inner->sees_new_keys = sk_internals_probe_tables(L);
-  inner->reads_code = sk_internals_probe_code(L);
+  (void)context;
+  sk_internals_hide_mode(L);
   sk_globals_open(L);
   sk_collector_open(L);
 }
@@ -18,14 +16,12 @@ bool sk_sandbox_open(SkSandbox *sandbox) {
   sandbox->heap_bytes = 0;
   SkSandboxInner *inner = sandbox->inner = sk_mem_alloc(sandbox->memory, sizeof *inner);
   if (!inner) return false;
-  inner->heap.memory = inner->trip.traceback.memory = sandbox->memory;
-  inner->opening = true;
+  inner->heap.memory = inner->overrun.traceback.memory = sandbox->memory;
   sandbox->main = lua_newstate(sk_allocator, sandbox);
-  inner->opening = false;
   if (!sandbox->main) return false;
   *(SkSandbox **)lua_getextraspace(sandbox->main) = sandbox;
   SkError error;
-  return sk_sandbox_protect(sandbox, open_state, inner, &error) && !sandbox->memory->failed;
+  return sk_sandbox_protect(sandbox, open_state, NULL, &error) && !sandbox->memory->failed;
 }
 
 void sk_sandbox_close(SkSandbox *sandbox) {
@@ -35,7 +31,7 @@ void sk_sandbox_close(SkSandbox *sandbox) {
   sk_heap_free(&inner->heap);
   SK_EACH (char *, path, inner->paths) sk_text_free(sandbox->memory, *path);
   SK_RELEASE(sandbox->memory, inner->paths);
-  sk_buffer_free(&inner->trip.traceback);
+  sk_buffer_free(&inner->overrun.traceback);
   sk_mem_free(sandbox->memory, inner, sizeof *inner);
   sandbox->inner = NULL;
   sandbox->main = NULL;
@@ -66,7 +62,6 @@ bool sk_sandbox_protect(SkSandbox *sandbox, void (*body)(lua_State *L, void *con
   lua_State *L = sandbox->main;
   SkSandboxInner *inner = sandbox->inner;
   SkRun *run = inner->run;
-  uintptr_t first_close = inner->first_close;
   inner->run = NULL;
   bool ok = lua_checkstack(L, 2) || sk_fail_memory(error);
   if (ok) {
@@ -76,7 +71,6 @@ bool sk_sandbox_protect(SkSandbox *sandbox, void (*body)(lua_State *L, void *con
     ok = lua_pcall(L, 1, 0, 0) == LUA_OK || fail_with_message(L, NULL, error);
   }
   inner->run = run;
-  inner->first_close = first_close;
   return ok;
 }
 

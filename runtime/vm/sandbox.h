@@ -60,11 +60,9 @@ bool sk_sandbox_protect(SkSandbox *sandbox, void (*body)(lua_State *L, void *con
 
 /* Pops a value and makes it a global that scripts can read. */
 void sk_sandbox_set_global(lua_State *L, const char *name);
-/* Refuses rawset, setmetatable and the table library's writes on the table at `index`. */
-void sk_sandbox_seal(lua_State *L, int index);
 
 /* Gives the table at `index` a metatable that makes it weak: `mode` is "k", "v" or "kv". A plain __mode field has no
- * effect in this state, nor has __concat. Scripts must not see such a table. */
+ * effect in this state. Scripts must not see such a table. */
 void sk_sandbox_make_weak(lua_State *L, int index, const char *mode);
 
 /* In place of luaL_tolstring(), which shows addresses: pushes what a script's `tostring` gives. It may call __tostring.
@@ -81,6 +79,12 @@ lua_State *sk_sandbox_new_thread(lua_State *L);
 /* lua_resume, within the budget. Calls may nest. If `sandbox->stop` is over budget afterwards, the status is an error
  * even where the thread ended or yielded just after the trip. A thread that returned may be used again. */
 int sk_sandbox_resume(lua_State *thread, lua_State *from, int arg_count, int *result_count);
+
+/* For a debugger: `watcher` is called before each line that a script's thread runs, or no longer if it is null. It
+ * changes no budget, so a watched run is the same run. It must not raise or yield, and uses Lua only inside
+ * sk_sandbox_protect(). Set it outside one of those for it to reach the threads that are running. */
+typedef void (*SkLineWatcher)(void *owner, lua_State *thread, int line);
+void sk_sandbox_watch_lines(SkSandbox *sandbox, SkLineWatcher watcher);
 
 /* Asks the cache for what resuming a thread will read: its state at stage 0, and one more of its calls at each later
  * stage. A stage waits for the one before it, so leave some time between them. */

@@ -124,13 +124,11 @@ static void watch(lua_State *L, Cursor *cursor) {
   }
   *cursor = (Cursor){0};
   sk_block_at(L, TABLE)->bits |= SK_MARK_SCANNED;
-  if (inner->sees_new_keys) sk_internals_watch_keys(L, TABLE);
+  sk_internals_watch_keys(L, TABLE);
 }
 
 static bool is_unchanged(lua_State *L) {
-  if (!(sk_block_at(L, TABLE)->bits & SK_MARK_SCANNED)) return false;
-  /* Lua lets no key be added during a traversal, so failing all else only the start of one is in doubt. */
-  return sk_sandbox_of(L)->inner->sees_new_keys ? !sk_internals_gained_keys(L, TABLE) : !lua_isnil(L, KEY);
+  return (sk_block_at(L, TABLE)->bits & SK_MARK_SCANNED) && !sk_internals_gained_keys(L, TABLE);
 }
 
 /* Pushes the least key after the given one, or nil, and gives the count of all keys. */

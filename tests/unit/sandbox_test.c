@@ -1,15 +1,6 @@
 /* What scripts can and cannot use, and what they are told when they go wrong. */
 #include "sandbox_fixture.h"
 
-static void this_lua_is_laid_out_as_expected(void **state) {
-  const SkSandboxInner *inner = ((Fixture *)*state)->sandbox.inner;
-  assert_true(inner->seed_pinned);
-  assert_true(inner->names_hidden);
-  assert_true(inner->sees_new_keys);
-  assert_true(inner->reads_code);
-  assert_non_null(inner->string_table);
-}
-
 static void undefined_globals_teach(void **state) {
   static const char *const cases[][2] = {
       {"io.open('x')", "'io': scripts cannot use files"},
@@ -80,13 +71,24 @@ static void unsafe_metamethods_are_refused_or_ignored(void **state) {
   Fixture *f = *state;
   fails(f, "setmetatable({}, {__gc = print})", "__gc is not allowed");
   fails(f, "setmetatable({}, {__mode = 'k'})", "__mode is not allowed");
-  fails(f, "setmetatable({}, {__concat = print})", "__concat is not allowed");
-  fails(f, "local m = {} local t = setmetatable({}, m) m.__concat = function() return '' end return 'a' .. t .. 'b'",
-        "attempt to concatenate a table");
   passes(f, "local m = {} shared.t = setmetatable({{}}, m) setmetatable({}, m) m.__mode = 'v' m.__gc = print");
   lua_gc(f->sandbox.main, LUA_GCCOLLECT);
   assert_int_equal(f->printed.count, 0);
   passes(f, "assert(shared.t[1])");
+}
+
+/* Lua 5.4.4 read freed memory when the stack moved in the middle of a chain, which depends on the frame's size. */
+static void concat_may_grow_the_stack_or_wait(void **state) {
+  passes(*state,
+         "local function deep(n) return n > 0 and 1 + deep(n - 1) or 0 end\n"
+         "local t = setmetatable({}, {__concat = function(_, b) return deep(300) .. b end})\n"
+         "local function join(...) return 'a' .. t .. 'b' end\n"
+         "for n = 1, 80 do assert(coroutine.wrap(join)(table.unpack({}, 1, n)) == 'a300b') end");
+  prints(*state,
+         "local m = {} local t = setmetatable({}, m)\n"
+         "m.__concat = function() wait_tick() return 'late' end print('a' .. t .. 'b')",
+         "alate\n");
+  fails(*state, "return 'a' .. setmetatable({}, {__concat = function() while true do end end})", "without waiting");
 }
 
 static void coroutines_work_as_generators(void **state) {
@@ -187,11 +189,11 @@ static void files_load_as_people_save_them(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      SANDBOX_TEST(this_lua_is_laid_out_as_expected),
       SANDBOX_TEST(undefined_globals_teach),
       SANDBOX_TEST(libraries_are_read_only),
       SANDBOX_TEST(classes_work),
       SANDBOX_TEST(unsafe_metamethods_are_refused_or_ignored),
+      SANDBOX_TEST(concat_may_grow_the_stack_or_wait),
       SANDBOX_TEST(coroutines_work_as_generators),
       SANDBOX_TEST(protected_calls_work),
       SANDBOX_TEST(no_text_shows_an_address),

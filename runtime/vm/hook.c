@@ -1,0 +1,27 @@
+/* The one owner of Lua's hook. A thread has room for a single function, which serves the budget and a debugger. */
+#include "vm/inner.h"
+
+static int wanted_mask(lua_State *thread) {
+  return sk_sandbox_of(thread)->inner->line_watcher ? LUA_MASKCOUNT | LUA_MASKLINE : LUA_MASKCOUNT;
+}
+
+static void dispatch(lua_State *L, lua_Debug *frame) {
+  SkSandbox *sandbox = sk_sandbox_of(L);
+  if (frame->event == LUA_HOOKCOUNT) {
+    sk_budget_count(L, frame);
+  } else if (sandbox->inner->line_watcher) {
+    sandbox->inner->line_watcher(sandbox->owner, L, frame->currentline);
+  }
+}
+
+void sk_hook_arm(lua_State *thread, int period) { lua_sethook(thread, dispatch, wanted_mask(thread), period); }
+
+void sk_hook_refresh(lua_State *thread) {
+  int mask = wanted_mask(thread);
+  if (lua_gethookmask(thread) != mask) sk_internals_set_hook_mask(thread, mask);
+}
+
+void sk_sandbox_watch_lines(SkSandbox *sandbox, SkLineWatcher watcher) {
+  sandbox->inner->line_watcher = watcher;
+  for (const SkRun *run = sandbox->inner->run; run; run = run->outer) sk_hook_refresh(run->thread);
+}
