@@ -63,7 +63,7 @@ void *sk_allocator(void *user, void *block, size_t old_size, size_t new_size) {
     sandbox->heap_bytes -= old_size;
     return NULL;
   }
-  if (inner->run && !admit(sandbox, block, old_size, new_size)) return NULL;
+  if (inner->run && !inner->free_of_charge && !admit(sandbox, block, old_size, new_size)) return NULL;
   void *made = block ? sk_heap_resize(&inner->heap, block, old_size, new_size) : sk_heap_take(&inner->heap, new_size);
   if (!made) {
     if (inner->run) sk_budget_trip(sandbox, SK_STOP_MEMORY, SK_CAUSE_BYTES);

@@ -67,10 +67,14 @@ static lua_Integer label_of(lua_State *L, int index) {
   lua_rawget(L, -2);
   lua_Integer label = lua_tointeger(L, -1);
   if (label == 0) {
-    label = ++sk_sandbox_of(L)->inner->labels;
+    SkSandboxInner *inner = sk_sandbox_of(L)->inner;
+    label = ++inner->labels;
     lua_pushvalue(L, index);
     lua_pushinteger(L, label);
+    /* When a weak table grows depends on the collector and on addresses. If this raises, the world is out of memory. */
+    inner->free_of_charge = true;
     lua_rawset(L, -4);
+    inner->free_of_charge = false;
   }
   lua_pop(L, 2);
   return label;

@@ -66,6 +66,7 @@ typedef struct SkSandboxInner {
   uint64_t serial;
   SkLineWatcher line_watcher;
   bool has_cursors;
+  bool free_of_charge; /* what is allocated now costs the turn nothing */
   lua_Integer labels;
   SK_ARRAY(char *) paths; /* of all that was compiled */
   SkHeap heap;

@@ -195,6 +195,17 @@ static void a_trip_does_not_depend_on_what_ran_before(void **state) {
   }
 }
 
+static void showing_an_object_costs_the_same_whatever_the_collector_has_done(void **state) {
+  Fixture *f = *state;
+  const char *source = "local all = {} for i = 1, 5000 do all[i] = {} tostring(all[i]) end";
+  passes(f, source);
+  SkBudget first = f->sandbox.budget;
+  lua_gc(f->sandbox.main, LUA_GCCOLLECT);
+  passes(f, source);
+  assert_int_equal(f->sandbox.budget.work, first.work);
+  assert_int_equal(f->sandbox.budget.bytes, first.bytes);
+}
+
 static void cancelled(Fixture *f, const char *source, const char *output) {
   assert_false(run(f, source));
   assert_int_equal(f->sandbox.stop, SK_STOP_CANCEL);
@@ -265,6 +276,7 @@ int main(void) {
       SANDBOX_TEST(a_coroutine_stopped_over_budget_never_runs_again),
       SANDBOX_TEST(waiting_renews_the_budget),
       SANDBOX_TEST(a_trip_does_not_depend_on_what_ran_before),
+      SANDBOX_TEST(showing_an_object_costs_the_same_whatever_the_collector_has_done),
       SANDBOX_TEST(a_cancellation_cannot_be_caught),
       SANDBOX_TEST(a_closed_thread_is_as_good_as_new),
   };
