@@ -23,7 +23,6 @@ bool sk_script_init(SkScript *script, SkSim *sim, SkHost *host, SkSources *sourc
       script->scratch.call_result.memory = script->tallies.arena.memory = memory;
   script->scene_random = sk_random_stream(sim->options->seed, 0);
   script->turn.random = &script->scene_random;
-  script->names_before = sim->names->pinned_bytes;
   script->causes.spawn = sk_name(sim->names, "spawn");
   script->causes.returned = sk_name(sim->names, "return");
   script->causes.reload = sk_name(sim->names, "reload");

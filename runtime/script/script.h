@@ -45,7 +45,6 @@ struct SkScript {
   uint64_t draws; /* by math.random */
   uint64_t shown_revision;
   bool heap_full;
-  size_t names_before;         /* the names' `pinned_bytes` when it began */
   struct SkBaseline *baseline; /* what the scene built, for saves; null with no scene */
 
   SkScratch scratch;

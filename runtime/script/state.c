@@ -23,6 +23,14 @@ static void free_heap(SkScript *script) {
   sk_map_free(script->memory, &script->method_names);
 }
 
+static void validate_sim(SkScript *script) {
+#ifdef SKULK_CHECKS
+  sk_sim_validate(script->sim);
+#else
+  (void)script;
+#endif
+}
+
 static void free_sim(SkScript *script) { sk_sim_free(script->sim); }
 
 /* They are coded in this order, and freed in the opposite one. */
@@ -36,7 +44,7 @@ static const Part parts[] = {
     {NULL, sk_validate_faults, sk_faults_free},
     {sk_code_heap, NULL, free_heap},
     {sk_code_world_data, NULL, sk_baseline_free},
-    {sk_code_level, NULL, free_sim},
+    {sk_code_level, validate_sim, free_sim},
     {sk_code_actors, sk_validate_agents, sk_agents_free},
     {sk_code_relations, NULL, NULL},
 };

@@ -46,7 +46,7 @@ static skulk_value describe_timers(const SkScript *script, const SkAgent *agent,
   SkTable timers = {.arena = arena};
   const SkTimer *own = agent->timers.first, *scoped = agent->scope.timers.first;
   while ((own || scoped) && timers.count < MOST_LISTED) {
-    const SkTimer **older = !scoped || (own && own->head.serial < scoped->head.serial) ? &own : &scoped,
+    const SkTimer **older = !scoped || (own && own->head.alarm.order < scoped->head.alarm.order) ? &own : &scoped,
                   *timer = *older;
     *older = timer->next;
     if (timer->kind > SK_TIMER_NAMED) continue;

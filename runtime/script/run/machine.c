@@ -53,8 +53,7 @@ void sk_agent_unsettle(SkScript *script, SkAgent *agent) {
 static size_t bytes_beside_lua(const SkScript *script) {
   enum { BYTES_PER_TYPE = 4096 };
   return (script->scheduler.task_count + script->scheduler.timer_count) * sizeof(SkTask) +
-         script->code.behaviours.count * BYTES_PER_TYPE + script->sim->landmark_bytes +
-         (script->names->pinned_bytes - script->names_before);
+         script->code.behaviours.count * BYTES_PER_TYPE + script->sim->landmark_bytes + script->names->pinned_bytes;
 }
 
 static void check_heap(lua_State *L) {
