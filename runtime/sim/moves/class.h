@@ -75,10 +75,11 @@ static inline void sk_move_review_later(SkSim *sim, uint32_t body) { SK_PUSH(sim
 static inline void sk_move_excuse(SkMover *mover) { mover->headway = mover->ticks = 0; }
 
 /* Faces along `way`, whose length is `distance`, and gives the velocity that goes at most `most` pixels in a tick. */
-static inline SkVec sk_move_head(SkSim *sim, uint32_t body, SkVec way, double distance, double most) {
+static inline SkVec sk_move_head(const SkSim *sim, SkBody *body, const SkMover *mover, SkVec way, double distance,
+                                 double most) {
   SkVec heading = distance > SK_EXACT ? sk_vec(way.x / distance, way.y / distance) : sk_vec(0, 0);
-  if (distance > SK_EXACT) sk_body_turn(sk_body(&sim->physics, body), heading);
-  return sk_scale(heading, sk_min(sk_mover(sim, body)->speed, most * sim->clock.rate));
+  if (distance > SK_EXACT) sk_body_turn(body, heading);
+  return sk_scale(heading, sk_min(mover->speed, most * sim->clock.rate));
 }
 
 /* How far the step left the body from `target`. One that is off by rounding alone is put there. */
@@ -92,7 +93,7 @@ static inline double sk_move_land(SkSim *sim, uint32_t body, const SkMover *move
 
 /* ---- What the moves that go round walls take from the plain ones ---- */
 
-SkVec sk_to_steer(SkSim *sim, uint32_t body, SkMover *mover);
+SkVec sk_to_steer(SkSim *sim, uint32_t index, SkMover *mover);
 bool sk_to_review(SkSim *sim, uint32_t body, SkMover *mover);
 SkVec sk_pursue_steer(SkSim *sim, uint32_t index, SkMover *mover);
 bool sk_pursue_review(SkSim *sim, uint32_t body, SkMover *mover);

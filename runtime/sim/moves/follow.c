@@ -44,7 +44,7 @@ static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
   if (astray > SK_EXACT && !jostled) {
     if (astray >= travel) {
       mover->target = place;
-      return sk_move_head(sim, index, sk_sub(place, body->position), astray, astray);
+      return sk_move_head(sim, body, mover, sk_sub(place, body->position), astray, astray);
     }
     travel -= astray;
     corners[count++] = place;
@@ -56,7 +56,7 @@ static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
   sk_move_review_later(sim, index);
   SkVec way = sk_sub(mover->target, body->position);
   if (!jostled) count = corners_ahead(route, place, next, mover->planned - progress, corners, count);
-  SkVec wanted = sk_move_head(sim, index, way, sk_length(way), sk_length(way));
+  SkVec wanted = sk_move_head(sim, body, mover, way, sk_length(way), sk_length(way));
   if (!count) return wanted;
   sk_body_pass_through(&sim->physics, index, corners, count);
   if (sk_distance(corners[count - 1], mover->target) > SK_EXACT)

@@ -15,7 +15,8 @@ bool sk_move_pursue(SkSim *sim, SkActor *actor, const SkActor *quarry, double sp
 SkVec sk_pursue_steer(SkSim *sim, uint32_t index, SkMover *mover) {
   const SkPhysics *physics = &sim->physics;
   if (!sk_member_lives(physics, mover->quarry)) return sk_move_end(sim, index, SK_GONE);
-  const SkBody *body = sk_body(physics, index), *quarry = sk_body(physics, mover->quarry.body);
+  SkBody *body = sk_body(physics, index);
+  const SkBody *quarry = sk_body(physics, mover->quarry.body);
   mover->target = quarry->position;
   SkVec way = sk_sub(quarry->position, body->position);
   double distance = sk_length(way), most = distance;
@@ -29,7 +30,7 @@ SkVec sk_pursue_steer(SkSim *sim, uint32_t index, SkMover *mover) {
     mover->planned = gap;
     sk_move_review_later(sim, index);
   }
-  return sk_move_head(sim, index, way, distance, most);
+  return sk_move_head(sim, body, mover, way, distance, most);
 }
 
 bool sk_pursue_review(SkSim *sim, uint32_t body, SkMover *mover) {

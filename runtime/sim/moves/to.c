@@ -8,11 +8,13 @@ bool sk_move_to(SkSim *sim, SkActor *actor, SkVec target, double speed, void *wa
   return false;
 }
 
-SkVec sk_to_steer(SkSim *sim, uint32_t body, SkMover *mover) {
-  SkVec way = sk_sub(mover->target, sk_body(&sim->physics, body)->position);
+SkVec sk_to_steer(SkSim *sim, uint32_t index, SkMover *mover) {
+  SkBody *body = sk_body(&sim->physics, index);
+  SkVec way = sk_sub(mover->target, body->position);
   double distance = sk_length(way);
-  if (distance <= mover->speed * sim->clock.dt + SK_EXACT) sk_move_review_later(sim, body);
-  return sk_move_head(sim, body, way, distance, distance);
+  SkVec wanted = sk_move_head(sim, body, mover, way, distance, distance);
+  if (distance <= mover->speed * sim->clock.dt + SK_EXACT) sk_move_review_later(sim, index);
+  return wanted;
 }
 
 bool sk_to_review(SkSim *sim, uint32_t body, SkMover *mover) {
