@@ -22,22 +22,26 @@ static bool is_call_chain(const SkSandbox *sandbox, size_t size, int *doublings)
   return *doublings >= CHAIN_DOUBLINGS && size >= CHAIN_STACK;
 }
 
+/* Whether a request is made at all, or when, can be up to the collector. Charging for it would make budgets unsteady.
+ */
+static bool follows_the_collector(const SkSandbox *sandbox, const void *block, size_t old_size, size_t new_size) {
+  if (!block)
+    return old_size == LUA_TSTRING ? new_size <= LARGEST_INTERNED : old_size == 0 && new_size <= LARGEST_UNCHARGED;
+  if (sk_internals_is_string_table(sandbox, block)) return true;
+  return sk_internals_is_moving_stack_or_collecting(sandbox) && (new_size <= old_size || new_size <= LARGEST_UNCHARGED);
+}
+
 /* Charges a turn for a request. False if it must be refused. For a new block, `old_size` is Lua's type tag. */
 static bool admit(SkSandbox *sandbox, const void *block, size_t old_size, size_t new_size) {
   SkSandboxInner *inner = sandbox->inner;
-  size_t growth = new_size;
-  if (block) {
-    /* It grows when the collector is late. */
-    if (sk_internals_is_string_table(sandbox, block)) return true;
-    growth = new_size > old_size ? new_size - old_size : 0;
-  } else if (old_size == LUA_TSTRING ? new_size <= LARGEST_INTERNED : old_size == 0 && new_size <= LARGEST_UNCHARGED) {
+  if (follows_the_collector(sandbox, block, old_size, new_size)) {
     inner->last_allocation.size = 0;
     return true;
   }
+  size_t growth = !block ? new_size : new_size > old_size ? new_size - old_size : 0;
   int doublings;
   if (is_call_chain(sandbox, new_size, &doublings)) {
     sk_budget_trip(sandbox, SK_STOP_WORK, SK_CAUSE_CALL_CHAIN);
-    if (!block) sk_overrun_record(sandbox);
     return false;
   }
   /* Work goes by the whole size: a rehash reads all of a table's array, even if it then keeps its size. */

@@ -127,6 +127,7 @@ void sk_hook_refresh(lua_State *thread);
 /* internals.c */
 bool sk_internals_is_sweeping(const SkSandbox *sandbox);
 bool sk_internals_is_string_table(const SkSandbox *sandbox, const void *block);
+bool sk_internals_is_moving_stack_or_collecting(const SkSandbox *sandbox);
 void sk_internals_hide_mode(lua_State *L);
 /* Unlike lua_sethook(), this leaves the count where it is. */
 void sk_internals_set_hook_mask(lua_State *thread, int mask);

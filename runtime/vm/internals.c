@@ -18,6 +18,9 @@ bool sk_internals_is_string_table(const SkSandbox *sandbox, const void *block) {
   return block == (const void *)G(sandbox->main)->strt.hash;
 }
 
+/* Lua forbids an emergency collection just while it does one of these. */
+bool sk_internals_is_moving_stack_or_collecting(const SkSandbox *sandbox) { return G(sandbox->main)->gcstopem; }
+
 /* A script can add __mode to a table that is a metatable already, where no check can see it. So the name under which
  * the collector looks for it is changed, to one that only sk_sandbox_make_weak() uses. */
 void sk_internals_hide_mode(lua_State *L) {
