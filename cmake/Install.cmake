@@ -14,7 +14,7 @@ foreach(target skulk skulk_shared skulk_view skulk_cli skulk_lua)
 endforeach()
 
 # The unit tests link to the insides of the archive in the build folder. A host sees only the API.
-if(SKULK_PRELINKED AND CMAKE_OBJCOPY)
+if(SKULK_PRELINKED)
   install(CODE "
     get_filename_component(folder \"${CMAKE_INSTALL_LIBDIR}\" ABSOLUTE BASE_DIR \"\${CMAKE_INSTALL_PREFIX}\")
     execute_process(COMMAND \"${CMAKE_OBJCOPY}\" --localize-hidden \"\$ENV{DESTDIR}\${folder}/libskulk.a\")")
@@ -30,8 +30,12 @@ install(DIRECTORY runtime/module/annotations/ DESTINATION "${data_dir}/host-anno
 install(DIRECTORY scripts/ DESTINATION "${data_dir}" OPTIONAL)
 install(DIRECTORY demos DESTINATION "${data_dir}" OPTIONAL PATTERN build EXCLUDE)
 install(DIRECTORY docs TYPE DOC OPTIONAL)
-install(FILES README.md LICENSE TYPE DOC OPTIONAL)
-install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC OPTIONAL)
+install(FILES "${SKULK_LICENCES}" TYPE DOC)
+file(READ LICENSE own_terms)
+file(READ "${SKULK_LICENCES}" their_terms)
+file(WRITE "${PROJECT_BINARY_DIR}/copyright" "${own_terms}\n\n${their_terms}")
+install(FILES "${PROJECT_BINARY_DIR}/copyright" TYPE DOC)
 
 install(EXPORT skulk-targets NAMESPACE skulk:: DESTINATION "${cmake_dir}")
 configure_file(cmake/skulk-config.cmake.in skulk-config.cmake @ONLY)

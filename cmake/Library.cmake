@@ -25,14 +25,18 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
 endif()
 
 # Link-time optimisation ends here, in one object of machine code, so any compiler can link the static library.
-if(SKULK_LTO AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT SKULK_SANITIZE
+if(SKULK_LTO AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT SKULK_SANITIZE AND CMAKE_OBJCOPY
    AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10)
   foreach(part IN LISTS parts)
     target_compile_options(${part} PRIVATE -flto)
   endforeach()
   separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_RELEASE}")
+  # GCC warns of a count in a part of Chipmunk2D that is never called.
+  list(APPEND flags -Wno-alloc-size-larger-than)
   add_custom_command(OUTPUT skulk.o DEPENDS ${parts} ${core} VERBATIM COMMAND_EXPAND_LISTS
     COMMAND ${CMAKE_C_COMPILER} ${flags} -fPIC -flto=auto -flinker-output=nolto-rel -r -nostdlib ${core} -o skulk.o
+    # Static names that the optimiser shared between its pieces.
+    COMMAND ${CMAKE_OBJCOPY} --wildcard "--localize-symbol=*.lto_priv.*" skulk.o
     COMMENT "Optimising the core across files")
   add_custom_target(skulk_prelink DEPENDS skulk.o)
   set(core "${PROJECT_BINARY_DIR}/skulk.o")

@@ -18,6 +18,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_IGNORE_FILES "/\\.git(/|$)" "/\\.cache/" "^${PROJECT_SOURCE_DIR}/build[^/]*/" "/__pycache__/")
+configure_file(cmake/PackArchives.cmake.in PackArchives.cmake @ONLY)
+set(CPACK_INSTALL_SCRIPTS "${PROJECT_BINARY_DIR}/PackArchives.cmake")
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

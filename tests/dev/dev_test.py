@@ -56,6 +56,14 @@ class Dev(unittest.TestCase):
         [call] = self.dev("play")
         self.assertRegex(call, r"^skulk run demos/showcase/scene.lua --path scripts/enemies --ticks \d+ --account$")
 
+    def test_configuring_is_quiet_but_for_the_older_lua(self):
+        self.pretend("cmake", "echo '-- Skulk: using Lua 5.4.9'")
+        self.dev("play", DISPLAY=":9")
+        self.assertEqual(self.said, "")
+        self.pretend("cmake", "echo '-- Skulk: using Lua 5.4.7 in place of 5.4.9'")
+        self.dev("play", DISPLAY=":9")
+        self.assertIn("Lua 5.4.7", self.said)
+
     def test_a_wrong_name_gets_the_right_ones(self):
         self.assertEqual(self.dev("play", "nothing", status=2), [])
         self.assertIn("There are: showcase", self.said)

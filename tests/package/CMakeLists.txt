@@ -4,11 +4,13 @@ if(SKULK_SANITIZE OR NOT SKULK_INSTALL)
 endif()
 
 set(environment "SKULK_BUILD=${PROJECT_BINARY_DIR}" "SKULK_CMAKE=${CMAKE_COMMAND}" "SKULK_LIBDIR=${CMAKE_INSTALL_LIBDIR}"
-  "SKULK_PRELINKED=${SKULK_PRELINKED}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}" PYTHONDONTWRITEBYTECODE=1)
-foreach(name install archives source)
+  "SKULK_PRELINKED=${SKULK_PRELINKED}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}" PYTHONDONTWRITEBYTECODE=1
+  "SKULK_ARCHIVES=${SKULK_PINNED_DIR}/archives")
+foreach(name install archives neighbours source pinned)
   add_test(NAME package.${name} COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py")
   set_tests_properties(package.${name} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
-# Both write the build folder's install manifest.
-set_tests_properties(package.install package.archives PROPERTIES LABELS installed RESOURCE_LOCK install_manifest)
+# These write the build folder's install manifest.
+set_tests_properties(package.install package.archives package.neighbours
+  PROPERTIES LABELS installed RESOURCE_LOCK install_manifest)
 set_tests_properties(package.source PROPERTIES COST 100)

@@ -14,6 +14,10 @@ class Archives(Outside):
 
     def check_prefix(self, prefix):
         self.check_command(prefix / "bin/skulk")
+        for name in ("LICENSE-third-party", "copyright"):
+            terms = (prefix / "share/doc/skulk" / name).read_text()
+            self.assertRegex(terms, r"(?s)PUC-Rio\.\s+Permission .*SOFTWARE\..*Scott Lembcke.*Permission .*SOFTWARE\.")
+        self.assertFalse((prefix / "archives").exists())
         examples = prefix / "share/skulk/demos/embed"
         self.check_host("lua5.4", examples / "host.lua", LUA_CPATH=prefix / LIBDIR / "lua/5.4/?.so")
         # Packing strips the libraries, which must leave them fit to link.

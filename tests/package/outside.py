@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import threading
@@ -36,6 +37,14 @@ def build(source, folder, *options, **environment):
     said = run(CMAKE, "-S", source, "-B", folder, *options, **environment)
     run(CMAKE, "--build", folder, "-j", 2, **environment)
     return said
+
+
+def copy_source(folder):
+    for name in ("cmake", "runtime", "scripts", "demos", "docs"):
+        shutil.copytree(SOURCE / name, folder / name)
+    for name in ("CMakeLists.txt", "LICENSE"):
+        shutil.copy(SOURCE / name, folder)
+    return folder
 
 
 def needed(binary):

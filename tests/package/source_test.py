@@ -1,10 +1,10 @@
-"""Builds from source as users do: fetched or included by a game, and by itself on a machine with no SDL or cmocka."""
+"""Builds from source as users do: fetched or included by a game, and from its package with no network, SDL or cmocka."""
 import json
 import shutil
 import subprocess
 import unittest
 
-from outside import CMAKE, HERE, SOURCE, Outside, build, needed, run
+from outside import CMAKE, HERE, SOURCE, Outside, build, copy_source, needed, run
 
 
 def commands(folder):
@@ -16,11 +16,7 @@ class FromSource(Outside):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        cls.copy = cls.scratch / "skulk source"
-        for name in ("cmake", "runtime", "scripts", "demos", "docs"):
-            shutil.copytree(SOURCE / name, cls.copy / name)
-        for name in ("CMakeLists.txt", "LICENSE"):
-            shutil.copy(SOURCE / name, cls.copy)
+        cls.copy = copy_source(cls.scratch / "skulk source")
 
     def test_fetch_content_takes_only_the_core_and_forces_nothing(self):
         git = ("git", "-C", self.copy, "-c", "user.name=test", "-c", "user.email=test@example.invalid",
@@ -49,16 +45,29 @@ class FromSource(Outside):
         self.assertRegex(commands(folder)["world.c"], "-ffast-math .*-fno-fast-math")
         self.check_host(folder / "headless")
 
-    def test_by_itself_without_sdl_or_cmocka(self):
+    def unpack_source_package(self):
+        folder = self.folder()
+        run(CMAKE, "-S", self.copy, "-B", folder)
+        run(CMAKE.with_name("cpack"), "--config", "CPackSourceConfig.cmake", cwd=folder)
+        [package] = folder.glob("*.tar.gz")
+        unpacked = self.folder()
+        run("tar", "-xf", package, "-C", unpacked)
+        [source] = unpacked.iterdir()
+        return source
+
+    def test_the_source_package_without_network_sdl_or_cmocka(self):
+        source = self.unpack_source_package()
+        self.assertIn("PUC-Rio", (source / "archives/LICENSE-third-party").read_text())
         visible, folder, prefix = self.folder(), self.folder(), self.folder()
         for module in ("expat", "jansson", "zlib", "libzstd"):
             shutil.copy(run("pkg-config", "--variable=pcfiledir", module).strip() + f"/{module}.pc", visible)
-        said = run(CMAKE, "-S", self.copy, "-B", folder, PKG_CONFIG_LIBDIR=visible, PKG_CONFIG_PATH="")
+        said = run(CMAKE, "-S", source, "-B", folder, "-DSKULK_DOWNLOAD=OFF", SKULK_ARCHIVES="", SKULK_CACHE=self.folder(),
+                   PKG_CONFIG_LIBDIR=visible, PKG_CONFIG_PATH="")
         self.assertRegex(said, "no viewer, which needs SDL2")
         self.assertRegex(commands(folder)["world.c"], " -O[23] ")
 
         # The rest needs no optimiser, which would take most of the time.
-        build(self.copy, folder, "-DCMAKE_C_FLAGS_RELEASE=-O0", "-DSKULK_LTO=OFF", PKG_CONFIG_LIBDIR=visible,
+        build(source, folder, "-DCMAKE_C_FLAGS_RELEASE=-O0", "-DSKULK_LTO=OFF", PKG_CONFIG_LIBDIR=visible,
               PKG_CONFIG_PATH="")
         run(CMAKE, "--install", folder, "--prefix", prefix)
         self.assertNotIn("SDL", needed(prefix / "bin/skulk"))
