@@ -26,7 +26,8 @@ skulk_unpack(${SKULK_LUA_ARCHIVE} ${SKULK_LUA_ARCHIVE} lua fresh)
 set(SKULK_HOST_LUA_HEADERS "${lua}/host")
 set(SKULK_LUA_LICENCE "${lua}/LICENSE")
 if(fresh)
-  file(COPY "${lua}/src/lua.h" "${lua}/src/luaconf.h" "${lua}/src/lauxlib.h" DESTINATION "${SKULK_HOST_LUA_HEADERS}")
+  file(COPY "${lua}/src/lua.h" "${lua}/src/luaconf.h" "${lua}/src/lauxlib.h" "${lua}/src/lualib.h"
+    DESTINATION "${SKULK_HOST_LUA_HEADERS}")
 
   # The archive has no licence file: the terms close lua.h.
   file(READ "${lua}/src/lua.h" text)
