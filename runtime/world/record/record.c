@@ -83,11 +83,15 @@ uint32_t sk_tape_digest(const skulk_world *world) {
   return (uint32_t)sk_mix(hash);
 }
 
+static void take_hash(lua_State *L, void *hash) { *(uint64_t *)hash = sk_script_hash(L); }
+
 uint64_t sk_tape_hash(skulk_world *world) {
-  if (world->error.status == SKULK_OK) return skulk_hash(world);
-  SkError error = world->error;
-  uint64_t hash = skulk_hash(world);
-  world->error = error;
+  SkError error;
+  bool had_error = world->error.status != SKULK_OK;
+  if (had_error) error = world->error;
+  uint64_t hash = 0;
+  if (sk_enter(world, SK_READS) == SKULK_OK) sk_leave(world, sk_with_lua(world, take_hash, &hash));
+  if (had_error) world->error = error;
   return hash;
 }
 

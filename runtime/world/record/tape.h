@@ -79,7 +79,7 @@ void sk_tape_fork(SkTape *tape);
 void sk_tape_append(SkTape *tape, const SkEntry *entry);
 /* A few facts of the tick just run that cost next to nothing to gather. */
 uint32_t sk_tape_digest(const skulk_world *world);
-/* skulk_hash(), leaving the world's error alone. */
+/* sk_script_hash(), whose values are in files. It leaves the world's error alone. */
 uint64_t sk_tape_hash(skulk_world *world);
 
 /* file.c */
