@@ -15,13 +15,16 @@ struct SkRegion {
   SkMemory *parent;
   SkRegionBlocks blocks; /* its room never shrinks, so that any image's list fits */
   size_t images;
+  size_t block_bytes; /* of every block that any list has */
   bool open;
 };
 
 static size_t with_header(size_t size) { return sizeof(SkRegionBlock) + size; }
 
 static void let_go(SkRegion *region, SkRegionBlock *block) {
-  if (--block->holders == 0) sk_mem_free(region->parent, block, with_header(block->size));
+  if (--block->holders) return;
+  region->block_bytes -= block->size;
+  sk_mem_free(region->parent, block, with_header(block->size));
 }
 
 static void cut_list(SkRegion *region, SkRegionBlocks *list, size_t count) {
@@ -45,7 +48,9 @@ static void assign_list(SkRegion *region, SkRegionBlocks *to, const SkRegionBloc
 
 static SkRegionBlock *new_block(SkRegion *region, size_t size, size_t place) {
   SkRegionBlock *block = sk_mem_resize(region->parent, NULL, 0, with_header(size));
-  if (block) *block = (SkRegionBlock){.size = size, .place = (uint32_t)place, .holders = 1};
+  if (!block) return NULL;
+  *block = (SkRegionBlock){.size = size, .place = (uint32_t)place, .holders = 1};
+  region->block_bytes += size;
   return block;
 }
 
@@ -62,6 +67,7 @@ static SkRegionBlock *resize_block(SkRegion *region, SkRegionBlock *block, size_
   if (block->holders == 1) {
     resized = sk_mem_resize(region->parent, block, with_header(block->size), with_header(size));
     if (!resized) return NULL;
+    region->block_bytes += size - resized->size;
     resized->size = size;
   } else {
     resized = new_block(region, size, block->place);
@@ -105,8 +111,11 @@ SkRegion *sk_region_open(SkMemory *parent) {
 
 SkMemory *sk_region_memory(SkRegion *region) { return &region->memory; }
 
+size_t sk_region_idle_bytes(const SkRegion *region) { return region->block_bytes - region->memory.bytes; }
+
 static void free_if_unused(SkRegion *region) {
   if (region->open || region->images) return;
+  SK_ASSERT(region->block_bytes == 0);
   sk_mem_leave_allies(&region->memory);
   SK_RELEASE(region->parent, region->blocks);
   sk_mem_free(region->parent, region, sizeof *region);
@@ -127,6 +136,14 @@ static SkRegionBlock *fetch_block(const SkRegionBlocks *list, size_t place) {
   return list->items[place];
 }
 
+/* The old contents are not worth moving, and images are too large and too many for an array's usual slack. */
+static bool make_room(SkRegion *region, SkRegionImage *image) {
+  size_t size = region->memory.bytes;
+  if (size <= image->bytes.capacity && size >= image->bytes.capacity / 2) return true;
+  SK_RELEASE(region->parent, image->bytes);
+  return SK_RESERVE(region->parent, image->bytes, size + size / 16);
+}
+
 bool sk_region_copy(SkRegion *region, SkRegionImage *image) {
   SK_ASSERT(region->open);
   if (image->region != region) {
@@ -134,8 +151,7 @@ bool sk_region_copy(SkRegion *region, SkRegionImage *image) {
     image->region = region;
     region->images++;
   }
-  if (!SK_RESERVE(region->parent, image->blocks, region->blocks.count) ||
-      !SK_RESERVE(region->parent, image->bytes, region->memory.bytes)) {
+  if (!SK_RESERVE(region->parent, image->blocks, region->blocks.count) || !make_room(region, image)) {
     sk_region_image_free(image);
     return false;
   }

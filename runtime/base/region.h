@@ -24,11 +24,17 @@ SkMemory *sk_region_memory(SkRegion *region);
 /* Every block must have been freed. Its images stay good. */
 void sk_region_close(SkRegion *region);
 
+/* Of the blocks that it has freed, and that stay because an image has them. */
+size_t sk_region_idle_bytes(const SkRegion *region);
+
 /* Replaces what `image` held, and reuses its room. With no memory it gives false, and the image is empty. */
 bool sk_region_copy(SkRegion *region, SkRegionImage *image);
 /* Makes the image's region as it was, and opens it again if it was closed. Blocks made since are gone. It allocates
  * nothing, and a refusal still sticks. */
 void sk_region_put_back(const SkRegionImage *image);
 void sk_region_image_free(SkRegionImage *image);
+static inline size_t sk_region_image_bytes(const SkRegionImage *image) {
+  return image->bytes.capacity + image->blocks.capacity * sizeof(void *);
+}
 
 #endif

@@ -155,9 +155,10 @@ static int actor_value(lua_State *L) {
 }
 
 static void open_world(lua_State *L) {
-  static const SkHostMethod *const groups[] = {sk_host_world_methods,  sk_host_actor_methods,   sk_host_talk_methods,
-                                               sk_host_draw_methods,   sk_host_inspect_methods, sk_host_map_methods,
-                                               sk_host_record_methods, sk_host_save_methods};
+  static const SkHostMethod *const groups[] = {
+      sk_host_world_methods,  sk_host_actor_methods,   sk_host_talk_methods,
+      sk_host_draw_methods,   sk_host_inspect_methods, sk_host_map_methods,
+      sk_host_record_methods, sk_host_save_methods,    sk_host_snapshot_methods};
   static const luaL_Reg metamethods[] = {{"__gc", destroy}, {"__close", destroy}, {NULL, NULL}};
   luaL_newmetatable(L, WORLD);
   luaL_setfuncs(L, metamethods, 0);
@@ -176,8 +177,13 @@ static void open_world(lua_State *L) {
 }
 
 SKULK_API int luaopen_skulk(lua_State *L) {
-  static const luaL_Reg functions[] = {{"create", create},           {"replay", replay},           {"version", version},
-                                       {"status_text", status_text}, {"actor_value", actor_value}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"create", create},
+                                       {"replay", replay},
+                                       {"version", version},
+                                       {"status_text", status_text},
+                                       {"actor_value", actor_value},
+                                       {"free_snapshot", sk_host_free_snapshot},
+                                       {NULL, NULL}};
   luaL_newlib(L, functions);
   sk_host_open_data(L);
   open_world(L);

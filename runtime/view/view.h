@@ -94,6 +94,7 @@ typedef struct SkProfile {
 typedef struct SkTimeline {
   int64_t first; /* where this scene was opened: the program would not know of a return to the one before */
   int64_t target;
+  int64_t origin; /* the earliest that the seek under way has been at */
   SkRect track;
   bool seeking, dragged;
   bool replaying; /* the tick that is being heard came from the recording */

@@ -35,6 +35,7 @@ static bool try_stage(skulk_world *world, bool keep, bool (*build)(lua_State *, 
     built = sk_fail(&world->error, SKULK_LIMIT, "the scene fills the scripts' heap (the limit is heap_bytes)");
   world->shown_revision = UINT64_MAX;
   if (built && keep) {
+    sk_snapshots_void(world, "a new scene or a loaded save");
     sk_stage_free(old);
     return true;
   }
@@ -92,8 +93,9 @@ skulk_status skulk_add_path(skulk_world *world, const char *folder) {
   if (status) return status;
   char path[SK_MAX_PATH];
   if (!read_path(world, path, folder)) return sk_leave(world, false);
-  char *copy = sk_text_copy(&world->memory, path, strlen(path));
-  if (copy && !SK_PUSH(&world->memory, world->sources.folders, copy)) sk_text_free(&world->memory, copy);
+  SkMemory *memory = world->sources.memory;
+  char *copy = sk_text_copy(memory, path, strlen(path));
+  if (copy && !SK_PUSH(memory, world->sources.folders, copy)) sk_text_free(memory, copy);
   return sk_leave(world, true);
 }
 
@@ -105,6 +107,7 @@ static bool reload_scripts(lua_State *L, void *unused, SkError *error) {
 /* A scene that failed may have been let down by any file, so while it is refused every change tries it again. */
 static bool apply_changes(skulk_world *world) {
   world->unapplied = false;
+  sk_snapshots_void(world, "a reload");
   const char *cause = sk_script_scene_change(&world->stage->script);
   bool restarted = true;
   if (cause || world->scene_refused) {

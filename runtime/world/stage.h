@@ -28,8 +28,8 @@ typedef struct SkStageImage {
 
 /* Replaces what `image` held with the world's stage. With no memory it gives false, and the image is empty. */
 bool sk_stage_copy(skulk_world *world, SkStageImage *image);
-/* Makes it the world's stage, even if it has been replaced since. What it points out at is left as it is, and the
- * sources that it had must not have been freed by sk_world_reset(). */
+/* Makes it the world's stage, even if it has been replaced since. What it points out at is left as it is, so
+ * after sk_world_reset() the setup that it had must be put back too. */
 void sk_stage_put_back(skulk_world *world, const SkStageImage *image);
 void sk_stage_image_free(SkStageImage *image);
 

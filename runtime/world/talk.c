@@ -61,7 +61,7 @@ skulk_status sk_register_function(skulk_world *world, const char *name, skulk_fu
   if (old) {
     *old = made;
   } else {
-    SK_PUSH(&world->memory, world->functions, made);
+    SK_PUSH(sk_region_memory(world->setup), world->functions, made);
   }
   return sk_leave(world, true);
 }
@@ -126,7 +126,7 @@ skulk_status skulk_register_action(skulk_world *world, const char *name) {
   if (status) return status;
   bool valid = sk_require_name(world, name, "the action's name");
   SkName known = valid ? sk_name(&world->host.names, name) : 0;
-  if (known) sk_map_put(&world->memory, &world->host.actions, known);
+  if (known) sk_map_put(sk_region_memory(world->setup), &world->host.actions, known);
   return sk_leave(world, valid);
 }
 

@@ -66,7 +66,11 @@ skulk_status sk_run_tick(skulk_world *world) {
 /* Each tick is a call of its own, since a replay makes other calls between them. */
 static skulk_status run_ticks(skulk_world *world, int64_t count) {
   skulk_status status = count || has_heap(world) ? SKULK_OK : SKULK_LIMIT;
-  for (; !status && count > 0; count--) status = sk_next_tick(world);
+  for (; !status && count > 0; count--) {
+    status = sk_next_tick(world);
+    world->settled_events = world->pending.events.count;
+  }
+  world->settled_events = 0;
   SkOutbox read = world->published;
   world->published = world->pending;
   world->pending = read;

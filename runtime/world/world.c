@@ -122,7 +122,7 @@ bool sk_world_reset(skulk_world *world) {
   sk_stage_free(world->stage);
   world->stage = fresh;
   sk_sources_free(&world->sources);
-  world->sources = (SkSources){.memory = &world->memory, .options = &world->options, .tap = world->sources.tap};
+  world->sources = (SkSources){.memory = world->sources.memory, .options = &world->options, .tap = world->sources.tap};
   sk_map_clear(&world->host.inputs);
   sk_map_clear(&world->host.actions);
   world->host.last_action = 0;
@@ -160,11 +160,12 @@ static skulk_world *new_world(const skulk_options *options) {
   world->lasting_names.memory = world->packed.memory = world->saved.memory = world->log_text.memory =
       world->pending.arena.memory = world->published.arena.memory = memory;
   world->mem_arena.memory = world->facts_arena.memory = world->shown_arena.memory = world->call_arena.memory = memory;
-  world->sources = (SkSources){.memory = memory, .options = &world->options};
   world->host = (SkHost){.user = world, .log = sk_log, .call = sk_call_host, .names = {.memory = memory}};
   world->shown = skulk_table(NULL, 0);
   world->locale = sk_os_locale_new();
-  if (world->locale) {
+  world->setup = sk_region_open(memory);
+  if (world->locale && world->setup) {
+    world->sources = (SkSources){.memory = sk_region_memory(world->setup), .options = &world->options};
     void *hosts = sk_os_locale_use(world->locale);
     world->stage = sk_stage_new(world);
     sk_os_locale_use(hosts);
@@ -187,6 +188,15 @@ skulk_status skulk_create(const skulk_options *given, skulk_world **world) {
   return error.status;
 }
 
+static void free_setup(skulk_world *world) {
+  if (!world->setup) return;
+  SkMemory *memory = sk_region_memory(world->setup);
+  sk_sources_free(&world->sources);
+  sk_map_free(memory, &world->host.actions);
+  SK_RELEASE(memory, world->functions);
+  sk_region_close(world->setup);
+}
+
 void skulk_destroy(skulk_world *world) {
   if (!world) return;
   if (world->depth > 0) {
@@ -196,15 +206,14 @@ void skulk_destroy(skulk_world *world) {
   SkMemory *memory = &world->memory;
   if (world->tape) skulk_stop_recording(world);
   sk_tape_free(world); /* which that cannot do with no memory */
+  sk_snapshots_free(world);
   sk_stage_free(world->stage);
-  sk_sources_free(&world->sources);
+  free_setup(world);
   sk_names_free(&world->lasting_names);
   sk_names_free(&world->host.names);
   sk_map_free(memory, &world->host.inputs);
-  sk_map_free(memory, &world->host.actions);
   sk_outbox_free(&world->pending);
   sk_outbox_free(&world->published);
-  SK_RELEASE(memory, world->functions);
   SK_RELEASE(memory, world->poses);
   SK_RELEASE(memory, world->near);
   SkArena *arenas[] = {&world->mem_arena, &world->facts_arena, &world->shown_arena, &world->call_arena,

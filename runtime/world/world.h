@@ -4,14 +4,21 @@
 
 #include <skulk/inspect.h>
 
+#include "world/moment.h"
 #include "world/record/entry.h"
-#include "world/stage.h"
 
 typedef struct SkFunction {
   SkName name; /* among the host's */
   skulk_function *function;
   void *user;
 } SkFunction;
+typedef SK_ARRAY(SkFunction) SkFunctions;
+
+/* The place of one snapshot. In a replay it has a moment and no owner. */
+typedef struct SkShelf {
+  struct skulk_snapshot *owner;
+  SkMoment *moment;
+} SkShelf;
 
 /* A host function's call in progress. */
 typedef struct SkCall {
@@ -34,10 +41,14 @@ typedef enum SkPhase {
 struct skulk_world {
   SkMemory memory;       /* its `bytes` include the stage's, whose region draws on it */
   skulk_options options; /* with every default filled in */
+  /* Where the sources, the host's actions and functions, and the tape's `results` lie, so that a keyframe can put them
+   * back at the addresses that its stage knows. */
+  SkRegion *setup;
   SkSources sources;
   SkHost host;
   SkStage *stage;
-  SK_ARRAY(SkFunction) functions;
+  SkFunctions functions;
+  SK_ARRAY(SkShelf) shelves;
   SkCall *call;
   struct SkTape *tape; /* its recording; or null */
   bool begun;          /* it is too late to start one */
@@ -49,6 +60,7 @@ struct skulk_world {
   bool unapplied; /* a file has been read again, and what uses it has not been reloaded */
 
   SkOutbox pending, published;
+  size_t settled_events; /* of `pending`, those of earlier ticks of this skulk_advance(): no snapshot touches them */
   SkNames lasting_names; /* of the types and states that events and poses have named */
   double owed_ticks;     /* the fraction of one that skulk_advance() has not run yet */
 
@@ -110,6 +122,11 @@ void sk_log(void *user, skulk_log_level level, const char *text, size_t length);
 bool sk_call_host(void *user, const char *name, uint32_t actor, SkReader args, size_t count, SkBuffer *result,
                   SkError *error);
 
+/* `cause` is static, and reads like "a reload". */
+void sk_snapshots_void(skulk_world *world, const char *cause);
+/* The host's own handles outlive this. */
+void sk_snapshots_free(skulk_world *world);
+
 /* ---- Between the world and its recording ---- */
 
 /* Puts back all that a recorded call can change as skulk_create() left it. */
@@ -118,6 +135,7 @@ bool sk_world_reset(skulk_world *world);
 skulk_status sk_run_tick(skulk_world *world);
 skulk_status sk_reload(skulk_world *world, bool regardless);
 skulk_status sk_register_function(skulk_world *world, const char *name, skulk_function *function, void *user);
+skulk_status sk_snapshots_replay(skulk_world *world, const SkEntry *call);
 /* sk_run_tick(), after the recorded calls if the world is replaying. */
 skulk_status sk_next_tick(skulk_world *world);
 

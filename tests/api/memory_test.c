@@ -1,8 +1,24 @@
 /* Memory: a refusal at any moment is a clean error, and a long game does not grow. */
 #include <skulk/record.h>
 #include <skulk/save.h>
+#include <skulk/snapshot.h>
 
 #include "chaos.h"
+
+static void roll_back(Chaos *chaos) {
+  skulk_snapshot *snapshot = NULL;
+  skulk_world *world = chaos->world;
+  (void)skulk_set_input(world, "stick", 1);
+  (void)skulk_spawn(world, "puppet", &(skulk_spawn_options){sizeof(skulk_spawn_options), .name = "unheard"}, NULL);
+  (void)skulk_take_snapshot(world, &snapshot);
+  chaos_step(chaos);
+  (void)skulk_restore(world, snapshot);
+  chaos_step(chaos);
+  (void)skulk_take_snapshot(world, &snapshot);
+  (void)skulk_seek(world, 20, 0);
+  (void)skulk_seek(world, 32, 0);
+  skulk_free_snapshot(snapshot);
+}
 
 static skulk_status use_everything(Host *host) {
   skulk_options options = host_options(host);
@@ -33,6 +49,7 @@ static skulk_status use_everything(Host *host) {
     if (tick == 2) (void)host_try_source(host, "stuck.lua", "return {}");
     if (tick % 8 == 0) chaos_edit(&chaos, true);
   }
+  roll_back(&chaos);
   chaos_observe(&chaos);
   const void *save;
   size_t size;

@@ -1,6 +1,7 @@
 /* Misuse of the API is a status and a message, and changes nothing. */
 #include <skulk/record.h>
 #include <skulk/save.h>
+#include <skulk/snapshot.h>
 
 #include "harness.h"
 
@@ -44,6 +45,9 @@ static void try_every_change(skulk_world *world, skulk_status wanted) {
               skulk_reload(world), skulk_set_source(world, "s.lua", "", 0), skulk_set_tracking(world, 0),
               skulk_inspect_type(world, "puppet", &facts), skulk_load_bytes(world, "", 1), skulk_load(world, "absent"),
               skulk_record(world, NULL), skulk_stop_recording(world), skulk_seek(world, 0, 1), skulk_go_live(world));
+  skulk_snapshot *snapshot = NULL;
+  assert_each(wanted, skulk_take_snapshot(world, &snapshot), skulk_restore(world, snapshot));
+  assert_null(snapshot);
 }
 
 static void try_reading_actor(skulk_world *world, skulk_actor actor, skulk_status wanted) {
@@ -90,6 +94,26 @@ TEST(a_world_that_ran_out_of_memory) {
   assert_int_equal(skulk_add_path(host->world, "more"), SKULK_OUT_OF_MEMORY);
   try_every_change(host->world, SKULK_OUT_OF_MEMORY);
   try_every_read(host->world, SKULK_OUT_OF_MEMORY);
+  host_free(host);
+}
+
+TEST(null_snapshots_and_too_many) {
+  enum { MOST = 4096 };
+  Host *host = host_new(NULL);
+  assert_each(SKULK_BAD_ARGUMENT, skulk_take_snapshot(host->world, NULL), skulk_restore(host->world, NULL));
+  assert_has(skulk_error(host->world), "null");
+  skulk_free_snapshot(NULL);
+  skulk_snapshot *all[MOST + 1] = {0};
+  for (size_t i = 0; i < MOST; i++) {
+    assert_ok(host, skulk_take_snapshot(host->world, &all[i]));
+    if (i % 16 == 0) host_source(host, "a.lua", ""); /* a void one holds next to nothing */
+  }
+  assert_int_equal(skulk_take_snapshot(host->world, &all[MOST]), SKULK_LIMIT);
+  assert_null(all[MOST]);
+  skulk_free_snapshot(all[7]);
+  all[7] = NULL;
+  assert_ok(host, skulk_take_snapshot(host->world, &all[MOST]));
+  for (size_t i = 0; i <= MOST; i++) skulk_free_snapshot(all[i]);
   host_free(host);
 }
 
@@ -311,6 +335,7 @@ TEST(limits_reached_by_the_host) {
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(a_null_world),
                                      cmocka_unit_test(a_world_that_ran_out_of_memory),
+                                     cmocka_unit_test(null_snapshots_and_too_many),
                                      cmocka_unit_test(stale_handles),
                                      cmocka_unit_test(bad_names_and_pointers),
                                      cmocka_unit_test(bad_numbers),

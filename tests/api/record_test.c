@@ -180,6 +180,11 @@ static void assert_replays(Host *recorded) {
   free(bytes.data);
 }
 
+/* Leaves room for the entries alone, so that a seek has to play every tick. */
+static void drop_keyframes(Host *host) {
+  assert_ok(host, skulk_record(host->world, &(skulk_record_options){sizeof(skulk_record_options), .max_bytes = 50000}));
+}
+
 static Bytes read_whole(const char *path) {
   FILE *file = fopen(path, "rb");
   assert_non_null(file);
@@ -244,6 +249,7 @@ TEST(seeking_finds_every_tick_as_it_was) {
   }
   assert_ok(host, skulk_seek(host->world, 0, 0));
   assert_int_equal(skulk_find(host->world, "first"), 1);
+  drop_keyframes(host);
   int slices = 0;
   for (; timeline_of(host).position < TICKS; slices++) assert_ok(host, skulk_seek(host->world, TICKS, 1e-12));
   assert_int_equal(slices, TICKS);
@@ -351,6 +357,7 @@ TEST(seeking_crosses_saves_and_passes_over_earlier_scenes) {
     assert_int_equal(skulk_hash(host->world), hashes[position]);
   }
   assert_ok(host, skulk_seek(host->world, TICKS, 0));
+  drop_keyframes(host);
   assert_ok(host, skulk_seek(host->world, 50, 1e-12));
   assert_int_equal(timeline_of(host).position, 31);
   assert_false(timeline_of(host).mismatched);
@@ -430,9 +437,7 @@ TEST(every_cut_plays_or_is_refused_and_every_flip_is_refused) {
     text_clear(&host->log);
     file.data[at] ^= (uint8_t)(1U << at % 8);
     assert_int_equal(open_bytes(host, file), SKULK_BAD_FILE);
-    assert_has(text_of(&host->log), at < 8                ? "not a Skulk recording"
-                                    : at == 8 || at >= 12 ? "corrupt"
-                                                          : "newer release");
+    assert_has(text_of(&host->log), at < 8 ? "not a Skulk recording" : at >= 12 ? "corrupt" : "newer release");
     file.data[at] ^= (uint8_t)(1U << at % 8);
   }
   file.data[file.size++] = 0;

@@ -1,6 +1,7 @@
 /* Opens the input as a recording's file, and then again as the entries of one, so that the checksums are no obstacle.
  * What opens is played, rewound and played against the recorded input. */
 #include <skulk/record.h>
+#include <skulk/snapshot.h>
 #include <stdlib.h>
 
 #include "world/record/entry.h"
@@ -33,7 +34,13 @@ static void play(skulk_world *world) {
   skulk_set_source(world, "edit.lua", "", 0);
   skulk_step(world);
   skulk_go_live(world);
+  skulk_snapshot *snapshot = NULL;
+  skulk_take_snapshot(world, &snapshot);
   skulk_step(world);
+  skulk_restore(world, snapshot);
+  skulk_step(world);
+  skulk_seek(world, ticks / 2, 0);
+  skulk_free_snapshot(snapshot);
 }
 
 static void open_file(const uint8_t *data, size_t size, const char *scripts, bool playing) {

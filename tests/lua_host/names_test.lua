@@ -8,7 +8,7 @@ local function read(path)
 end
 
 local headers = ""
-for _, name in ipairs { "skulk", "inspect", "map", "record", "save" } do
+for _, name in ipairs { "skulk", "inspect", "map", "record", "save", "snapshot" } do
   headers = headers .. read("include/skulk/" .. name .. ".h")
 end
 local annotations = read("module/annotations/skulk.lua")

@@ -1,4 +1,4 @@
--- Recordings and saves.
+-- Recordings, saves and snapshots.
 local skulk = require "skulk"
 local h = require "harness"
 
@@ -125,6 +125,41 @@ h.test("a wrong type or a misspelt key raises", function()
   h.raises("seekabel", world.record, world, { seekabel = true })
   h.raises("data must be a string", skulk.replay, { data = {} })
   h.raises("lgo", skulk.replay, { data = "", world = { lgo = print } })
+end)
+
+h.test("a snapshot brings back its tick, is reused, and is refused when void or foreign", function()
+  local world <close> = h.world { walker = WALKER }
+  local other <close> = h.world { walker = WALKER }
+  local hashes = play(world)
+  local snapshot <close> = assert(world:take_snapshot())
+  assert(world:step())
+  assert(world:restore(snapshot))
+  h.same({ world:tick(), world:hash() }, { 60, hashes[60] })
+  h.same(status_of(other:restore(snapshot)), "bad_argument")
+  h.same(status_of(other:take_snapshot(snapshot)), "bad_argument")
+  assert(world:set_source("new.lua", ""))
+  h.same(select(2, world:restore(snapshot)), "the snapshot is void, because of a reload since it was taken")
+  assert(rawequal(world:take_snapshot(snapshot), snapshot))
+  assert(world:restore(snapshot))
+  for _, wrong in ipairs { 1, {}, world } do
+    assert(select(2, pcall(world.restore, world, wrong)):find "a snapshot")
+    assert(select(2, pcall(world.take_snapshot, world, wrong)):find "a snapshot")
+    assert(select(2, pcall(skulk.free_snapshot, wrong)):find "a snapshot")
+  end
+  skulk.free_snapshot(snapshot)
+  assert(select(2, pcall(world.restore, world, snapshot)):find "was freed")
+end)
+
+h.test("dropped snapshots are collected, and one may outlive its world", function()
+  local world = h.world { walker = WALKER }
+  local kept = assert(world:take_snapshot())
+  local bytes = world:get_stats().total_bytes
+  for _ = 1, 500 do
+    assert(world:take_snapshot())
+    assert(world:get_stats().total_bytes < 50 * bytes)
+  end
+  world:destroy()
+  skulk.free_snapshot(kept)
 end)
 
 h.finish()

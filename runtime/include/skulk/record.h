@@ -10,8 +10,8 @@
  *   ... play ...                                     skulk_get_timeline(world, &timeline);
  *   skulk_destroy(world);                          } while (timeline.replaying);
  *
- * A position is a count of ticks since the recording began. It equals skulk_tick() until the world restarts or loads a
- * save.
+ * A position is a count of ticks since the recording began. It equals skulk_tick() until the world restarts, loads a
+ * save or restores a snapshot.
  *
  * After skulk_replay(), or skulk_seek() to anywhere but the end, a world is *replaying*:
  *   - skulk_step() and skulk_advance() make the recorded calls before each tick, and host functions are not called:
@@ -34,7 +34,7 @@ typedef struct skulk_record_options {
   size_t size;
   const char *path;   /* a file to replace, and add to every second; default: none */
   bool seekable;      /* keep the recording in memory too, for skulk_seek(); always so with no `path` */
-  uint64_t max_bytes; /* of that memory, after which the world is no longer seekable; default 256 MB */
+  uint64_t max_bytes; /* of that memory, after which it is not seekable; keyframes get as much again. Default 256 MB */
 } skulk_record_options;
 
 /* Starts recording. `options` may be null. Call it before the world has a scene, actors or ticks; paths, sources,
@@ -66,9 +66,9 @@ typedef struct skulk_replay_options {
  * is a failure if a scene that loaded then does not load now. On failure `*world` is null and the log is told why. */
 SKULK_API skulk_status skulk_replay(const skulk_replay_options *options, skulk_world **world);
 
-/* Moves a seekable world towards a position, by simulating: from the scene's load, if the position is behind it. It
- * gives up after about `seconds` of real time, or never for 0, so call it again until the timeline's `position` is
- * there. What is passed over makes no events and no log messages, and handles mean what they meant at that position. */
+/* Moves a seekable world towards a position, by simulating from the last keyframe before it. It gives up after about
+ * `seconds` of real time, or never for 0, so call it again until the timeline's `position` is there. What is passed
+ * over makes no events and no log messages, and handles mean what they meant at that position. */
 SKULK_API skulk_status skulk_seek(skulk_world *world, int64_t position, double seconds);
 
 /* Forgets what was recorded after the world's position, so that play goes on from there. Paths, sources, functions and
@@ -85,7 +85,7 @@ typedef struct skulk_timeline {
   bool cut;        /* its file has no end: the game was killed, or is still running */
   bool mismatched; /* the replay has not matched a recorded hash; the next three say where that was first seen */
   int64_t mismatch_position, mismatch_tick;
-  int64_t matched_tick;  /* the last tick before then at which the whole of skulk_hash() matched */
+  int64_t matched_tick;  /* the last tick before then at which a hash of every actor matched */
   uint64_t scripts_used; /* how many times a file has been read from the `scripts` folder */
   const char *version;   /* of the library that began the recording; lasts as long as the recording */
   const char *scene;     /* the path of the last that was asked for, or ""; lasts until the world changes */

@@ -430,7 +430,7 @@ function World:draw_tiles(options) end
 ---@class skulk.host.RecordOptions
 ---@field path? string A file to replace, and add to every second.
 ---@field seekable? boolean Keep the recording in memory too; always so with no `path`.
----@field max_bytes? integer Of that memory; default 256 MB.
+---@field max_bytes? integer Of that memory, and as much again for keyframes; default 256 MB.
 
 ---@class skulk.host.ReplayOptions
 ---@field path? string The recording's file,
@@ -500,7 +500,24 @@ function World:load(path) end
 ---@return boolean? ok, string? message, skulk.host.Status? status
 function World:load_bytes(bytes) end
 
+---A world as it was, in memory. It is freed by `skulk.free_snapshot`, a `<close>` variable, or the collector.
+---@class skulk.host.Snapshot
+
+---Copies the world, for `restore`.
+---@param snapshot? skulk.host.Snapshot One of this world's to reuse, which is much quicker than making another.
+---@return skulk.host.Snapshot? snapshot, string? message, skulk.host.Status? status
+function World:take_snapshot(snapshot) end
+
+---Makes the world exactly as it was. A reload, a new scene, a loaded save or a seek back voids a snapshot.
+---@param snapshot skulk.host.Snapshot
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:restore(snapshot) end
+
 local skulk = {}
+
+---Frees a snapshot now, before or after its world is destroyed.
+---@param snapshot skulk.host.Snapshot
+function skulk.free_snapshot(snapshot) end
 
 ---Makes an empty world.
 ---@param options? skulk.host.Options

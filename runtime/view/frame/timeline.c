@@ -23,7 +23,7 @@ skulk_status skulk_view_seek(skulk_view *view, int64_t position) {
     return sk_view_fail(view, SKULK_BAD_ARGUMENT, "the recording runs from 0 to %" PRId64, timeline.length);
   }
   skulk_view_set_paused(view, true);
-  view->timeline.target = position;
+  view->timeline.target = view->timeline.origin = position;
   view->timeline.seeking = position != timeline.position || view->timeline.seeking;
   return SKULK_OK;
 }
@@ -54,7 +54,9 @@ void sk_timeline_take_over(skulk_view *view) {
 
 skulk_status sk_timeline_work(skulk_view *view) {
   skulk_status status = skulk_seek(view->world, view->timeline.target, SLICE_SECONDS);
-  view->timeline.seeking = status == SKULK_OK && sk_timeline_of(view).position != view->timeline.target;
+  int64_t position = sk_timeline_of(view).position;
+  view->timeline.seeking = status == SKULK_OK && position != view->timeline.target;
+  if (position < view->timeline.origin) view->timeline.origin = position;
   view->effect_count = 0;
   view->needs_faults = true;
   view->fraction = 1;
@@ -69,7 +71,8 @@ skulk_status sk_timeline_work(skulk_view *view) {
 void sk_timeline_draw_progress(skulk_view *view) {
   SkRect screen = view->camera.screen;
   SkRect bar = {round(screen.x + screen.w * 0.3), round(screen.y + screen.h / 2), screen.w * 0.4, 8};
-  double done = fmin((double)sk_timeline_of(view).position / fmax((double)view->timeline.target, 1), 1);
+  double origin = (double)view->timeline.origin, way = fmax((double)view->timeline.target - origin, 1);
+  double done = sk_view_clamp(((double)sk_timeline_of(view).position - origin) / way, 0, 1);
   char text[48];
   snprintf(text, sizeof text, "Simulating again: %.0f%%", 100 * done);
   sk_paint_rect(&view->painter, screen, SK_BLACK);

@@ -215,7 +215,7 @@ static bool read_header(SkReader *file, const char *name, SkError *error) {
     return sk_fail_at(error, SKULK_BAD_FILE, name, 0, "it is not a Skulk recording");
   sk_get_bytes(file, MAGIC_SIZE);
   uint32_t format = get_u32(file);
-  if (file->bad || format == SK_RECORDING_FORMAT) return true;
+  if (file->bad || (format >= 1 && format <= SK_RECORDING_FORMAT)) return true;
   if (!format) return sk_fail_at(error, SKULK_BAD_FILE, name, 0, "the recording is corrupt: it names no format");
   return sk_fail_at(error, SKULK_BAD_FILE, name, 0,
                     "the recording is in format %lu, and Skulk %s reads up to format %d: it needs a newer release",

@@ -4,7 +4,7 @@
 
 #include "base/value.h"
 
-enum { SK_RECORDING_FORMAT = 1 };
+enum { SK_RECORDING_FORMAT = 2 };
 
 /* These numbers are in files: add to the ends of the two runs, and never change one. */
 typedef enum SkEntryKind {
@@ -47,6 +47,8 @@ typedef enum SkEntryKind {
   SK_CALL_LOAD_MAP = 43,
   SK_CALL_DESCRIBE_MAP = 44,
   SK_CALL_LOAD_SAVE = 45,
+  SK_CALL_TAKE_SNAPSHOT = 46, /* since format 2 */
+  SK_CALL_RESTORE = 47,
   SK_CALLS_END
 } SkEntryKind;
 

@@ -90,8 +90,9 @@ void sk_tape_flush(skulk_world *world, bool now) {
     sk_log(world, SKULK_LOG_WARNING, text, sizeof text - 1);
     tape->seekable = false;
     sk_buffer_free(&tape->entries);
+    sk_keyframes_drop_after(world, 0);
   }
-  if (!tape->seekable) tape->entries.count = tape->cursor = tape->written = 0;
+  if (!tape->seekable) tape->entries.count = tape->cursor = tape->written = tape->file_notes.count = 0;
 }
 
 void sk_tape_close_file(skulk_world *world) {
@@ -188,7 +189,10 @@ static bool fill_tape(Opening *opening, skulk_world *world) {
       return fail_malformed(opening, &world->memory);
     }
     if (entry.kind == SK_ENTRY_BEGIN) (void)snprintf(tape->version, sizeof tape->version, "%s", entry.name);
-    if (entry.kind == SK_ENTRY_FILE) sk_tape_keep_first_file(world, &entry);
+    if (entry.kind == SK_ENTRY_FILE) {
+      sk_tape_keep_first_file(world, &entry);
+      SK_PUSH(&world->memory, tape->file_notes, size);
+    }
     if (entry.kind != SK_ENTRY_END) size = opening->entries.count - reader.left;
     tape->length += entry.kind == SK_CALL_STEP;
   }
@@ -218,7 +222,7 @@ static bool start_replay(Opening *opening, const skulk_replay_options *options, 
   if (!fill_tape(opening, world)) return false;
   if (options->scripts) memcpy(tape->scripts, options->scripts, strlen(options->scripts) + 1);
   bool replaced = options->scripts && !options->scripts_as_reload;
-  if (replaced) sk_tape_fork(tape);
+  if (replaced) sk_tape_fork(world);
   tape->resting = !replaced;
   if (sk_tape_play_opening(world, replaced)) return true;
   opening->error = world->error;

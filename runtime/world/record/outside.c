@@ -46,7 +46,7 @@ static void hear_file(void *user, SkSource *source) {
     file.bytes = sk_source_trouble(source);
     file.count = strlen(file.bytes);
   }
-  if (note_file(world, &file)) sk_tape_append(world->tape, &file);
+  if (note_file(world, &file)) sk_tape_append(world, &file);
 }
 
 /* The rest of `path`, if it lies in `folder`. */
@@ -100,6 +100,22 @@ void sk_tape_keep_first_file(skulk_world *world, const SkEntry *entry) {
   if (!sk_map_find(&world->tape->files, key_of(entry->name))) keep(&world->memory, &world->tape->files, entry);
 }
 
+void sk_tape_recall_files(skulk_world *world) {
+  SkTape *tape = world->tape;
+  sk_map_clear(&tape->noted);
+  for (size_t i = tape->file_notes.count; i-- > 0 && !world->memory.failed;) {
+    size_t at = tape->file_notes.items[i];
+    SkReader reader = sk_reader(tape->entries.items + at, tape->entries.count - at);
+    SkEntry file;
+    sk_arena_reset(&tape->arena);
+    if (at >= tape->cursor || !sk_entry_get(&reader, &tape->arena, &file)) continue;
+    SK_ASSERT(file.kind == SK_ENTRY_FILE);
+    if (sk_map_find(&tape->noted, key_of(file.name))) continue;
+    keep(&world->memory, &tape->files, &file);
+    note_file(world, &file);
+  }
+}
+
 /* ---- Answers ---- */
 
 static uint64_t answer_key(SkEntryKind kind, const char *name, uint64_t actor) {
@@ -113,7 +129,7 @@ void sk_tape_load_note(skulk_world *world, const SkEntry *entry) {
     if (tape->playing == SK_PLAYING_EXACTLY) note_file(world, entry);
     return;
   }
-  if (entry->kind == SK_ENTRY_ANSWER && !entry->status) keep(&world->memory, &tape->results, entry);
+  if (entry->kind == SK_ENTRY_ANSWER && !entry->status) keep(sk_region_memory(world->setup), &tape->results, entry);
   SK_PUSH(&world->memory, tape->answers, (SkAnswer){*entry, answer_key(entry->kind, entry->name, entry->id), 0});
 }
 
@@ -175,7 +191,7 @@ void sk_tape_note_result(skulk_world *world, const SkCall *call) {
     answer.bytes = call->result->items;
     answer.count = call->result->count;
   }
-  sk_tape_append(tape, &answer);
+  sk_tape_append(world, &answer);
 }
 
 /* A script can catch the error that holds a suggestion, and keep its text. */
@@ -187,7 +203,7 @@ static void suggest(void *user, const char *first_folder, SkSuggestion *suggesti
   if (tape->playing == SK_PLAYING_EXACTLY) return;
   if (tape->foreign) first_folder = tape->scripts[0] ? tape->scripts : NULL;
   if (!answer) sk_sources_list(&world->sources, first_folder, suggestion, room);
-  sk_tape_append(tape, &(SkEntry){SK_ENTRY_SUGGESTION, .name = suggestion->wrong, .label = suggestion->best});
+  sk_tape_append(world, &(SkEntry){SK_ENTRY_SUGGESTION, .name = suggestion->wrong, .label = suggestion->best});
 }
 
 void sk_tape_tap_sources(skulk_world *world) {

@@ -1,5 +1,4 @@
-/* Playing a tape: forward a tick at a time, and backward by starting again. */
-#include "os/os.h"
+/* Playing a tape: its calls, a tick at a time. */
 #include "world/record/tape.h"
 
 /* A call or a hash, with the notes that come before it. */
@@ -102,16 +101,20 @@ bool sk_tape_play_opening(skulk_world *world, bool strictly) {
   return status_of_memory(world, SKULK_OK) == SKULK_OK;
 }
 
-/* Up to the next tick and through it. After the last come the calls that led to no tick. */
-static skulk_status play_tick(skulk_world *world) {
+void sk_tape_finish_tick(skulk_world *world) {
+  const SkTape *tape = world->tape;
+  for (Group group; peek(world, &group) && (group.last.kind == SK_ENTRY_HASH || tape->position >= tape->length);)
+    play(world, &group);
+}
+
+skulk_status sk_tape_play_tick(skulk_world *world) {
   SkTape *tape = world->tape;
   skulk_status status = SKULK_OK;
   int64_t next = tape->position + 1;
   Group group;
   while (tape->position < next && peek(world, &group)) status = play(world, &group);
   if (tape->position < next) return status_of_memory(world, SKULK_OK);
-  while (peek(world, &group) && (group.last.kind == SK_ENTRY_HASH || tape->position >= tape->length))
-    play(world, &group);
+  sk_tape_finish_tick(world);
   return status_of_memory(world, status);
 }
 
@@ -124,53 +127,15 @@ static void wake(skulk_world *world) {
 skulk_status sk_next_tick(skulk_world *world) {
   if (!world->tape) return sk_run_tick(world);
   wake(world);
-  return sk_tape_is_ahead(world->tape) ? play_tick(world) : sk_run_tick(world);
+  return sk_tape_is_ahead(world->tape) ? sk_tape_play_tick(world) : sk_run_tick(world);
 }
 
 bool sk_tape_is_resting(const skulk_world *world) { return world->tape && world->tape->resting; }
 bool sk_tape_is_seeking(const skulk_world *world) { return world->tape && world->tape->seeking; }
 bool sk_tape_is_replaying(const skulk_world *world) { return sk_tape_is_ahead(world->tape); }
 
-static void set_functions_aside(skulk_world *world) {
+void sk_tape_pass_over(skulk_world *world, size_t end) {
   SkTape *tape = world->tape;
-  SK_EACH (SkFunction, function, world->functions) {
-    SkFunction *slot = NULL;
-    SK_EACH (SkFunction, known, tape->functions) {
-      if (known->name == function->name) slot = known;
-    }
-    if (slot) *slot = *function;
-    if (!slot) SK_PUSH(&world->memory, tape->functions, *function);
-  }
-}
-
-static bool rewind_to_start(skulk_world *world) {
-  SkTape *tape = world->tape;
-  set_functions_aside(world);
-  world->options.seed = tape->seed;
-  if (!sk_world_reset(world)) return false;
-  sk_map_clear(&tape->noted);
-  tape->cursor = 0;
-  tape->position = tape->flushed_position = 0;
-  return true;
-}
-
-/* Where the entry ends that last loaded a scene before the tick at `position`; or 0. */
-static size_t last_fresh_start(SkTape *tape, int64_t position) {
-  SkReader reader = sk_reader(tape->entries.items, tape->entries.count);
-  size_t end = 0;
-  for (SkEntry entry; position > 0 && reader.left && sk_entry_get(&reader, &tape->arena, &entry);) {
-    bool fresh = entry.kind == SK_CALL_LOAD_SCENE && entry.restarted && entry.value;
-    if (fresh && entry.value->type == SKULK_INTEGER) end = tape->entries.count - reader.left;
-    position -= entry.kind == SK_CALL_STEP;
-    sk_arena_reset(&tape->arena);
-  }
-  return end;
-}
-
-/* Earlier levels need not be played again to get to this one. */
-static void pass_over_earlier_scenes(skulk_world *world, int64_t position) {
-  SkTape *tape = world->tape;
-  size_t end = last_fresh_start(tape, position);
   for (Group group; tape->cursor < end && peek(world, &group);) {
     if (tape->cursor + group.size == end) {
       world->host.last_action = group.last.id;
@@ -184,47 +149,11 @@ static void pass_over_earlier_scenes(skulk_world *world, int64_t position) {
   }
 }
 
-static bool require_position(skulk_world *world, int64_t position, double seconds) {
-  const SkTape *tape = world->tape;
-  return sk_require_argument(world, tape && tape->seekable,
-                             "the world has no seekable recording; see skulk_record()") &&
-         sk_require_argument(world, seconds >= 0, "the time allowed must be 0 or more seconds") &&
-         ((position >= 0 && position <= tape->length) ||
-          sk_fail(&world->error, SKULK_BAD_ARGUMENT, "the position must be from 0 to %lld, where the recording ends",
-                  (long long)tape->length));
-}
-
-skulk_status skulk_seek(skulk_world *world, int64_t position, double seconds) {
-  skulk_status status = sk_enter(world, SK_CHANGES);
-  if (status) return status;
-  SkTape *tape = world->tape;
-  double deadline = sk_os_seconds() + seconds;
-  bool valid = require_position(world, position, seconds), backward = valid && position < tape->position;
-  status = sk_leave(world, valid && (!backward || rewind_to_start(world)));
-  if (status || (position == tape->position && !backward)) return status;
-
-  tape->seeking = true;
-  if (backward) {
-    pass_over_earlier_scenes(world, position);
-    sk_tape_play_opening(world, false);
-  }
-  while (tape->position < position && sk_tape_is_ahead(tape) && !world->memory.failed) {
-    play_tick(world);
-    sk_outbox_clear(&world->pending);
-    if (seconds > 0 && sk_os_seconds() >= deadline) break;
-  }
-  sk_outbox_clear(&world->pending);
-  sk_outbox_clear(&world->published);
-  tape->seeking = false;
-  tape->resting = sk_tape_is_ahead(tape);
-  return status_of_memory(world, SKULK_OK);
-}
-
 skulk_status skulk_go_live(skulk_world *world) {
   skulk_status status = sk_may_change(world);
   if (status || !sk_tape_is_ahead(world->tape)) return status;
   SkTape *tape = world->tape;
-  sk_tape_fork(tape);
+  sk_tape_fork(world);
   for (Group group; peek(world, &group);) {
     if (sk_entry_is_setup(&group.last) && group.last.kind != SK_CALL_SET_INPUT) {
       play(world, &group);

@@ -26,7 +26,10 @@ void sk_tape_free(skulk_world *world) {
   SkBuffer *buffers[] = {&tape->entries, &tape->future, &tape->call, &tape->chunk, &tape->image};
   for (size_t i = 0; i < SK_COUNT_OF(buffers); i++) sk_buffer_free(buffers[i]);
   sk_tape_free_kept(memory, &tape->files);
-  sk_tape_free_kept(memory, &tape->results);
+  sk_keyframes_drop_after(world, 0);
+  SK_RELEASE(memory, tape->keyframes);
+  SK_RELEASE(memory, tape->file_notes);
+  sk_tape_free_kept(sk_region_memory(world->setup), &tape->results);
   sk_map_free(memory, &tape->noted);
   sk_map_free(memory, &tape->next_answers);
   SK_RELEASE(memory, tape->answers);
@@ -37,7 +40,8 @@ void sk_tape_free(skulk_world *world) {
   world->sources.tap = (SkSourceTap){0};
 }
 
-void sk_tape_fork(SkTape *tape) {
+void sk_tape_fork(skulk_world *world) {
+  SkTape *tape = world->tape;
   if (tape->cursor >= tape->entries.count) return;
   SkBuffer future = {.memory = tape->entries.memory};
   sk_put_bytes(&future, tape->entries.items + tape->cursor, tape->entries.count - tape->cursor);
@@ -49,10 +53,15 @@ void sk_tape_fork(SkTape *tape) {
   tape->entries.count = tape->cursor;
   tape->outdated |= tape->written > tape->cursor;
   tape->hashed_at = tape->position;
+  while (tape->file_notes.count && tape->file_notes.items[tape->file_notes.count - 1] >= tape->cursor)
+    tape->file_notes.count--;
+  sk_keyframes_drop_after(world, tape->cursor);
 }
 
-void sk_tape_append(SkTape *tape, const SkEntry *entry) {
-  sk_tape_fork(tape);
+void sk_tape_append(skulk_world *world, const SkEntry *entry) {
+  SkTape *tape = world->tape;
+  sk_tape_fork(world);
+  if (entry->kind == SK_ENTRY_FILE) SK_PUSH(&world->memory, tape->file_notes, tape->entries.count);
   sk_entry_put(&tape->entries, entry);
   tape->cursor = tape->entries.count;
 }
@@ -97,17 +106,21 @@ uint64_t sk_tape_hash(skulk_world *world) {
 
 static void end_tick(skulk_world *world, skulk_status status) {
   SkTape *tape = world->tape;
-  sk_tape_append(tape, &(SkEntry){SK_CALL_STEP, .id = sk_tape_digest(world), .status = status});
+  sk_tape_append(world, &(SkEntry){SK_CALL_STEP, .id = sk_tape_digest(world), .status = status});
   if (tape->position > tape->length) tape->length = tape->position;
   size_t heap = world->stage->script.sandbox.heap_bytes;
   size_t interval = world->stage->sim.living / ACTORS_HASHED_A_TICK +
                     (heap > SMALL_HEAP ? (heap - SMALL_HEAP) / HEAP_HASHED_A_TICK : 0);
   if ((size_t)(tape->position - tape->hashed_at) < interval) return;
   tape->hashed_at = tape->position;
-  sk_tape_append(tape, &(SkEntry){SK_ENTRY_HASH, .id = sk_tape_hash(world)});
+  sk_tape_append(world, &(SkEntry){SK_ENTRY_HASH, .id = sk_tape_hash(world)});
 }
 
-static bool is_input(SkEntryKind kind) { return kind >= SK_CALL_SET_INPUT && kind <= SK_CALL_LOAD_MAP; }
+static bool is_input(SkEntryKind kind) {
+  return (kind >= SK_CALL_SET_INPUT && kind <= SK_CALL_LOAD_MAP) || kind == SK_CALL_TAKE_SNAPSHOT ||
+         kind == SK_CALL_RESTORE;
+}
+
 static bool intrudes(const SkTape *tape) { return sk_tape_is_ahead(tape) && !tape->playing; }
 
 /* A scene's load carries the little that it inherits from the ticks before, so that a seek can pass over those. */
@@ -142,17 +155,12 @@ skulk_status sk_enter_call(skulk_world *world, const SkEntry *call) {
   return status || sk_record_call(world, call) ? status : sk_leave(world, false);
 }
 
-void sk_tape_end_call(skulk_world *world, skulk_status status) {
+static void write_call(skulk_world *world, SkEntryKind kind, skulk_status status, bool restarted) {
   SkTape *tape = world->tape;
-  SkEntryKind kind = tape->calling;
-  bool restarted = tape->stage != world->stage;
-  tape->calling = 0;
-  tape->position += kind == SK_CALL_STEP;
-  if (!kind || tape->playing == SK_PLAYING_EXACTLY || world->memory.failed) return;
   if (kind == SK_CALL_STEP) {
     end_tick(world, status);
   } else {
-    sk_tape_fork(tape);
+    sk_tape_fork(world);
     sk_put_bytes(&tape->entries, tape->call.items, tape->call.count);
     sk_entry_put_outcome(&tape->entries, status, restarted);
     tape->cursor = tape->entries.count;
@@ -165,33 +173,45 @@ void sk_tape_end_call(skulk_world *world, skulk_status status) {
   if (kind == SK_CALL_STEP || restarted) sk_tape_flush(world, restarted);
 }
 
+void sk_tape_end_call(skulk_world *world, skulk_status status) {
+  SkTape *tape = world->tape;
+  SkEntryKind kind = tape->calling;
+  bool restarted = tape->stage != world->stage;
+  tape->calling = 0;
+  tape->position += kind == SK_CALL_STEP;
+  if (!kind || world->memory.failed) return;
+  if (tape->playing != SK_PLAYING_EXACTLY) write_call(world, kind, status, restarted);
+  tape->keyframe_owed |= restarted || kind == SK_CALL_RELOAD || kind == SK_CALL_SET_SOURCE || kind == SK_CALL_LOAD_MAP;
+  if (kind == SK_CALL_STEP) sk_keyframes_end_tick(world);
+}
+
 static void write_setup(skulk_world *world) {
   SkTape *tape = world->tape;
   const SkNames *names = &world->host.names;
   sk_entry_put_begin(&tape->entries, &world->options);
   tape->cursor = tape->entries.count;
   SK_EACH (char *, folder, world->sources.folders)
-    sk_tape_append(tape, &(SkEntry){SK_CALL_ADD_PATH, .name = (*folder)[0] ? *folder : "."});
+    sk_tape_append(world, &(SkEntry){SK_CALL_ADD_PATH, .name = (*folder)[0] ? *folder : "."});
   SK_EACH (SkSource *, entry, world->sources.files) {
     SkSource *source = *entry;
     if (!source->supplied) {
       world->sources.tap.taken(world, source);
       continue;
     }
-    sk_tape_append(tape, &(SkEntry){SK_CALL_SET_SOURCE, .name = source->path, .bytes = sk_buffer_string(&source->text),
-                                    .count = source->text.count});
+    sk_tape_append(world, &(SkEntry){SK_CALL_SET_SOURCE, .name = source->path, .bytes = sk_buffer_string(&source->text),
+                                     .count = source->text.count});
   }
   SK_EACH (SkFunction, function, world->functions)
-    sk_tape_append(tape, &(SkEntry){SK_CALL_REGISTER_FUNCTION, .name = sk_name_text(names, function->name)});
+    sk_tape_append(world, &(SkEntry){SK_CALL_REGISTER_FUNCTION, .name = sk_name_text(names, function->name)});
   /* In the order in which the host first named them, since a map's own order must not reach a file. */
   for (SkName name = 1; name <= names->entries.count; name++) {
     if (sk_map_find(&world->host.actions, name))
-      sk_tape_append(tape, &(SkEntry){SK_CALL_REGISTER_ACTION, .name = sk_name_text(names, name)});
+      sk_tape_append(world, &(SkEntry){SK_CALL_REGISTER_ACTION, .name = sk_name_text(names, name)});
     const SkKeyed *input = sk_map_find(&world->host.inputs, name);
     if (!input) continue;
     SkEntry call = {SK_CALL_SET_INPUT, .name = sk_name_text(names, name)};
     memcpy(&call.x, &input->number, sizeof call.x);
-    sk_tape_append(tape, &call);
+    sk_tape_append(world, &call);
   }
 }
 
@@ -218,6 +238,7 @@ static bool record(skulk_world *world, const skulk_record_options *options) {
   tape->seekable = options->seekable || !options->path || sk_tape_is_ahead(tape);
   tape->max_bytes = options->max_bytes ? options->max_bytes : SK_DEFAULT_TAPE_BYTES;
   if (tape->max_bytes > SK_MAX_RECORDING_BYTES / 2) tape->max_bytes = SK_MAX_RECORDING_BYTES / 2;
+  sk_keyframes_thin(world, tape->position);
   return true;
 }
 
