@@ -9,6 +9,9 @@ endif()
 add_executable(headless headless.c)
 target_link_libraries(headless PRIVATE skulk::skulk)
 
+add_executable(rollback rollback.c)
+target_link_libraries(rollback PRIVATE skulk::skulk)
+
 find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(GAME_SDL IMPORTED_TARGET sdl2)

@@ -42,11 +42,7 @@ static size_t free_shelf(const skulk_world *world) {
   return number;
 }
 
-static bool take_for_host(skulk_world *world, skulk_snapshot **snapshot) {
-  if (!sk_require_argument(world, snapshot, "`snapshot` is null") || (*snapshot && !require_own(world, *snapshot)))
-    return false;
-  size_t number = *snapshot ? (*snapshot)->shelf : free_shelf(world);
-  if (!sk_record_call(world, &(SkEntry){SK_CALL_TAKE_SNAPSHOT, .id = number}) || !take(world, number)) return false;
+static bool hand_over(skulk_world *world, size_t number, skulk_snapshot **snapshot) {
   if (!*snapshot) *snapshot = sk_mem_alloc(&world->memory, sizeof **snapshot);
   if (!*snapshot) return false;
   **snapshot = (skulk_snapshot){.world = world, .shelf = number};
@@ -56,21 +52,27 @@ static bool take_for_host(skulk_world *world, skulk_snapshot **snapshot) {
 
 skulk_status skulk_take_snapshot(skulk_world *world, skulk_snapshot **snapshot) {
   skulk_status status = sk_enter(world, SK_CHANGES);
-  return status ? status : sk_leave(world, take_for_host(world, snapshot));
+  if (status) return status;
+  if (!sk_require_argument(world, snapshot, "`snapshot` is null") || (*snapshot && !require_own(world, *snapshot)))
+    return sk_leave(world, false);
+  size_t number = *snapshot ? (*snapshot)->shelf : free_shelf(world);
+  return sk_leave(world, sk_record_call(world, &(SkEntry){SK_CALL_TAKE_SNAPSHOT, .id = number}) &&
+                             take(world, number) && hand_over(world, number, snapshot));
 }
 
-static bool restore_for_host(skulk_world *world, const skulk_snapshot *snapshot) {
-  if (!sk_require_argument(world, snapshot, "the snapshot is null") || !require_own(world, snapshot)) return false;
-  if (snapshot->voided_by) {
-    return sk_fail(&world->error, SKULK_BAD_ARGUMENT, "the snapshot is void, because of %s since it was taken",
-                   snapshot->voided_by);
-  }
-  return sk_record_call(world, &(SkEntry){SK_CALL_RESTORE, .id = snapshot->shelf}) && restore(world, snapshot->shelf);
+static bool require_restorable(skulk_world *world, const skulk_snapshot *snapshot) {
+  return sk_require_argument(world, snapshot, "the snapshot is null") && require_own(world, snapshot) &&
+         (!snapshot->voided_by ||
+          sk_fail(&world->error, SKULK_BAD_ARGUMENT, "the snapshot is void, because of %s since it was taken",
+                  snapshot->voided_by));
 }
 
 skulk_status skulk_restore(skulk_world *world, const skulk_snapshot *snapshot) {
   skulk_status status = sk_enter(world, SK_CHANGES);
-  return status ? status : sk_leave(world, restore_for_host(world, snapshot));
+  if (status) return status;
+  return sk_leave(world, require_restorable(world, snapshot) &&
+                             sk_record_call(world, &(SkEntry){SK_CALL_RESTORE, .id = snapshot->shelf}) &&
+                             restore(world, snapshot->shelf));
 }
 
 void skulk_free_snapshot(skulk_snapshot *snapshot) {

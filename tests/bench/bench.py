@@ -121,31 +121,81 @@ def cliffs(bench):
         report(f"  {name}", tenfold[key] / usual[key], None, None, f"{tenfold[key]:.2f} and {usual[key]:.2f} ms, {'worst' if key == 'max_ms' else 'mean'} tick")
 
 
+class World:
+    """A world of the shared library's. `call("step")` is skulk_step(world), and gives the milliseconds that it took."""
+
+    def __init__(self, bench: Bench, scene: pathlib.Path, seekable: bool = False) -> None:
+        self.library, self.handle = ctypes.CDLL(str(bench.build / "libskulk.so")), ctypes.c_void_p()
+        if self.library.skulk_create(None, ctypes.byref(self.handle)):
+            sys.exit("bench: skulk_create failed")
+        if seekable:
+            self.call("record", None)
+        self.call("add_path", bytes(SCENES))
+        self.call("load_scene", bytes(scene))
+
+    def call(self, name: str, *args: object) -> float:
+        function = getattr(self.library, f"skulk_{name}")
+        start = time.perf_counter()
+        if function(self.handle, *args):
+            sys.exit(f"bench: skulk_{name} failed")
+        return (time.perf_counter() - start) * 1000
+
+    def step(self, ticks: int) -> float:
+        return sum(self.call("step") for _ in range(ticks)) / ticks
+
+    def total_bytes(self) -> int:
+        stats = (ctypes.c_uint64 * 9)(9 * 8)  # a skulk_stats, whose size is first and total_bytes last
+        self.call("get_stats", stats)
+        return int(stats[-1])
+
+    def destroy(self) -> None:
+        self.library.skulk_destroy(self.handle)
+
+
 def reload_ms(bench, scale):
-    library = ctypes.CDLL(str(bench.build / "libskulk.so"))
-    world, source = ctypes.c_void_p(), (HERE.parents[1] / "scripts/enemies/zombie.lua").read_bytes()
-
-    def call(name, *args):
-        if getattr(library, name)(*args):
-            sys.exit(f"bench: {name} failed")
-
-    call("skulk_create", None, ctypes.byref(world))
-    call("skulk_add_path", world, bytes(SCENES))
-    call("skulk_load_scene", world, bytes(bench.cliff("zombies", scale)))
+    world, source = World(bench, bench.cliff("zombies", scale)), (HERE.parents[1] / "scripts/enemies/zombie.lua").read_bytes()
     times = []
     for edit in range(5):
-        for _ in range(30):
-            call("skulk_step", world)
-        text, start = source + b"-- %d\n" % edit, time.perf_counter()
-        call("skulk_set_source", world, b"zombie.lua", text, ctypes.c_size_t(len(text)))
-        times.append((time.perf_counter() - start) * 1000)
-    library.skulk_destroy(world)
+        world.step(30)
+        text = source + b"-- %d\n" % edit
+        times.append(world.call("set_source", b"zombie.lua", text, ctypes.c_size_t(len(text))))
+    world.destroy()
     return statistics.median(times)
 
 
 def reload(bench):
     usual, tenfold = reload_ms(bench, 1), reload_ms(bench, 10)
     report("reloading 10,000 zombies / a 60 Hz frame", usual * 60 / 1000, None, None, f"{usual:.1f} ms; 100,000 take {tenfold / usual:.1f}x that")
+
+
+def snapshots(bench: Bench) -> None:
+    world, snapshot = World(bench, SCENES / "small_hunt.lua"), ctypes.c_void_p()
+    world.step(120)
+    size = world.total_bytes()
+    source, target = (ctypes.create_string_buffer(b"x" * size) for _ in range(2))
+
+    def copy() -> float:
+        start = time.perf_counter()
+        ctypes.memmove(target, source, size)
+        return (time.perf_counter() - start) * 1000
+
+    rounds = [(world.call("take_snapshot", ctypes.byref(snapshot)), world.step(4), world.call("restore", snapshot), world.step(1), copy()) for _ in range(200)]
+    take, tick, restore, _, plain = map(statistics.median, zip(*rounds))
+    for name, ms in (("taking", take), ("restoring", restore)):
+        report(f"{name} a snapshot of 500 hunters / memcpy", ms / plain, 1.5, None, f"{ms:.2f} and {plain:.2f} ms, for {size / 2**20:.1f} MB; a tick is {tick:.3f} ms")
+    world.library.skulk_free_snapshot(snapshot)
+    world.destroy()
+
+
+def rewind(bench: Bench) -> None:
+    for name, scene, length in (("an hour of the showcase", HERE.parents[1] / "demos/showcase/scene.lua", 216000), ("5 min of 2,000 zombies", bench.cliff("zombies", 0.2), 18000)):
+        world = World(bench, scene, seekable=True)
+        tick = world.step(length)
+        times = sorted(world.call("seek", ctypes.c_int64(length - back), ctypes.c_double(0)) for back in range(1, 2001))
+        slow = times[len(times) * 99 // 100]
+        report(f"a step back / a tick, {name}", slow / tick, None, None,
+               f"99th percentile {slow:.2f} and {tick:.3f} ms; mean {statistics.mean(times):.2f}, worst {times[-1]:.2f} ms; {world.total_bytes() / 2**20:.0f} MB held")
+        world.destroy()
 
 
 def others(bench):
@@ -161,7 +211,7 @@ def others(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, cliffs, reload, others)}
+    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, cliffs, reload, snapshots, rewind, others)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=pathlib.Path, help="the folder of a Release build")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")

@@ -38,7 +38,7 @@ def chunks_of(data):
 
 def file_of(chunks):
     """A recording, as docs/recording.md describes one."""
-    data = b"SKULKREC" + struct.pack("<I", 1)
+    data = b"SKULKREC" + struct.pack("<I", 2)
     checksum = zlib.crc32(data)
     for entries in chunks:
         for part in (struct.pack("<I", len(entries)), entries):
@@ -142,7 +142,7 @@ class Replay(Recorded):
             (b"", "it is empty"),
             (SCENE.encode(), "not a Skulk recording"),
             (good[:20], "cut before anything"),
-            (good[:8] + b"\2" + good[9:], "needs a newer release"),
+            (good[:8] + b"\3" + good[9:], "needs a newer release"),
             (good[:-30] + b"??" + good[-28:], "does not match its checksum"),
             (file_of(chunks[:1]) + good[len(file_of(chunks[:2])) :], "does not match its checksum"),
             (file_of([chunks[0] + b"\x7f"]), "cannot read"),
@@ -251,6 +251,8 @@ class Coverage(unittest.TestCase):
         "skulk_stop_recording",
         "skulk_recording_bytes",
         "skulk_seek",
+        "leap",  # and the next: parts of skulk_seek
+        "refill",
         "set_source",  # the player's own
     }
 

@@ -1,4 +1,4 @@
-"""Every block of code in docs/embedding.md is a run of lines from a file that the tests build or run."""
+"""Every block of code in docs/embedding.md and docs/snapshots.md is a run of lines from a file that the tests build or run."""
 import re
 import textwrap
 import unittest
@@ -6,7 +6,7 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
 FILES = {
-    "c": ["demos/embed/headless.c"],
+    "c": ["demos/embed/headless.c", "demos/embed/rollback.c"],
     "cpp": ["demos/embed/game.cpp"],
     "lua": ["demos/embed/host.lua", "demos/embed/scripts/sentry.lua", "demos/embed/scripts/yard.lua"],
     "cmake": ["demos/embed/CMakeLists.txt", "tests/package/fetch/CMakeLists.txt", "tests/package/view/CMakeLists.txt"],
@@ -21,7 +21,8 @@ def runs(name, length):
 
 class Docs(unittest.TestCase):
     def test_blocks(self):
-        blocks = re.findall(r"^```(\w*)\n(.*?)^```", (SOURCE / "docs/embedding.md").read_text(), re.M | re.S)
+        pages = "".join((SOURCE / "docs" / name).read_text() for name in ("embedding.md", "snapshots.md"))
+        blocks = re.findall(r"^```(\w*)\n(.*?)^```", pages, re.M | re.S)
         self.assertEqual({language for language, _ in blocks}, {"sh", *FILES})
         for language, block in blocks:
             if language != "sh":

@@ -29,6 +29,18 @@ class Examples(unittest.TestCase):
         done = run("headless")
         self.assertEqual((done.returncode, done.stderr, done.stdout), (0, "", (HERE / "account.txt").read_text()))
 
+    def test_peers_that_roll_back_end_as_they_would_with_no_delay(self):
+        endings = set()
+        for delay in (0, 1, 6, 15):
+            done = run("rollback", str(delay))
+            self.assertEqual((done.returncode, done.stderr), (0, ""))
+            peers = re.findall(r"peer \d: (\d+) rollbacks, health (\d+), hash (\w+)\n", done.stdout)
+            self.assertEqual([int(rollbacks) > 5 for rollbacks, _, _ in peers], [delay > 0] * 2)
+            endings |= {(int(health), digest) for _, health, digest in peers}
+        [(health, _)] = endings
+        self.assertLess(health, 300)
+        self.assertEqual(run("rollback", "16").returncode, 1)
+
     def test_a_missing_scene_is_named(self):
         for name in ("headless", "game"):
             if (EXAMPLES / name).exists():

@@ -1,6 +1,6 @@
--- 5,000 zombies hunting one player over 256 x 256 cells: what maze_hunt.lua and open_hunt.lua share.
+-- Zombies hunting one player over 256 x 256 cells: what the scenes called *_hunt.lua share.
 
-local SIDE, CELL, ZOMBIES = 256, 32, 5000
+local SIDE, CELL = 256, 32
 local STEPS = { { 2, 0 }, { 0, 2 }, { -2, 0 }, { 0, -2 } }
 
 local function centre(column, row) return (column - 0.5) * CELL, (row - 0.5) * CELL end
@@ -43,7 +43,8 @@ local function build_walls(open)
 end
 
 ---@param walled boolean the crowd and the player's walk are the same either way
-return function(walled)
+---@param zombies integer
+return function(walled, zombies)
   local open, walk = carve()
   if walled then build_walls(open) end
   world:define("runner", {
@@ -66,8 +67,8 @@ return function(walled)
     },
   })
   local rooms = SIDE // 2 - 1
-  for i = 0, ZOMBIES - 1 do
-    local room = i * rooms * rooms // ZOMBIES
+  for i = 0, zombies - 1 do
+    local room = i * rooms * rooms // zombies
     local x, y = centre(2 + room % rooms * 2, 2 + room // rooms * 2)
     world:spawn("hunter", { x = x, y = y })
   end

@@ -1,2 +1,2 @@
 -- A crowd finds its way to one player through a maze. Compare with open_hunt.lua.
-require("hunt")(true)
+require("hunt")(true, 5000)

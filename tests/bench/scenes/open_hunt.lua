@@ -1,2 +1,2 @@
 -- The crowd of maze_hunt.lua, with no walls.
-require("hunt")(false)
+require("hunt")(false, 5000)
