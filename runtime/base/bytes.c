@@ -8,27 +8,8 @@ void sk_put_bytes(SkBuffer *buffer, const void *bytes, size_t count) {
   buffer->count += count;
 }
 
-void sk_put_u8(SkBuffer *buffer, uint8_t value) { SK_PUSH(buffer->memory, *buffer, value); }
-
-void sk_put_u64(SkBuffer *buffer, uint64_t value) {
-  uint8_t bytes[8];
-  for (int i = 0; i < 8; i++) bytes[i] = (uint8_t)(value >> (8 * i));
-  sk_put_bytes(buffer, bytes, sizeof bytes);
-}
-
-void sk_put_uint(SkBuffer *buffer, uint64_t value) {
-  for (; value >= 0x80; value >>= 7) sk_put_u8(buffer, (uint8_t)(value | 0x80));
-  sk_put_u8(buffer, (uint8_t)value);
-}
-
 void sk_put_int(SkBuffer *buffer, int64_t value) {
   sk_put_uint(buffer, ((uint64_t)value << 1) ^ (value < 0 ? UINT64_MAX : 0));
-}
-
-void sk_put_double(SkBuffer *buffer, double value) {
-  uint64_t bits;
-  memcpy(&bits, &value, sizeof bits);
-  sk_put_u64(buffer, bits);
 }
 
 void sk_put_text(SkBuffer *buffer, const char *text, size_t length) {
@@ -87,20 +68,14 @@ uint8_t sk_get_u8(SkReader *reader) {
   return byte ? *byte : 0;
 }
 
-uint64_t sk_get_u64(SkReader *reader) {
-  const uint8_t *bytes = sk_get_bytes(reader, 8);
+uint64_t sk_get_long_uint(SkReader *reader) {
   uint64_t value = 0;
-  for (int i = 0; bytes && i < 8; i++) value |= (uint64_t)bytes[i] << (8 * i);
-  return value;
-}
-
-uint64_t sk_get_uint(SkReader *reader) {
-  uint64_t value = 0;
-  for (int shift = 0; shift < 64; shift += 7) {
-    uint8_t byte = sk_get_u8(reader);
+  for (int shift = 0; shift < 64 && reader->left; shift += 7) {
+    uint8_t byte = *reader->at++;
+    reader->left--;
     if (shift == 63 && byte > 1) break;
     value |= (uint64_t)(byte & 0x7f) << shift;
-    if (byte < 0x80) return reader->bad ? 0 : value;
+    if (byte < 0x80) return value;
   }
   sk_reader_fail(reader);
   return 0;
@@ -116,13 +91,6 @@ size_t sk_get_count(SkReader *reader) {
 int64_t sk_get_int(SkReader *reader) {
   uint64_t zigzag = sk_get_uint(reader);
   return (int64_t)((zigzag >> 1) ^ (zigzag & 1 ? UINT64_MAX : 0));
-}
-
-double sk_get_double(SkReader *reader) {
-  uint64_t bits = sk_get_u64(reader);
-  double value;
-  memcpy(&value, &bits, sizeof value);
-  return value;
 }
 
 const char *sk_get_text(SkReader *reader, size_t *length) {

@@ -14,11 +14,40 @@ typedef struct SkBuffer {
 } SkBuffer;
 
 void sk_put_bytes(SkBuffer *buffer, const void *bytes, size_t count);
-void sk_put_u8(SkBuffer *buffer, uint8_t value);
-void sk_put_u64(SkBuffer *buffer, uint64_t value);  /* 8 bytes, low first */
-void sk_put_uint(SkBuffer *buffer, uint64_t value); /* LEB128 */
-void sk_put_int(SkBuffer *buffer, int64_t value);   /* zigzag, then LEB128 */
-void sk_put_double(SkBuffer *buffer, double value); /* IEEE 754 bits, as a u64 */
+static inline void sk_put_u8(SkBuffer *buffer, uint8_t value) { SK_PUSH(buffer->memory, *buffer, value); }
+
+/* Low byte first. Compilers make one store of it. */
+static inline void sk_store_u64(uint8_t *at, uint64_t value) {
+  const uint8_t bytes[] = {(uint8_t)value,         (uint8_t)(value >> 8),  (uint8_t)(value >> 16),
+                           (uint8_t)(value >> 24), (uint8_t)(value >> 32), (uint8_t)(value >> 40),
+                           (uint8_t)(value >> 48), (uint8_t)(value >> 56)};
+  memcpy(at, bytes, sizeof bytes);
+}
+
+static inline void sk_put_u64(SkBuffer *buffer, uint64_t value) {
+  if (!SK_RESERVE(buffer->memory, *buffer, buffer->count + sizeof value)) return;
+  sk_store_u64(buffer->items + buffer->count, value);
+  buffer->count += sizeof value;
+}
+
+/* LEB128 */
+static inline void sk_put_uint(SkBuffer *buffer, uint64_t value) {
+  enum { LONGEST = 10 };
+  if (!SK_RESERVE(buffer->memory, *buffer, buffer->count + LONGEST)) return;
+  uint8_t *first = buffer->items, *at = first + buffer->count;
+  for (; value >= 0x80; value >>= 7) *at++ = (uint8_t)(value | 0x80);
+  *at++ = (uint8_t)value;
+  buffer->count = (size_t)(at - first);
+}
+
+/* IEEE 754 bits, as a u64 */
+static inline void sk_put_double(SkBuffer *buffer, double value) {
+  uint64_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  sk_put_u64(buffer, bits);
+}
+
+void sk_put_int(SkBuffer *buffer, int64_t value); /* zigzag, then LEB128 */
 /* The length, the bytes and a zero, so that a reader can point into its input. */
 void sk_put_text(SkBuffer *buffer, const char *text, size_t length);
 void sk_put_string(SkBuffer *buffer, const char *string);
@@ -42,12 +71,38 @@ void sk_reader_fail(SkReader *reader);
 /* Points into the input, or gives null. */
 const uint8_t *sk_get_bytes(SkReader *reader, size_t count);
 uint8_t sk_get_u8(SkReader *reader);
-uint64_t sk_get_u64(SkReader *reader);
-uint64_t sk_get_uint(SkReader *reader);
+
+static inline uint64_t sk_get_u64(SkReader *reader) {
+  if (reader->left < sizeof(uint64_t)) {
+    sk_reader_fail(reader);
+    return 0;
+  }
+  const uint8_t *at = reader->at;
+  reader->at += sizeof(uint64_t);
+  reader->left -= sizeof(uint64_t);
+  return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 | (uint64_t)at[4] << 32 |
+         (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 | (uint64_t)at[7] << 56;
+}
+
+static inline double sk_get_double(SkReader *reader) {
+  uint64_t bits = sk_get_u64(reader);
+  double value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+/* The part of sk_get_uint() that is not inlined. */
+uint64_t sk_get_long_uint(SkReader *reader);
+
+static inline uint64_t sk_get_uint(SkReader *reader) {
+  if (!reader->left || *reader->at >= 0x80) return sk_get_long_uint(reader);
+  reader->left--;
+  return *reader->at++;
+}
+
 /* A count of things that each take at least a byte, so that a corrupt one cannot ask for much memory. */
 size_t sk_get_count(SkReader *reader);
 int64_t sk_get_int(SkReader *reader);
-double sk_get_double(SkReader *reader);
 /* Points into the input. Never null. `length` may be null. */
 const char *sk_get_text(SkReader *reader, size_t *length);
 

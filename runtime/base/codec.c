@@ -5,7 +5,13 @@
 void sk_codec_free(SkCodec *codec) {
   SK_RELEASE(codec->memory, codec->strings);
   sk_map_free(codec->memory, &codec->strings_by_hash);
+  SK_RELEASE(codec->memory, codec->strings_by_name);
   sk_arena_free(&codec->texts);
+  SK_EACH (const SkCodedShare, share, codec->shares) {
+    if (share->kind->release) share->kind->release(share->memory, share->object);
+  }
+  SK_RELEASE(codec->memory, codec->shares);
+  sk_map_free(codec->memory, &codec->shares_by_address);
 }
 
 uint64_t sk_code_uint(SkCodec *codec, uint64_t value, uint64_t most, const char *what) {
@@ -46,7 +52,7 @@ int64_t sk_code_due(SkCodec *codec, int64_t due, int64_t earliest, const char *w
   return earliest + (int64_t)sk_code_uint(codec, due > earliest ? (uint64_t)(due - earliest) : 0, SK_SAVED_TICKS, what);
 }
 
-double sk_code_number(SkCodec *codec, double value, double limit, const char *what) {
+static inline double code_number(SkCodec *codec, double value, double limit, const char *what) {
   if (codec->reading) {
     value = sk_get_double(&codec->in);
   } else if (codec->out) {
@@ -58,9 +64,28 @@ double sk_code_number(SkCodec *codec, double value, double limit, const char *wh
   return value;
 }
 
+double sk_code_number(SkCodec *codec, double value, double limit, const char *what) {
+  return code_number(codec, value, limit, what);
+}
+
 SkVec sk_code_vec(SkCodec *codec, SkVec value, double limit, const char *what) {
-  value.x = sk_code_number(codec, value.x, limit, what);
-  value.y = sk_code_number(codec, value.y, limit, what);
+  value.x = code_number(codec, value.x, limit, what);
+  value.y = code_number(codec, value.y, limit, what);
+  return value;
+}
+
+double sk_code_between(SkCodec *codec, double value, double least, double most, const char *what) {
+  value = sk_code_number(codec, value, INFINITY, what);
+  sk_code_require(codec, value >= least && value <= most, what);
+  return value;
+}
+
+float sk_code_float(SkCodec *codec, float value, double limit, const char *what) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  bits = sk_code_u32(codec, bits, UINT32_MAX, what);
+  memcpy(&value, &bits, sizeof bits);
+  sk_code_require(codec, sk_within(value, limit), what);
   return value;
 }
 
@@ -78,7 +103,7 @@ const uint8_t *sk_code_bytes(SkCodec *codec, const uint8_t *bytes, size_t *size)
 }
 
 static size_t add_string(SkCodec *codec, size_t offset, size_t length) {
-  SK_PUSH(codec->memory, codec->strings, (SkCodedString){offset, length, NULL});
+  SK_PUSH(codec->memory, codec->strings, (SkCodedString){.offset = offset, .length = length});
   sk_code_check_memory(codec);
   return codec->strings.count;
 }
@@ -119,28 +144,105 @@ size_t sk_code_string(SkCodec *codec, const char **text, size_t *length) {
   return 0;
 }
 
-const char *sk_code_text(SkCodec *codec, const char *text, size_t longest, const char *what) {
-  size_t length = text && !codec->reading ? strlen(text) : 0, number = sk_code_string(codec, &text, &length);
-  if (!codec->reading || !number) return text;
+/* Of the string with this number, which has been read. */
+static const char *text_of(SkCodec *codec, size_t number, size_t longest, const char *what) {
   SkCodedString *string = &codec->strings.items[number - 1];
-  sk_code_require(codec, length <= longest && (string->text || !memchr(text, 0, length)), what);
+  const char *bytes = (const char *)codec->input + string->offset;
+  sk_code_require(codec, string->length <= longest && (string->text || !memchr(bytes, 0, string->length)), what);
   codec->texts.memory = codec->memory;
-  if (!string->text) string->text = sk_arena_text(&codec->texts, text, length);
+  if (!string->text) string->text = sk_arena_text(&codec->texts, bytes, string->length);
   sk_code_check_memory(codec);
   return string->text;
 }
 
-SkName sk_code_name(SkCodec *codec, SkName name, int traits, const char *what) {
-  SkNames *names = codec->names;
-  if (sk_codec_hashes(codec)) {
-    codec->hash = sk_hash_u64(codec->hash, sk_name_hash(names, name));
-    return name;
-  }
+const char *sk_code_text(SkCodec *codec, const char *text, size_t longest, const char *what) {
+  size_t length = text && !codec->reading ? strlen(text) : 0, number = sk_code_string(codec, &text, &length);
+  return codec->reading && number ? text_of(codec, number, longest, what) : text;
+}
+
+static SkName read_name(SkCodec *codec, int traits, const char *what) {
+  const char *text;
+  size_t length, number = read_string(codec, &text, &length);
+  sk_code_require(codec, number ? length > 0 : traits & SK_NAME_OPTIONAL, what);
+  if (!number) return 0;
+  SkCodedString *string = &codec->strings.items[number - 1];
+  if (string->name && (string->pinned || traits & SK_NAME_PASSING)) return string->name;
   /* A timer's event is a name with a prefix. */
-  const char *text = sk_code_text(codec, sk_name_text(names, name), 2 * (size_t)SK_MAX_NAME_LENGTH, what);
-  sk_code_require(codec, text ? text[0] : traits & SK_NAME_OPTIONAL, what);
-  if (!codec->reading) return name;
-  name = !text ? 0 : traits & SK_NAME_PASSING ? sk_name_passing(names, text) : sk_name(names, text);
+  text = text_of(codec, number, 2 * (size_t)SK_MAX_NAME_LENGTH, what);
+  string->pinned = !(traits & SK_NAME_PASSING);
+  string->name = string->pinned ? sk_name(codec->names, text) : sk_name_passing(codec->names, text);
   sk_code_check_memory(codec);
+  return string->name;
+}
+
+static void write_name(SkCodec *codec, SkName name, int traits, const char *what) {
+  if (name < codec->strings_by_name.count && codec->strings_by_name.items[name]) {
+    sk_put_uint(codec->out, codec->strings_by_name.items[name]);
+    return;
+  }
+  const char *text = sk_name_text(codec->names, name);
+  sk_code_require(codec, text ? text[0] : traits & SK_NAME_OPTIONAL, what);
+  size_t length = text ? strlen(text) : 0, number = sk_code_string(codec, &text, &length);
+  while (codec->strings_by_name.count <= name) {
+    if (!SK_PUSH(codec->memory, codec->strings_by_name, 0)) sk_code_check_memory(codec);
+  }
+  codec->strings_by_name.items[name] = (uint32_t)number;
+}
+
+SkName sk_code_name(SkCodec *codec, SkName name, int traits, const char *what) {
+  if (codec->reading) return read_name(codec, traits, what);
+  if (codec->out) {
+    write_name(codec, name, traits, what);
+  } else {
+    codec->hash = sk_hash_u64(codec->hash, sk_name_hash(codec->names, name));
+  }
   return name;
+}
+
+/* ---- Shared objects. One is numbered when it begins, before any that it holds. ---- */
+
+static void *read_shared(SkCodec *codec, const SkSharedKind *kind, SkMemory *memory, void *context) {
+  static const SkSharedKind unfinished;
+  size_t number = (size_t)sk_code_uint(codec, 0, codec->shares.count + 1, kind->what);
+  if (!number) return NULL;
+  if (number > codec->shares.count) {
+    if (!SK_PUSH(codec->memory, codec->shares, (SkCodedShare){.kind = &unfinished})) sk_code_check_memory(codec);
+    void *object = kind->code(codec, context, NULL);
+    if (!object) sk_code_check_memory(codec);
+    codec->shares.items[number - 1] = (SkCodedShare){kind, memory, object};
+  }
+  sk_code_require(codec, codec->shares.items[number - 1].kind == kind, kind->what);
+  return codec->shares.items[number - 1].object;
+}
+
+void *sk_code_shared(SkCodec *codec, const SkSharedKind *kind, SkMemory *memory, void *context, void *object) {
+  if (codec->reading) return read_shared(codec, kind, memory, context);
+  if (!object || !codec->out) return sk_code_flag(codec, object) ? kind->code(codec, context, object) : NULL;
+  SkKeyed *entry = sk_map_put(codec->memory, &codec->shares_by_address, (uintptr_t)object);
+  sk_code_check_memory(codec);
+  bool is_new = !entry->number;
+  if (is_new) entry->number = codec->shares_by_address.count;
+  sk_put_uint(codec->out, entry->number);
+  return is_new ? kind->code(codec, context, object) : object;
+}
+
+/* ---- Parts. When writing, one is known by where it starts; when reading, by how much is left after it. ---- */
+
+size_t sk_code_begin_part(SkCodec *codec) {
+  uint64_t length = sk_code_bits(codec, 0);
+  if (!codec->reading) return codec->out ? codec->out->count : 0;
+  sk_code_require(codec, length <= codec->in.left, "a length");
+  return codec->in.left - (size_t)length;
+}
+
+void sk_code_end_part(SkCodec *codec, size_t part) {
+  sk_code_require(codec, !codec->reading || codec->in.left == part, "a length");
+  if (!codec->out) return;
+  sk_code_check_memory(codec);
+  sk_store_u64(codec->out->items + part - sizeof(uint64_t), codec->out->count - part);
+}
+
+void sk_code_skip_part(SkCodec *codec, size_t part) {
+  SK_ASSERT(codec->reading && part <= codec->in.left);
+  sk_get_bytes(&codec->in, codec->in.left - part);
 }

@@ -7,6 +7,7 @@
 
 #include "base/assert.h"
 #include "base/bytes.h"
+#include "base/error.h"
 #include "base/names.h"
 #include "base/vec.h"
 
@@ -20,7 +21,25 @@
 typedef struct SkCodedString {
   size_t offset, length; /* in the output or the input */
   const char *text;      /* when reading, a copy with a zero after it; null until it is asked for */
+  SkName name;           /* when reading, the name that it has been made into, or 0 */
+  bool pinned;           /* whether that name lasts */
 } SkCodedString;
+
+struct SkCodec;
+
+/* A kind of native object that many may point to. */
+typedef struct SkSharedKind {
+  const char *what;
+  /* Describes one. When reading it is given null, and gives a new reference. */
+  void *(*code)(struct SkCodec *codec, void *context, void *object);
+  void (*release)(SkMemory *memory, void *object); /* null if they are not counted */
+} SkSharedKind;
+
+typedef struct SkCodedShare {
+  const SkSharedKind *kind;
+  SkMemory *memory;
+  void *object;
+} SkCodedShare;
 
 /* Set `memory`, `names`, `format` and `refuse`, and zero the rest. Then set `out` to write, or `reading` and `in` to
  * read; with neither it hashes, and refuses nothing. */
@@ -30,6 +49,8 @@ typedef struct SkCodec {
   uint32_t format; /* the version of what is being read; otherwise the latest */
   /* It does not return, so whoever codes holds no memory of its own meanwhile. With no `what`, memory has run out. */
   void (*refuse)(const struct SkCodec *codec, const char *what);
+  /* Optional: the same for a sound save that this world's limits do not allow. */
+  void (*exceed)(const struct SkCodec *codec, const SkError *error);
 
   SkBuffer *out;
   bool reading;
@@ -39,7 +60,10 @@ typedef struct SkCodec {
   const uint8_t *input; /* where the first string was read */
   SK_ARRAY(SkCodedString) strings;
   SkMap strings_by_hash;
+  SK_ARRAY(uint32_t) strings_by_name; /* when writing: a number, or 0 */
   SkArena texts;
+  SK_ARRAY(SkCodedShare) shares; /* when reading */
+  SkMap shares_by_address;       /* when writing */
 } SkCodec;
 
 void sk_codec_free(SkCodec *codec);
@@ -73,6 +97,15 @@ int64_t sk_code_due(SkCodec *codec, int64_t due, int64_t earliest, const char *w
 /* From -`limit` to `limit`, and so never a NaN. */
 double sk_code_number(SkCodec *codec, double value, double limit, const char *what);
 SkVec sk_code_vec(SkCodec *codec, SkVec value, double limit, const char *what);
+/* From `least` to `most`. */
+double sk_code_between(SkCodec *codec, double value, double least, double most, const char *what);
+float sk_code_float(SkCodec *codec, float value, double limit, const char *what);
+/* A place among `count` things. */
+static inline uint32_t sk_code_index(SkCodec *codec, uint32_t index, size_t count, const char *what) {
+  index = sk_code_u32(codec, index, UINT32_MAX, what);
+  sk_code_require(codec, index < count, what);
+  return index;
+}
 /* What is read points into the input. */
 const uint8_t *sk_code_bytes(SkCodec *codec, const uint8_t *bytes, size_t *size);
 
@@ -84,5 +117,15 @@ const char *sk_code_text(SkCodec *codec, const char *text, size_t longest, const
 
 enum { SK_NAME_OPTIONAL = 1, SK_NAME_PASSING = 2 };
 SkName sk_code_name(SkCodec *codec, SkName name, int traits, const char *what);
+
+/* An object that is written once however often it comes; null is allowed. What is read is of `memory`, and the codec
+ * holds a reference to it until it is freed. A hash does not depend on what is shared. */
+void *sk_code_shared(SkCodec *codec, const SkSharedKind *kind, SkMemory *memory, void *context, void *object);
+
+/* A part that a reader may pass over, and which therefore holds no strings, names or shared objects. The first gives
+ * what the others take. */
+size_t sk_code_begin_part(SkCodec *codec);
+void sk_code_end_part(SkCodec *codec, size_t part);
+void sk_code_skip_part(SkCodec *codec, size_t part);
 
 #endif

@@ -7,10 +7,6 @@
 #define LARGEST_PADDED 64.0
 enum { LEAD_TICKS = 30 };
 
-static SkGrid *grid_of(SkPhysics *physics, const SkBody *body) {
-  return body->flags & SK_BODY_SOLID ? &physics->solids : &physics->ghosts;
-}
-
 void sk_body_unpair(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
   if (!(body->flags & (SK_BODY_SOLID | SK_BODY_WALLED)) || body->flags & SK_BODY_UNPAIRED) return;
@@ -28,7 +24,7 @@ void sk_body_refit(SkPhysics *physics, uint32_t index, SkBox swept) {
   body->fat = sk_bounds_of(sk_box_union(swept, sk_box_grow(sk_box_union(box, ahead), padded * FAT_MARGIN)));
   if (!(body->flags & SK_BODY_LISTED)) return;
   double extent = sk_max((double)body->fat.max_x - body->fat.min_x, (double)body->fat.max_y - body->fat.min_y);
-  sk_grid_place(grid_of(physics, body), index, body->fat, sk_max(extent, size + 2 * padded * FAT_MARGIN + most));
+  sk_grid_place(sk_body_grid(physics, body), index, body->fat, sk_max(extent, size + 2 * padded * FAT_MARGIN + most));
   sk_body_unpair(physics, index);
 }
 
@@ -96,7 +92,7 @@ void sk_body_remove(SkPhysics *physics, uint32_t index) {
   SK_ASSERT(sk_body(physics, index)->id);
   SkBody *body = sk_body(physics, index);
   sk_rosters_leave(physics, index);
-  sk_grid_remove(grid_of(physics, body), index);
+  sk_grid_remove(sk_body_grid(physics, body), index);
   remove_static_piece(physics, sk_body_extra(physics, index));
   sk_bits_remove(&physics->awake, index);
   sk_rig_release(physics->memory, body->rig);
@@ -108,14 +104,12 @@ void sk_body_remove(SkPhysics *physics, uint32_t index) {
 void sk_body_change(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags) {
   SkBody *body = sk_body(physics, index);
   SkRig *old = body->rig;
-  if (tags == sk_body_extra(physics, index)->tags && (rig == old || sk_rig_equal(rig, old))) {
-    body->rig = sk_rig_share(rig);
-  } else {
-    sk_grid_remove(grid_of(physics, body), index);
-    body->flags |= SK_BODY_REFILTER;
-    take_rig(physics, index, rig, tags);
-    physics->rosters_outdated = true;
-  }
+  if (tags == sk_body_extra(physics, index)->tags && (rig == old || sk_rig_equal(rig, old))) return;
+  sk_grid_remove(sk_body_grid(physics, body), index);
+  body->flags |= SK_BODY_REFILTER;
+  /* It keeps an equal rig, so that whether two were one object, which a load may change, makes no difference. */
+  take_rig(physics, index, sk_rig_equal(rig, old) ? old : rig, tags);
+  sk_rosters_change(physics, index);
   sk_rig_release(physics->memory, old);
 }
 

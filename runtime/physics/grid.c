@@ -24,6 +24,12 @@ static uint64_t cell_at(uint32_t level, uint32_t x, uint32_t y) {
   return ((uint64_t)(level + 1) << COORDINATE_BITS | y) << COORDINATE_BITS | x;
 }
 
+static uint64_t cell_for(uint32_t level, SkBounds bounds) {
+  double per_cell = 0.5 / cell_size(level);
+  return cell_at(level, column_of((double)bounds.min_x + bounds.max_x, per_cell),
+                 column_of((double)bounds.min_y + bounds.max_y, per_cell));
+}
+
 /* Rows are scattered, but the cells of a row are neighbours in memory. */
 static size_t bucket_of(const SkGrid *grid, uint64_t cell) {
   return (size_t)((((cell >> COORDINATE_BITS) * 0x9e3779b97f4a7c15U) >> 36) + cell) & (grid->buckets.count - 1);
@@ -63,8 +69,16 @@ static bool make_room(SkGrid *grid, uint32_t item) {
   return true;
 }
 
+static bool join_level(SkGrid *grid, uint32_t item, uint32_t level) {
+  if (!SK_PUSH(grid->memory, grid->levels[level], item)) return false;
+  grid->place_in_level.items[item] = (uint32_t)grid->levels[level].count - 1;
+  grid->levels_in_use |= 1U << level;
+  grid->count++;
+  return true;
+}
+
 void sk_grid_remove(SkGrid *grid, uint32_t item) {
-  if (item >= grid->nodes.count || !grid->nodes.items[item].cell) return;
+  if (!sk_grid_has(grid, item)) return;
   SkGridNode *node = &grid->nodes.items[item];
   uint32_t level = level_of(node->cell), place = grid->place_in_level.items[item];
   uint32_t last = grid->levels[level].items[--grid->levels[level].count];
@@ -79,18 +93,13 @@ void sk_grid_remove(SkGrid *grid, uint32_t item) {
 void sk_grid_place(SkGrid *grid, uint32_t item, SkBounds bounds, double size) {
   uint32_t level = 0;
   while (level + 1 < SK_GRID_LEVELS && cell_size(level) < size) level++;
-  double per_cell = 0.5 / cell_size(level);
-  uint64_t cell = cell_at(level, column_of((double)bounds.min_x + bounds.max_x, per_cell),
-                          column_of((double)bounds.min_y + bounds.max_y, per_cell));
+  uint64_t cell = cell_for(level, bounds);
   uint64_t was = item < grid->nodes.count ? grid->nodes.items[item].cell : 0;
   if (was && level_of(was) == level) {
     if (was != cell) unlink_node(grid, &grid->nodes.items[item]);
   } else {
     sk_grid_remove(grid, item);
-    if (!make_room(grid, item) || !SK_PUSH(grid->memory, grid->levels[level], item)) return;
-    grid->place_in_level.items[item] = (uint32_t)grid->levels[level].count - 1;
-    grid->levels_in_use |= 1U << level;
-    grid->count++;
+    if (!make_room(grid, item) || !join_level(grid, item, level)) return;
   }
   grid->nodes.items[item].bounds = bounds;
   grid->nodes.items[item].cell = cell;
@@ -126,6 +135,42 @@ void sk_grid_visit(const SkGrid *grid, SkBounds bounds, bool (*visit)(void *user
   for (uint32_t level = 0; grid->levels_in_use >> level; level++) {
     if ((grid->levels_in_use >> level) & 1 && !visit_level(grid, level, bounds, visit, user)) return;
   }
+}
+
+bool sk_grid_reset(SkGrid *grid, size_t buckets, size_t items) {
+  SK_ASSERT(grid->count == 0 && (buckets & (buckets - 1)) == 0);
+  grid->nodes.count = grid->buckets.count = 0;
+  if (!buckets || !items) return true;
+  if (!SK_RESERVE(grid->memory, grid->buckets, buckets) || !SK_RESERVE(grid->memory, grid->nodes, items) ||
+      !SK_RESERVE(grid->memory, grid->place_in_level, items)) {
+    return false;
+  }
+  memset(grid->buckets.items, 0xff, buckets * sizeof(uint32_t));
+  memset(grid->nodes.items, 0, items * sizeof(SkGridNode));
+  grid->buckets.count = buckets;
+  grid->nodes.count = items;
+  return true;
+}
+
+/* Until it is linked, a node is its own predecessor, which makes it safe to remove. */
+void sk_grid_enlist(SkGrid *grid, uint32_t item, SkBounds bounds, uint32_t level) {
+  SK_ASSERT(item < grid->nodes.count && !sk_grid_has(grid, item));
+  if (join_level(grid, item, level))
+    grid->nodes.items[item] = (SkGridNode){bounds, cell_for(level, bounds), SK_NONE, item};
+}
+
+bool sk_grid_link_after(SkGrid *grid, uint32_t item, uint32_t last) {
+  SkGridNode *nodes = grid->nodes.items;
+  if (!sk_grid_has(grid, item) || nodes[item].previous != item) return false;
+  size_t bucket = bucket_of(grid, nodes[item].cell);
+  if (grid->buckets.items[bucket] == SK_NONE) {
+    link_node(grid, item);
+    return true;
+  }
+  if (bucket_of(grid, nodes[last].cell) != bucket) return false;
+  nodes[last].next = item;
+  nodes[item].previous = last;
+  return true;
 }
 
 void sk_grid_free(SkGrid *grid) {

@@ -50,6 +50,21 @@ void sk_grid_remove(SkGrid *grid, uint32_t item);
 /* Visits each item that overlaps `bounds`, in no useful order, until `visit` returns false. */
 void sk_grid_visit(const SkGrid *grid, SkBounds bounds, bool (*visit)(void *user, uint32_t item), void *user);
 
+/* ---- Rebuilding one, so that it visits in the order that another did ---- */
+
+/* For an empty one. `buckets` is 0 or a power of two, and every item will be less than `items`. False with no memory.
+ */
+bool sk_grid_reset(SkGrid *grid, size_t buckets, size_t items);
+/* Puts an item last in a level, and in no bucket yet. */
+void sk_grid_enlist(SkGrid *grid, uint32_t item, SkBounds bounds, uint32_t level);
+/* Puts an enlisted item in its bucket after `last`, the one that was linked before it, or SK_NONE. False unless they
+ * come bucket by bucket, and once each. */
+bool sk_grid_link_after(SkGrid *grid, uint32_t item, uint32_t last);
+
+static inline bool sk_grid_has(const SkGrid *grid, uint32_t item) {
+  return item < grid->nodes.count && grid->nodes.items[item].cell;
+}
+
 void sk_grid_free(SkGrid *grid);
 
 #ifdef SKULK_CHECKS

@@ -12,10 +12,21 @@
 #define SK_SLOP 0.1
 /* The speed into a surface below which a push has ended. */
 #define SK_LEAST_PUSH 1e-9
+#define SK_SNAP_TOLERANCE 1e-5
 
 static inline uint64_t sk_join(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }
 static inline uint32_t sk_high(uint64_t joined) { return (uint32_t)(joined >> 32); }
 static inline uint32_t sk_low(uint64_t joined) { return (uint32_t)joined; }
+
+static inline SkGrid *sk_body_grid(SkPhysics *physics, const SkBody *body) {
+  return body->flags & SK_BODY_SOLID ? &physics->solids : &physics->ghosts;
+}
+
+/* Nearly, since a move that arrives puts its body on the target with no refit. */
+static inline bool sk_body_is_in_fat_box(const SkBody *body) {
+  SkBox box = sk_body_box(body), fat = sk_box_grow(sk_bounds_box(body->fat), SK_SNAP_TOLERANCE);
+  return box.min.x >= fat.min.x && box.min.y >= fat.min.y && box.max.x <= fat.max.x && box.max.y <= fat.max.y;
+}
 
 /* Gives a body a new fat box that holds it and `swept`. */
 void sk_body_refit(SkPhysics *physics, uint32_t index, SkBox swept);
@@ -27,6 +38,12 @@ bool sk_axis_is_free(const SkPhysics *physics, uint32_t index, int axis);
 
 void sk_rosters_join(SkPhysics *physics, uint32_t body);
 void sk_rosters_leave(SkPhysics *physics, uint32_t body);
+/* Call after changing a body's rig or tags. */
+void sk_rosters_change(SkPhysics *physics, uint32_t body);
+/* The roster of the sensors that notice `tag` from about `reach` away. Null with no memory. */
+SkRoster *sk_roster_of_sensors(SkPhysics *physics, SkName tag, double reach);
+/* For a world with no bodies. */
+void sk_rosters_forget(SkPhysics *physics);
 void sk_rosters_update(SkPhysics *physics);
 void sk_roster_tidy(const SkPhysics *physics, SkRoster *roster);
 void sk_rosters_free(SkPhysics *physics);

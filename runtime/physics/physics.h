@@ -93,6 +93,9 @@ typedef struct SkRoster {
   double reach;
 } SkRoster;
 
+/* How many live. Unlike the count of its members, this does not depend on when it was last tidied. */
+static inline size_t sk_roster_size(const SkRoster *roster) { return roster->members.count - roster->stale; }
+
 /* A target that a sensor holds. */
 typedef struct SkOverlap {
   uint64_t key; /* the owner's id, then the target's */

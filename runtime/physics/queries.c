@@ -16,7 +16,7 @@ void sk_visit_bodies(const SkPhysics *physics, SkBox box, bool (*visit)(void *us
 static void visit_tagged(SkPhysics *physics, SkBox box, SkName tag, bool (*visit)(void *, uint32_t), void *user) {
   const SkRoster *roster = sk_tagged(physics, tag);
   if (!roster) return;
-  if (roster->members.count > FEW_TAGGED) {
+  if (sk_roster_size(roster) > FEW_TAGGED) {
     sk_visit_bodies(physics, box, visit, user);
     return;
   }

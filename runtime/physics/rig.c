@@ -4,7 +4,7 @@ void sk_rig_finish(SkRig *rig) {
   for (SkSensor *sensor = rig->sensors; sensor < rig->sensors + rig->sensor_count; sensor++) {
     double extent = sensor->turns ? sensor->shape.radius : sk_max(sensor->shape.half.x, sensor->shape.half.y);
     sensor->reach = sk_length(sensor->offset) + extent + sensor->slack;
-    (void)frexp(sk_max(sensor->reach, 16), &sensor->reach_class);
+    sensor->reach_class = sk_reach_class(sensor->reach);
   }
 }
 
@@ -13,6 +13,7 @@ SkRig *sk_rig_copy(SkMemory *memory, const SkRig *draft) {
   if (!rig) return NULL;
   memcpy(rig, draft, sk_rig_size(draft->sensor_count));
   rig->references = 1;
+  rig->digest = 0;
   return rig;
 }
 

@@ -6,6 +6,9 @@
 #include "physics/shape.h"
 
 enum { SK_MAX_SENSORS = 16, SK_MAX_TAGS = 32 };
+#define SK_MAX_FRICTION 100.0
+#define SK_MAX_GRAVITY_SCALE 1000.0
+#define SK_MAX_DAMPING 1000.0
 
 /* Interned: equal sets are one object, which lasts as long as the world. */
 typedef struct SkTags {
@@ -37,6 +40,7 @@ typedef enum SkBodyType { SK_DYNAMIC, SK_KINEMATIC, SK_STATIC } SkBodyType;
 
 typedef struct SkRig {
   uint32_t references;
+  uint64_t digest; /* of the rest; 0 until a hash has asked for it */
   uint32_t sensor_count;
   SkBodyType type;
   bool has_shape; /* without one it has a position, and nothing can sense or touch it */
@@ -52,6 +56,13 @@ typedef struct SkRig {
 } SkRig;
 
 static inline size_t sk_rig_size(uint32_t sensor_count) { return sizeof(SkRig) + sensor_count * sizeof(SkSensor); }
+
+/* Sensors whose reaches are within a factor of two are matched together. Never 0. */
+static inline int sk_reach_class(double reach) {
+  int exponent;
+  (void)frexp(sk_max(reach, 16), &exponent);
+  return exponent;
+}
 
 /* Works out the fields that follow from the others. */
 void sk_rig_finish(SkRig *rig);

@@ -55,6 +55,12 @@ static SkRoster *roster_for(SkPhysics *physics, SkName tag, int reach_class) {
   return roster;
 }
 
+SkRoster *sk_roster_of_sensors(SkPhysics *physics, SkName tag, double reach) {
+  SkRoster *roster = roster_for(physics, tag, sk_reach_class(reach));
+  if (roster) roster->reach = sk_max(roster->reach, reach);
+  return roster;
+}
+
 static void enrol(SkPhysics *physics, SkRoster *roster, uint32_t body) {
   SK_ASSERT(!roster->members.count || roster->members.items[roster->members.count - 1].id < sk_body(physics, body)->id);
   sk_roster_tidy(physics, roster);
@@ -74,9 +80,8 @@ static void for_each_roster_of(SkPhysics *physics, uint32_t body, void (*act)(Sk
   }
   const SkRig *rig = sk_body(physics, body)->rig;
   for (const SkSensor *sensor = rig->sensors; sensor < rig->sensors + rig->sensor_count; sensor++) {
-    SkRoster *roster = roster_for(physics, sensor->tag, sensor->reach_class);
+    SkRoster *roster = sk_roster_of_sensors(physics, sensor->tag, sensor->reach);
     if (!roster) continue;
-    roster->reach = sk_max(roster->reach, sensor->reach);
     const SkSensor *first = rig->sensors;
     while (first->tag != sensor->tag || first->reach_class != sensor->reach_class) first++;
     if (first == sensor) act(physics, roster, body);
@@ -91,6 +96,20 @@ void sk_rosters_join(SkPhysics *physics, uint32_t body) {
 void sk_rosters_leave(SkPhysics *physics, uint32_t body) {
   physics->everyone.stale++;
   for_each_roster_of(physics, body, count_as_stale);
+}
+
+void sk_rosters_change(SkPhysics *physics, uint32_t body) {
+  physics->rosters_outdated = true;
+  /* The members can wait, but the order of the rosters must not depend on when a host next asks for one. */
+  const SkRig *rig = sk_body(physics, body)->rig;
+  for (uint32_t i = 0; i < rig->sensor_count; i++)
+    sk_roster_of_sensors(physics, rig->sensors[i].tag, rig->sensors[i].reach);
+}
+
+void sk_rosters_forget(SkPhysics *physics) {
+  SK_EACH (SkRoster *, roster, physics->rosters) SK_RELEASE(physics->memory, (*roster)->members);
+  physics->rosters.count = physics->everyone.members.count = physics->everyone.stale = 0;
+  sk_map_clear(&physics->rosters_by_key);
 }
 
 void sk_rosters_update(SkPhysics *physics) {
@@ -110,7 +129,7 @@ const SkRoster *sk_tagged(SkPhysics *physics, SkName tag) {
 }
 
 void sk_rosters_free(SkPhysics *physics) {
-  SK_EACH (SkRoster *, roster, physics->rosters) SK_RELEASE(physics->memory, (*roster)->members);
+  sk_rosters_forget(physics);
   SK_RELEASE(physics->memory, physics->rosters);
   SK_RELEASE(physics->memory, physics->everyone.members);
   sk_map_free(physics->memory, &physics->rosters_by_key);

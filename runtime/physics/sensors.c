@@ -191,7 +191,7 @@ static void match_roster(SkPhysics *physics, SkRoster *sensors) {
   sk_roster_tidy(physics, sensors);
   const SkRoster *targets = sk_tagged(physics, sensors->tag);
   if (!targets) return;
-  bool from_targets = targets->members.count < sensors->members.count;
+  bool from_targets = sk_roster_size(targets) < sk_roster_size(sensors);
   const SkRoster *fewer = from_targets ? targets : sensors, *more = from_targets ? sensors : targets;
   bool (*visit)(void *, uint32_t) = from_targets ? try_owner : try_target;
   SK_EACH (const SkMember, member, fewer->members) {
@@ -200,7 +200,7 @@ static void match_roster(SkPhysics *physics, SkRoster *sensors) {
       continue;
     if (!has_room(physics)) return;
     Match match = {physics, sensors, member->body};
-    if (more->members.count > FEW) {
+    if (sk_roster_size(more) > FEW) {
       Batch batch = {.match = match, .visit = visit};
       sk_visit_bodies(physics, sk_box_grow(swept_box(physics, body), sensors->reach), add_to_batch, &batch);
       flush(&batch);

@@ -3,8 +3,6 @@
 
 #ifdef SKULK_CHECKS
 
-#define SNAP_TOLERANCE 1e-5 /* a move that arrives puts its body on the target with no refit */
-
 static bool is_placed(const SkGrid *grid, uint32_t index, SkBounds fat) {
   if (index >= grid->nodes.count || !grid->nodes.items[index].cell) return false;
   SkBounds placed = grid->nodes.items[index].bounds;
@@ -14,8 +12,7 @@ static bool is_placed(const SkGrid *grid, uint32_t index, SkBounds fat) {
 
 static void validate_place(const SkPhysics *physics, uint32_t index) {
   const SkBody *body = sk_body(physics, index);
-  SkBox box = sk_body_box(body), fat = sk_box_grow(sk_bounds_box(body->fat), SNAP_TOLERANCE);
-  SK_ASSERT(box.min.x >= fat.min.x && box.min.y >= fat.min.y && box.max.x <= fat.max.x && box.max.y <= fat.max.y);
+  SK_ASSERT(sk_body_is_in_fat_box(body));
   const SkGrid *grid = body->flags & SK_BODY_SOLID ? &physics->solids : &physics->ghosts;
   SK_ASSERT(is_placed(grid, index, body->fat) == !!(body->flags & SK_BODY_LISTED));
   uint32_t wall = sk_body_extra(physics, index)->wall;

@@ -52,8 +52,9 @@ typedef struct SkWalls {
   SkMap first_of_group;
   uint32_t last_serial, last_group;
   size_t count;
-  size_t wasted;     /* steps spent on `recent` since the tree was built */
-  uint64_t revision; /* changes whenever a piece comes or goes */
+  size_t wasted;                    /* steps spent on `recent` since the tree was built */
+  uint64_t revision;                /* changes whenever a piece comes or goes */
+  uint64_t digest, digest_revision; /* see sk_walls_digest(); 0 for none */
 } SkWalls;
 
 /* Adds a copy of `wall`, whose box, serial and next it fills in. Gives its index, or SK_NONE with no memory. */

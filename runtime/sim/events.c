@@ -16,7 +16,7 @@ void sk_events_raise(SkSim *sim, SkEvent event) {
   SK_PUSH(sim->memory, sim->delivering.events, event);
 }
 
-static uint32_t sent_by(const SkSim *sim, const SkActor *actor) {
+uint32_t sk_events_sent_by(const SkSim *sim, const SkActor *actor) {
   return actor && actor->sent_in == sim->queue_number ? actor->sent : 0;
 }
 
@@ -26,7 +26,7 @@ static void drop_events_of(SkSim *sim, SkActor *sender) {
     if (event->kind != SK_EVENT_DATA || event->other != sender->id) sim->queued.events.items[kept++] = *event;
   }
   sim->queued.events.count = kept;
-  sim->scripted_events -= sent_by(sim, sender);
+  sim->scripted_events -= sk_events_sent_by(sim, sender);
   sender->sent = 0;
   sim->loudest = NULL;
 }
@@ -36,18 +36,18 @@ bool sk_events_send(SkSim *sim, SkActor *sender, SkActor *target, SkName name, s
   size_t weight = copies + size / BYTES_PER_EVENT + copies * size / BYTES_PER_COPY;
   if (sim->scripted_events + weight > limit) {
     /* One who has filled much of the queue is to blame, and not whoever happens to send next. */
-    bool hogged = sent_by(sim, sim->loudest) > limit / 8;
-    bool modest =
-        sender && sent_by(sim, sender) < FEW_EVENTS && weight <= limit && sim->scripted_events + weight <= 2 * limit;
+    bool hogged = sk_events_sent_by(sim, sim->loudest) > limit / 8;
+    bool modest = sender && sk_events_sent_by(sim, sender) < FEW_EVENTS && weight <= limit &&
+                  sim->scripted_events + weight <= 2 * limit;
     *culprit = hogged ? sim->loudest : sender;
     if (hogged) drop_events_of(sim, sim->loudest);
     if (hogged || !modest) return false;
   }
   sim->scripted_events += weight;
   if (sender) {
-    sender->sent = sent_by(sim, sender) + (uint32_t)weight;
+    sender->sent = sk_events_sent_by(sim, sender) + (uint32_t)weight;
     sender->sent_in = sim->queue_number;
-    if (sender->sent > sent_by(sim, sim->loudest)) sim->loudest = sender;
+    if (sender->sent > sk_events_sent_by(sim, sim->loudest)) sim->loudest = sender;
   }
   SkEvent event = {.target = target,
                    .name = name,

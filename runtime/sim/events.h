@@ -35,6 +35,8 @@ typedef struct SkQueue {
  * `queued.bytes` since `offset`. If the queue is full it gives false and the actor to blame, whose own events have been
  * dropped; when that is not `sender`, try again. */
 bool sk_events_send(SkSim *sim, SkActor *sender, SkActor *target, SkName name, size_t offset, SkActor **culprit);
+/* How much of the queue an actor, which may be null, has filled. */
+uint32_t sk_events_sent_by(const SkSim *sim, const SkActor *actor);
 /* Queues an event with no packed argument. */
 void sk_events_queue(SkSim *sim, SkEvent event);
 /* Queues what the last step and the sensors found. */

@@ -58,7 +58,6 @@ SEEDED(each_kind_says_what_it_is_for) {
     assert_string_equal(sk_buffer_string(&text), words[who]);
     sk_buffer_free(&text);
     assert_int_equal(sk_move_quarry(&field.sim, body), who == PURSUER || who == HUNTER ? field.actors[QUARRY].id : 0);
-    assert_int_equal(sk_move_is_follow(&field.sim, body), who == FOLLOWER);
   }
   close_field(&field);
 }

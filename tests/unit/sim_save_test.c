@@ -33,6 +33,7 @@ static bool code(Field *field, SkCodec mode) {
   codec.memory = &memory;
   codec.names = &field->names;
   codec.refuse = refuse;
+  codec.format = 1;
   if (setjmp(refusal)) {
     sk_codec_free(&codec);
     return false;

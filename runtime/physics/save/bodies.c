@@ -1,8 +1,16 @@
 /* A body in a save, and what all bodies share. */
+#include "base/hash.h"
 #include "physics/internal.h"
 #include "physics/save/save.h"
 
 #define UNIT_TOLERANCE 1e-3
+#define LARGEST_BOUND (8 * SK_SAVED_COORDINATE)
+
+/* The other flags follow from the rig and the axes, last only for a step, or belong to the broad phase. */
+enum {
+  SAVED_FLAGS = SK_BODY_FROZEN | SK_BODY_PINNED | SK_BODY_CROWDED | SK_BODY_REFILTER | SK_BODY_ANGLE_KNOWN |
+                SK_BODY_LOOKING | SK_BODY_WALL_BLIND
+};
 
 void sk_physics_begin_load(SkPhysics *physics) {
   sk_roster_tidy(physics, &physics->everyone);
@@ -22,13 +30,61 @@ void sk_physics_code_gravity(SkCodec *codec, SkPhysics *physics, SkVec usual) {
   if (codec->reading) sk_physics_set_gravity(physics, gravity);
 }
 
-const SkTags *sk_tags_code(SkCodec *codec, SkPhysics *physics, const SkTags *tags) {
-  SkName names[SK_MAX_TAGS];
-  size_t count = sk_code_count(codec, codec->reading ? 0 : tags->count, SK_MAX_TAGS, "the count of tags");
-  for (size_t i = 0; i < count; i++) names[i] = sk_code_name(codec, codec->reading ? 0 : tags->names[i], 0, "a tag");
-  if (codec->reading) tags = sk_tags(physics, names, count);
-  sk_code_require(codec, tags, "a set of tags");
-  return tags;
+static void forget_slots(SkPhysics *physics) {
+  SK_ASSERT(physics->unused.count == physics->bodies.count);
+  physics->bodies.count = physics->extras.count = physics->unused.count = physics->last_links.count = 0;
+  physics->awake.count = physics->driven.count = 0;
+  physics->pairs.count = physics->unpaired.count = physics->contacts.count = physics->overlaps.count = 0;
+}
+
+void sk_physics_code_slots(SkCodec *codec, SkPhysics *physics, size_t living) {
+  SkMemory *memory = physics->memory;
+  if (codec->reading) forget_slots(physics);
+  size_t unused = sk_code_count(codec, physics->unused.count, SK_MAX_BODIES - living, "the count of slots");
+  size_t slots = living + unused;
+  for (size_t i = 0; i < unused; i++) {
+    uint32_t slot = sk_code_index(codec, codec->reading ? 0 : physics->unused.items[i], slots, "a body's slot");
+    if (codec->reading && !SK_PUSH(memory, physics->unused, slot)) sk_code_check_memory(codec);
+  }
+  if (!codec->reading || !slots) return;
+  if (!SK_RESERVE_ALIGNED(memory, physics->bodies, slots) || !SK_RESERVE(memory, physics->extras, slots) ||
+      !sk_bits_reserve(memory, &physics->awake, (uint32_t)slots - 1) ||
+      !sk_bits_reserve(memory, &physics->driven, (uint32_t)slots - 1)) {
+    sk_code_check_memory(codec);
+  }
+  memset(physics->bodies.items, 0, slots * sizeof(SkBody));
+  physics->bodies.count = physics->extras.count = slots;
+  /* An unused slot's bit in `driven` means nothing, and so can say that it has been spoken for. */
+  SK_EACH (const uint32_t, slot, physics->unused) {
+    sk_code_require(codec, !sk_bits_have(&physics->driven, *slot), "a body's slot");
+    sk_bits_add(&physics->driven, *slot);
+    *sk_body_extra(physics, *slot) = (SkBodyExtra){0};
+  }
+}
+
+void sk_body_code_slot(SkCodec *codec, SkPhysics *physics, uint32_t index) {
+  index = sk_code_index(codec, index, physics->bodies.count, "a body's slot");
+  if (!codec->reading) return;
+  sk_code_require(codec, !sk_body(physics, index)->id && !sk_bits_have(&physics->driven, index), "a body's slot");
+  if (!SK_PUSH(physics->memory, physics->unused, index)) sk_code_check_memory(codec);
+}
+
+static SkRoster code_roster(SkCodec *codec, SkRoster roster) {
+  roster.tag = sk_code_name(codec, roster.tag, SK_NAME_OPTIONAL, "a sensor's tag");
+  roster.reach = sk_code_between(codec, roster.reach, 0, LARGEST_BOUND, "a sensor's reach");
+  return roster;
+}
+
+void sk_physics_code_rosters(SkCodec *codec, SkPhysics *physics) {
+  if (codec->reading) sk_rosters_forget(physics);
+  SK_EACH (SkRoster *, roster, physics->rosters) {
+    if ((*roster)->reach_class && sk_code_flag(codec, true)) code_roster(codec, **roster);
+  }
+  while (sk_code_flag(codec, false)) {
+    SkRoster roster = code_roster(codec, (SkRoster){0});
+    sk_roster_of_sensors(physics, roster.tag, roster.reach);
+    sk_code_check_memory(codec);
+  }
 }
 
 static SkVec code_heading(SkCodec *codec, SkVec heading) {
@@ -62,7 +118,69 @@ static void code_wall_piece(SkCodec *codec, SkWalls *walls, const SkBodyExtra *e
   walls->last_serial--;
 }
 
+static bool is_blank(SkVec v) { return v.x == 0 && v.y == 0 && !signbit(v.x) && !signbit(v.y); }
+
+static void code_motion(SkCodec *codec, SkBody *body, SkBodyExtra *extra) {
+  SkVec spin = {extra->spin, 0};
+  SkVec *speeds[] = {&body->velocity, &body->measured, &body->command, &extra->kick, &spin};
+  uint32_t given = 0;
+  for (size_t i = 0; i < SK_COUNT_OF(speeds); i++) given |= (uint32_t)!is_blank(*speeds[i]) << i;
+  given = sk_code_index(codec, given, 1U << SK_COUNT_OF(speeds), "a velocity");
+  for (size_t i = 0; i < SK_COUNT_OF(speeds); i++) {
+    if (given >> i & 1) *speeds[i] = sk_code_vec(codec, *speeds[i], SK_SAVED_SPEED, "a velocity");
+  }
+  extra->spin = spin.x;
+  for (int axis = 0; axis < 2; axis++)
+    extra->axes[axis] = (uint8_t)sk_code_uint(codec, extra->axes[axis], SK_AXIS_RESTING, "an axis");
+}
+
+static void code_fat_box(SkCodec *codec, SkBody *body) {
+  float *sides[] = {&body->fat.min_x, &body->fat.min_y, &body->fat.max_x, &body->fat.max_y};
+  for (size_t i = 0; i < SK_COUNT_OF(sides); i++)
+    *sides[i] = sk_code_float(codec, *sides[i], LARGEST_BOUND, "a body's box");
+  sk_code_require(codec, sk_body_is_in_fat_box(body), "a body's box");
+  body->wall_gap = sk_code_float(codec, body->wall_gap, INFINITY, "a body's gap");
+}
+
 void sk_body_code(SkCodec *codec, SkPhysics *physics, uint32_t index) {
+  SkBody *body = sk_body(physics, index);
+  SkBodyExtra *extra = sk_body_extra(physics, index);
+  /* It is listed again in the saved order. */
+  if (codec->reading) sk_grid_remove(sk_body_grid(physics, body), index);
+  uint32_t flags = sk_code_u32(codec, body->flags & SAVED_FLAGS, SAVED_FLAGS, "a body's flags");
+  sk_code_require(codec, !(flags & ~(uint32_t)SAVED_FLAGS), "a body's flags");
+  body->flags |= flags;
+  code_motion(codec, body, extra);
+  body->facing = code_heading(codec, body->facing);
+  if (flags & SK_BODY_ANGLE_KNOWN) extra->angle = sk_code_number(codec, extra->angle, SK_MAX_ANGLE, "an angle");
+  if (flags & SK_BODY_LOOKING) extra->look = code_heading(codec, extra->look);
+  code_fat_box(codec, body);
+  code_pushes(codec, extra->pushes, physics->step);
+  if (extra->wall != SK_NONE) code_wall_piece(codec, &physics->walls, extra);
+  bool awake = sk_code_flag(codec, sk_bits_have(&physics->awake, index));
+  if (!codec->reading) return;
+  sk_body_wake(physics, index);
+  sk_code_require(codec, awake || sk_same(body->velocity, sk_vec(0, 0)), "a sleeping body's velocity");
+  if (!awake) sk_bits_remove(&physics->awake, index);
+}
+
+bool sk_physics_code_surroundings(SkCodec *codec, SkPhysics *physics) {
+  SkWalls *walls = &physics->walls;
+  walls->revision = sk_code_uint(codec, walls->revision, SK_SAVED_TICKS, "the walls' revision");
+  if (codec->reading) walls->digest = 0;
+  uint64_t digest =
+      sk_hash_double(sk_hash_double(sk_walls_digest(physics), physics->gravity.x + 0.0), physics->gravity.y + 0.0);
+  if (sk_code_bits(codec, digest) == digest) return true;
+  for (uint32_t index = 0; index < physics->bodies.count; index++) {
+    if (!sk_body(physics, index)->id) continue;
+    sk_body(physics, index)->flags |= SK_BODY_REFILTER;
+    sk_body_wake(physics, index);
+    sk_body_unpair(physics, index);
+  }
+  return false;
+}
+
+void sk_body_code_format1(SkCodec *codec, SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);
   SkVec *speeds[] = {&body->velocity, &body->measured, &body->command, &extra->kick};

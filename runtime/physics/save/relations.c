@@ -26,6 +26,14 @@ static SkMember code_living(SkCodec *codec, const SkPhysics *physics, SkMember m
   return member;
 }
 
+SkMember sk_member_code(SkCodec *codec, const SkPhysics *physics, SkMember member, uint32_t last_id) {
+  member.id = sk_code_u32(codec, member.id, last_id, "a move's quarry");
+  if (!codec->reading || !member.id) return member;
+  sk_code_require(codec, physics->bodies.count, "a move's quarry");
+  uint32_t body = body_with_id(physics, member.id);
+  return (SkMember){member.id, body == SK_NONE ? 0 : body};
+}
+
 static SkMember owner_of(const SkOverlap *overlap) { return (SkMember){sk_high(overlap->key), overlap->owner}; }
 
 static SkOverlap code_overlap(SkCodec *codec, const SkPhysics *physics, SkOverlap overlap, uint32_t last_id) {
@@ -59,6 +67,7 @@ static void code_overlaps(SkCodec *codec, SkPhysics *physics, uint32_t last_id) 
 static void code_contacts(SkCodec *codec, SkPhysics *physics) {
   SkContacts *contacts = &physics->contacts;
   size_t count = sk_code_count(codec, contacts->count, SIZE_MAX, "the count of contacts");
+  uint64_t last = 0;
   for (size_t i = 0; i < count; i++) {
     SkContact contact = codec->reading ? (SkContact){0} : contacts->items[i];
     contact.key = sk_code_bits(codec, contact.key);
@@ -70,6 +79,8 @@ static void code_contacts(SkCodec *codec, SkPhysics *physics) {
       contact.features[j] = sk_code_u32(codec, contact.features[j], UINT32_MAX, "a contact");
       contact.impulses[j] = sk_code_vec(codec, contact.impulses[j], LARGEST_IMPULSE, "a contact's impulse");
     }
+    sk_code_require(codec, codec->format == 1 || (contact.key > last && contact.count), "a contact");
+    last = contact.key;
     if (codec->reading) SK_PUSH(physics->memory, *contacts, contact);
   }
 }

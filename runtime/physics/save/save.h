@@ -11,14 +11,46 @@ void sk_physics_begin_load(SkPhysics *physics);
 void sk_physics_code_step(SkCodec *codec, SkPhysics *physics);
 /* Only if it is not `usual`. */
 void sk_physics_code_gravity(SkCodec *codec, SkPhysics *physics, SkVec usual);
+
+/* ---- What bodies share ---- */
+
+void sk_shape_code(SkCodec *codec, SkShape *shape, double largest_radius);
 const SkTags *sk_tags_code(SkCodec *codec, SkPhysics *physics, const SkTags *tags);
+/* Each set is written once, and null is allowed. */
+const SkTags *sk_tags_code_shared(SkCodec *codec, SkPhysics *physics, const SkTags *tags);
+/* Null is allowed. What is read is a new reference. */
+SkRig *sk_rig_code(SkCodec *codec, SkPhysics *physics, SkRig *rig);
+/* The same, but what is read lasts until the codec is freed. */
+SkRig *sk_rig_code_borrowed(SkCodec *codec, SkPhysics *physics, SkRig *rig);
+
+/* ---- Bodies, in this order ---- */
+
+/* How many slots there are beside those of the `living`, and the order in which they will be used. */
+void sk_physics_code_slots(SkCodec *codec, SkPhysics *physics, size_t living);
+/* The rosters of sensors, whose order decides who is blamed for too many overlaps. */
+void sk_physics_code_rosters(SkCodec *codec, SkPhysics *physics);
+/* When reading, the next sk_body_add() takes the slot. */
+void sk_body_code_slot(SkCodec *codec, SkPhysics *physics, uint32_t index);
 /* All that sk_body_add() is not given. */
 void sk_body_code(SkCodec *codec, SkPhysics *physics, uint32_t index);
+/* The grids, the pairs and who is to look for more. A reader gives sk_walls_index()'s map. */
+void sk_physics_code_broad_phase(SkCodec *codec, SkPhysics *physics, const SkMap *walls_by_serial);
+/* Whether the walls and gravity are as they were saved. If not, every body wakes and looks about it. */
+bool sk_physics_code_surroundings(SkCodec *codec, SkPhysics *physics);
+/* A body that may have gone. When reading, one that has is given a slot with another id. */
+SkMember sk_member_code(SkCodec *codec, const SkPhysics *physics, SkMember member, uint32_t last_id);
 /* What lies between bodies, and so goes after them: sensors' contents, contacts and joints. */
 void sk_physics_code_relations(SkCodec *codec, SkPhysics *physics, uint32_t last_id);
 
+/* What format 1 has in place of sk_body_code(). */
+void sk_body_code_format1(SkCodec *codec, SkPhysics *physics, uint32_t index);
+
 /* ---- Walls ---- */
 
+/* Of every piece, with its numbers. It is worked out again only after a change. */
+uint64_t sk_walls_digest(SkPhysics *physics);
+/* Fills a map from each piece's serial to the piece. */
+void sk_walls_index(const SkWalls *walls, SkMap *by_serial);
 /* The last group and serial given out. They go before any wall. */
 void sk_walls_code_counters(SkCodec *codec, SkWalls *walls);
 /* A wall's group, or 0. */

@@ -13,24 +13,6 @@ uint32_t sk_walls_code_group(SkCodec *codec, const SkWalls *walls, uint32_t grou
   return sk_code_u32(codec, group, walls->last_group, "a wall's id");
 }
 
-/* The hull is taken again, so that a shape is sound whatever the bytes say, and then begins at the saved corner. */
-static void code_shape(SkCodec *codec, SkShape *shape) {
-  size_t count = sk_code_count(codec, (size_t)shape->count, SK_MAX_CORNERS, "a wall's shape");
-  double radius = count ? 1 : sk_code_number(codec, shape->radius, SK_MAX_SIZE, "a wall's radius");
-  SkVec corners[SK_MAX_CORNERS] = {0};
-  for (size_t i = 0; i < count; i++) corners[i] = sk_code_vec(codec, shape->corners[i], SK_SAVED_COORDINATE, "a wall");
-  if (!codec->reading) return;
-  sk_shape_circle(shape, radius);
-  sk_code_require(codec, count ? sk_shape_hull(shape, corners, count) : radius >= SK_MIN_SIZE / 2, "a wall's shape");
-  const SkShape hull = *shape;
-  int first = 0;
-  while (first < hull.count && !sk_same(hull.corners[first], corners[0])) first++;
-  for (int i = 0; i < hull.count; i++) {
-    shape->corners[i] = hull.corners[(first + i) % hull.count];
-    shape->normals[i] = hull.normals[(first + i) % hull.count];
-  }
-}
-
 static void code_piece(SkCodec *codec, SkPhysics *physics, SkWall piece) {
   piece.group = sk_walls_code_group(codec, &physics->walls, piece.group);
   piece.serial = sk_code_u32(codec, piece.serial, INT32_MAX, "a wall's order");
@@ -38,7 +20,7 @@ static void code_piece(SkCodec *codec, SkPhysics *physics, SkWall piece) {
   piece.blocks = sk_code_name(codec, piece.blocks, SK_NAME_OPTIONAL, "a wall's tag");
   piece.hides = sk_code_flag(codec, piece.hides);
   piece.position = sk_code_vec(codec, piece.position, SK_SAVED_COORDINATE, "a wall's position");
-  code_shape(codec, &piece.shape);
+  sk_shape_code(codec, &piece.shape, SK_MAX_SIZE);
   if (!codec->reading) return;
   uint32_t last_serial = physics->walls.last_serial;
   physics->walls.last_serial = piece.serial - 1;
@@ -64,13 +46,37 @@ static uint64_t hash_point(uint64_t hash, SkVec point) {
   return sk_hash_double(sk_hash_double(hash, point.x), point.y);
 }
 
+static uint64_t hash_piece(uint64_t hash, const SkPhysics *physics, const SkWall *piece) {
+  hash = sk_hash_u64(hash_point(hash, piece->position), sk_name_hash(physics->names, piece->blocks) + piece->hides);
+  hash = hash_point(hash, piece->shape.half);
+  for (int i = 0; i < piece->shape.count; i++) hash = hash_point(hash, piece->shape.corners[i]);
+  return hash;
+}
+
+uint64_t sk_walls_digest(SkPhysics *physics) {
+  SkWalls *walls = &physics->walls;
+  if (walls->digest && walls->digest_revision == walls->revision) return walls->digest;
+  uint64_t sum = 0; /* since where a piece is kept depends on the queries that have been made */
+  SK_EACH (const SkWall, piece, walls->pieces) {
+    if (piece->serial) sum += sk_mix(hash_piece(sk_hash_u64(sk_mix(piece->serial), piece->group), physics, piece));
+  }
+  walls->digest_revision = walls->revision;
+  return walls->digest = sum | 1;
+}
+
+void sk_walls_index(const SkWalls *walls, SkMap *by_serial) {
+  sk_map_clear(by_serial);
+  SK_EACH (SkWall, piece, walls->pieces) {
+    SkKeyed *entry = piece->serial ? sk_map_put(walls->memory, by_serial, piece->serial) : NULL;
+    if (entry) entry->pointer = piece;
+  }
+}
+
 uint64_t sk_walls_hash_group(const SkPhysics *physics, uint32_t group) {
   uint64_t hash = 0;
   for (const SkWall *piece = sk_walls_newest(&physics->walls, group); piece;
        piece = sk_walls_older(&physics->walls, piece)) {
-    hash = sk_hash_u64(hash_point(hash, piece->position), sk_name_hash(physics->names, piece->blocks) + piece->hides);
-    hash = hash_point(hash, piece->shape.half);
-    for (int i = 0; i < piece->shape.count; i++) hash = hash_point(hash, piece->shape.corners[i]);
+    hash = hash_piece(hash, physics, piece);
   }
   return hash | 1;
 }

@@ -1,10 +1,6 @@
 /* self:steer { ... }: a move made of urges and limits. */
 #include "script/api/api.h"
 
-#define LEAST_LIMIT 1e-3
-#define MOST_TURN_RATE 1e4
-#define MOST_LOOK 1e4
-#define MOST_WEIGHT 100
 #define USUAL_WANDER 3.0
 
 /* In the order of SkAim. */
@@ -40,17 +36,17 @@ static bool read_aim(lua_State *L, const SkAgent *self, SkSteering *steering) {
 }
 
 static void read_neighbours(lua_State *L, SkSteering *steering) {
-  steering->separate = sk_number_field(L, 2, "separate", 0, MOST_LOOK, 0);
-  steering->flock = sk_number_field(L, 2, "flock", 0, MOST_LOOK, 0);
+  steering->separate = sk_number_field(L, 2, "separate", 0, SK_MAX_STEERING_LOOK, 0);
+  steering->flock = sk_number_field(L, 2, "flock", 0, SK_MAX_STEERING_LOOK, 0);
   steering->with = sk_name_field(L, 2, "with");
   steering->separate_weight = steering->align_weight = steering->cohere_weight = 1;
   if (sk_push_field(L, 2, "weights") != LUA_TNIL) {
     int weights = lua_gettop(L);
     sk_check_type(L, weights, LUA_TTABLE, "'weights'");
     sk_check_keys(L, weights, "'weights'", (const char *const[]){"separate", "align", "cohere", NULL});
-    steering->separate_weight = sk_number_field(L, weights, "separate", 0, MOST_WEIGHT, 1);
-    steering->align_weight = sk_number_field(L, weights, "align", 0, MOST_WEIGHT, 1);
-    steering->cohere_weight = sk_number_field(L, weights, "cohere", 0, MOST_WEIGHT, 1);
+    steering->separate_weight = sk_number_field(L, weights, "separate", 0, SK_MAX_STEERING_WEIGHT, 1);
+    steering->align_weight = sk_number_field(L, weights, "align", 0, SK_MAX_STEERING_WEIGHT, 1);
+    steering->cohere_weight = sk_number_field(L, weights, "cohere", 0, SK_MAX_STEERING_WEIGHT, 1);
   }
   lua_pop(L, 1);
 }
@@ -59,7 +55,7 @@ static double read_wander(lua_State *L) {
   bool switched = sk_push_field(L, 2, "wander") == LUA_TBOOLEAN, on = lua_toboolean(L, -1);
   lua_pop(L, 1);
   if (switched) return on ? USUAL_WANDER : 0;
-  return sk_number_field(L, 2, "wander", 0, MOST_TURN_RATE, 0);
+  return sk_number_field(L, 2, "wander", 0, SK_MAX_TURN_RATE, 0);
 }
 
 static int steer(lua_State *L) {
@@ -69,9 +65,9 @@ static int steer(lua_State *L) {
   sk_sandbox_charge(L, SK_COST_SPAWN);
   sk_check_keys(L, 2, "steer", keys);
   SkSteering steering = {.speed = sk_number_field(L, 2, "speed", 0, SK_MAX_SPEED, NAN)};
-  steering.acceleration = sk_number_field(L, 2, "acceleration", LEAST_LIMIT, SK_MAX_ACCELERATION, INFINITY);
-  steering.turn_rate = sk_number_field(L, 2, "turn_rate", LEAST_LIMIT, MOST_TURN_RATE, INFINITY);
-  steering.wall_look = sk_number_field(L, 2, "avoid_walls", 0, MOST_LOOK, 0);
+  steering.acceleration = sk_number_field(L, 2, "acceleration", SK_LEAST_STEERING_LIMIT, SK_MAX_ACCELERATION, INFINITY);
+  steering.turn_rate = sk_number_field(L, 2, "turn_rate", SK_LEAST_STEERING_LIMIT, SK_MAX_TURN_RATE, INFINITY);
+  steering.wall_look = sk_number_field(L, 2, "avoid_walls", 0, SK_MAX_STEERING_LOOK, 0);
   steering.clockwise = sk_boolean_field(L, 2, "clockwise", true);
   steering.wander = read_wander(L);
   steering.ticks_left =

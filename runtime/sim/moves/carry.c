@@ -17,10 +17,4 @@ static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
   return true;
 }
 
-/* No script will ask for it again. */
-static void code(SkCodec *codec, SkSim *sim, SkActor *actor) {
-  SkVec target = sk_code_vec(codec, sk_mover(sim, actor->body)->target, SK_MAX_COORDINATE, "a position");
-  if (codec->reading) sk_move_carry(sim, actor, target);
-}
-
-const SkMoveClass sk_carry_class = {.steer = steer, .review = review, .code = code, .ignores_pauses = true};
+const SkMoveClass sk_carry_class = {.steer = steer, .review = review, .ignores_pauses = true};

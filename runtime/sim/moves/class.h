@@ -48,8 +48,9 @@ typedef struct SkMoveClass {
 
   /* The rest may be left out. */
   void (*stop)(SkSim *sim, uint32_t body); /* lets go of what it holds */
-  /* Describes it to a codec. When reading, the body is at rest, and this begins the move. */
-  void (*code)(SkCodec *codec, SkSim *sim, SkActor *actor);
+  /* Describes what it holds beyond its mover's numbers and `quarry`. When reading, it takes hold of anything that
+   * `stop` lets go of only after the last thing that could be refused. */
+  void (*code)(SkCodec *codec, SkSim *sim, uint32_t body);
   /* Without these two, it is described and drawn as a line to `target`. */
   void (*describe)(const SkSim *sim, uint32_t body, SkBuffer *text);
   void (*path)(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);

@@ -1,5 +1,6 @@
 /* Along a route. The progress is the actor's, so that it outlasts the move. */
 #include "sim/moves/class.h"
+#include "sim/save/internal.h"
 
 enum { MAX_CORNERS_PER_TICK = 1024 };
 
@@ -16,8 +17,6 @@ bool sk_move_follow(SkSim *sim, SkActor *actor, SkRoute *route, double speed, do
   sk_move_stop(sim, actor->body);
   return false;
 }
-
-bool sk_move_is_follow(const SkSim *sim, uint32_t body) { return sk_mover(sim, body)->kind == SK_MOVE_FOLLOW; }
 
 /* The route's points that lie within `travel` after `next`'s predecessor at `place`. Gives how many. */
 static size_t corners_ahead(const SkRoute *route, SkVec place, size_t next, double travel, SkVec *corners,
@@ -77,6 +76,12 @@ static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
 
 static void stop(SkSim *sim, uint32_t body) { sk_route_release(sim->memory, sk_mover(sim, body)->route); }
 
+static void code(SkCodec *codec, SkSim *sim, uint32_t body) {
+  SkMover *mover = sk_mover(sim, body);
+  mover->route = sk_route_code_borrowed(codec, sim, mover->route);
+  if (codec->reading) mover->route->references++;
+}
+
 static void describe(const SkSim *sim, uint32_t body, SkBuffer *text) {
   sk_print(text, "the end of its route (%.0f of %.0f px)", sk_actor_of_body(sim, body)->progress,
            sk_route_length(sk_mover(sim, body)->route));
@@ -93,6 +98,7 @@ const SkMoveClass sk_follow_class = {
     .steer = steer,
     .review = review,
     .stop = stop,
+    .code = code,
     .describe = describe,
     .path = path,
 };

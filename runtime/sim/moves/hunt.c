@@ -11,6 +11,7 @@ const SkMoveClass sk_hunt_class = {
     .steer = steer,
     .review = sk_pursue_review,
     .stop = sk_trip_end,
+    .code = sk_trip_code_goal,
     .describe = sk_pursue_describe,
     .path = sk_trip_path,
     .note = sk_trip_note,

@@ -1,4 +1,5 @@
 /* What all kinds of move share: their table, the pass that applies their velocities, and giving up when blocked. */
+#include "physics/save/save.h"
 #include "sim/moves/class.h"
 
 #define PATIENCE_SECONDS 0.5 /* for which a move is held up before it is blocked */
@@ -118,13 +119,38 @@ void sk_move_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
 
 /* ---- Saving ---- */
 
-void sk_move_code(SkCodec *codec, SkSim *sim, SkActor *actor) {
-  uint32_t kind = sk_mover(sim, actor->body)->kind;
-  if (!sk_code_flag(codec, kind != SK_MOVE_NONE)) return;
+void sk_move_code(SkCodec *codec, SkSim *sim, uint32_t body) {
+  SkMover *mover = sk_mover(sim, body);
+  uint32_t kind = sk_code_index(codec, mover->kind, SK_MOVE_KIND_COUNT, "a move's kind");
+  if (kind == SK_MOVE_NONE) return;
+  sk_code_require(codec, sk_body(&sim->physics, body)->flags & SK_BODY_HELD, "a moving body's axes");
+  if (codec->reading) *mover = (SkMover){0};
+  mover->target = sk_code_vec(codec, mover->target, SK_SAVED_COORDINATE, "a move's target");
+  mover->speed = sk_code_between(codec, mover->speed, 0, SK_MAX_SPEED, "a move's speed");
+  mover->headway = sk_code_number(codec, mover->headway, SK_SAVED_PROGRESS, "a move's headway");
+  mover->ticks = (uint16_t)sk_code_uint(codec, mover->ticks, UINT16_MAX, "a move's patience");
+  mover->planned = sk_code_number(codec, mover->planned, SK_SAVED_PROGRESS, "a move's plan");
+  if (classes[kind]->pursues) {
+    mover->quarry = sk_member_code(codec, &sim->physics, mover->quarry, sim->last_id);
+    sk_code_require(codec, mover->quarry.id, "a move's quarry");
+  }
+  if (classes[kind]->code) classes[kind]->code(codec, sim, body);
+  mover->kind = (uint16_t)kind;
+  sk_bits_add(&sim->moving, body);
+}
+
+void sk_move_set_waiter(SkSim *sim, uint32_t body, void *waiter) {
+  SkMover *mover = sk_mover(sim, body);
+  if (mover->kind != SK_MOVE_NONE && mover->kind != SK_MOVE_CARRY) mover->waiter = waiter;
+}
+
+void sk_move_code_format1(SkCodec *codec, SkSim *sim, SkActor *actor) {
+  const SkMover *mover = sk_mover(sim, actor->body);
+  if (!sk_code_flag(codec, mover->kind != SK_MOVE_NONE)) return;
   if (codec->reading) sk_body_rest(&sim->physics, actor->body);
-  kind = sk_code_u32(codec, classes[kind]->code ? kind : SK_MOVE_NONE, SK_MOVE_KIND_COUNT - 1, "a move's kind");
-  sk_code_require(codec, kind == SK_MOVE_NONE || classes[kind]->code, "a move's kind");
-  if (classes[kind]->code) classes[kind]->code(codec, sim, actor);
+  if (sk_code_uint(codec, mover->kind == SK_MOVE_CARRY, SK_MOVE_CARRY, "a move's kind") == SK_MOVE_NONE) return;
+  SkVec target = sk_code_vec(codec, mover->target, SK_MAX_COORDINATE, "a position");
+  if (codec->reading) sk_move_carry(sim, actor, target);
 }
 
 void sk_move_memo_code_patience(SkCodec *codec, SkMoveMemo *memo) {

@@ -53,7 +53,6 @@ void sk_move_describe(const SkSim *sim, uint32_t body, SkBuffer *text);
 void sk_move_path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);
 /* The id of the actor that it pursues, or 0. */
 uint32_t sk_move_quarry(const SkSim *sim, uint32_t body);
-bool sk_move_is_follow(const SkSim *sim, uint32_t body);
 
 SkMoveMemo sk_move_memo(const SkSim *sim, uint32_t body);
 /* Makes the move that has just begun go on from a memo. */
@@ -61,8 +60,13 @@ void sk_move_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
 
 /* ---- In a save ---- */
 
-/* A move whose kind has no `code` is read as ended: its script begins it again, and carries it on from a memo. */
-void sk_move_code(SkCodec *codec, SkSim *sim, SkActor *actor);
+/* It goes after every body. What is read has no waiter. */
+void sk_move_code(SkCodec *codec, SkSim *sim, uint32_t body);
+/* Does nothing if the body has no move, or the host's carry. */
+void sk_move_set_waiter(SkSim *sim, uint32_t body, void *waiter);
+
+/* Format 1 has only the host's carry. A script begins its move again, and carries it on from a memo. */
+void sk_move_code_format1(SkCodec *codec, SkSim *sim, SkActor *actor);
 /* The two halves of a memo: what every move has, and what only one that steers has. */
 void sk_move_memo_code_patience(SkCodec *codec, SkMoveMemo *memo);
 void sk_move_memo_code_course(SkCodec *codec, SkMoveMemo *memo);

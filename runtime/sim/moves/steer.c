@@ -1,3 +1,4 @@
+#include "physics/save/save.h"
 #include "sim/moves/class.h"
 
 #define EASE_SECONDS 0.5    /* to come to rest, with no limit on acceleration */
@@ -282,6 +283,41 @@ static void stop(SkSim *sim, uint32_t body) {
   sk_mem_free(sim->memory, sk_mover(sim, body)->steering, sizeof(SkSteering));
 }
 
+static void code_urges(SkCodec *codec, SkSteering *steering) {
+  double *looks[] = {&steering->wall_look, &steering->separate, &steering->flock};
+  for (size_t i = 0; i < SK_COUNT_OF(looks); i++)
+    *looks[i] = sk_code_between(codec, *looks[i], 0, SK_MAX_STEERING_LOOK, "a steering's reach");
+  double *weights[] = {&steering->separate_weight, &steering->align_weight, &steering->cohere_weight};
+  for (size_t i = 0; i < SK_COUNT_OF(weights); i++)
+    *weights[i] = sk_code_between(codec, *weights[i], 0, SK_MAX_STEERING_WEIGHT, "a steering's weight");
+  steering->wander = sk_code_between(codec, steering->wander, 0, SK_MAX_TURN_RATE, "a steering's wander");
+  steering->with = sk_code_name(codec, steering->with, SK_NAME_OPTIONAL, "a steering's tag");
+}
+
+static void code(SkCodec *codec, SkSim *sim, uint32_t body) {
+  SkMover *mover = sk_mover(sim, body);
+  SkSteering steering = codec->reading ? (SkSteering){.speed = mover->speed} : *mover->steering;
+  steering.aim = (SkAim)sk_code_uint(codec, steering.aim, SK_AIM_NONE, "a steering's aim");
+  steering.quarry = sk_member_code(codec, &sim->physics, steering.quarry, sim->last_id);
+  steering.point = sk_code_vec(codec, steering.point, SK_SAVED_COORDINATE, "a steering's aim");
+  steering.distance = sk_code_between(codec, steering.distance, 0, 4 * SK_SAVED_COORDINATE, "a steering's distance");
+  steering.clockwise = sk_code_flag(codec, steering.clockwise);
+  steering.acceleration =
+      sk_code_between(codec, steering.acceleration, SK_LEAST_STEERING_LIMIT, INFINITY, "a steering's limit");
+  steering.turn_rate =
+      sk_code_between(codec, steering.turn_rate, SK_LEAST_STEERING_LIMIT, INFINITY, "a steering's limit");
+  code_urges(codec, &steering);
+  steering.ticks_left = (int64_t)sk_code_uint(codec, (uint64_t)steering.ticks_left, INT64_MAX, "a steering's time");
+  steering.velocity = sk_code_vec(codec, steering.velocity, SK_SAVED_SPEED, "a velocity");
+  steering.least_left = sk_code_number(codec, steering.least_left, INFINITY, "a steering's progress");
+  steering.seconds_stalled =
+      sk_code_between(codec, steering.seconds_stalled, 0, SK_SAVED_PROGRESS, "a steering's progress");
+  if (!codec->reading) return;
+  mover->steering = sk_mem_alloc(sim->memory, sizeof steering);
+  if (!mover->steering) sk_code_check_memory(codec);
+  *mover->steering = steering;
+}
+
 static void describe(const SkSim *sim, uint32_t body, SkBuffer *text) {
   (void)sim, (void)body;
   sk_print(text, "the end of its steering");
@@ -307,6 +343,7 @@ const SkMoveClass sk_steer_class = {
     .steer = steer,
     .review = review,
     .stop = stop,
+    .code = code,
     .describe = describe,
     .note = note,
     .carry_on = carry_on,

@@ -6,6 +6,11 @@
 
 typedef enum SkAim { SK_AIM_ARRIVE, SK_AIM_INTERCEPT, SK_AIM_FLEE, SK_AIM_EVADE, SK_AIM_ORBIT, SK_AIM_NONE } SkAim;
 
+#define SK_LEAST_STEERING_LIMIT 1e-3
+#define SK_MAX_TURN_RATE 1e4
+#define SK_MAX_STEERING_LOOK 1e4
+#define SK_MAX_STEERING_WEIGHT 100
+
 /* A limit that is not wanted is infinite, and any other number that is not wanted is 0. */
 typedef struct SkSteering {
   SkAim aim;

@@ -257,6 +257,12 @@ void sk_trip_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
   trip->ticks_to_look = (uint32_t)memo->ticks_left;
 }
 
+void sk_trip_code_goal(SkCodec *codec, SkSim *sim, uint32_t body) {
+  SkVec goal = sk_code_vec(codec, codec->reading ? sk_vec(0, 0) : sim->trips.slots.items[body].goal,
+                           SK_SAVED_COORDINATE, "a trip's goal");
+  if (codec->reading && !sk_trip_begin(sim, body, goal)) sk_code_check_memory(codec);
+}
+
 void sk_trips_free(SkSim *sim) {
   sk_atlas_free(&sim->trips.atlas);
   SK_RELEASE_ALIGNED(sim->memory, sim->trips.slots);

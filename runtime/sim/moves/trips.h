@@ -55,6 +55,8 @@ bool sk_trip_steer(SkSim *sim, uint32_t index, SkVec *wanted);
 void sk_trip_path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);
 void sk_trip_note(const SkSim *sim, uint32_t body, SkMoveMemo *memo);
 void sk_trip_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
+/* When reading, this begins the trip. */
+void sk_trip_code_goal(SkCodec *codec, SkSim *sim, uint32_t body);
 void sk_trips_free(SkSim *sim);
 
 #ifdef SKULK_CHECKS

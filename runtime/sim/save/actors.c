@@ -1,6 +1,5 @@
 /* An actor's native fields in a save. */
-#include "physics/save/save.h"
-#include "sim/save/save.h"
+#include "sim/save/internal.h"
 
 #define LARGEST_SHOWN 1e300
 
@@ -75,9 +74,13 @@ static void code_lost(SkCodec *codec, SkSim *sim, SkActor *actor) {
   sk_code_check_memory(codec);
 }
 
-void sk_actor_code_body(SkCodec *codec, SkSim *sim, SkActor *actor) {
-  sk_body_code(codec, &sim->physics, actor->body);
-  sk_move_code(codec, sim, actor);
+void sk_actor_code_notes(SkCodec *codec, SkSim *sim, SkActor *actor) {
   code_shown(codec, sim, actor);
   code_lost(codec, sim, actor);
+}
+
+void sk_actor_code_body(SkCodec *codec, SkSim *sim, SkActor *actor) {
+  sk_body_code_format1(codec, &sim->physics, actor->body);
+  sk_move_code_format1(codec, sim, actor);
+  sk_actor_code_notes(codec, sim, actor);
 }

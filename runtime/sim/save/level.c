@@ -66,10 +66,14 @@ static void code_amended_cells(SkCodec *codec, SkSim *sim) {
   sk_cells_rebuild_walls(sim);
 }
 
-static void code_route(SkCodec *codec, SkSim *sim, SkNamedRoute named) {
+static void *code_points(SkCodec *codec, void *context, void *object) {
+  SkSim *sim = context;
+  SkRoute *route = object;
   SkLevelScratch *scratch = &sim->baseline.scratch;
-  const SkRoute *route = named.route;
-  named.name = sk_code_name(codec, named.name, 0, "a route's name");
+  if (sk_codec_hashes(codec)) {
+    sk_code_bits(codec, route->hash);
+    return route;
+  }
   size_t count = route ? route->count - (route->loop != SK_NO_LOOP) : 0;
   count = sk_code_count(codec, count, SK_MAX_ROUTE_POINTS, "a route's length");
   size_t loop = (size_t)sk_code_uint(codec, route ? route->loop + 1 : 0, count, "a route's loop") - 1;
@@ -77,10 +81,24 @@ static void code_route(SkCodec *codec, SkSim *sim, SkNamedRoute named) {
   scratch->points.count = 0;
   for (size_t i = 0; i < count; i++) {
     SkVec point = sk_code_vec(codec, route ? route->points[i].at : sk_vec(0, 0), SK_MAX_COORDINATE, "a route's point");
-    if (!SK_PUSH(sim->memory, scratch->points, point)) sk_code_check_memory(codec);
+    if (!route && !SK_PUSH(sim->memory, scratch->points, point)) sk_code_check_memory(codec);
   }
-  SkRoute *made = route ? NULL : sk_route_new(sim->memory, scratch->points.items, count, loop);
-  if (made) sk_route_name(sim, named.name, made);
+  return route ? route : sk_route_new(sim->memory, scratch->points.items, count, loop);
+}
+
+static void release_route(SkMemory *memory, void *route) { sk_route_release(memory, route); }
+
+SkRoute *sk_route_code_borrowed(SkCodec *codec, SkSim *sim, SkRoute *route) {
+  static const SkSharedKind kind = {"a route", code_points, release_route};
+  route = sk_code_shared(codec, &kind, sim->memory, sim, route);
+  sk_code_require(codec, route, "a route");
+  return route;
+}
+
+static void code_route(SkCodec *codec, SkSim *sim, SkNamedRoute named) {
+  named.name = sk_code_name(codec, named.name, 0, "a route's name");
+  named.route = code_points(codec, sim, named.route);
+  if (codec->reading && named.route) sk_route_name(sim, named.name, named.route);
 }
 
 static void code_routes(SkCodec *codec, SkSim *sim) {

@@ -2,7 +2,7 @@
 #ifndef SK_SIM_SAVE_H
 #define SK_SIM_SAVE_H
 
-#include "base/codec.h"
+#include "physics/save/save.h"
 #include "sim/sim.h"
 
 /* Gives the last id. A load keeps it until sk_sim_end_load(), since the scene's ids are still in use. */
@@ -10,12 +10,20 @@ uint32_t sk_sim_code_clock(SkCodec *codec, SkSim *sim);
 /* Gravity, walls, the grid, markers and routes, where they differ from the baseline. */
 void sk_sim_code_level(SkCodec *codec, SkSim *sim);
 
+/* All of the living actors' native state, and what lies between them. `actors` are the living, in order of id. When
+ * reading each has its id, type, name and what sk_actor_code() covers, and is dead so far: this brings it to life. More
+ * than max_actors are refused through the codec's `exceed`. */
+void sk_sim_code_living(SkCodec *codec, SkSim *sim, SkActor *const *actors, size_t count, uint32_t last_id);
+
 /* What an actor has, living or dead, besides its id, type and name. */
 void sk_actor_code(SkCodec *codec, SkActor *actor);
 /* A dead actor's last values. */
 void sk_actor_code_remains(SkCodec *codec, SkSim *sim, SkActor *actor);
 /* The tick until which a dead actor is held, for sk_actor_hold_until(); 0 if it is not. */
 int64_t sk_actor_code_stay(SkCodec *codec, const SkSim *sim, const SkActor *actor);
+
+/* ---- What format 1 has in place of sk_sim_code_living() ---- */
+
 /* A living actor's position, for sk_actor_restore(). */
 SkVec sk_actor_code_position(SkCodec *codec, const SkSim *sim, const SkActor *actor);
 /* Its body, its move, what it shows and what it has lost sight of. */

@@ -1,0 +1,109 @@
+/* What many bodies share, in a save: shapes, sets of tags and rigs. */
+#include "physics/save/save.h"
+
+/* The hull is taken again, so that a shape is sound whatever the bytes say, and then begins at the saved corner. */
+void sk_shape_code(SkCodec *codec, SkShape *shape, double largest_radius) {
+  size_t count = sk_code_count(codec, (size_t)shape->count, SK_MAX_CORNERS, "a shape");
+  double radius = count ? 1 : sk_code_number(codec, shape->radius, largest_radius, "a radius");
+  SkVec corners[SK_MAX_CORNERS] = {0};
+  for (size_t i = 0; i < count; i++) corners[i] = sk_code_vec(codec, shape->corners[i], SK_SAVED_COORDINATE, "a shape");
+  if (!codec->reading) return;
+  sk_shape_circle(shape, radius);
+  sk_code_require(codec, count ? sk_shape_hull(shape, corners, count) : radius >= SK_MIN_SIZE / 2, "a shape");
+  const SkShape hull = *shape;
+  int first = 0;
+  while (first < hull.count && !sk_same(hull.corners[first], corners[0])) first++;
+  for (int i = 0; i < hull.count; i++) {
+    shape->corners[i] = hull.corners[(first + i) % hull.count];
+    shape->normals[i] = hull.normals[(first + i) % hull.count];
+  }
+}
+
+const SkTags *sk_tags_code(SkCodec *codec, SkPhysics *physics, const SkTags *tags) {
+  SkName names[SK_MAX_TAGS];
+  size_t count = sk_code_count(codec, codec->reading ? 0 : tags->count, SK_MAX_TAGS, "the count of tags");
+  for (size_t i = 0; i < count; i++) names[i] = sk_code_name(codec, codec->reading ? 0 : tags->names[i], 0, "a tag");
+  if (codec->reading) tags = sk_tags(physics, names, count);
+  sk_code_require(codec, tags, "a set of tags");
+  return tags;
+}
+
+static void *code_new_tags(SkCodec *codec, void *physics, void *tags) {
+  return (void *)sk_tags_code(codec, physics, tags);
+}
+
+const SkTags *sk_tags_code_shared(SkCodec *codec, SkPhysics *physics, const SkTags *tags) {
+  static const SkSharedKind kind = {"a set of tags", code_new_tags, NULL};
+  return sk_code_shared(codec, &kind, physics->memory, physics, (void *)tags);
+}
+
+static void code_sensor(SkCodec *codec, SkSensor *sensor) {
+  SkName *names[] = {&sensor->name, &sensor->enter, &sensor->exit, &sensor->stay};
+  for (size_t i = 0; i < SK_COUNT_OF(names); i++) *names[i] = sk_code_name(codec, *names[i], 0, "a sensor's name");
+  sensor->tag = sk_code_name(codec, sensor->tag, SK_NAME_OPTIONAL, "a sensor's tag");
+  sensor->grace = sk_code_u32(codec, sensor->grace, UINT32_MAX, "a sensor's grace");
+  sensor->sight = sk_code_flag(codec, sensor->sight);
+  sensor->turns = sk_code_flag(codec, sensor->turns);
+  sensor->cone_cosine = sk_code_number(codec, sensor->cone_cosine, 1, "a sensor's angle");
+  sensor->slack = sk_code_between(codec, sensor->slack, 0, SK_MAX_SIZE, "a sensor's lose_radius");
+  sensor->offset = sk_code_vec(codec, sensor->offset, SK_MAX_COORDINATE, "a sensor's offset");
+  sk_shape_code(codec, &sensor->shape, SK_MAX_SIZE);
+}
+
+static void code_fields(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
+  rig->type = (SkBodyType)sk_code_uint(codec, rig->type, SK_STATIC, "a body's type");
+  bool *flags[] = {&rig->has_shape, &rig->solid, &rig->hits_walls, &rig->rotates, &rig->stands};
+  for (size_t i = 0; i < SK_COUNT_OF(flags); i++) *flags[i] = sk_code_flag(codec, *flags[i]);
+  sk_code_require(codec, rig->has_shape || !(rig->solid || rig->hits_walls || rig->rotates), "a body with no shape");
+  sk_code_require(codec, rig->type != SK_STATIC || !rig->rotates, "a body's rotation");
+  rig->collides = sk_tags_code_shared(codec, physics, rig->collides);
+  rig->ignores = sk_tags_code_shared(codec, physics, rig->ignores);
+  rig->mass = sk_code_between(codec, rig->mass, SK_MIN_MASS, SK_MAX_MASS, "a body's mass");
+  rig->friction = sk_code_between(codec, rig->friction, 0, SK_MAX_FRICTION, "a body's friction");
+  rig->elasticity = sk_code_between(codec, rig->elasticity, 0, 1, "a body's elasticity");
+  rig->gravity = sk_code_number(codec, rig->gravity, SK_MAX_GRAVITY_SCALE, "a body's gravity");
+  rig->damping = sk_code_between(codec, rig->damping, 0, SK_MAX_DAMPING, "a body's damping");
+  if (rig->has_shape) sk_shape_code(codec, &rig->shape, SK_MAX_SIZE);
+  rig->sensor_count = (uint32_t)sk_code_count(codec, rig->sensor_count, SK_MAX_SENSORS, "the count of sensors");
+  for (uint32_t i = 0; i < rig->sensor_count; i++) code_sensor(codec, &rig->sensors[i]);
+}
+
+static SkRig *read_rig(SkCodec *codec, SkPhysics *physics) {
+  union {
+    SkRig rig;
+    char room[sizeof(SkRig) + SK_MAX_SENSORS * sizeof(SkSensor)];
+  } draft;
+  memset(&draft, 0, sizeof draft);
+  code_fields(codec, physics, &draft.rig);
+  sk_rig_finish(&draft.rig);
+  return sk_rig_copy(physics->memory, &draft.rig);
+}
+
+static uint64_t digest_of(SkPhysics *physics, SkRig *rig) {
+  if (rig->digest) return rig->digest;
+  SkCodec hashing = {.memory = physics->memory, .names = physics->names};
+  code_fields(&hashing, physics, rig);
+  return rig->digest = hashing.hash | 1;
+}
+
+static void *code_new_rig(SkCodec *codec, void *physics, void *rig) {
+  if (codec->reading) return read_rig(codec, physics);
+  if (codec->out) {
+    code_fields(codec, physics, rig);
+  } else {
+    sk_code_bits(codec, digest_of(physics, rig));
+  }
+  return rig;
+}
+
+static void release_rig(SkMemory *memory, void *rig) { sk_rig_release(memory, rig); }
+
+SkRig *sk_rig_code_borrowed(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
+  static const SkSharedKind kind = {"a body", code_new_rig, release_rig};
+  return sk_code_shared(codec, &kind, physics->memory, physics, rig);
+}
+
+SkRig *sk_rig_code(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
+  rig = sk_rig_code_borrowed(codec, physics, rig);
+  return codec->reading && rig ? sk_rig_share(rig) : rig;
+}
