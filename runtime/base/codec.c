@@ -164,6 +164,7 @@ static SkName read_name(SkCodec *codec, int traits, const char *what) {
   const char *text;
   size_t length, number = read_string(codec, &text, &length);
   sk_code_require(codec, number ? length > 0 : traits & SK_NAME_OPTIONAL, what);
+  sk_code_check_memory(codec);
   if (!number) return 0;
   SkCodedString *string = &codec->strings.items[number - 1];
   if (string->name && (string->pinned || traits & SK_NAME_PASSING)) return string->name;
