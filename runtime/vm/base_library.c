@@ -52,6 +52,10 @@ static int finish_xpcall(lua_State *L, int status, lua_KContext ticket) {
   return finish_handler(L, lua_pcallk(L, 1, 1, 0, ticket, finish_handler), ticket);
 }
 
+const SkContinuation sk_after_pcall = {finish_pcall, LUA_MULTRET, true, 1};
+const SkContinuation sk_after_xpcall = {finish_xpcall, LUA_MULTRET, true, 1};
+const SkContinuation sk_after_handler = {finish_handler, 1, true, 0};
+
 static int base_xpcall(lua_State *L) {
   luaL_checktype(L, 2, LUA_TFUNCTION);
   lua_pushvalue(L, 1);

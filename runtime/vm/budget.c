@@ -155,5 +155,8 @@ int sk_sandbox_close_thread(lua_State *thread, lua_State *from) {
   begin_turn(thread);
   SkRun run = {thread, sandbox->inner->run};
   sandbox->inner->run = &run;
-  return end_run(sandbox, &run, lua_closethread(thread, from));
+  sandbox->inner->closings++;
+  int status = lua_closethread(thread, from);
+  sandbox->inner->closings--;
+  return end_run(sandbox, &run, status);
 }

@@ -70,13 +70,18 @@ static int resume_coroutine(lua_State *L, lua_State *thread, int arg_count, bool
   return -1;
 }
 
+lua_State *sk_coroutine_new(lua_State *L) {
+  lua_State *thread = lua_newthread(L);
+  sk_block_of_thread(thread)->bits |= SK_MARK_COROUTINE;
+  sk_hook_arm(thread, SK_HOOK_PERIOD);
+  return thread;
+}
+
 static int coroutine_create(lua_State *L) {
   luaL_checktype(L, 1, LUA_TFUNCTION);
   /* Paid in advance, since a short coroutine ends before its hook is due. */
   sk_sandbox_charge(L, WORK_PER_COROUTINE);
-  lua_State *thread = lua_newthread(L);
-  sk_block_of_thread(thread)->bits |= SK_MARK_COROUTINE;
-  sk_hook_arm(thread, SK_HOOK_PERIOD);
+  lua_State *thread = sk_coroutine_new(L);
   lua_pushvalue(L, 1);
   lua_xmove(L, thread, 1);
   return 1;
@@ -94,6 +99,8 @@ static int call_wrapped(lua_State *L) {
   int count = resume_coroutine(L, lua_tothread(L, lua_upvalueindex(1)), lua_gettop(L), true);
   return count < 0 ? lua_error(L) : count;
 }
+
+const SkNativeClosure sk_wrapped_coroutine = {call_wrapped, "c"};
 
 static int coroutine_wrap(lua_State *L) {
   coroutine_create(L);

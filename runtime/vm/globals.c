@@ -1,6 +1,7 @@
 /* The globals and libraries that scripts see, all read-only. */
 #include <lualib.h>
 
+#include "vm/freezer.h"
 #include "vm/inner.h"
 
 enum { WORK_PER_SUGGESTION = 2000 };
@@ -169,13 +170,35 @@ static void hide_string_metatable(lua_State *L) {
   lua_getglobal(L, LUA_STRLIBNAME);
   lua_setfield(L, -2, "__index");
   make_read_only(L, "the metatable of strings");
+  lua_pushvalue(L, -1);
+  sk_sandbox_name(L, "string metatable");
   lua_setfield(L, -2, "__metatable");
   lua_pop(L, 2);
+}
+
+/* The stock iterators, which are in no library. */
+static void name_iterators(lua_State *L) {
+  lua_getglobal(L, "ipairs");
+  lua_newtable(L);
+  lua_call(L, 1, 1);
+  sk_sandbox_name(L, "ipairs iterator");
+  lua_getglobal(L, LUA_UTF8LIBNAME);
+  for (int lax = 0; lax <= 1; lax++, lua_pop(L, 1)) {
+    lua_getfield(L, -1, "codes");
+    lua_pushliteral(L, "");
+    lua_pushboolean(L, lax);
+    lua_call(L, 2, 1);
+    lua_getupvalue(L, -1, 1);
+    sk_sandbox_name(L, lax ? "lax codes iterator" : "codes iterator");
+  }
+  lua_pop(L, 1);
 }
 
 void sk_globals_open(lua_State *L) {
   lua_newtable(L);
   sk_slot_set(L, SK_SLOT_RANKS);
+  lua_newtable(L);
+  sk_slot_set(L, SK_SLOT_NAMED);
   lua_pushcfunction(L, luaopen_base);
   lua_call(L, 0, 1);
   sk_library_base(L);
@@ -189,6 +212,7 @@ void sk_globals_open(lua_State *L) {
   open_library(L, LUA_TABLIBNAME, luaopen_table, sk_library_table);
   open_library(L, LUA_UTF8LIBNAME, luaopen_utf8, sk_library_utf8);
   hide_string_metatable(L);
+  name_iterators(L);
 
   lua_createtable(L, 0, 1);
   lua_pushcfunction(L, read_undefined);

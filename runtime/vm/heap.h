@@ -13,6 +13,9 @@ enum { SK_BLOCK_PLACE_SHIFT = 8, SK_BLOCK_SERIAL_SHIFT = 20, SK_HEAP_GRAIN = 8, 
 
 static inline SkBlock *sk_block_of(const void *bytes) { return (SkBlock *)bytes - 1; }
 static inline uint64_t sk_block_serial(const SkBlock *block) { return block->bits >> SK_BLOCK_SERIAL_SHIFT; }
+static inline void sk_block_set_serial(SkBlock *block, uint64_t serial) {
+  block->bits = (block->bits & (((uint64_t)1 << SK_BLOCK_SERIAL_SHIFT) - 1)) | serial << SK_BLOCK_SERIAL_SHIFT;
+}
 
 typedef struct SkSizeClass {
   struct SkSlab *open; /* the slabs that have room */

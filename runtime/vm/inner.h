@@ -17,7 +17,8 @@ enum {
   SK_MARK_PROXY = 2,     /* an empty table that stands for its metatable's __index */
   SK_MARK_COROUTINE = 4, /* a thread that a script made */
   SK_MARK_DROPPED = 8,   /* a thread stopped over budget: its hook may be off, so it must never run again */
-  SK_MARK_SCANNED = 16   /* a table whose cursor for `next` may be trusted, unless it has gained keys */
+  SK_MARK_SCANNED = 16,  /* a table whose cursor for `next` may be trusted, unless it has gained keys */
+  SK_MARK_DECLARED = 32  /* a table or a function in a file's catalog */
 };
 
 /* A thread that is running, or waiting for one that it resumed. These live on the C stack. */
@@ -68,13 +69,21 @@ typedef struct SkSandboxInner {
   bool has_cursors;
   bool free_of_charge; /* what is allocated now costs the turn nothing */
   lua_Integer labels;
+  int closings;           /* of threads, in progress */
   SK_ARRAY(char *) paths; /* of all that was compiled */
   SkHeap heap;
   SkOverrun overrun;
 } SkSandboxInner;
 
 /* Fixed places in the registry. */
-typedef enum SkSlot { SK_SLOT_GLOBALS, SK_SLOT_CURSORS, SK_SLOT_LABELS, SK_SLOT_RANKS, SK_SLOT_MODE_NAME } SkSlot;
+typedef enum SkSlot {
+  SK_SLOT_GLOBALS,
+  SK_SLOT_CURSORS,
+  SK_SLOT_LABELS,
+  SK_SLOT_RANKS,
+  SK_SLOT_MODE_NAME,
+  SK_SLOT_NAMED
+} SkSlot;
 
 static inline const void *sk_slot_key(lua_State *L, SkSlot slot) { return (char *)sk_sandbox_of(L)->inner + slot; }
 static inline int sk_slot_push(lua_State *L, SkSlot slot) {
@@ -94,6 +103,29 @@ static inline void sk_plain_nan_at(lua_State *L, int index) {
   lua_pushnumber(L, (double)NAN);
   lua_replace(L, index);
 }
+
+/* A C function that is made with upvalues as a script runs. A letter gives each one's type: `n` a count, `s` a string,
+ * `o` an offset in the first, `t` a table, `c` a coroutine, `f` a C function with no upvalues, `?` any. */
+typedef struct SkNativeClosure {
+  lua_CFunction function;
+  const char *upvalues;
+} SkNativeClosure;
+
+/* How a C function goes on when a call that it made has yielded. */
+typedef struct SkContinuation {
+  lua_KFunction function;
+  int results;
+  bool protects;
+  int below; /* in a protected call, the values on the stack under the function */
+} SkContinuation;
+
+/* A save can hold only those that are listed in place/natives.c. */
+extern const SkNativeClosure sk_sequence_iterator, sk_sorted_iterator, sk_wrapped_coroutine, sk_gmatch_iterator,
+    sk_codes_iterator;
+extern const SkContinuation sk_after_pcall, sk_after_xpcall, sk_after_handler, sk_after_pairs;
+
+/* coroutine_library.c: pushes an empty one of a script's own. */
+lua_State *sk_coroutine_new(lua_State *L);
 
 /* allocator.c */
 void *sk_allocator(void *user, void *block, size_t old_size, size_t new_size);

@@ -124,6 +124,8 @@ static int step_gmatch(lua_State *L) {
   return push_captures(&matcher, found, 1);
 }
 
+const SkNativeClosure sk_gmatch_iterator = {step_gmatch, "sso?"};
+
 static int string_gmatch(lua_State *L) {
   SkMatcher matcher;
   begin(&matcher, L, TEXT, PATTERN);

@@ -153,6 +153,8 @@ static int utf8_step(lua_State *L) {
   return count;
 }
 
+const SkNativeClosure sk_codes_iterator = {utf8_step, "f"};
+
 static int utf8_codes(lua_State *L) {
   int count = sk_call_stock(L);
   lua_pushvalue(L, -count);

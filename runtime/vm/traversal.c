@@ -56,6 +56,9 @@ static int finish_pairs(lua_State *L, int status, lua_KContext context) {
   return 3;
 }
 
+const SkNativeClosure sk_sequence_iterator = {step_sequence, "n"}, sk_sorted_iterator = {step_sorted, "tn"};
+const SkContinuation sk_after_pairs = {.function = finish_pairs, .results = 3};
+
 static int base_pairs(lua_State *L) {
   luaL_checkany(L, TABLE);
   if (luaL_getmetafield(L, TABLE, "__pairs") != LUA_TNIL) {
