@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/error.h"
 #include "os/reason.h"
 
 /* Whether the name is taken, even if only by a link that leads nowhere. */
@@ -13,6 +14,8 @@ bool sk_os_exists(const char *path);
 bool sk_os_can_reach(const char *path, SkOsReason *reason);
 bool sk_os_is_folder(const char *path);
 bool sk_os_same_file(const char *a, const char *b);
+/* The absolute path, with no links in it. False if it leads nowhere, or does not fit. */
+bool sk_os_real_path(const char *path, char out[SK_MAX_PATH]);
 
 /* The folder above it must exist. */
 bool sk_os_make_folder(const char *path, SkOsReason *reason);

@@ -4,7 +4,6 @@
 static void print_to_host(void *owner, const char *text, size_t length) {
   SkScript *script = owner;
   const SkHost *host = script->host;
-  script->turn.outside_effects++;
   host->log(host->user, SKULK_LOG_PRINT, text, length);
 }
 

@@ -39,12 +39,12 @@ struct SkScript {
   struct {
     SkName spawn, returned, reload;
   } causes;
-  SkMap method_names; /* of an actor's, by the function's address */
 
   SkRandom scene_random;
   uint64_t draws; /* by math.random */
   uint64_t shown_revision;
   bool heap_full;
+  bool loading;                /* a save, so the heap holds two worlds for a moment */
   struct SkBaseline *baseline; /* what the scene built, for saves; null with no scene */
 
   SkScratch scratch;

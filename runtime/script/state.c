@@ -18,10 +18,7 @@ static void free_scratch(SkScript *script) {
   sk_mem_free(script->memory, scratch->draft, sk_rig_size(SK_MAX_SENSORS));
 }
 
-static void free_heap(SkScript *script) {
-  sk_sandbox_close(&script->sandbox);
-  sk_map_free(script->memory, &script->method_names);
-}
+static void free_heap(SkScript *script) { sk_sandbox_close(&script->sandbox); }
 
 static void validate_sim(SkScript *script) {
 #ifdef SKULK_CHECKS
@@ -39,14 +36,15 @@ static const Part parts[] = {
     {NULL, NULL, sk_tallies_free},
     {sk_code_clock, sk_validate_turn, NULL},
     {sk_code_files, sk_validate_modules, sk_modules_free},
-    {NULL, NULL, sk_behaviours_free},
+    {sk_code_types, NULL, sk_behaviours_free},
     {NULL, sk_validate_scheduler, sk_scheduler_free},
     {NULL, sk_validate_faults, sk_faults_free},
     {sk_code_heap, NULL, free_heap},
     {sk_code_world_data, NULL, sk_baseline_free},
+    {sk_code_actors, NULL, NULL},
+    {sk_code_contents, NULL, NULL},
     {sk_code_level, validate_sim, free_sim},
-    {sk_code_actors, sk_validate_agents, sk_agents_free},
-    {sk_code_relations, NULL, NULL},
+    {sk_code_living, sk_validate_agents, sk_agents_free},
 };
 
 void sk_code_state(SkSave *save) {

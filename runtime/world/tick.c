@@ -1,6 +1,7 @@
 /* The order of a tick. */
 #include "os/os.h"
 #include "script/run/dispatch.h"
+#include "script/save/save.h"
 #include "world/world.h"
 
 #define LONGEST_ADVANCE_SECONDS 0.25
@@ -106,7 +107,7 @@ const skulk_event *skulk_events(const skulk_world *world, size_t *count) {
   return any ? world->published.events.items : NULL;
 }
 
-static void take_hash(lua_State *L, void *hash) { *(uint64_t *)hash = sk_script_hash(L); }
+static void take_hash(lua_State *L, void *hash) { *(uint64_t *)hash = sk_save_hash(L); }
 
 uint64_t skulk_hash(skulk_world *world) {
   uint64_t hash = 0;

@@ -133,6 +133,7 @@ void sk_snapshots_free(skulk_world *world);
 bool sk_world_reset(skulk_world *world);
 /* Like public calls, these are made from outside sk_enter(). */
 skulk_status sk_run_tick(skulk_world *world);
+skulk_status sk_load_save(skulk_world *world, const void *bytes, size_t size);
 skulk_status sk_reload(skulk_world *world, bool regardless);
 skulk_status sk_register_function(skulk_world *world, const char *name, skulk_function *function, void *user);
 skulk_status sk_snapshots_replay(skulk_world *world, const SkEntry *call);

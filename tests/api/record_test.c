@@ -334,7 +334,8 @@ TEST(going_live_forgets_the_input_and_keeps_the_functions) {
 
 TEST(seeking_crosses_saves_and_passes_over_earlier_scenes) {
   Host *other = host_new(&(skulk_options){.seed = 99, .tick_rate = 20});
-  host_scene(other, "");
+  host_source(other, "level/scene.lua", "");
+  assert_ok(other, skulk_load_scene(other->world, "level/scene.lua"));
   Game *game = game_new(NULL);
   Host *host = &game->host;
   uint64_t hashes[TICKS + 1];

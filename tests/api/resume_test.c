@@ -9,8 +9,6 @@ typedef struct Case {
   const char *behaviour; /* it.lua */
   const char *scene;     /* by default, one of it */
   const char *shows;     /* a part of the uninterrupted run's events */
-  bool pauses;           /* so only the last hash is compared */
-  bool only_loads;       /* a reload would undo something */
 } Case;
 
 static Host *begin(const Case *test) {
@@ -67,12 +65,12 @@ static void check(Case test) {
   host_free(host);
   if (test.shows) assert_has(text_of(&whole), test.shows);
   /* After every tick, and twice over. */
-  for (int by_reload = 0; by_reload <= !test.only_loads; by_reload++) {
+  for (int by_reload = 0; by_reload <= 1; by_reload++) {
     text_clear(&story);
     host = begin(&test);
     for (int tick = 0; tick < TICKS; tick++) {
       step(host, &story);
-      if ((!test.pauses || tick == TICKS - 1) && skulk_hash(host->world) != hashes[tick])
+      if (skulk_hash(host->world) != hashes[tick])
         fail_msg("tick %d differs after a %s", tick + 1, by_reload ? "reload" : "load");
       host = interrupt(&test, host, by_reload);
       if (by_reload) host_source(host, "it.lua", test.behaviour);
@@ -162,14 +160,14 @@ TEST(an_action_that_has_ended_is_not_performed_again) {
   "world:spawn('stunner')"
 
 TEST(a_pause_holds_waits_and_moves) {
-  check((Case){BEHAVIOUR("", "self:wait(0.3, 'nap') self:emit('up')"), STUNNER(""), "37: 1 3 up", .pauses = true});
-  check((Case){BEHAVIOUR("", "self:move_to(18, 0, 60) self:emit('in')"), STUNNER(""), "37: 1 3 in", .pauses = true});
+  check((Case){BEHAVIOUR("", "self:wait(0.3, 'nap') self:emit('up')"), STUNNER(""), "37: 1 3 up"});
+  check((Case){BEHAVIOUR("", "self:move_to(18, 0, 60) self:emit('in')"), STUNNER(""), "37: 1 3 in"});
   check((Case){BEHAVIOUR("", "while true do self:wait_tick() " COUNT "end"), STUNNER(""), .shows = "n 41\n"});
 }
 
 TEST(an_event_that_comes_in_a_pause_is_not_lost) {
   check((Case){BEHAVIOUR("", "self:emit('got', select(2, self:await('go'))[1])"), STUNNER("it:send('go', { 5 })"),
-               "25: 1 3 got 5", .pauses = true});
+               "25: 1 3 got 5"});
 }
 
 TEST(a_wait_and_a_timer_that_end_together_keep_their_order) {
@@ -218,7 +216,7 @@ TEST(a_level_that_changes_in_play_goes_on) {
                 "world:remove_marker(2 * n) self:emit('markers', #world:markers()) end"),
       "world:spawn('it') world:grid { cell = 16, rows = { '....#', '.....' } }"
       "for i = 1, 3 do world:wall { x = 9 * i, y = 5, w = 5, h = 5 } world:marker { x = i, y = 0, tag = 'm' } end",
-      "sum 45\n", .only_loads = true});
+      "sum 45\n"});
 }
 
 int main(void) {

@@ -114,37 +114,27 @@ TEST(the_scenes_locals_hold_the_restored_actors) {
   passes_check(host);
 }
 
-TEST(what_is_not_plain_is_named) {
-  static const char *const cases[][2] = {
-      {"mem.plan = { steps = { 1, print } }", "cannot save it#1 'bob': mem.plan.steps[2] is a function"},
-      {"mem.v = setmetatable({}, {})", "it#1 'bob': mem.v has a metatable"},
-      {"mem.co = coroutine.create(print)", "mem.co is a coroutine"},
-      {"mem[print] = 1", "has a function as its key"},
-      {"world.mem.w = { world }", "cannot save the world: world.mem.w[1] is a handle"},
-      {"self.params.p = { f = print }", "it#1 'bob': params.p.f is a function"},
-      {"mem.l = { f = print } for i = 1, 999 do mem.l = { next = mem.l } end", "mem.(...).next.next"}};
-  for (size_t i = 0; i < COUNT_OF(cases); i++) {
-    char behaviour[1024];
-    (void)snprintf(behaviour, sizeof behaviour, PROBE("params = { p = 1 },", "%s", ""), cases[i][0]);
-    Host *host = world_of(behaviour, "world:spawn('it', { name = 'bob' })");
-    host_step(host, 1);
-    const void *bytes;
-    size_t size;
-    assert_int_equal(skulk_save_bytes(host->world, &bytes, &size), SKULK_SCRIPT_ERROR);
-    assert_has(skulk_error(host->world), cases[i][1]);
-    host_step(host, 1);
-    host_free(host);
-  }
+TEST(functions_objects_and_coroutines_come_back) {
+  const char *behaviour =
+      PROBE("params = { p = 1 },",
+            "local n = 0 mem.count = function() n = n + 1 return n end mem.count() mem[print] = world "
+            "mem.v = setmetatable({}, { __index = function(_, key) return key .. n end }) "
+            "mem.co = coroutine.wrap(function() for i = 1, 9 do coroutine.yield(i) end end) mem.co() "
+            "self.params.p = { f = math.floor } mem.label = tostring(mem.v)",
+            "assert(mem.count() == 2 and mem[print] == world and mem.v.x == 'x2' and mem.co() == 2) "
+            "assert(self.params.p.f(1.5) == 1 and tostring(mem.v) == mem.label)");
+  passes_check(loaded(behaviour, "world:spawn('it')", behaviour, "world:spawn('it')"));
 }
 
 TEST(edited_defaults_reach_all_but_what_play_changed) {
   passes_check(loaded(
-      PROBE("params = { a = 1, b = 1, c = 1, t = { 1 } }, mem = { used = 1 },",
-            "self.params.b = 5 mem.used = nil world.mem.used = nil", ""),
+      PROBE("params = { a = 1, b = 1, c = 1, d = 1, t = { 1 } }, mem = { used = 1 },",
+            "self.params.b, self.params.d = 5, 5 mem.used = nil world.mem.used = nil", ""),
       "world.mem.used = 1 world:spawn('it', { params = { c = 7 } })",
-      PROBE("params = { a = 2, b = 2, c = 2, t = { 2 } }, mem = { used = 1, new = 1 }, body = { radius = 6 },",
+      PROBE("params = { a = 2, b = 1, c = 2, d = 2, t = { 2 } }, mem = { used = 1, new = 1 }, body = { radius = 6 },",
             "error('again')",
-            "local p = self.params assert(p.a == 2 and p.b == 5 and p.c == 7 and p.t[1] == 2 and self:size() == 12) "
+            "local p = self.params assert(p.a == 2 and p.b == 5 and p.c == 7 and p.d == 2 and p.t[1] == 2) "
+            "assert(self:size() == 12) "
             "assert(mem.new and not mem.used and world.mem.new and not world.mem.used)"),
       "world.mem.used, world.mem.new = 1, 1"));
 }
@@ -365,7 +355,7 @@ int main(void) {
       cmocka_unit_test(tables_as_keys_keep_their_order),
       cmocka_unit_test(the_dead_keep_their_last_values),
       cmocka_unit_test(the_scenes_locals_hold_the_restored_actors),
-      cmocka_unit_test(what_is_not_plain_is_named),
+      cmocka_unit_test(functions_objects_and_coroutines_come_back),
       cmocka_unit_test(edited_defaults_reach_all_but_what_play_changed),
       cmocka_unit_test(an_edited_level_takes_plays_changes),
       cmocka_unit_test(a_state_that_has_gone_leads_to_the_first),

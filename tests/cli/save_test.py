@@ -149,10 +149,8 @@ class Files(CommandTest):
 
         before = self.save.read_bytes()
         self.refused("run", "scene.lua", "--save", self.save, says="cannot write", preexec_fn=fill_disk)
-        self.write("handle.lua", scene_running("self.mem.timer = self:after(99, print)"))
-        self.refused("run", "handle.lua", "--save", self.save, says="cannot save doer#1: mem.timer is a handle")
         self.assertEqual(self.save.read_bytes(), before)
-        self.assertEqual(sorted(os.listdir(self.folder)), ["handle.lua", "my gäme.sav", "scene.lua"])
+        self.assertEqual(sorted(os.listdir(self.folder)), ["my gäme.sav", "scene.lua"])
 
     def test_what_does_not_fit_is_refused(self):
         self.write("cut.sav", self.save.read_bytes()[:-3])

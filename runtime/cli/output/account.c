@@ -51,10 +51,12 @@ void cli_describe_event(FILE *out, const skulk_event *event) {
     case SKULK_EVENT_STATE: write_transition(out, event); break;
     case SKULK_EVENT_EMIT: write_emit(out, event); break;
     case SKULK_EVENT_FAULT: cli_print(out, " is stopped by a fault: %s", event->message); break;
-    case SKULK_EVENT_RELOAD: cli_print(out, " reloads %s", event->file); break;
+    case SKULK_EVENT_RELOAD: cli_print(out, " reloads%s", event->message + strlen("reloaded")); break;
     case SKULK_EVENT_RELOAD_FAILED: cli_print(out, " keeps its old code: %s", event->message); break;
     case SKULK_EVENT_RESTART: fputs(" starts again", out); break;
-    case SKULK_EVENT_LOAD: fputs(" goes on from a save", out); break;
+    case SKULK_EVENT_LOAD:
+      cli_print(out, " goes on from a save%s%s", event->message ? ": " : "", event->message ? event->message : "");
+      break;
     case SKULK_EVENT_ACTION: cli_print(out, " performs %s", event->name); break;
     case SKULK_EVENT_ACTION_CANCELLED: cli_print(out, " breaks off %s", event->name); break;
   }

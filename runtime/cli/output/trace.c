@@ -85,6 +85,7 @@ void cli_trace_event(CliTrace *trace, const skulk_event *event) {
     case SKULK_EVENT_RELOAD_FAILED: cli_json_boolean(json, "ok", event->kind == SKULK_EVENT_RELOAD); break;
     default: break;
   }
+  if (event->kind != SKULK_EVENT_EMIT && event->data.type == SKULK_TABLE) cli_json_value(json, "data", &event->data);
   cli_json_string(json, "message", event->message);
   cli_json_string(json, "file", event->file);
   if (event->line > 0) cli_json_integer(json, "line", event->line);

@@ -17,6 +17,7 @@ extern "C" {
  *   id, name, type, file, state, arg, since (the tick at which it entered the state), tags, params, mem
  *   paused    seconds of pause left
  *   fault     {message, file, line, traceback, tick}
+ *   restarted {file, line, tick}: the line of the edit that last made its `run` start again, in this state
  *   tasks     an array of {kind ("run", "task", "branch", "handler", "timer"), waiting (in words), file, line,
  *             awaiting (an event's name, if there is no timeout)}
  *   command   {vx, vy, pursuing (an actor)}: the velocity that it asks for
@@ -38,6 +39,8 @@ SKULK_API skulk_status skulk_inspect_type(skulk_world *world, const char *type, 
  *   entered   how many times a state of each name has been entered
  *   faults    one for each line at which actors are now stopped: {message, file, line, traceback, count, actor}
  *   errors    one for each file that is now refused: {message, file, line}
+ *   edit      the last one: {kept, restarted, causes}. The first two count actors, and `causes` is an array of
+ *             {file, line, count} for the first lines that made any start again
  *   phases    while tracking, seconds spent in: timers, events, movement, physics, sensors, collector
  *   costs     while tracking, an array of {type, state, seconds, resumes}, dearest first
  *   ticks     how many ticks `phases` and `costs` cover

@@ -187,7 +187,8 @@ SKULK_API double skulk_fraction(const skulk_world *world);
 SKULK_API int64_t skulk_tick(const skulk_world *world);
 SKULK_API double skulk_dt(const skulk_world *world);
 
-/* A hash of poses, states, `mem`, timers and random streams. Equal runs have equal hashes. It visits every actor. */
+/* A hash of all the state that a save holds. Equal runs of one release have equal hashes. It costs about half a save.
+ */
 SKULK_API uint64_t skulk_hash(skulk_world *world);
 
 /* ---- The level --------------------------------------------------------------------------------------------------- */
@@ -329,7 +330,7 @@ typedef enum skulk_event_kind {
   SKULK_EVENT_STATE = 2,            /* `from` (null at first), `state`, `cause` */
   SKULK_EVENT_EMIT = 3,             /* `name`, `data` */
   SKULK_EVENT_FAULT = 4,            /* `message`, `file`, `line`, `traceback`: the actor stops until a good reload */
-  SKULK_EVENT_RELOAD = 5,           /* `file`, `message` */
+  SKULK_EVENT_RELOAD = 5,           /* `file`, `message`; if it reached any actor, `data` is the inspector's `edit` */
   SKULK_EVENT_RELOAD_FAILED = 6,    /* `file`, `line`, `message`: the old code plays on */
   SKULK_EVENT_RESTART = 7,          /* the world was replaced: drop your handles, and add your own things again */
   SKULK_EVENT_ACTION = 8,           /* `name`, `data`, `action`: begin it, and call skulk_finish_action() later */

@@ -1,7 +1,12 @@
+#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for realpath()
+
 #include "os/folders.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "os/posix/refusal.h"
@@ -37,4 +42,9 @@ bool sk_os_try_list(const char *folder, void (*visit)(void *user, const char *na
   for (const struct dirent *entry; (entry = readdir(entries));) visit(user, entry->d_name);
   closedir(entries);
   return true;
+}
+
+bool sk_os_real_path(const char *path, char out[SK_MAX_PATH]) {
+  char real[PATH_MAX];
+  return realpath(path, real) && snprintf(out, SK_MAX_PATH, "%s", real) < SK_MAX_PATH;
 }

@@ -13,7 +13,19 @@ int sk_block_on_outcome(lua_State *L, SkTask *task, SkOutcome outcome);
 /* An actor, or null for a point; either way `at` is where it is. */
 SkAgent *sk_check_actor_or_point(lua_State *L, int index, const char *what, SkVec *at);
 
+/* What a script holds of a task or a timer. */
+typedef struct SkHandle {
+  SkUserdata header;
+  SkActivity *activity; /* may be null */
+  uint64_t serial;
+} SkHandle;
+
+/* Pushes one that leads to nothing. */
+SkHandle *sk_handle_new(lua_State *L, uint32_t order);
 void sk_push_handle(lua_State *L, SkActivity *activity);
+/* Null once it has ended. */
+SkActivity *sk_handle_activity(const SkHandle *handle);
+
 /* A route's name, or its points. The caller releases it. */
 SkRoute *sk_check_route(lua_State *L, int index);
 

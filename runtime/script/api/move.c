@@ -1,5 +1,6 @@
 /* An actor's methods for movement that goes on natively while its script sleeps. */
 #include "script/api/api.h"
+#include "script/save/format1/bookmarks.h"
 
 void sk_agent_stop_moving(lua_State *L, SkAgent *agent) {
   SkTask *waiter = sk_move_stop(sk_script_of(L)->sim, agent->actor.body);
@@ -7,7 +8,6 @@ void sk_agent_stop_moving(lua_State *L, SkAgent *agent) {
 }
 
 int sk_block_on_outcome(lua_State *L, SkTask *task, SkOutcome outcome) {
-  task->wait.last = SK_WAIT_MOVE;
   sk_task_wake_later(L, task, sk_push_outcome(L, outcome), 1);
   return lua_yield(L, 0);
 }

@@ -1,5 +1,8 @@
 /* The globals and metatables through which scripts reach the bindings. */
+#include <stdio.h>
+
 #include "script/api/api.h"
+#include "vm/freezer.h"
 
 static const luaL_Reg *const actor_methods[] = {sk_body_methods, sk_time_methods,  sk_task_methods, sk_move_methods,
                                                 sk_talk_methods, sk_steer_methods, sk_joint_methods};
@@ -25,9 +28,15 @@ static int world_newindex(lua_State *L) {
   return 0;
 }
 
-static void push_members(lua_State *L, const luaL_Reg *const *lists, size_t count) {
+/* Saves name each method by `owner` and its own name. */
+static void push_members(lua_State *L, const char *owner, const luaL_Reg *const *lists, size_t count) {
   lua_newtable(L);
   for (size_t i = 0; i < count; i++) luaL_setfuncs(L, lists[i], 0);
+  for (lua_pushnil(L); lua_next(L, -2);) {
+    char name[SK_MAX_NAME_LENGTH];
+    (void)snprintf(name, sizeof name, "%s:%s", owner, lua_tostring(L, -2));
+    sk_sandbox_name(L, name);
+  }
 }
 
 /* Replaces the table of members on the stack with a hidden metatable that looks them up. */
@@ -46,15 +55,6 @@ static void wrap_members(lua_State *L, const char *name, const char *described) 
   lua_setfield(L, -2, "__metatable");
 }
 
-/* With the actor's members on the stack, which keep the names alive. */
-static void name_methods(lua_State *L, SkScript *script) {
-  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-    SkKeyed *entry = sk_map_put(script->memory, &script->method_names, (uintptr_t)lua_topointer(L, -1));
-    if (entry) entry->pointer = (void *)lua_tostring(L, -2);
-  }
-  sk_check_memory(L);
-}
-
 static int new_table_ref(lua_State *L) {
   lua_newtable(L);
   return luaL_ref(L, LUA_REGISTRYINDEX);
@@ -64,17 +64,18 @@ void sk_api_open(lua_State *L, void *context) {
   SkScript *script = context;
   script->refs.world_shown = new_table_ref(L);
   script->refs.next_arg = new_table_ref(L);
-  push_members(L, actor_methods, SK_COUNT_OF(actor_methods));
-  name_methods(L, script);
+  push_members(L, "actor", actor_methods, SK_COUNT_OF(actor_methods));
   script->refs.actor_members = luaL_ref(L, LUA_REGISTRYINDEX);
   sk_agents_open(L);
+  sk_push_ref(L, script->refs.params_metatable);
+  sk_sandbox_name(L, "params metatable");
 
-  push_members(L, (const luaL_Reg *const[]){sk_handle_methods}, 1);
+  push_members(L, "handle", (const luaL_Reg *const[]){sk_handle_methods}, 1);
   wrap_members(L, "handle", "a handle");
   script->refs.handle_metatable = luaL_ref(L, LUA_REGISTRYINDEX);
 
   *(SkUserdata *)lua_newuserdatauv(L, sizeof(SkUserdata), 0) = (SkUserdata){SK_USERDATA_WORLD, 0};
-  push_members(L, world_methods, SK_COUNT_OF(world_methods));
+  push_members(L, "world", world_methods, SK_COUNT_OF(world_methods));
   lua_newtable(L);
   lua_setfield(L, -2, "mem");
   lua_pushvalue(L, -1);

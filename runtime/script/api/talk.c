@@ -1,5 +1,6 @@
 /* How scripts talk to each other and to the host. */
 #include "script/api/api.h"
+#include "script/save/format1/bookmarks.h"
 #include "script/values/data.h"
 
 enum { MAX_CALL_ARGS = 64 };
@@ -112,7 +113,8 @@ static int perform(lua_State *L) {
   int claimed = task->head.agent->scope.bookmarks ? sk_bookmark_claim(L, task, false) : -1;
   if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
   tell_host(L, SKULK_EVENT_ACTION, &task->head.agent->actor)->action = script->host->last_action + 1;
-  sk_task_wait(script, task, (SkWait){.kind = SK_WAIT_ACTION, .name = name, .action = {++script->host->last_action}});
+  sk_task_wait(script, task,
+               (SkWait){.kind = SK_WAIT_ACTION, .name = name, .action = {++script->host->last_action, false}});
   sk_check_memory(L);
   return lua_yield(L, 0);
 }
@@ -139,7 +141,6 @@ static int call(lua_State *L) {
   sk_sandbox_charge(L, SK_COST_TASK);
   SkBuffer *args = &script->scratch.call_args, *result = &script->scratch.call_result;
   args->count = result->count = 0;
-  script->turn.outside_effects++;
   for (int i = 0; i < count; i++) sk_data_pack(L, i + 3, args, SK_PACK_TREE, "a host function's argument");
   const SkActor *actor = running_actor(script);
   SkError error;

@@ -1,26 +1,30 @@
 /* An actor's methods for doing several things at once, and the handles of tasks and timers. */
 #include "script/api/api.h"
 
-typedef struct Handle {
-  SkUserdata header;
-  SkActivity *activity;
-  uint64_t serial;
-} Handle;
-
-void sk_push_handle(lua_State *L, SkActivity *activity) {
-  SkScript *script = sk_script_of(L);
-  Handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
-  *handle = (Handle){{SK_USERDATA_HANDLE, ++script->scheduler.last_handle}, activity, activity->serial};
-  sk_push_ref(L, script->refs.handle_metatable);
+SkHandle *sk_handle_new(lua_State *L, uint32_t order) {
+  SkHandle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+  *handle = (SkHandle){.header = {SK_USERDATA_HANDLE, order}};
+  sk_push_ref(L, sk_script_of(L)->refs.handle_metatable);
   lua_setmetatable(L, -2);
+  return handle;
 }
 
-/* Null once it has ended. */
-static SkActivity *check_handle(lua_State *L) {
-  const Handle *handle = lua_touserdata(L, 1);
-  if (!handle || handle->header.kind != SK_USERDATA_HANDLE) sk_wrong_receiver(L, "handle");
+void sk_push_handle(lua_State *L, SkActivity *activity) {
+  SkHandle *handle = sk_handle_new(L, ++sk_script_of(L)->scheduler.last_handle);
+  handle->activity = activity;
+  handle->serial = activity->serial;
+}
+
+SkActivity *sk_handle_activity(const SkHandle *handle) {
   SkActivity *activity = handle->activity;
-  return activity->serial == handle->serial && (activity->is_timer || !((SkTask *)activity)->doomed) ? activity : NULL;
+  bool lives = activity && activity->serial == handle->serial && (activity->is_timer || !((SkTask *)activity)->doomed);
+  return lives ? activity : NULL;
+}
+
+static SkActivity *check_handle(lua_State *L) {
+  const SkHandle *handle = lua_touserdata(L, 1);
+  if (!handle || handle->header.kind != SK_USERDATA_HANDLE) sk_wrong_receiver(L, "handle");
+  return sk_handle_activity(handle);
 }
 
 static int cancel(lua_State *L) {

@@ -1,5 +1,6 @@
 /* An actor's methods for waiting, and for timers. */
 #include "script/api/api.h"
+#include "script/save/format1/bookmarks.h"
 
 SK_NORETURN static void refuse_task(lua_State *L, const SkAgent *agent, bool blocks) {
   const SkScript *script = sk_script_of(L);
@@ -54,25 +55,13 @@ static int wait_seconds(lua_State *L) {
   SkName name = lua_isnoneornil(L, 3) ? 0 : sk_check_passing_name(L, 3, "the wait's name");
   int64_t credit = name ? sk_credit_claim(task, name) : 0;
   sk_task_wait(sk_script_of(L), task, (SkWait){.kind = SK_WAIT_TIME, .name = name, .time = {ticks}});
-  if (credit && credit >= ticks) {
-    if (sk_script_of(L)->turn.restarted == task && sk_run_has_done_nothing(L, task)) {
-      sk_task_stop_waiting(sk_script_of(L), task);
-      return 0;
-    }
-    sk_credit_catch_up(task);
-  }
+  if (credit && credit >= ticks) sk_credit_catch_up(task);
   set_alarm(L, task, ticks - credit);
   return lua_yield(L, 0);
 }
 
 static int wait_tick(lua_State *L) {
-  SkScript *script = sk_script_of(L);
   SkTask *task = sk_check_task(L, true);
-  if (script->turn.restarted == task) {
-    /* This is the wait that it was in before a reload or a load, and the tick has passed. */
-    script->turn.restarted = NULL;
-    if (sk_run_has_done_nothing(L, task)) return 0;
-  }
   task->wait.kind = SK_WAIT_TICK;
   set_alarm(L, task, 1);
   return lua_yield(L, 0);

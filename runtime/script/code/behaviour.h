@@ -33,7 +33,9 @@ typedef struct SkBehaviour {
   SkName type;
   SkModule *module; /* whose code defined it */
   bool is_file;     /* it is what that module returns, and not a world:define() in it */
-  char *file;
+  bool declared;    /* by running that module's file, and not by code that ran later */
+  int definition;   /* a reference to a copy of its table, for saves */
+  const char *file;
   int line;
   SkArena arena;
   SK_ARRAY(int) refs;
@@ -53,6 +55,8 @@ typedef struct SkBehaviour {
 SkBehaviour *sk_behaviour_define(lua_State *L, const char *type, int index, SkModule *module, bool is_file);
 /* The same for the value on top of the stack, as the type that the module's own name gives. */
 void sk_behaviour_define_file(lua_State *L, SkModule *module);
+/* Makes one from a saved definition, and leaves it last in `staged`. */
+SkBehaviour *sk_behaviour_restore(lua_State *L, int index, const SkBehaviour *facts);
 void sk_drop_staged(lua_State *L);
 /* The first line from `from_line` on that has the word outside a comment; else `from_line`. */
 int sk_line_of_word(const SkSource *source, int from_line, const char *word, size_t length);

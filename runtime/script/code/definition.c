@@ -6,6 +6,7 @@
 #include "script/values/data.h"
 
 enum { MAX_STATES = 1024, MAX_HANDLERS = 1024 };
+enum { DEEPEST_PART = 4 }; /* sensors, one of them, its points, and a point */
 
 static bool is_word_byte(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
@@ -193,6 +194,46 @@ static void read_rig_parts(lua_State *L, SkBehaviour *behaviour, int definition)
   sk_behaviour_check_rig(L, behaviour);
 }
 
+/* Pops a value and pushes a copy, in which tables are new down to a depth. `copies` has those made so far. */
+static void copy_tables(lua_State *L, int copies, int depth) { // NOLINT(misc-no-recursion): bounded by `depth`
+  int from = lua_gettop(L);
+  if (!lua_istable(L, from) || depth == 0) return;
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  lua_pushvalue(L, from);
+  if (lua_rawget(L, copies) == LUA_TNIL) {
+    lua_newtable(L);
+    lua_copy(L, -1, from + 1);
+    lua_pushvalue(L, from);
+    lua_insert(L, -2);
+    lua_rawset(L, copies);
+    for (lua_pushnil(L); lua_next(L, from); lua_rawset(L, from + 1)) {
+      copy_tables(L, copies, depth - 1);
+      lua_pushvalue(L, -2);
+      lua_insert(L, -2);
+    }
+  }
+  lua_replace(L, from);
+}
+
+/* As it is now, whatever a script does to its table later. */
+static void keep_definition(lua_State *L, SkBehaviour *behaviour) {
+  static const char *const keys[] = {"tags", "body", "sensors", "initial", "states", "on"};
+  lua_newtable(L);
+  int copies = lua_gettop(L);
+  lua_createtable(L, 0, SK_COUNT_OF(keys) + 2);
+  for (size_t i = 0; i < SK_COUNT_OF(keys); i++) {
+    sk_push_field(L, 1, keys[i]);
+    copy_tables(L, copies, DEEPEST_PART);
+    lua_setfield(L, -2, keys[i]);
+  }
+  sk_push_ref(L, behaviour->params);
+  lua_setfield(L, -2, "params");
+  sk_push_ref(L, behaviour->mem);
+  lua_setfield(L, -2, "mem");
+  behaviour->definition = keep(L, behaviour);
+  lua_pop(L, 1);
+}
+
 static int read_definition(lua_State *L) {
   SkBehaviour *behaviour = lua_touserdata(L, 2);
   if (!lua_istable(L, 1)) {
@@ -225,6 +266,7 @@ static int read_definition(lua_State *L) {
   } else {
     behaviour->initial = &behaviour->stateless;
   }
+  keep_definition(L, behaviour);
   if (!behaviour->rig_varies) return 0;
   sk_rig_release(behaviour->arena.memory, behaviour->rig); /* it was only the part that could be known */
   behaviour->rig = NULL;
@@ -268,25 +310,46 @@ void sk_drop_staged(lua_State *L) {
 }
 
 /* Reading a definition can raise, so a behaviour is made in `staged`, which frees what is left there. */
-static SkBehaviour *stage(lua_State *L, const char *type, SkModule *module, bool is_file) {
+static SkBehaviour *stage(lua_State *L, int index, const SkBehaviour *facts) {
   SkScript *script = sk_script_of(L);
   if (!script->code.staging) sk_drop_staged(L);
-  const char *file = module->source ? module->source->path : "";
-  int line = 0;
-  if (!is_file) sk_sandbox_where(L, &file, &line);
   if (!SK_RESERVE(script->memory, script->code.staged, script->code.staged.count + 1)) sk_check_memory(L);
   SkBehaviour *behaviour = sk_mem_alloc(script->memory, sizeof *behaviour);
   if (!behaviour) sk_raise(L, "out of memory");
-  *behaviour = (SkBehaviour){.references = 1,
-                             .type = sk_name(script->names, type),
-                             .module = module,
-                             .is_file = is_file,
-                             .line = line,
-                             .arena = {.memory = script->memory}};
-  behaviour->file = sk_arena_text(&behaviour->arena, file, strlen(file));
+  *behaviour = *facts;
+  behaviour->references = 1;
+  behaviour->arena.memory = script->memory;
+  behaviour->file = sk_arena_string(&behaviour->arena, facts->file);
   script->code.staged.items[script->code.staged.count++] = behaviour;
   sk_check_memory(L);
+  sk_read_in_file(L, read_definition, index, behaviour, behaviour->file, behaviour->line ? behaviour->line : 1);
   return behaviour;
+}
+
+SkBehaviour *sk_behaviour_restore(lua_State *L, int index, const SkBehaviour *facts) {
+  SK_ASSERT(sk_script_of(L)->code.staging);
+  SkBehaviour *behaviour = stage(L, index, facts);
+  /* These are copies already, and the save may refer to them elsewhere. */
+  lua_pushvalue(L, index);
+  lua_rawseti(L, LUA_REGISTRYINDEX, behaviour->definition);
+  const int references[] = {behaviour->params, behaviour->mem};
+  for (size_t i = 0; i < SK_COUNT_OF(references); i++) {
+    if (sk_push_field(L, index, i ? "mem" : "params") == LUA_TTABLE && references[i] != LUA_NOREF) {
+      lua_rawseti(L, LUA_REGISTRYINDEX, references[i]);
+    } else {
+      lua_pop(L, 1);
+    }
+  }
+  return behaviour;
+}
+
+/* An edit finds the functions of a type that a file defines by way of the type's name. */
+static void add_to_roots(lua_State *L, const SkBehaviour *behaviour) {
+  sk_push_ref(L, behaviour->module->roots);
+  lua_pushfstring(L, "type %s", sk_text_of(sk_script_of(L), behaviour->type));
+  sk_push_ref(L, behaviour->definition);
+  lua_rawset(L, -3);
+  lua_pop(L, 1);
 }
 
 SkBehaviour *sk_behaviour_define(lua_State *L, const char *type, int index, SkModule *module, bool is_file) {
@@ -294,8 +357,15 @@ SkBehaviour *sk_behaviour_define(lua_State *L, const char *type, int index, SkMo
   sk_sandbox_charge(L, (int64_t)SK_COST_WALL * 10);
   if (script->turn.rigging && script->turn.rigging->type == sk_name_find(script->names, type))
     sk_raise(L, "the type '%s' cannot be defined again by its own body or sensors function", type);
-  SkBehaviour *behaviour = stage(L, type, module, is_file);
-  sk_read_in_file(L, read_definition, index, behaviour, behaviour->file, behaviour->line ? behaviour->line : 1);
+  bool at_top_level = !is_file && script->turn.module == module;
+  SkBehaviour facts = {.type = sk_name(script->names, type),
+                       .module = module,
+                       .is_file = is_file,
+                       .declared = is_file || at_top_level,
+                       .file = module->source ? module->source->path : ""};
+  if (!is_file) sk_sandbox_where(L, &facts.file, &facts.line);
+  SkBehaviour *behaviour = stage(L, index, &facts);
+  if (at_top_level) add_to_roots(L, behaviour);
   if (script->code.staging) return behaviour;
   sk_behaviour_install(L, behaviour);
   sk_check_memory(L);

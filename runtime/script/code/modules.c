@@ -134,6 +134,26 @@ static bool explain_absence(SkScript *script, const SkModule *module, SkError *e
                  wrong, module->name, close ? "; did you mean '" : "", close ? suggestion.best : "", close ? "'?" : "");
 }
 
+void sk_module_drop_unit(lua_State *L, SkUnit *unit) {
+  SkScript *script = sk_script_of(L);
+  script->code.catalog_bytes -= unit->catalog_bytes;
+  sk_unit_free(script->memory, L, unit);
+}
+
+/* With the compiled file, the table of its definitions and what it returned on the stack. */
+static void take_catalog(lua_State *L, SkModule *module, uint64_t begun) {
+  SkScript *script = sk_script_of(L);
+  SkBudget callers = script->sandbox.budget;
+  script->sandbox.budget = (SkBudget){INT64_MAX, INT64_MAX};
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -3, "return");
+  sk_module_drop_unit(L, &module->unit);
+  sk_unit_make(L, &module->unit, -3, -2, begun);
+  script->code.catalog_bytes += module->unit.catalog_bytes;
+  module->text_hash = sk_source_hash(module->source);
+  script->sandbox.budget = callers;
+}
+
 /* Runs a module's file and pushes what it returns. */
 static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const SkBudget *budget, SkError *error) {
   SkScript *script = sk_script_of(L);
@@ -143,8 +163,16 @@ static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const 
   script->sandbox.budget = (SkBudget){INT64_MAX, INT64_MAX};
   bool compiled =
       source && sk_sandbox_compile(L, source->path, (const char *)source->text.items, source->text.count, error);
+  if (compiled) {
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    module->roots = luaL_ref(L, LUA_REGISTRYINDEX);
+  }
   script->sandbox.budget = callers;
   if (!compiled) return false;
+  int chunk = lua_gettop(L) - 1;
+  uint64_t begun = sk_unit_begin(L);
+  lua_pushvalue(L, chunk);
   SkModule *outer = script->turn.module;
   SkRandom *outer_random = script->turn.random;
   bool outer_may_build = script->turn.may_build;
@@ -157,6 +185,12 @@ static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const 
   script->turn.module = outer;
   script->turn.may_build = outer_may_build;
   script->turn.random = outer_random;
+  luaL_unref(L, LUA_REGISTRYINDEX, module->roots);
+  if (ran) {
+    take_catalog(L, module, begun);
+    lua_replace(L, chunk);
+  }
+  lua_settop(L, ran ? chunk : chunk - 1);
   return ran;
 }
 
@@ -184,6 +218,7 @@ int sk_require(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SkModule *module = sk_module_named(L, sk_check_text(L, 1, "the module's name"));
   sk_module_note_need(script, module);
+  module->used |= script->turn.may_build;
   SkError error;
   if (!sk_module_load(L, module, script->turn.may_build && script->turn.module, &error)) sk_raise_error(L, &error);
   if (module->value == LUA_REFNIL) {
@@ -250,6 +285,8 @@ bool sk_script_load_scene(lua_State *L, const char *path, bool checking, SkError
 }
 
 static void free_module(SkMemory *memory, SkModule *module) {
+  sk_unit_free(memory, NULL, &module->unit);
+  sk_unit_free(memory, NULL, &module->old_unit);
   SK_RELEASE(memory, module->needs);
   SK_RELEASE(memory, module->old_needs);
   sk_mem_free(memory, module->error, sizeof *module->error);

@@ -4,6 +4,7 @@
 
 #include "script/code/sources.h"
 #include "script/types.h"
+#include "vm/unit.h"
 
 typedef enum SkModuleStatus {
   SK_MODULE_UNLOADED,
@@ -21,10 +22,14 @@ typedef struct SkModule {
   int value;              /* a registry reference to what it returned */
   const SkSource *source; /* as last tried; null if there was none */
   uint64_t version;
+  bool used;      /* play has spawned one of its types or required it, and the host has not merely looked at it */
   bool refused;   /* that try failed, and older code is running */
   bool invalid;   /* it was wanted as a behaviour, and is not a good one */
   SkError *error; /* why the last try failed; or null */
   SkModules needs;
+  SkUnit unit;        /* what the code that is running declared */
+  uint64_t text_hash; /* of that code's text */
+  int roots;          /* while it loads: a reference to a table of the definitions that it has made */
   /* While a reload is being tried. */
   bool dirty;     /* it is to be run again */
   bool reached;   /* something dirty requires it */
@@ -32,12 +37,28 @@ typedef struct SkModule {
   SkModuleStatus old_status;
   int old_value;
   SkModules old_needs;
+  SkUnit old_unit;
+  uint64_t old_text_hash;
 } SkModule;
 
 typedef struct SkDataFile {
   const SkSource *source;
   uint64_t version;
 } SkDataFile;
+
+enum { SK_MOST_CAUSES = 8 };
+
+/* What the last edit did to the actors that it reached. */
+typedef struct SkEditReport {
+  bool made;
+  size_t kept, restarted;
+  size_t cause_count;
+  struct {
+    SkName file; /* 0 if it is not known */
+    int line;
+    size_t count;
+  } causes[SK_MOST_CAUSES]; /* the first lines that made any start again */
+} SkEditReport;
 
 /* All the code that a stage has loaded. */
 typedef struct SkCode {
@@ -49,6 +70,8 @@ typedef struct SkCode {
   SkMap behaviours; /* by type */
   bool staging;     /* a reload is being tried, and new behaviours go to `staged` */
   SK_ARRAY(struct SkBehaviour *) staged;
+  size_t catalog_bytes; /* of all the units */
+  SkEditReport last_edit;
   SkError raised; /* the last that was raised in a script, so that its own file and line can be reported */
 } SkCode;
 
@@ -76,6 +99,11 @@ void sk_module_note_need(SkScript *script, SkModule *module);
 /* Reads a file that is not a script, such as a map, and restarts the world when it changes. */
 const SkSource *sk_data_file(SkScript *script, const char *path, SkError *error);
 bool sk_looks_like_a_behaviour(lua_State *L, int index);
+static inline uint64_t sk_source_hash(const SkSource *source) {
+  return source ? sk_hash_bytes(0, source->text.items, source->text.count) : 0;
+}
+/* Frees one of a module's units. */
+void sk_module_drop_unit(lua_State *L, SkUnit *unit);
 int sk_require(lua_State *L);
 void sk_modules_free(SkScript *script);
 

@@ -1,5 +1,6 @@
 /* Reloading: all that a change reaches is loaded and validated aside, and only then do living actors take it. */
 #include "script/code/reload.h"
+#include "script/code/adoption.h"
 #include "script/values/arguments.h"
 
 static bool differs_from_last_try(SkScript *script, const SkModule *module) {
@@ -57,7 +58,7 @@ const char *sk_script_scene_change(SkScript *script) {
   return NULL;
 }
 
-void sk_report_reload(SkScript *script, const char *file, const SkError *error) {
+static void report(SkScript *script, const char *file, const SkError *error, bool with_places) {
   SkArena *arena = &script->sim->outbox->arena;
   SkBuffer *text = &script->scratch.text;
   text->count = 0;
@@ -66,10 +67,15 @@ void sk_report_reload(SkScript *script, const char *file, const SkError *error) 
   } else {
     sk_print(text, "reloaded %s", file);
   }
+  if (with_places) {
+    sk_print(text, ": ");
+    sk_edit_report_print(script, text);
+  }
   skulk_event *event = sk_outbox_add(script->sim, error ? SKULK_EVENT_RELOAD_FAILED : SKULK_EVENT_RELOAD, NULL);
   if (event) {
     event->file = sk_arena_string(arena, error && error->file[0] ? error->file : file);
     event->line = error ? error->line : 0;
+    if (with_places) event->data = sk_edit_report_value(script, arena);
     event->message = sk_arena_string(arena, sk_buffer_string(text));
   }
   if (error) sk_print(text, "\n  %s was not reloaded, and the old code plays on", file);
@@ -77,25 +83,15 @@ void sk_report_reload(SkScript *script, const char *file, const SkError *error) 
   script->host->log(script->host->user, error ? SKULK_LOG_ERROR : SKULK_LOG_INFO, message, strlen(message));
 }
 
+void sk_report_reload(SkScript *script, const char *file, const SkError *error) { report(script, file, error, false); }
+
 /* ---- Trying ---- */
 
-typedef struct Change {
-  SkAgent *agent;
-  SkRig *rig; /* null if its type is not affected, and it only revives */
-} Change;
-
 typedef struct Reload {
-  SK_ARRAY(Change) changes;
   SK_ARRAY(SkName) file_types;
-  SkBehaviour *held; /* here, since applying a change can raise */
+  SkAdoption adoption;
+  bool accepted; /* the new code has loaded, and the actors have begun to take it */
 } Reload;
-
-static SkBehaviour *staged_for(const SkScript *script, SkName type) {
-  for (size_t i = script->code.staged.count; i-- > 0;) {
-    if (script->code.staged.items[i]->type == type) return script->code.staged.items[i];
-  }
-  return NULL;
-}
 
 static void load_dirty(lua_State *L, SkScript *script, Reload *reload) {
   SkError error;
@@ -119,36 +115,12 @@ static void load_dirty(lua_State *L, SkScript *script, Reload *reload) {
   }
 }
 
-static int try_reload(lua_State *L) {
-  SkScript *script = sk_script_of(L);
-  Reload *reload = lua_touserdata(L, 1);
-  load_dirty(L, script, reload);
-  const SkRoster *everyone = sk_tagged(&script->sim->physics, 0);
-  if (!SK_RESERVE(script->memory, reload->changes, everyone->members.count)) sk_check_memory(L);
-  SK_EACH (const SkMember, member, everyone->members) {
-    if (!sk_member_lives(&script->sim->physics, *member)) continue;
-    SkAgent *agent = sk_agent_of(sk_actor_of_body(script->sim, member->body));
-    SkBehaviour *behaviour = staged_for(script, agent->actor.type);
-    SkRig *rig = behaviour ? behaviour->rig : NULL;
-    if (behaviour) {
-      sk_agent_push(L, agent);
-      lua_getiuservalue(L, 2, SK_VALUE_SPAWN);
-      sk_spawn_tags(L, behaviour, 3);
-      if (behaviour->rig_varies) {
-        sk_push_params(L, behaviour, 3);
-        rig = sk_behaviour_rig(L, behaviour, 4, agent->actor.id);
-      }
-      lua_settop(L, 1);
-    }
-    if (behaviour || agent->actor.faulted)
-      reload->changes.items[reload->changes.count++] = (Change){agent, rig ? sk_rig_share(rig) : NULL};
-  }
-  return 0;
-}
-
 static void set_aside(SkModule *module) {
   module->old_status = module->status;
   module->old_value = module->value;
+  module->old_unit = module->unit;
+  module->old_text_hash = module->text_hash;
+  module->unit = (SkUnit){0};
   SkModules needs = module->old_needs;
   module->old_needs = module->needs;
   module->needs = needs;
@@ -168,98 +140,69 @@ static void restore(lua_State *L, SkModule *module) {
   luaL_unref(L, LUA_REGISTRYINDEX, module->value);
   module->value = module->old_value;
   module->status = module->old_status;
+  sk_module_drop_unit(L, &module->unit);
+  module->unit = module->old_unit;
+  module->text_hash = module->old_text_hash;
+  module->old_unit = (SkUnit){0};
   module->refused = true;
   SK_EACH (SkModule *, need, module->old_needs) sk_module_add_need(script, module, *need);
 }
 
 /* ---- Applying ---- */
 
-static void take_behaviour(lua_State *L, SkAgent *agent, SkBehaviour *behaviour, SkRig *rig) {
-  SkScript *script = sk_script_of(L);
-  int self = lua_gettop(L) + 1;
-  sk_agent_push(L, agent);
-  lua_getiuservalue(L, self, SK_VALUE_SPAWN);
-  sk_body_change(&script->sim->physics, agent->actor.body, rig, sk_spawn_tags(L, behaviour, self + 1));
-  agent->own_params = sk_push_params(L, behaviour, self + 1);
-  lua_setiuservalue(L, self, SK_VALUE_PARAMS);
-  sk_fill_mem(L, behaviour, self);
-  lua_settop(L, self - 1);
-  behaviour->references++;
-  sk_behaviour_release(script, L, agent->behaviour);
-  agent->behaviour = behaviour;
-}
-
-/* Ends what the old code has going. The old `exit` runs only for a state that is about to vanish. */
-static void wind_down(lua_State *L, SkAgent *agent, bool state_survives) {
-  SkScript *script = sk_script_of(L);
-  bool restart = agent->scope.run_owed || sk_run_is_unfinished(&agent->scope);
-  agent->scope.run_owed = false;
-  sk_bookmarks_survey(L, agent, sk_bookmark_add, agent);
-  sk_credits_bank(script, agent);
-  sk_scope_cancel(L, &agent->scope);
-  sk_turn_begin(script, agent);
-  sk_agent_settle(L, agent);
-  if (!state_survives && !agent->buried) sk_agent_exit_state(L, agent);
-  agent->scope.run_owed = restart;
-}
-
-void sk_agent_revive(SkScript *script, SkAgent *agent) {
-  sk_fault_clear(script, agent);
-  agent->actor.faulted = agent->overran = false;
-  if (agent->scope.enter_owed) agent->scope.exit_owed = false;
-  if (agent->scope.enter_owed) agent->scope.run_owed = true;
-  sk_body_set_flag(&script->sim->physics, agent->actor.body, SK_BODY_PINNED, false);
-}
-
-static void apply_change(lua_State *L, Reload *reload, Change change) {
-  SkScript *script = sk_script_of(L);
-  SkAgent *agent = change.agent;
-  if (!sk_actor_lives(&agent->actor)) return;
-  SkBehaviour *behaviour = change.rig ? sk_map_pointer(&script->code.behaviours, agent->actor.type) : agent->behaviour;
-  SkState *state = agent->actor.state       ? sk_behaviour_state(behaviour, agent->actor.state)
-                   : behaviour->state_count ? NULL
-                                            : &behaviour->stateless;
-  bool begun = agent->scope.state != NULL;
-  behaviour->references++; /* the old code's cleanup may define the type again */
-  reload->held = behaviour;
-  if (begun) wind_down(L, agent, state != NULL);
-  if (sk_actor_lives(&agent->actor)) {
-    if (change.rig) take_behaviour(L, agent, behaviour, change.rig);
-    if (begun) agent->scope.state = state ? state : &behaviour->stateless;
-    if (agent->actor.faulted) sk_agent_revive(script, agent);
-    if (begun && !state) {
-      lua_pushnil(L);
-      sk_request_state(L, agent, behaviour->initial, script->causes.reload);
-    }
+static void announce(SkScript *script) {
+  const SkEditReport *edit = &script->code.last_edit;
+  bool untold = edit->kept || edit->restarted;
+  SK_EACH (SkModule *, entry, script->code.modules) {
+    const SkModule *module = *entry;
+    if (!module->dirty || !module->announced) continue;
+    report(script, module->source ? module->source->path : module->name, NULL, untold);
+    untold = false;
   }
-  reload->held = NULL;
-  sk_behaviour_release(script, L, behaviour);
-  sk_turn_begin(script, agent);
-  sk_agent_settle(L, agent);
-  sk_turn_end(L);
 }
 
-static int apply_reload(lua_State *L) {
+static void accept(lua_State *L, Reload *reload) {
+  SkScript *script = sk_script_of(L);
+  reload->accepted = true;
+  script->code.staging = false;
+  SK_EACH (SkModule *, entry, script->code.modules) {
+    SkModule *module = *entry;
+    if (!module->dirty) continue;
+    note_as_tried(script, module);
+    luaL_unref(L, LUA_REGISTRYINDEX, module->old_value);
+    module->refused = module->invalid = false;
+    SK_PUSH(script->memory, reload->adoption.revisions, (SkRevision){module->old_unit, module->unit, false});
+  }
+  sk_check_memory(L);
+}
+
+static int run_reload(lua_State *L) {
   SkScript *script = sk_script_of(L);
   Reload *reload = lua_touserdata(L, 1);
-  SK_EACH (SkBehaviour *, behaviour, script->code.staged) sk_behaviour_install(L, *behaviour);
-  sk_check_memory(L);
-  sk_faults_log(script);
-  SK_EACH (Change, change, reload->changes) sk_fault_clear(script, change->agent);
-  sk_faults_free(script);
-  SK_EACH_ENTRY (entry, script->tallies.by_state) ((SkTally *)entry->pointer)->overruns = 0;
-  script->tallies.overruns = false;
-  SK_EACH (Change, change, reload->changes) apply_change(L, reload, *change);
+  load_dirty(L, script, reload);
+  sk_adoption_begin(L, &reload->adoption);
+  sk_adoption_plan(L, &reload->adoption);
+  accept(L, reload);
+  sk_adoption_judge(L, &reload->adoption, NULL, NULL);
+  announce(script);
+  sk_adoption_wind_down(L, &reload->adoption);
+  /* It fails only for a coroutine whose stack is at Lua's limit. */
+  if (!sk_adoption_carry(&reload->adoption)) sk_raise(L, "a coroutine has no room on its stack for the new code");
+  sk_adoption_apply(L, &reload->adoption);
   return 0;
 }
 
-static bool call_with(lua_State *L, lua_CFunction function, Reload *reload, SkError *error) {
-  lua_pushcfunction(L, function);
-  lua_pushlightuserdata(L, reload);
-  if (lua_pcall(L, 1, 0, 0) == LUA_OK) return true;
-  sk_describe_error(L, error, NULL);
-  lua_pop(L, 1);
-  return false;
+static void refuse(lua_State *L, SkScript *script) {
+  script->code.staging = false;
+  SK_EACH (SkModule *, entry, script->code.modules) {
+    SkModule *module = *entry;
+    /* If the refused code was the first to need it, the types that it defined are dropped with that code's. */
+    bool first_needed =
+        !module->dirty && module->status == SK_MODULE_LOADED && module->old_status == SK_MODULE_UNLOADED;
+    if (first_needed) module->old_value = LUA_NOREF;
+    if (module->dirty) note_as_tried(script, module);
+    if (module->dirty || first_needed) restore(L, module);
+  }
 }
 
 static bool reload_from(lua_State *L, SkModule *changed, SkError *error) {
@@ -271,36 +214,22 @@ static bool reload_from(lua_State *L, SkModule *changed, SkError *error) {
     (*module)->announced = differs_from_last_try(script, *module);
     set_aside(*module);
   }
-  Reload reload = {0};
+  Reload reload = {.adoption = {.revives = true}};
   script->code.staging = true;
-  bool good = call_with(L, try_reload, &reload, error);
-  script->code.staging = false;
-  SK_EACH (SkModule *, entry, script->code.modules) {
-    SkModule *module = *entry;
-    if (!good && !module->dirty && module->status == SK_MODULE_LOADED && module->old_status == SK_MODULE_UNLOADED) {
-      /* The refused code was the first to need it, and the types that it defined are dropped with that code's. */
-      module->old_value = LUA_NOREF;
-      restore(L, module);
-    }
-    if (!module->dirty) continue;
-    note_as_tried(script, module);
-    if (!good) {
-      restore(L, module);
-      continue;
-    }
-    luaL_unref(L, LUA_REGISTRYINDEX, module->old_value);
-    module->refused = module->invalid = false;
-    if (module->announced) sk_report_reload(script, module->source ? module->source->path : module->name, NULL);
+  lua_pushcfunction(L, run_reload);
+  lua_pushlightuserdata(L, &reload);
+  bool good = lua_pcall(L, 1, 0, 0) == LUA_OK;
+  if (!good) {
+    sk_describe_error(L, error, NULL);
+    lua_pop(L, 1);
   }
-  if (good) {
-    good = call_with(L, apply_reload, &reload, error);
-  } else {
+  if (!reload.accepted) {
+    refuse(L, script);
     sk_report_reload(script, changed->source ? changed->source->path : changed->name, error);
   }
   sk_module_set_error(script, changed, good ? NULL : error);
-  SK_EACH (Change, change, reload.changes) sk_rig_release(script->memory, change->rig);
-  sk_behaviour_release(script, L, reload.held);
-  SK_RELEASE(script->memory, reload.changes);
+  sk_adoption_free(script, &reload.adoption);
+  SK_EACH (SkModule *, module, script->code.modules) sk_module_drop_unit(L, &(*module)->old_unit);
   SK_RELEASE(script->memory, reload.file_types);
   sk_drop_staged(L);
   return good;

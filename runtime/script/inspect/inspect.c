@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "script/code/adoption.h"
 #include "script/inspect/inspect.h"
 #include "script/script.h"
 #include "script/values/data.h"
@@ -146,6 +147,11 @@ skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
     sk_table_set(&fault, "tick", skulk_integer(agent->faulted_at));
     sk_table_set(&facts, "fault", sk_table_value(&fault));
   }
+  if (agent->restart.file && agent->restart.tick >= agent->scope.since) {
+    SkTable restart = describe_problem(arena, NULL, sk_text_of(script, agent->restart.file), agent->restart.line, NULL);
+    sk_table_set(&restart, "tick", skulk_integer(agent->restart.tick));
+    sk_table_set(&facts, "restarted", sk_table_value(&restart));
+  }
   sk_table_set(&facts, "command", describe_command(script->sim, actor->body, arena));
   sk_table_set(&facts, "tasks", describe_tasks(script, agent, arena));
   sk_table_set(&facts, "timers", describe_timers(script, agent, arena));
@@ -228,5 +234,6 @@ void sk_inspect_script(SkScript *script, const SkError *scene_error, SkTable *fa
   sk_table_set(facts, "types", sorted_list(&types, by_text));
   sk_table_set(facts, "faults", sk_table_value(&faults));
   sk_table_set(facts, "errors", sk_table_value(&errors));
+  if (script->code.last_edit.made) sk_table_set(facts, "edit", sk_edit_report_value(script, arena));
   describe_tallies(script, facts);
 }

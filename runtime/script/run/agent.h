@@ -11,6 +11,13 @@ typedef struct SkTransition {
 
 enum { SK_HISTORY = 12 };
 
+/* The last edit that made an actor start again. */
+typedef struct SkRestart {
+  int64_t tick;
+  SkName file; /* 0 if there has been none */
+  int line;
+} SkRestart;
+
 enum { SK_VALUE_MEM = 1, SK_VALUE_PARAMS, SK_VALUE_ARG, SK_VALUE_SPAWN, SK_AGENT_VALUES = SK_VALUE_SPAWN };
 
 /* An actor and its script. It is the memory of a Lua userdata, so that a dead one lasts while a script holds it. Its
@@ -35,6 +42,7 @@ struct SkAgent {
   SkTimerList timers; /* its own, which outlast a state */
   int64_t faulted_at;
   struct SkFault *fault;
+  SkRestart restart;
   SkTransition *history; /* SK_HISTORY, the latest last; or null */
 };
 

@@ -1,4 +1,5 @@
 /* An actor's birth, its death and its fields. */
+#include "script/save/format1/bookmarks.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
 
@@ -200,6 +201,7 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   if (!sk_actor_add(sim, &agent->actor, rig, tags)) sk_raise(L, "out of memory");
   agent->behaviour = behaviour;
   behaviour->references++;
+  behaviour->module->used = true;
   sk_outbox_add(sim, SKULK_EVENT_SPAWN, &agent->actor);
   sk_timer_new(L, agent, SK_TIMER_BIRTH, sk_now(script) + 1);
   return agent;

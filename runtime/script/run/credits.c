@@ -1,4 +1,3 @@
-/* What a named wait has already waited, so that a reload or a load does not make it start over. */
 #include "script/script.h"
 
 /* Branches count as the task that they belong to. */
@@ -51,23 +50,6 @@ void sk_credit_catch_up(const SkTask *task) {
   SK_EACH (SkCredit, credit, task->head.agent->scope.credits) {
     if (credit->claimable && credit->unfinished && credit->task == 0 && waiter_of(task) == 0) credit->ticks++;
   }
-}
-
-size_t sk_credits_preview(SkScript *script, SkAgent *agent, SkCredit credits[SK_MAX_CREDITS]) {
-  /* The actor is lent the caller's array, which has all the room that recording can need. */
-  SkCredit *own = agent->scope.credits.items;
-  size_t own_count = agent->scope.credits.count, own_capacity = agent->scope.credits.capacity;
-  if (own_count) memcpy(credits, own, own_count * sizeof *own);
-  agent->scope.credits.items = credits;
-  agent->scope.credits.capacity = SK_MAX_CREDITS;
-  for (const SkTask *task = agent->scope.tasks.first; task; task = task->next) {
-    if (task->wait.kind == SK_WAIT_TIME && task->wait.name) sk_credit_record(script, task, true);
-  }
-  size_t count = agent->scope.credits.count;
-  agent->scope.credits.items = own;
-  agent->scope.credits.count = own_count;
-  agent->scope.credits.capacity = own_capacity;
-  return count;
 }
 
 void sk_credits_bank(SkScript *script, SkAgent *agent) {

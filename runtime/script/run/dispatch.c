@@ -30,7 +30,7 @@ static void ring_task(lua_State *L, SkTask *task) {
   const SkWaitClass *class = &sk_wait_classes[task->wait.kind];
   if (class->expire) lua_xmove(L, task->thread.L, task->values = class->expire(L));
   sk_task_stop_waiting(sk_script_of(L), task);
-  (task->restarting ? sk_run_resume_restarted : sk_task_resume)(L, task);
+  sk_task_resume(L, task);
 }
 
 static const SkTask *coming_task(const SkScript *script, size_t ahead) {

@@ -41,11 +41,14 @@ static SkFault *fault_at_line(SkScript *script, const SkActor *actor, const SkEr
   return NULL;
 }
 
-void sk_fault_record(SkScript *script, SkAgent *agent, const SkError *error, const char *traceback) {
+void sk_agent_stop(SkScript *script, SkAgent *agent) {
   SkActor *actor = &agent->actor;
   actor->faulted = true;
   if (sk_actor_lives(actor)) sk_body_set_flag(&script->sim->physics, actor->body, SK_BODY_PINNED, true);
-  agent->fault = fault_at_line(script, actor, error, traceback);
+}
+
+void sk_fault_list(SkScript *script, SkAgent *agent, const SkError *error, const char *traceback) {
+  agent->fault = fault_at_line(script, &agent->actor, error, traceback);
   if (agent->fault) {
     agent->fault->count++;
     agent->fault->total++;
@@ -65,7 +68,8 @@ static void fault(lua_State *L, SkAgent *agent, const SkError *error) {
   sk_scope_cancel(L, &agent->scope);
   if (actor->faulted) return; /* its cleanup has failed too */
   agent->faulted_at = sk_now(script);
-  sk_fault_record(script, agent, error, traceback);
+  sk_agent_stop(script, agent);
+  sk_fault_list(script, agent, error, traceback);
   skulk_event *event = sk_outbox_add(script->sim, SKULK_EVENT_FAULT, actor);
   if (!event) return;
   SkArena *arena = &script->sim->outbox->arena;
@@ -142,6 +146,14 @@ void sk_fault_clear(SkScript *script, SkAgent *agent) {
   agent->fault->count--;
   agent->fault = NULL;
   script->faults.actors--;
+}
+
+void sk_agent_revive(SkScript *script, SkAgent *agent) {
+  sk_fault_clear(script, agent);
+  agent->actor.faulted = agent->overran = false;
+  if (agent->scope.enter_owed) agent->scope.exit_owed = false;
+  if (agent->scope.enter_owed) agent->scope.run_owed = true;
+  sk_body_set_flag(&script->sim->physics, agent->actor.body, SK_BODY_PINNED, false);
 }
 
 static void log_fault(SkScript *script, const SkFault *fault) {

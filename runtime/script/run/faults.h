@@ -25,8 +25,10 @@ void sk_fault_thread(lua_State *L, SkAgent *agent, lua_State *thread);
 /* The same, placed in the function `reference` (for LUA_NOREF, its state's `run`), at `word` if that is not null. */
 void sk_fault_at(lua_State *L, SkAgent *agent, int reference, const char *word, const char *format, ...)
     SK_PRINTF(5, 6);
-/* Marks it as stopped, and counts it, with no event. */
-void sk_fault_record(SkScript *script, SkAgent *agent, const SkError *error, const char *traceback);
+/* Marks it as faulted, with no event. */
+void sk_agent_stop(SkScript *script, SkAgent *agent);
+/* Counts one that is stopped already. */
+void sk_fault_list(SkScript *script, SkAgent *agent, const SkError *error, const char *traceback);
 void sk_agent_revive(SkScript *script, SkAgent *agent);
 void sk_fault_clear(SkScript *script, SkAgent *agent);
 void sk_faults_free(SkScript *script);

@@ -2,6 +2,7 @@
  * cancellation, a death) is noted, and carried out here once no script is on the C stack. */
 #include <skulk/inspect.h>
 
+#include "script/save/format1/bookmarks.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
 
@@ -56,13 +57,15 @@ static size_t bytes_beside_lua(const SkScript *script) {
          script->code.behaviours.count * BYTES_PER_TYPE + script->sim->landmark_bytes + script->names->pinned_bytes;
 }
 
-static void check_heap(lua_State *L) {
+void sk_check_heap(lua_State *L, bool wants_room) {
   SkScript *script = sk_script_of(L);
   uint64_t limit = script->sim->options->heap_bytes, beside = bytes_beside_lua(script);
+  /* Catalogs are in the heap, and the scripts did not ask for them. */
+  limit += script->code.catalog_bytes;
   if (script->sandbox.heap_bytes + beside <= limit || script->heap_full) return;
   lua_gc(L, LUA_GCCOLLECT);
   /* Any nearer the limit, and the collector would run all the time. */
-  script->heap_full = script->sandbox.heap_bytes + beside > limit - limit / 16;
+  script->heap_full = script->sandbox.heap_bytes + beside > limit - (wants_room ? limit / 16 : 0);
 }
 
 void sk_turn_end(lua_State *L) {
@@ -76,7 +79,7 @@ void sk_turn_end(lua_State *L) {
   script->scheduler.unsettled.count = 0;
   script->turn.agent = NULL;
   script->turn.random = &script->scene_random;
-  check_heap(L);
+  if (!script->loading) sk_check_heap(L, true);
 }
 
 void sk_request_state(lua_State *L, SkAgent *agent, SkState *state, SkName cause) {
@@ -189,7 +192,7 @@ static void switch_state(lua_State *L, SkAgent *agent) {
   agent->scope.since = sk_now(script);
   agent->scope.credits.count = 0;
   if (agent->scope.bookmarks) sk_bookmarks_free(script, L, agent);
-  agent->scope.run_finished = false;
+  agent->scope.run_finished = agent->scope.run_has_acted = false;
   agent->scope.enter_owed = agent->scope.run_owed = true;
   sk_agent_push(L, agent);
   sk_push_ref(L, script->refs.next_arg);
@@ -226,11 +229,22 @@ static void run_enter(lua_State *L, SkAgent *agent) {
   if (agent->scope.enter_owed) sk_task_resume(L, state_task(L, agent, SK_TASK_ENTER, agent->scope.state->enter));
 }
 
+void sk_run_next_tick(lua_State *L, SkTask *run) {
+  SkScript *script = sk_script_of(L);
+  SkAgent *agent = run->head.agent;
+  SK_EACH (SkCredit, credit, agent->scope.credits) credit->ticks += credit->claimable && credit->unfinished;
+  sk_task_wake_later(L, run, 0, sk_state_now(script, agent) + 1 - sk_now(script));
+}
+
 static void start_run(lua_State *L, SkAgent *agent) {
-  agent->scope.run_owed = agent->scope.run_finished = false;
-  if (agent->scope.state->run == LUA_NOREF) return;
-  SkTask *run = state_task(L, agent, SK_TASK_RUN, agent->scope.state->run);
-  if (agent->scope.bookmarks) {
+  SkScope *scope = &agent->scope;
+  bool has_acted = scope->run_has_acted;
+  scope->run_owed = scope->run_finished = scope->run_has_acted = false;
+  if (scope->state->run == LUA_NOREF) return;
+  SkTask *run = state_task(L, agent, SK_TASK_RUN, scope->state->run);
+  if (has_acted) {
+    sk_run_next_tick(L, run);
+  } else if (scope->bookmarks) {
     sk_run_restart(L, run);
   } else {
     sk_task_make_ready(sk_script_of(L), run);

@@ -14,9 +14,6 @@ typedef struct SkTurn {
   const SkBehaviour *rigging; /* whose body or sensors function it is; or null */
   SkRandom *random;
   uint64_t number;
-  uint64_t outside_effects;        /* commands to other actors, calls of the host, and prints */
-  SkTask *restarted;               /* a `run` on its way back to the wait_tick that it was in; or null */
-  uint64_t observable;             /* a hash of all that it could change, from when it set out */
   uint32_t id_before, wall_before; /* the last of each that was made before this turn */
 } SkTurn;
 
@@ -37,6 +34,8 @@ void sk_tallies_free(SkScript *script);
 
 void sk_turn_begin(SkScript *script, SkAgent *agent);
 void sk_turn_end(lua_State *L);
+/* Sets `heap_full` if it is over the limit, or with `wants_room` if a collection leaves it too near. */
+void sk_check_heap(lua_State *L, bool wants_room);
 /* Lessens the budgets of all in the actor's state, until the next reload. */
 void sk_note_overrun(SkScript *script, const SkAgent *agent);
 /* Lists an actor for sk_turn_end(). */
@@ -47,6 +46,8 @@ void sk_agent_settle(lua_State *L, SkAgent *agent);
 void sk_request_state(lua_State *L, SkAgent *agent, SkState *state, SkName cause);
 /* Acts on what a `run` or a handler returned, which is on its thread. */
 void sk_take_result(lua_State *L, SkTask *task, int count);
+/* For a `run` that is starting again, and has not yet been resumed. */
+void sk_run_next_tick(lua_State *L, SkTask *run);
 /* Runs the state's `exit`, if that is owed, with no next state. */
 void sk_agent_exit_state(lua_State *L, SkAgent *agent);
 

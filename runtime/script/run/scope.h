@@ -3,7 +3,7 @@
 #define SK_SCRIPT_RUN_SCOPE_H
 
 #include "script/code/behaviour.h"
-#include "script/run/restart.h"
+#include "script/run/credits.h"
 #include "script/run/timers.h"
 
 typedef struct SkScope {
@@ -11,10 +11,11 @@ typedef struct SkScope {
   uint32_t awaiting;                    /* tasks that wait for an event */
   bool enter_owed, run_owed, exit_owed; /* what it has still to have run */
   bool run_finished;
+  bool run_has_acted; /* in this tick, so the `run` that is owed starts in the next */
   SkTaskList tasks;
   SkTimerList timers;
-  int64_t since; /* the tick at which it began */
-  SkBookmark *bookmarks;
+  int64_t since;                /* the tick at which it began */
+  struct SkBookmark *bookmarks; /* from a save of format 1 */
   SK_ARRAY(SkCredit) credits;
 } SkScope;
 

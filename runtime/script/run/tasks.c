@@ -40,8 +40,13 @@ static SkThread take_thread(lua_State *L) {
   SkScript *script = sk_script_of(L);
   if (script->scheduler.spare_threads.count)
     return script->scheduler.spare_threads.items[--script->scheduler.spare_threads.count];
+  /* It is free of charge, since a save does not hold the spare ones. */
+  SkBudget budget = script->sandbox.budget;
+  script->sandbox.budget = (SkBudget){INT64_MAX, INT64_MAX};
   lua_State *thread = sk_sandbox_new_thread(L);
-  return (SkThread){thread, luaL_ref(L, LUA_REGISTRYINDEX)};
+  int anchor = luaL_ref(L, LUA_REGISTRYINDEX);
+  script->sandbox.budget = budget;
+  return (SkThread){thread, anchor};
 }
 
 SkTask *sk_task_new(lua_State *L, SkAgent *agent, SkTaskKind kind, int arg_count) {
@@ -81,14 +86,14 @@ void sk_task_stop_waiting(SkScript *script, SkTask *task) {
   const SkWaitClass *class = &sk_wait_classes[task->wait.kind];
   if (class->stop) class->stop(script, task);
   sk_alarm_clear(&task->head.alarm);
-  task->wait = (SkWait){.last = task->wait.kind};
+  task->wait = (SkWait){0};
 }
 
 void sk_task_wake_later(lua_State *L, SkTask *task, int count, int64_t ticks) {
   SkScript *script = sk_script_of(L);
   lua_xmove(L, task->thread.L, count);
   task->values += count;
-  task->wait = (SkWait){.kind = SK_WAIT_WAKE, .last = task->wait.kind ? task->wait.kind : task->wait.last};
+  task->wait = (SkWait){.kind = SK_WAIT_WAKE};
   /* A pause ends in a tick's timer phase, so what has happened during one is heard right then. */
   int64_t due = sk_now(script) + ticks;
   sk_alarm_set(&script->sim->clock, &task->head.alarm,

@@ -32,10 +32,9 @@ typedef struct SkThread {
 struct SkTask {
   SkActivity head;
   SkThread thread;
-  uint8_t kind;    /* SkTaskKind */
-  bool doomed;     /* cancelled, and not yet closed */
-  bool restarting; /* a `run` that starts again when its alarm rings */
-  int values;      /* on its stack, to be resumed with */
+  uint8_t kind; /* SkTaskKind */
+  bool doomed;  /* cancelled, and not yet closed */
+  int values;   /* on its stack, to be resumed with */
   SkWait wait;
   int branch;   /* which of its parent's it is, from 1 */
   SkName cause; /* a handler's event */

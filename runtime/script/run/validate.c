@@ -79,8 +79,7 @@ static void validate_task(const SkScript *script, const SkAgent *agent, const Sk
   SkWaitKind wait = (SkWaitKind)task->wait.kind;
   SK_ASSERT(!task->head.is_timer && !task->doomed && task->kind < SK_TASK_ENTER && wait != SK_WAIT_NONE);
   SK_ASSERT(lua_status(task->thread.L) <= LUA_YIELD && lua_gettop(task->thread.L) >= task->values);
-  bool timed = wait == SK_WAIT_TICK || wait == SK_WAIT_TIME || wait == SK_WAIT_WAKE;
-  SK_ASSERT(wait == SK_WAIT_EVENT || timed == (task->head.alarm.due != 0));
+  SK_ASSERT(sk_wait_suits_alarm(&task->wait, task->head.alarm.due != 0));
   SK_ASSERT(wait != SK_WAIT_ACTION || sk_map_pointer(&script->scheduler.actions, task->wait.action.id) == task);
   SK_ASSERT((task->kind == SK_TASK_BRANCH) == (task->parent != NULL));
   SK_ASSERT(!task->parent || task->parent->wait.kind == SK_WAIT_RACE || task->parent->wait.kind == SK_WAIT_ALL);

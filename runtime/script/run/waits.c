@@ -19,6 +19,10 @@ static void stop_time(SkScript *script, SkTask *task) {
   if (task->wait.name) sk_credit_record(script, task, false);
 }
 
+static void code_time(SkCodec *codec, SkWait *wait) {
+  wait->time.ticks = (int64_t)sk_code_uint(codec, (uint64_t)wait->time.ticks, SK_SAVED_TICKS, "a wait's length");
+}
+
 static void describe_time(const SkScript *script, const SkTask *task, SkBuffer *text) {
   if (task->wait.name) {
     sk_print(text, "%.2f s more of '%s'", seconds_left(script, task), sk_text_of(script, task->wait.name));
@@ -41,6 +45,8 @@ static void stop_event(SkScript *script, SkTask *task) {
   SK_ASSERT(task->head.agent->scope.awaiting > 0);
   task->head.agent->scope.awaiting--;
 }
+
+static void code_event(SkCodec *codec, SkWait *wait) { sk_code_require(codec, wait->name, "an awaited event"); }
 
 static int expire_event(lua_State *L) {
   lua_pushboolean(L, false);
@@ -71,6 +77,10 @@ int sk_push_outcome(lua_State *L, SkOutcome outcome) {
 
 /* ---- Branches ---- */
 
+static void code_branches(SkCodec *codec, SkWait *wait) {
+  wait->branches.left = (int)sk_code_u32(codec, (uint32_t)wait->branches.left, INT32_MAX, "a count of branches");
+}
+
 static void describe_race(const SkScript *script, const SkTask *task, SkBuffer *text) {
   (void)script;
   sk_print(text, "the first of %d branches", task->wait.branches.left);
@@ -84,19 +94,28 @@ static void describe_all(const SkScript *script, const SkTask *task, SkBuffer *t
 /* ---- An action of the host's ---- */
 
 static void begin_action(SkScript *script, SkTask *task) {
+  if (task->wait.action.untold) return;
   SkKeyed *entry = sk_map_put(script->memory, &script->scheduler.actions, task->wait.action.id);
   if (entry) entry->pointer = task;
 }
 
 static void stop_action(SkScript *script, SkTask *task) {
-  sk_map_remove(&script->scheduler.actions, task->wait.action.id);
+  if (!task->wait.action.untold) sk_map_remove(&script->scheduler.actions, task->wait.action.id);
 }
 
 static void cancel_action(SkScript *script, SkTask *task) {
+  if (task->wait.action.untold) return;
   skulk_event *notice = sk_outbox_add(script->sim, SKULK_EVENT_ACTION_CANCELLED, &task->head.agent->actor);
   if (!notice) return;
   notice->name = sk_arena_string(&script->sim->outbox->arena, sk_text_of(script, task->wait.name));
   notice->action = task->wait.action.id;
+}
+
+/* Its id is the host's business, and no part of a hash. */
+static void code_action(SkCodec *codec, SkWait *wait) {
+  sk_code_require(codec, wait->name, "an action");
+  if (!sk_codec_hashes(codec)) wait->action.id = sk_code_uint(codec, wait->action.id, SK_SAVED_TICKS, "an action");
+  if (codec->reading) wait->action.untold = true;
 }
 
 static void describe_action(const SkScript *script, const SkTask *task, SkBuffer *text) {
@@ -105,15 +124,21 @@ static void describe_action(const SkScript *script, const SkTask *task, SkBuffer
 
 const SkWaitClass sk_wait_classes[SK_WAIT_KINDS] = {
     [SK_WAIT_NONE] = {.describe = describe_none},
-    [SK_WAIT_TICK] = {.describe = describe_time},
-    [SK_WAIT_TIME] = {.stop = stop_time, .describe = describe_time},
-    [SK_WAIT_EVENT] = {.begin = begin_event, .stop = stop_event, .expire = expire_event, .describe = describe_event},
+    [SK_WAIT_TICK] = {.describe = describe_time, .alarm = SK_ALARM_ALWAYS},
+    [SK_WAIT_TIME] = {.stop = stop_time, .code = code_time, .describe = describe_time, .alarm = SK_ALARM_ALWAYS},
+    [SK_WAIT_EVENT] = {.begin = begin_event,
+                       .stop = stop_event,
+                       .expire = expire_event,
+                       .code = code_event,
+                       .describe = describe_event,
+                       .alarm = SK_ALARM_MAYBE},
     [SK_WAIT_MOVE] = {.stop = stop_move, .describe = describe_move},
-    [SK_WAIT_RACE] = {.cancel = sk_task_doom_branches, .describe = describe_race},
-    [SK_WAIT_ALL] = {.cancel = sk_task_doom_branches, .describe = describe_all},
+    [SK_WAIT_RACE] = {.cancel = sk_task_doom_branches, .code = code_branches, .describe = describe_race},
+    [SK_WAIT_ALL] = {.cancel = sk_task_doom_branches, .code = code_branches, .describe = describe_all},
     [SK_WAIT_ACTION] = {.begin = begin_action,
                         .stop = stop_action,
                         .cancel = cancel_action,
+                        .code = code_action,
                         .describe = describe_action},
-    [SK_WAIT_WAKE] = {.describe = describe_wake},
+    [SK_WAIT_WAKE] = {.describe = describe_wake, .alarm = SK_ALARM_ALWAYS},
 };

@@ -2,8 +2,10 @@
 #ifndef SK_SCRIPT_RUN_WAITS_H
 #define SK_SCRIPT_RUN_WAITS_H
 
+#include "base/codec.h"
 #include "script/types.h"
 
+/* Saves hold these numbers. */
 typedef enum SkWaitKind {
   SK_WAIT_NONE, /* running, or about to */
   SK_WAIT_TICK,
@@ -19,7 +21,6 @@ typedef enum SkWaitKind {
 
 typedef struct SkWait {
   uint8_t kind; /* SkWaitKind */
-  uint8_t last; /* the kind that ended last */
   SkName name;  /* of a time, an event or an action; otherwise 0 */
   union {
     struct {
@@ -34,6 +35,7 @@ typedef struct SkWait {
     } branches;
     struct {
       uint64_t id;
+      bool untold; /* it has come from a save, and the host has yet to be asked for it */
     } action;
   };
 } SkWait;
@@ -47,11 +49,18 @@ typedef struct SkWaitClass {
   void (*cancel)(SkScript *script, SkTask *task);
   /* Its alarm has rung: pushes what the call gives, and gives their count. */
   int (*expire)(lua_State *L);
+  /* Its own fields. Its name and its alarm are coded for it. */
+  void (*code)(SkCodec *codec, SkWait *wait);
   /* In words that follow "waiting for". */
   void (*describe)(const SkScript *script, const SkTask *task, SkBuffer *text);
+  enum { SK_ALARM_NEVER, SK_ALARM_MAYBE, SK_ALARM_ALWAYS } alarm;
 } SkWaitClass;
 
 extern const SkWaitClass sk_wait_classes[SK_WAIT_KINDS];
+
+static inline bool sk_wait_suits_alarm(const SkWait *wait, bool is_set) {
+  return sk_wait_classes[wait->kind].alarm != (is_set ? SK_ALARM_NEVER : SK_ALARM_ALWAYS);
+}
 
 /* Pushes what a move gives its caller, and gives their count. */
 int sk_push_outcome(lua_State *L, SkOutcome outcome);

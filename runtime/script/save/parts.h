@@ -2,72 +2,131 @@
 #ifndef SK_SCRIPT_SAVE_PARTS_H
 #define SK_SCRIPT_SAVE_PARTS_H
 
-#include "base/codec.h"
+#include "script/code/adoption.h"
 #include "script/save/save.h"
 #include "script/values/arguments.h"
 #include "sim/save/save.h"
+#include "vm/freezer.h"
 
-/* What the scene put in world.mem and world:show(). */
+/* What the scene built outside the level. */
 typedef struct SkBaseline {
-  int mem, shown; /* references to shallow copies; 0 if there is no scene */
+  int mem_keys, shown; /* references: a set of the keys of world.mem, and a copy of what it showed */
+  uint64_t data_hash;  /* of the maps and the like that it read */
 } SkBaseline;
+
+/* The scene, or a file that was loaded. */
+typedef struct SkSavedFile {
+  SkModule *module;
+  SkUnit unit; /* when reading, the save's */
+  int value;
+} SkSavedFile;
+
+/* A behaviour that is its type's, or that some actor still has. */
+typedef struct SkSavedType {
+  SkBehaviour facts;      /* what there is to know of it besides its table */
+  SkBehaviour *behaviour; /* when reading, a counted reference */
+  uint32_t first_actor;
+  bool current;
+} SkSavedType;
 
 struct SkSave {
   SkCodec codec;
   lua_State *L;
   SkScript *script;
   SkSim *sim;
-  const SkBaseline *baseline;
-  bool surveying; /* a dry run, to find the tables and actors to be written */
-  bool lenient;   /* for a hash: what cannot be saved is passed over */
-
-  /* Stack indexes of tables. */
-  int objects;   /* an array of the actors by id, and then when writing of the tables by age */
-  int discarded; /* when reading, the actors that the scene spawned */
-  int strings;   /* when reading, by their numbers */
-  int tables;    /* to their numbers, or when reading from them; in the survey, every table and actor found */
-  int actors;    /* when reading, by id */
-  int found, holders, keys; /* the survey's queue, and the way by which each was reached */
-  int holder;               /* the actor or table being surveyed, or false for the world */
-  lua_Integer actor_count, found_count;
-
+  SkFreezer *freezer;
   uint32_t last_id;
-  bool edited; /* a script differs from the one that was saved */
+
+  SK_ARRAY(SkSavedFile) files;
+  SK_ARRAY(SkSavedType) types;
+  SkMap type_numbers; /* by the behaviour's address, from 1 */
+  SK_ARRAY(SkActor *) living;
+  SkKeyedList list;
+
+  /* When reading. The first three are stack indexes of tables. */
+  int discarded; /* the actors that the scene spawned, by id and by name */
+  int scene_mem; /* world.mem as the scene left it */
+  int actors;    /* the saved ones, by id */
+  uint32_t scene_last_id;
+  SkMap activities;   /* by their alarms' order */
+  SkState some_state; /* stands for any, until the behaviours have been made */
+  SkBaseline baseline;
+  bool edited;   /* a script's text differs from the one that was saved */
+  bool has_lost; /* some task was in code that no file had any more */
+  uint64_t last_action;
+  SkAdoption adoption;
 };
 
 /* Every part, in order. */
 void sk_code_state(SkSave *save);
 
+/* Codes the value that a reference holds, which must be nil or of `type`, unless that is LUA_TNONE. Reading gives a new
+ * reference. */
+int sk_code_ref(SkSave *save, int reference, int type, const char *what);
+/* sk_code_value(), for those who are given a coder of values. `user` is the save. */
+void sk_code_saved_value(void *user);
+
 /* ---- save.c ---- */
 
 void sk_code_clock(SkSave *save);
-void sk_code_files(SkSave *save);
 void sk_code_heap(SkSave *save);
-void sk_code_world_data(SkSave *save);
+void sk_code_contents(SkSave *save);
 void sk_code_level(SkSave *save);
-void sk_code_actors(SkSave *save);
-void sk_code_relations(SkSave *save);
 
-/* ---- values.c ---- */
+/* ---- files.c and types.c ---- */
 
-/* The value on top of the stack, in place. `label` is its key in errors. */
-void sk_code_value(SkSave *save, const char *label);
-/* Finds all that the values coded so far lead to, calling `code_actor` for each actor. */
-void sk_survey_values(SkSave *save, void (*code_actor)(SkSave *save, int self));
-/* The tables from place `first` on in the array at `objects`; when reading, makes them. */
-void sk_code_tables(SkSave *save, int objects, lua_Integer first);
-/* The keys of `base` that `table` lacks, and with `all` also those whose values differ from `base` as `overrides`
- * amends it. Reading makes the same changes to `table`. Each is a stack index, and may hold nil. */
-void sk_code_changes(SkSave *save, int table, int base, int overrides, bool all, const char *label);
+/* A hash leaves out what only the inspector has loaded, so that looking does not change it. */
+bool sk_is_coded(const SkSave *save, const SkModule *module);
+/* Loads a file that a save names, if it is still there. */
+SkModule *sk_load_saved_file(SkSave *save, const char *name);
+void sk_code_files(SkSave *save);
+void sk_code_file_values(SkSave *save);
+/* Lists what an edit must carry over. */
+void sk_list_revisions(SkSave *save);
+/* Makes the saved values the files' own, but for files that were edited. */
+void sk_install_files(SkSave *save);
+
+/* Loads a living actor's type, or raises. */
+void sk_require_saved_type(SkSave *save, SkName type, uint32_t id);
+void sk_code_types(SkSave *save);
+void sk_code_definitions(SkSave *save);
+void sk_code_behaviours(SkSave *save);
+
+/* ---- world_data.c ---- */
+
+void sk_code_world_data(SkSave *save);
+/* Adds what an edited scene puts in world.mem and world:show(). */
+void sk_adopt_world_data(SkSave *save);
 
 /* ---- actors.c ---- */
 
 /* Takes the scene's actors out of the world, and pushes a table of them by id and by name. */
 void sk_discard_actors(SkSave *save);
-/* Who the actors at the start of the array at `objects` are; gives their count. Reading fills that array. */
-lua_Integer sk_code_roll(SkSave *save, int objects, int discarded);
-void sk_code_actor(SkSave *save, int self);
-/* Starts a restored actor's script again. */
-void sk_resume_actor(SkSave *save, SkAgent *agent);
+/* Whether a saved actor can stand for one that the scene spawned. */
+bool sk_is_counterpart(const SkActor *spawned, const SkActor *saved);
+/* Makes the userdata on top of the stack an actor that is dead and empty so far, with this id, type and name. */
+SkAgent *sk_agent_blank(SkSave *save, SkActor saved);
+/* The spawn's params and tags. `code_value` codes the value on top of the stack, in place. */
+void sk_code_spawn(SkSave *save, int self, void (*code_value)(void *user), void *user);
+/* A dead actor's stay. */
+void sk_code_stay(SkSave *save, int self);
+void sk_code_fault(SkSave *save, SkAgent *agent);
+SkUserdataCoder sk_userdata_coder(SkSave *save);
+void sk_code_actors(SkSave *save);
+void sk_code_living(SkSave *save);
+
+/* ---- scopes.c ---- */
+
+void sk_code_credit(SkCodec *codec, SkCredit *credit);
+/* Its tasks and timers, and how far its state has come. */
+void sk_code_scope(SkSave *save, SkAgent *agent);
+/* Asks the host again for the actions that were in progress. `last_told` is the last id that it has had. */
+void sk_tell_actions(SkSave *save, uint64_t last_told);
+
+/* ---- format1/ ---- */
+
+void sk_read_format1(SkSave *save);
+/* Starts the `run` of each actor again. */
+void sk_resume_format1(SkSave *save);
 
 #endif

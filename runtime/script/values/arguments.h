@@ -61,7 +61,6 @@ void sk_check_may_build(lua_State *L);
 static inline bool sk_may_command(lua_State *L, const SkAgent *agent) {
   SkScript *script = sk_script_of(L);
   if (!script->turn.may_build) sk_check_may_build(L);
-  script->turn.outside_effects += agent != script->turn.agent;
   return sk_actor_lives(&agent->actor);
 }
 SkAgent *sk_check_agent(lua_State *L, int index, const char *what);

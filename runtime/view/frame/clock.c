@@ -79,14 +79,16 @@ static void hear(skulk_view *view) {
         }
         break;
       case SKULK_EVENT_RELOAD:
-        sk_notices_add(&view->notices, SKULK_LOG_INFO, "Reloaded %s",
-                       sk_view_file_name(event->file ? event->file : ""));
+        /* The message goes on from the path to say who kept their place. */
+        sk_notices_add(&view->notices, SKULK_LOG_INFO, "Reloaded %s%s", sk_view_file_name(event->file),
+                       event->message + strlen("reloaded ") + strlen(event->file));
         view->needs_faults = true;
         break;
       case SKULK_EVENT_RESTART:
       case SKULK_EVENT_LOAD:
         restarted = view->needs_faults = true;
         view->effect_count = 0;
+        if (event->message) sk_notices_add(&view->notices, SKULK_LOG_INFO, "Loaded after an edit: %s", event->message);
         break;
       case SKULK_EVENT_FAULT:
       case SKULK_EVENT_RELOAD_FAILED: view->needs_faults = true; break;

@@ -149,6 +149,8 @@ static void draw_summary(Page *page, const skulk_value *facts, const skulk_pose 
     paragraph(page, 13, SK_RED, text_of(fault, "message"), 8);
     paragraph(page, 11, SK_GRAY, text_of(fault, "traceback"), 8);
   }
+  const skulk_value *restarted = skulk_field(facts, "restarted");
+  if (restarted->type == SKULK_TABLE) heading(page, "STARTED AGAIN BY AN EDIT", place_of(restarted).text);
   if (!pose->state) return;
   line = (Line){""};
   put(&line, "for %.2f s", ((double)skulk_tick(world) - number_of(facts, "since")) * skulk_dt(world));

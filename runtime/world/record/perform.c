@@ -75,7 +75,7 @@ skulk_status sk_tape_perform(skulk_world *world, const SkEntry *call) {
     case SK_CALL_SET_GRAVITY: return skulk_set_gravity(world, call->x, call->y);
     case SK_CALL_LOAD_MAP: return skulk_load_map(world, name, call->value, NULL);
     case SK_CALL_DESCRIBE_MAP: return skulk_describe_map(world, name, call->value, &facts);
-    case SK_CALL_LOAD_SAVE: return skulk_load_bytes(world, call->bytes, call->count);
+    case SK_CALL_LOAD_SAVE: return sk_load_save(world, call->bytes, call->count);
     case SK_CALL_TAKE_SNAPSHOT:
     case SK_CALL_RESTORE: return sk_snapshots_replay(world, call);
     default: return SKULK_BAD_FILE;

@@ -19,13 +19,13 @@ t.case("a save during a 10 s wait: the new code takes over, with mem kept and th
   t.equal(said(), "v2-8@601")
 end)
 
-t.case("a wait with no name starts over, and a shortened one that is overdue takes a tick", function()
-  save("plain.lua", one_state("self:wait(2); self:emit('plain') --[[$]]"), "1")
+t.case("an edited wait with no name starts over, and a shortened one that is overdue takes a tick", function()
+  save("plain.lua", one_state("self:wait($); self:emit('plain')"), "3")
   save("named.lua", one_state("self:wait($, 'nap'); self:emit('named')"), "10")
   world:spawn("plain")
   world:spawn("named")
   t.run(1)
-  save("plain.lua", one_state("self:wait(2); self:emit('plain') --[[$]]"), "2")
+  save("plain.lua", one_state("self:wait($); self:emit('plain')"), "2")
   save("named.lua", one_state("self:wait($, 'nap'); self:emit('named')"), "0.5")
   t.run(5)
   t.equal(said(), "named@61 plain@180")
@@ -73,7 +73,7 @@ end)
 
 t.case("other types are untouched", function()
   local source = "local calls = 0\n"
-    .. one_state("calls = calls + 1; self:emit(self.type .. calls); self:wait(100) --[[$]]")
+    .. one_state("calls = calls + 1; self:emit(self.type .. calls); self:wait(100$)")
   save("orc.lua", source, "1")
   save("elf.lua", source, "1")
   world:spawn("orc")
@@ -81,7 +81,7 @@ t.case("other types are untouched", function()
   t.ticks(5)
   save("orc.lua", source, "2")
   t.ticks(5)
-  t.equal(said(), "orc1@1 elf1@1 orc1@5")
+  t.equal(said(), "orc1@1 elf1@1 orc2@5")
 end)
 
 for problem, text in pairs {
@@ -139,15 +139,16 @@ end)
 
 t.case("an actor takes the new params, tags, body and sensors, and keeps its overrides", function()
   local source =
-    "return { params = { a = $, b = $ }, mem = { kept = $, ['new$'] = true }, tags = { 'v$' }, \z
+    "return { params = { a = $, b = $ }, mem = { tuned = $, hurt = $, ['new$'] = true }, tags = { 'v$' }, \z
       body = { radius = $ }, sensors = { s = { radius = 40 * $ } } }"
   save("orc.lua", source, "1")
   local orc = world:spawn("orc", { params = { b = 9 }, tags = { "boss" } })
   local player = t.player(70, 0)
   t.ticks(2)
+  orc.mem.hurt = 7
   save("orc.lua", source, "2")
   t.ticks(1)
-  t.equal({ orc.params, orc.mem }, { { a = 2, b = 9 }, { kept = 1, new1 = true, new2 = true } })
+  t.equal({ orc.params, orc.mem }, { { a = 2, b = 9 }, { tuned = 2, hurt = 7, new1 = true, new2 = true } })
   t.equal(
     { world:tagged("v1"), world:tagged("v2"), world:tagged("boss"), orc:sensed("s"), (orc:size()) },
     { {}, { orc }, { orc }, { player }, 4 }

@@ -1,0 +1,316 @@
+#include "script/code/adoption.h"
+
+#include "script/values/arguments.h"
+#include "script/values/data.h"
+#include "script/values/defaults.h"
+
+typedef enum Defaults { PARAMS = 1, MEM } Defaults;
+
+static SkBehaviour *staged_for(const SkScript *script, SkName type) {
+  for (size_t i = script->code.staged.count; i-- > 0;) {
+    if (script->code.staged.items[i]->type == type) return script->code.staged.items[i];
+  }
+  return NULL;
+}
+
+void sk_adoption_begin(lua_State *L, SkAdoption *adoption) {
+  SkScript *script = sk_script_of(L);
+  const SkRoster *everyone = sk_tagged(&script->sim->physics, 0);
+  if (!SK_RESERVE(script->memory, adoption->actors, everyone->members.count)) sk_check_memory(L);
+  SK_EACH (const SkMember, member, everyone->members) {
+    if (!sk_member_lives(&script->sim->physics, *member)) continue;
+    SkAgent *agent = sk_agent_of(sk_actor_of_body(script->sim, member->body));
+    SkBehaviour *next = staged_for(script, agent->actor.type);
+    if (next) next->references++; /* the old code's cleanup may define the type again */
+    adoption->actors.items[adoption->actors.count++] = (SkAdopter){agent, next, NULL, true};
+  }
+  luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
+  lua_newtable(L);
+  adoption->edited_keys = lua_gettop(L);
+}
+
+void sk_adoption_free(SkScript *script, SkAdoption *adoption) {
+  sk_edit_end(adoption->edit);
+  SK_EACH (SkAdopter, actor, adoption->actors) {
+    sk_rig_release(script->memory, actor->rig);
+    sk_behaviour_release(script, script->sandbox.main, actor->behaviour);
+  }
+  SK_RELEASE(script->memory, adoption->actors);
+  SK_RELEASE(script->memory, adoption->revisions);
+}
+
+void sk_adoption_plan(lua_State *L, SkAdoption *adoption) {
+  int top = lua_gettop(L), spawn = top + 2;
+  SK_EACH (SkAdopter, actor, adoption->actors) {
+    SkBehaviour *next = actor->behaviour;
+    if (!next) continue;
+    sk_agent_push(L, actor->agent);
+    lua_getiuservalue(L, -1, SK_VALUE_SPAWN);
+    sk_spawn_tags(L, next, spawn);
+    if (next->rig_varies) sk_push_params(L, next, spawn);
+    actor->rig = sk_rig_share(sk_behaviour_rig(L, next, spawn + 1, actor->agent->actor.id));
+    lua_settop(L, top);
+  }
+}
+
+static int defaults_of(const SkBehaviour *behaviour, Defaults which) {
+  return which == PARAMS ? behaviour->params : behaviour->mem;
+}
+
+/* Pushes the set of keys whose defaults were edited, or nil. It is worked out once for each old behaviour. */
+static bool push_edited(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor, Defaults which) {
+  const SkBehaviour *old = actor->agent->behaviour;
+  lua_Integer key = (lua_Integer)old->params * MEM + which;
+  if (lua_rawgeti(L, adoption->edited_keys, key) == LUA_TNIL) {
+    int top = lua_gettop(L);
+    sk_push_ref(L, defaults_of(old, which));
+    sk_push_ref(L, defaults_of(actor->behaviour, which));
+    sk_push_edited_keys(L, top + 1, top + 2);
+    if (lua_isnil(L, -1)) lua_pushboolean(L, false);
+    lua_copy(L, -1, top);
+    lua_rawseti(L, adoption->edited_keys, key);
+    lua_settop(L, top);
+  }
+  return lua_istable(L, -1);
+}
+
+/* Pushes the spawn's overrides, and then the params whose edit reaches this actor. False if there are none. */
+static bool push_edited_params(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor) {
+  lua_pushnil(L);
+  if (!push_edited(L, adoption, actor, PARAMS)) return false;
+  int keys = lua_gettop(L), overrides = keys - 1;
+  sk_agent_push(L, actor->agent);
+  if (lua_getiuservalue(L, -1, SK_VALUE_SPAWN) == LUA_TTABLE && sk_push_field(L, -1, "params") == LUA_TTABLE) {
+    lua_replace(L, overrides);
+    lua_newtable(L);
+    int own = lua_gettop(L);
+    for (lua_pushnil(L); lua_next(L, keys); lua_settop(L, own + 1)) {
+      lua_pushvalue(L, own + 1);
+      if (lua_rawget(L, overrides) != LUA_TNIL) continue;
+      lua_copy(L, own + 1, -1);
+      lua_insert(L, -2);
+      lua_rawset(L, own);
+    }
+    lua_replace(L, keys);
+  }
+  lua_settop(L, keys);
+  return true;
+}
+
+/* ---- Judging ---- */
+
+static SkState *next_state_of(const SkAdopter *actor) {
+  SkBehaviour *next = actor->behaviour;
+  if (!next) return actor->agent->scope.state;
+  if (actor->agent->actor.state) return sk_behaviour_state(next, actor->agent->actor.state);
+  return next->state_count ? NULL : &next->stateless;
+}
+
+static bool object_to(lua_State *L, const SkBehaviour *behaviour, int function, SkObjection *objection) {
+  *objection = (SkObjection){behaviour->file, behaviour->line ? behaviour->line : 1};
+  sk_function_place(L, function, &objection->file, &objection->line);
+  return false;
+}
+
+static bool run_holds(lua_State *L, SkEdit *edit, const SkAdopter *actor, int stale, SkObjection *objection) {
+  const SkScope *scope = &actor->agent->scope;
+  const SkState *next = next_state_of(actor);
+  if (!next) return object_to(L, actor->behaviour, LUA_NOREF, objection);
+  if (!sk_run_is_unfinished(scope) || (next->run == LUA_NOREF && scope->state->run == LUA_NOREF)) return true;
+  if (next->run == LUA_NOREF || scope->state->run == LUA_NOREF)
+    return object_to(L, actor->behaviour, next->run, objection);
+  const SkTask *run = scope->tasks.first;
+  while (run && run->kind != SK_TASK_RUN) run = run->next;
+  sk_push_ref(L, scope->state->run);
+  sk_push_ref(L, next->run);
+  int top = lua_gettop(L);
+  return sk_edit_keeps_call(edit, run ? run->thread.L : NULL, top - 1, actor->behaviour ? top : 0, stale, objection);
+}
+
+static bool keeps_place(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor, SkObjection *objection) {
+  const SkScope *scope = &actor->agent->scope;
+  int stale = actor->behaviour && push_edited_params(L, adoption, actor) ? lua_gettop(L) : 0;
+  /* Its own lines come first, since they are the more exact. */
+  for (const SkTask *task = scope->tasks.first; task; task = task->next) {
+    if (lua_status(task->thread.L) > LUA_YIELD) return object_to(L, actor->agent->behaviour, LUA_NOREF, objection);
+    if (!sk_edit_keeps_thread(adoption->edit, task->thread.L, stale, objection)) return false;
+  }
+  for (const SkTimer *timer = scope->timers.first; timer; timer = timer->next, lua_pop(L, 1)) {
+    sk_push_ref(L, timer->function);
+    if (!sk_edit_keeps_value(adoption->edit, lua_gettop(L), stale, objection)) return false;
+  }
+  return run_holds(L, adoption->edit, actor, stale, objection);
+}
+
+static void note_restart(SkScript *script, SkAgent *agent, SkObjection objection) {
+  SkEditReport *report = &script->code.last_edit;
+  SkName file = sk_name(script->names, objection.file ? objection.file : agent->behaviour->file);
+  agent->restart = (SkRestart){sk_now(script), file, objection.line};
+  report->restarted++;
+  size_t at = 0;
+  while (at < report->cause_count && (report->causes[at].file != file || report->causes[at].line != objection.line))
+    at++;
+  if (at == SK_MOST_CAUSES) return;
+  report->cause_count += at == report->cause_count;
+  report->causes[at].file = file;
+  report->causes[at].line = objection.line;
+  report->causes[at].count++;
+}
+
+void sk_adoption_judge(lua_State *L, SkAdoption *adoption, void (*prepare)(void *user, SkEdit *edit), void *user) {
+  SkScript *script = sk_script_of(L);
+  adoption->edit = sk_edit_begin(L);
+  sk_check_memory(L);
+  if (prepare) prepare(user, adoption->edit);
+  sk_edit_match(adoption->edit, adoption->revisions.items, adoption->revisions.count);
+  script->code.last_edit = (SkEditReport){.made = true};
+  int top = lua_gettop(L);
+  SK_EACH (SkAdopter, actor, adoption->actors) {
+    if (!actor->agent->scope.state || actor->agent->actor.faulted) continue;
+    SkObjection objection = {0};
+    actor->keeps_place = keeps_place(L, adoption, actor, &objection);
+    if (!actor->keeps_place) note_restart(script, actor->agent, objection);
+    script->code.last_edit.kept += actor->keeps_place && actor->behaviour;
+    lua_settop(L, top);
+  }
+  /* Now, since the old code's cleanup may spawn. */
+  SK_EACH (SkBehaviour *, behaviour, script->code.staged) sk_behaviour_install(L, *behaviour);
+  sk_check_memory(L);
+}
+
+bool sk_adoption_carry(SkAdoption *adoption) {
+  bool sound = sk_edit_apply(adoption->edit);
+  sk_edit_end(adoption->edit);
+  adoption->edit = NULL;
+  return sound;
+}
+
+/* ---- Applying ---- */
+
+/* An override stands while there is a param of its name. */
+static void settle_overrides(lua_State *L, int live, int overrides, int defaults) {
+  int key = lua_gettop(L) + 1;
+  for (lua_pushnil(L); lua_istable(L, overrides) && lua_next(L, overrides); lua_settop(L, key)) {
+    lua_pushvalue(L, key);
+    bool declared = lua_rawget(L, defaults) != LUA_TNIL;
+    lua_pushvalue(L, key);
+    if (declared == (lua_rawget(L, live) != LUA_TNIL)) continue;
+    lua_pushvalue(L, key);
+    sk_data_copy(L, declared ? key + 1 : key + 2, "params");
+    lua_rawset(L, live);
+  }
+}
+
+static void take_params(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor, int self) {
+  int live = lua_gettop(L) + 1, old = live + 1, fresh = live + 2, overrides = live + 3, keys = live + 4;
+  if (!actor->agent->own_params) {
+    sk_push_ref(L, actor->behaviour->params);
+    lua_setiuservalue(L, self, SK_VALUE_PARAMS);
+    return;
+  }
+  lua_getiuservalue(L, self, SK_VALUE_PARAMS);
+  sk_push_ref(L, actor->agent->behaviour->params);
+  sk_push_ref(L, actor->behaviour->params);
+  if (!push_edited_params(L, adoption, actor)) return;
+  sk_apply_defaults(L, live, keys, old, fresh, SK_REACH_ALL);
+  settle_overrides(L, live, overrides, fresh);
+}
+
+static void take_mem(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor) {
+  if (!push_edited(L, adoption, actor, MEM)) return;
+  int keys = lua_gettop(L);
+  sk_push_mem(L, actor->agent);
+  sk_push_ref(L, actor->agent->behaviour->mem);
+  sk_push_ref(L, actor->behaviour->mem);
+  sk_apply_defaults(L, keys + 1, keys, keys + 2, keys + 3, SK_REACH_UNCHANGED);
+}
+
+static void take_behaviour(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor) {
+  SkScript *script = sk_script_of(L);
+  SkAgent *agent = actor->agent;
+  int self = lua_gettop(L) + 1;
+  sk_agent_push(L, agent);
+  lua_getiuservalue(L, self, SK_VALUE_SPAWN);
+  sk_body_change(&script->sim->physics, agent->actor.body, actor->rig, sk_spawn_tags(L, actor->behaviour, self + 1));
+  take_params(L, adoption, actor, self);
+  take_mem(L, adoption, actor);
+  lua_settop(L, self - 1);
+  SkState *state = next_state_of(actor);
+  if (agent->scope.state) agent->scope.state = state ? state : &actor->behaviour->stateless;
+  actor->behaviour->references++;
+  sk_behaviour_release(script, L, agent->behaviour);
+  agent->behaviour = actor->behaviour;
+}
+
+static void lose_place(lua_State *L, SkAgent *agent) {
+  SkScript *script = sk_script_of(L);
+  bool restarts = agent->scope.run_owed || sk_run_is_unfinished(&agent->scope);
+  agent->scope.run_owed = false;
+  for (const SkTask *task = agent->scope.tasks.first; task; task = task->next)
+    agent->scope.run_has_acted |= task->kind == SK_TASK_RUN && task->wait.kind == SK_WAIT_TICK;
+  sk_credits_bank(script, agent);
+  sk_scope_cancel(L, &agent->scope);
+  sk_turn_begin(script, agent);
+  sk_agent_settle(L, agent);
+  agent->scope.run_owed = restarts;
+}
+
+/* Ends what its state has going. The `exit` runs only for a state that is about to vanish, and then this gives true. */
+static bool wind_down(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor) {
+  SkAgent *agent = actor->agent;
+  if (!agent->scope.state) return false;
+  bool state_has_gone = !next_state_of(actor);
+  lose_place(L, agent);
+  if (state_has_gone && !agent->buried) {
+    agent->scope.run_owed = false;
+    agent->scope.exit_owed &= !adoption->skips_exits;
+    sk_agent_exit_state(L, agent);
+  }
+  return state_has_gone;
+}
+
+void sk_adoption_wind_down(lua_State *L, const SkAdoption *adoption) {
+  SK_EACH (const SkAdopter, actor, adoption->actors) {
+    if (!actor->keeps_place && sk_actor_lives(&actor->agent->actor)) wind_down(L, adoption, actor);
+  }
+}
+
+static void restart(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor) {
+  SkScript *script = sk_script_of(L);
+  SkAgent *agent = actor->agent;
+  bool state_has_gone = wind_down(L, adoption, actor);
+  if (sk_actor_lives(&agent->actor)) {
+    if (actor->behaviour) take_behaviour(L, adoption, actor);
+    if (agent->actor.faulted && adoption->revives) sk_agent_revive(script, agent);
+    if (state_has_gone) {
+      lua_pushnil(L);
+      sk_request_state(L, agent, agent->behaviour->initial, script->causes.reload);
+    }
+  }
+  sk_turn_begin(script, agent);
+  sk_agent_settle(L, agent);
+  sk_turn_end(L);
+}
+
+static void forget_faults(SkScript *script, const SkAdoption *adoption) {
+  sk_faults_log(script);
+  SK_EACH (const SkAdopter, actor, adoption->actors) sk_fault_clear(script, actor->agent);
+  sk_faults_free(script);
+  SK_EACH_ENTRY (entry, script->tallies.by_state) ((SkTally *)entry->pointer)->overruns = 0;
+  script->tallies.overruns = false;
+}
+
+void sk_adoption_apply(lua_State *L, SkAdoption *adoption) {
+  SkScript *script = sk_script_of(L);
+  if (adoption->revives) forget_faults(script, adoption);
+  /* These run no script, and so come first: one who starts again may look at them. */
+  SK_EACH (SkAdopter, actor, adoption->actors) {
+    actor->keeps_place &= !actor->agent->actor.faulted || (!adoption->revives && !actor->behaviour);
+    if (actor->keeps_place && actor->behaviour && sk_actor_lives(&actor->agent->actor))
+      take_behaviour(L, adoption, actor);
+  }
+  SK_EACH (const SkAdopter, actor, adoption->actors) {
+    if (!actor->keeps_place && sk_actor_lives(&actor->agent->actor)) restart(L, adoption, actor);
+  }
+  sk_turn_end(L);
+}
