@@ -8,10 +8,10 @@ void sk_codec_free(SkCodec *codec) {
   SK_RELEASE(codec->memory, codec->strings_by_name);
   sk_arena_free(&codec->texts);
   SK_EACH (const SkCodedShare, share, codec->shares) {
-    if (share->kind->release) share->kind->release(share->memory, share->object);
+    if (codec->reading && share->kind->release) share->kind->release(share->memory, share->object);
   }
   SK_RELEASE(codec->memory, codec->shares);
-  sk_map_free(codec->memory, &codec->shares_by_address);
+  sk_map_free(codec->memory, &codec->shares_by_digest);
 }
 
 uint64_t sk_code_uint(SkCodec *codec, uint64_t value, uint64_t most, const char *what) {
@@ -185,7 +185,7 @@ static void write_name(SkCodec *codec, SkName name, int traits, const char *what
   sk_code_require(codec, text ? text[0] : traits & SK_NAME_OPTIONAL, what);
   size_t length = text ? strlen(text) : 0, number = sk_code_string(codec, &text, &length);
   while (codec->strings_by_name.count <= name) {
-    if (!SK_PUSH(codec->memory, codec->strings_by_name, 0)) sk_code_check_memory(codec);
+    if (!SK_PUSH(codec->memory, codec->strings_by_name, 0)) sk_code_out_of_memory(codec);
   }
   codec->strings_by_name.items[name] = (uint32_t)number;
 }
@@ -207,24 +207,42 @@ static void *read_shared(SkCodec *codec, const SkSharedKind *kind, SkMemory *mem
   size_t number = (size_t)sk_code_uint(codec, 0, codec->shares.count + 1, kind->what);
   if (!number) return NULL;
   if (number > codec->shares.count) {
-    if (!SK_PUSH(codec->memory, codec->shares, (SkCodedShare){.kind = &unfinished})) sk_code_check_memory(codec);
+    if (!SK_PUSH(codec->memory, codec->shares, (SkCodedShare){.kind = &unfinished})) sk_code_out_of_memory(codec);
     void *object = kind->code(codec, context, NULL);
-    if (!object) sk_code_check_memory(codec);
+    if (!object) sk_code_out_of_memory(codec);
     codec->shares.items[number - 1] = (SkCodedShare){kind, memory, object};
   }
   sk_code_require(codec, codec->shares.items[number - 1].kind == kind, kind->what);
   return codec->shares.items[number - 1].object;
 }
 
+static void write_shared(SkCodec *codec, const SkSharedKind *kind, void *context, void *object) {
+  SkKeyed *entry;
+  for (uint64_t key = kind->digest ? kind->digest(context, object) | 1 : (uintptr_t)object;; key += 2) {
+    entry = sk_map_put(codec->memory, &codec->shares_by_digest, key);
+    if (!entry) sk_code_out_of_memory(codec);
+    if (!entry->number) break;
+    const SkCodedShare *known = &codec->shares.items[entry->number - 1];
+    if (known->kind == kind && (known->object == object || (kind->equal && kind->equal(known->object, object)))) {
+      sk_put_uint(codec->out, entry->number);
+      return;
+    }
+  }
+  if (!SK_PUSH(codec->memory, codec->shares, (SkCodedShare){.kind = kind, .object = object}))
+    sk_code_out_of_memory(codec);
+  entry->number = codec->shares.count;
+  sk_put_uint(codec->out, entry->number);
+  kind->code(codec, context, object);
+}
+
 void *sk_code_shared(SkCodec *codec, const SkSharedKind *kind, SkMemory *memory, void *context, void *object) {
   if (codec->reading) return read_shared(codec, kind, memory, context);
-  if (!object || !codec->out) return sk_code_flag(codec, object) ? kind->code(codec, context, object) : NULL;
-  SkKeyed *entry = sk_map_put(codec->memory, &codec->shares_by_address, (uintptr_t)object);
-  sk_code_check_memory(codec);
-  bool is_new = !entry->number;
-  if (is_new) entry->number = codec->shares_by_address.count;
-  sk_put_uint(codec->out, entry->number);
-  return is_new ? kind->code(codec, context, object) : object;
+  if (object && codec->out) {
+    write_shared(codec, kind, context, object);
+  } else if (sk_code_flag(codec, object)) {
+    kind->code(codec, context, object);
+  }
+  return object;
 }
 
 /* ---- Parts. When writing, one is known by where it starts; when reading, by how much is left after it. ---- */

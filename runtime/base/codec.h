@@ -33,6 +33,10 @@ typedef struct SkSharedKind {
   /* Describes one. When reading it is given null, and gives a new reference. */
   void *(*code)(struct SkCodec *codec, void *context, void *object);
   void (*release)(SkMemory *memory, void *object); /* null if they are not counted */
+  /* Equal ones are written once, so that the bytes do not depend on which were one object. Null for a kind whose equal
+   * ones always are. */
+  uint64_t (*digest)(void *context, void *object);
+  bool (*equal)(const void *a, const void *b);
 } SkSharedKind;
 
 typedef struct SkCodedShare {
@@ -62,8 +66,8 @@ typedef struct SkCodec {
   SkMap strings_by_hash;
   SK_ARRAY(uint32_t) strings_by_name; /* when writing: a number, or 0 */
   SkArena texts;
-  SK_ARRAY(SkCodedShare) shares; /* when reading */
-  SkMap shares_by_address;       /* when writing */
+  SK_ARRAY(SkCodedShare) shares;
+  SkMap shares_by_digest; /* when writing */
 } SkCodec;
 
 void sk_codec_free(SkCodec *codec);
@@ -76,11 +80,14 @@ static inline void sk_code_require(const SkCodec *codec, bool holds, const char 
   SK_UNREACHABLE();
 }
 
-/* Refuses if the allocator has. */
-static inline void sk_code_check_memory(const SkCodec *codec) {
-  if (!codec->memory->failed) return;
+static inline _Noreturn void sk_code_out_of_memory(const SkCodec *codec) {
   codec->refuse(codec, NULL);
   SK_UNREACHABLE();
+}
+
+/* Refuses if the allocator has. */
+static inline void sk_code_check_memory(const SkCodec *codec) {
+  if (codec->memory->failed) sk_code_out_of_memory(codec);
 }
 
 uint64_t sk_code_uint(SkCodec *codec, uint64_t value, uint64_t most, const char *what);

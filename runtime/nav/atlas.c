@@ -36,15 +36,16 @@ static double charted_radius(const SkRig *rig) {
   return ldexp(ceil(ldexp(fraction, RADIUS_BITS)), exponent - RADIUS_BITS);
 }
 
-static uint64_t hash_tags(uint64_t hash, const SkTags *tags) {
-  for (uint32_t i = 0; tags && i < tags->count; i++) hash = sk_hash_u64(hash, tags->names[i]);
+static uint64_t hash_tags(uint64_t hash, const SkNames *names, const SkTags *tags) {
+  for (uint32_t i = 0; tags && i < tags->count; i++) hash = sk_hash_u64(hash, sk_name_hash(names, tags->names[i]));
   return sk_hash_u64(hash, tags != NULL);
 }
 
 uint64_t sk_build_of(const SkPhysics *physics, uint32_t body) {
   const SkRig *rig = sk_body(physics, body)->rig;
   uint64_t hash = sk_hash_u64(rig->type, (uint64_t)rig->solid << 1 | rig->hits_walls);
-  hash = hash_tags(hash_tags(hash_tags(hash, sk_body_extra(physics, body)->tags), rig->collides), rig->ignores);
+  const SkTags *sets[] = {sk_body_extra(physics, body)->tags, rig->collides, rig->ignores};
+  for (size_t i = 0; i < SK_COUNT_OF(sets); i++) hash = hash_tags(hash, physics->names, sets[i]);
   if (counts_as_round(rig)) return sk_mix(sk_hash_double(hash, charted_radius(rig))) | 1;
   for (int i = 0; i < rig->shape.count; i++)
     hash = sk_hash_double(sk_hash_double(hash, rig->shape.corners[i].x), rig->shape.corners[i].y);
@@ -100,18 +101,33 @@ static void collect_work(SkAtlas *atlas, SkChart *chart) {
 }
 
 /* In order of creation, which does not depend on where the pieces happen to be kept. */
-static void add_walls(SkPhysics *physics, SkMesh *mesh, uint32_t body) {
+static void add_walls(SkPhysics *physics, SkChart *chart, uint32_t body) {
   const SkRig *rig = sk_body(physics, body)->rig;
-  SkShape shape = rig->shape;
-  if (counts_as_round(rig)) sk_shape_circle(&shape, charted_radius(rig));
+  chart->shape = rig->shape;
+  if (counts_as_round(rig)) sk_shape_circle(&chart->shape, charted_radius(rig));
   SkKeyedList walls = {0};
   SK_EACH (SkWall, wall, physics->walls.pieces) {
     if (wall->serial && is_in_the_way(physics, wall, body))
       SK_PUSH(physics->memory, walls, (SkKeyed){wall->serial, {.pointer = wall}});
   }
   sk_sort_keyed(physics->memory, &walls);
-  SK_EACH (SkKeyed, entry, walls) sk_mesh_add_wall(mesh, entry->pointer, &shape);
+  SK_EACH (SkKeyed, entry, walls) sk_mesh_add_wall(&chart->mesh, entry->pointer, &chart->shape);
   SK_RELEASE(physics->memory, walls);
+}
+
+SkChart *sk_atlas_add_chart(SkAtlas *atlas, uint64_t serial, uint64_t build, bool newest) {
+  SkMemory *memory = atlas->physics->memory;
+  SkKeyed *entry = newest ? sk_map_put(memory, &atlas->charts_by_build, build) : NULL;
+  if ((newest && !entry) || !SK_RESERVE(memory, atlas->charts, atlas->charts.count + 1)) return NULL;
+  SkChart *chart = sk_mem_alloc(memory, sizeof *chart);
+  if (!chart) return NULL;
+  *chart = (SkChart){.mesh.memory = memory,
+                     .build = build,
+                     .revision = atlas->physics->walls.revision,
+                     .serial = serial,
+                     .last_used = atlas->tick};
+  if (entry) entry->pointer = chart;
+  return atlas->charts.items[atlas->charts.count++] = chart;
 }
 
 static SkChart *chart_for(SkAtlas *atlas, uint32_t body, uint64_t revision) {
@@ -119,24 +135,20 @@ static SkChart *chart_for(SkAtlas *atlas, uint32_t body, uint64_t revision) {
   uint64_t build = sk_build_of(physics, body);
   SkChart *chart = sk_map_pointer(&atlas->charts_by_build, build);
   if (chart && chart->revision >= revision) return chart;
-  SkKeyed *entry = sk_map_put(physics->memory, &atlas->charts_by_build, build);
-  if (!entry || !SK_RESERVE(physics->memory, atlas->charts, atlas->charts.count + 1)) return NULL;
-  chart = sk_mem_alloc(physics->memory, sizeof *chart);
+  chart = sk_atlas_add_chart(atlas, ++atlas->last_serial, build, true);
   if (!chart) return NULL;
-  *chart = (SkChart){{.memory = physics->memory}, build, physics->walls.revision, ++atlas->last_chart, 0, atlas->tick};
-  entry->pointer = atlas->charts.items[atlas->charts.count++] = chart;
-  add_walls(physics, &chart->mesh, body);
+  add_walls(physics, chart, body);
   collect_work(atlas, chart);
   return chart;
 }
 
-static bool is_newest(const SkAtlas *atlas, const SkChart *chart) {
+bool sk_chart_is_newest(const SkAtlas *atlas, const SkChart *chart) {
   return sk_map_pointer(&atlas->charts_by_build, chart->build) == chart;
 }
 
 static void free_chart(SkAtlas *atlas, SkChart *chart) {
   SK_ASSERT(chart->users == 0);
-  if (is_newest(atlas, chart)) sk_map_remove(&atlas->charts_by_build, chart->build);
+  if (sk_chart_is_newest(atlas, chart)) sk_map_remove(&atlas->charts_by_build, chart->build);
   sk_mesh_free(&chart->mesh);
   sk_mem_free(atlas->physics->memory, chart, sizeof *chart);
 }
@@ -175,16 +187,31 @@ static SkPlace place_of_goal(SkAtlas *atlas, SkChart *chart, uint32_t body, SkGo
   return approach.nearest;
 }
 
-static SkGuide *new_guide(SkAtlas *atlas, SkChart *chart, uint32_t body, SkGoal goal, uint64_t key) {
+static uint64_t key_of(const SkChart *chart, SkGoal goal) {
+  uint64_t key = sk_hash_u64(sk_mix(chart->serial), goal.quarry.id);
+  if (!goal.quarry.id) key = sk_hash_double(sk_mix(sk_hash_double(key, goal.at.x)), goal.at.y);
+  return sk_mix(key) | 1;
+}
+
+SkGuide *sk_atlas_add_guide(SkAtlas *atlas, uint64_t serial, SkChart *chart, SkGoal goal, bool shared) {
   SkMemory *memory = atlas->physics->memory;
-  SkKeyed *entry = sk_map_put(memory, &atlas->guides_by_goal, key);
-  if (!entry || !SK_RESERVE(memory, atlas->guides, atlas->guides.count + 1)) return NULL;
+  SkKeyed *entry = shared ? sk_map_put(memory, &atlas->guides_by_goal, key_of(chart, goal)) : NULL;
+  if ((shared && !entry) || !SK_RESERVE(memory, atlas->guides, atlas->guides.count + 1)) return NULL;
   SkGuide *guide = sk_mem_alloc(memory, sizeof *guide);
   if (!guide) return NULL;
-  *guide =
-      (SkGuide){.field = {.mesh = &chart->mesh}, .chart = chart, .goal = goal, .key = key, .older = entry->pointer};
-  entry->pointer = atlas->guides.items[atlas->guides.count++] = guide;
+  *guide = (SkGuide){.field = {.mesh = &chart->mesh}, .chart = chart, .goal = goal, .serial = serial};
+  if (entry) {
+    guide->key = entry->key;
+    guide->older = entry->pointer;
+    entry->pointer = guide;
+  }
   chart->users++;
+  return atlas->guides.items[atlas->guides.count++] = guide;
+}
+
+static SkGuide *new_guide(SkAtlas *atlas, SkChart *chart, uint32_t body, SkGoal goal) {
+  SkGuide *guide = sk_atlas_add_guide(atlas, ++atlas->last_serial, chart, goal, true);
+  if (!guide) return NULL;
   bool fixed = goal.quarry.id && sk_body(atlas->physics, goal.quarry.body)->rig->type == SK_STATIC;
   SkPlace place = place_of_goal(atlas, chart, body, goal, fixed ? &guide->field : NULL);
   if (place.cell != SK_NONE) sk_field_add_goal(&guide->field, place);
@@ -231,18 +258,15 @@ double sk_guide_drift(SkAtlas *atlas, SkGuide *guide, uint32_t body) {
 SkGuide *sk_atlas_guide(SkAtlas *atlas, uint32_t body, SkGoal goal, uint64_t revision, double drift) {
   SkChart *chart = chart_for(atlas, body, revision);
   if (!chart) return NULL;
-  uint64_t key = sk_hash_u64(sk_mix(chart->serial), goal.quarry.id);
-  if (!goal.quarry.id) key = sk_hash_double(sk_mix(sk_hash_double(key, goal.at.x)), goal.at.y);
-  key = sk_mix(key) | 1;
   /* Of those that will do, the one that has spread farthest has the least left to search. */
-  SkGuide *best = NULL, *guide = sk_map_pointer(&atlas->guides_by_goal, key);
+  SkGuide *best = NULL, *guide = sk_map_pointer(&atlas->guides_by_goal, key_of(chart, goal));
   for (int compared = 0; guide && compared < GUIDES_COMPARED; guide = guide->older, compared++) {
     if ((!best || sk_field_reach(&guide->field) > sk_field_reach(&best->field)) &&
         sk_guide_drift(atlas, guide, body) <= drift) {
       best = guide;
     }
   }
-  if (!best) best = new_guide(atlas, chart, body, goal, key);
+  if (!best) best = new_guide(atlas, chart, body, goal);
   if (best) best->users++;
   return best;
 }
@@ -307,13 +331,13 @@ void sk_atlas_begin_tick(SkAtlas *atlas, int64_t tick) {
 }
 
 void sk_atlas_free(SkAtlas *atlas) {
-  if (!atlas->physics) return;
   SkMemory *memory = atlas->physics->memory;
   drop_unused(atlas, true);
   SK_RELEASE(memory, atlas->charts);
   SK_RELEASE(memory, atlas->guides);
   sk_map_free(memory, &atlas->charts_by_build);
   sk_map_free(memory, &atlas->guides_by_goal);
+  *atlas = (SkAtlas){.physics = atlas->physics};
 }
 
 #ifdef SKULK_CHECKS
@@ -336,9 +360,9 @@ void sk_atlas_validate(const SkAtlas *atlas, uint64_t uses) {
   }
   SK_EACH (SkChart *const, entry, atlas->charts) {
     const SkChart *chart = *entry;
-    SK_ASSERT(chart->serial <= atlas->last_chart && chart->revision <= atlas->physics->walls.revision);
+    SK_ASSERT(chart->serial <= atlas->last_serial && chart->revision <= atlas->physics->walls.revision);
     chart_uses -= chart->users * sk_mix(chart->serial);
-    newest += is_newest(atlas, chart);
+    newest += sk_chart_is_newest(atlas, chart);
   }
   SK_ASSERT(uses == 0);
   SK_ASSERT(chart_uses == 0);

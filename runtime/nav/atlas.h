@@ -1,4 +1,4 @@
-/* The meshes and fields that are in use, shared between bodies. All of it is a cache that a save does without. */
+/* The meshes and fields that are in use, shared between bodies. What is in it decides how long a search takes. */
 #ifndef SK_NAV_ATLAS_H
 #define SK_NAV_ATLAS_H
 
@@ -10,8 +10,10 @@ typedef struct SkChart {
   SkMesh mesh;
   uint64_t build; /* what the bodies have in common, hashed */
   uint64_t revision;
-  uint32_t serial, users;
+  uint64_t serial;
+  uint32_t users;
   int64_t last_used;
+  SkShape shape; /* by which the walls are grown */
 } SkChart;
 
 /* A point, or a body. */
@@ -25,6 +27,7 @@ typedef struct SkGuide {
   SkField field;
   SkChart *chart;
   SkGoal goal;
+  uint64_t serial;
   uint64_t key;          /* in `guides_by_goal`; 0 once it has been trimmed, and is not shared */
   struct SkGuide *older; /* with the same key */
   uint32_t users;
@@ -39,8 +42,8 @@ typedef struct SkAtlas {
   SK_ARRAY(SkChart *) charts;
   SK_ARRAY(SkGuide *) guides;
   SkMap charts_by_build, guides_by_goal; /* the newest of each */
-  uint32_t last_chart;
-  size_t leads; /* in all the fields */
+  uint64_t last_serial;                  /* both lists are in order of theirs */
+  size_t leads;                          /* in all the fields */
   int64_t tick;
   int64_t work; /* what is left of this tick's; an overdraft is paid from the next */
 } SkAtlas;
@@ -50,6 +53,7 @@ enum { SK_SEARCH_WORK_PER_TICK = 60000 };
 
 /* Renews the work, and drops what has gone unused. */
 void sk_atlas_begin_tick(SkAtlas *atlas, int64_t tick);
+/* It is then empty, and can be used again. */
 void sk_atlas_free(SkAtlas *atlas);
 
 /* Whether a body could go straight to a goal. */
@@ -68,6 +72,13 @@ SkPlace sk_guide_place(SkAtlas *atlas, SkGuide *guide, uint32_t body, SkVec at);
 bool sk_guide_search(SkAtlas *atlas, SkGuide *guide, SkPlace from, int64_t reserve, uint32_t *lead);
 /* How far the guide's quarry has gone since it was made. `body` is one that may use it. */
 double sk_guide_drift(SkAtlas *atlas, SkGuide *guide, uint32_t body);
+
+/* ---- For rebuilding one. Each adds an empty one, which must have the highest serial; null with no memory. ---- */
+
+/* Only the `newest` of a build gets new guides. */
+SkChart *sk_atlas_add_chart(SkAtlas *atlas, uint64_t serial, uint64_t build, bool newest);
+SkGuide *sk_atlas_add_guide(SkAtlas *atlas, uint64_t serial, SkChart *chart, SkGoal goal, bool shared);
+bool sk_chart_is_newest(const SkAtlas *atlas, const SkChart *chart);
 
 #ifdef SKULK_CHECKS
 /* Stands for a guide in a sum of its uses, so that users can be counted with no memory. */

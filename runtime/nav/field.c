@@ -86,13 +86,15 @@ static SkFrontier pop_frontier(SkField *field) {
   return top;
 }
 
-static SkLead lead_through(const SkField *field, uint32_t onward, SkPortal portal) {
+static SkLead lead_through(const SkField *field, uint32_t onward, uint32_t number) {
+  SkPortal portal = field->mesh->portals.items[number];
   double inset = sk_min(0.5, SK_PATH_MARGIN / sk_distance(portal.left, portal.right));
   return (SkLead){{post_for(field, onward, sk_lerp(portal.left, portal.right, inset)),
                    post_for(field, onward, sk_lerp(portal.right, portal.left, inset))},
                   portal.cell,
                   onward,
-                  SK_NONE};
+                  SK_NONE,
+                  number};
 }
 
 /* Where the strings to a portal's two ends part, and the first point that each goes on to. */
@@ -130,36 +132,54 @@ static SkVec crossing_of(const SkLead *lead, SkVec from, SkVec through) {
   return sk_lerp(lead->ends[0].at, lead->ends[1].at, left == right ? 0 : sk_clamp(left / (left - right), 0, 1));
 }
 
-static void add_lead(SkField *field, SkLead lead) {
+static SkLead lead_at_goal(const SkField *field, SkPlace goal) {
+  SK_ASSERT(goal.cell != SK_NONE);
+  uint32_t first_post = 2 * (uint32_t)field->leads.count;
+  return (SkLead){{{goal.at, 0, SK_NONE}, {goal.at, 0, first_post}}, goal.cell, SK_NONE, SK_NONE, SK_NONE};
+}
+
+static SkFrontier frontier_at(const SkField *field, uint32_t onward, uint32_t portal) {
+  SkLead next = lead_through(field, onward, portal);
+  return (SkFrontier){least_distance(field, &next), onward, portal};
+}
+
+static uint32_t count_leads(const SkField *field, uint32_t first) {
+  uint32_t count = 0;
+  for (uint32_t lead = first; lead != SK_NONE; lead = field->leads.items[lead].sibling) count++;
+  return count;
+}
+
+static bool list_lead(SkField *field, SkLead lead) {
   SkMesh *mesh = field->mesh;
-  if (!SK_RESERVE(mesh->memory, field->leads, field->leads.count + 1)) return;
+  if (!SK_RESERVE(mesh->memory, field->leads, field->leads.count + 1)) return false;
   SkKeyed *first = sk_map_put(mesh->memory, &field->leads_by_cell, (uint64_t)lead.cell + 1);
-  if (!first) return;
+  if (!first) return false;
   uint32_t index = (uint32_t)field->leads.count++;
   lead.sibling = (uint32_t)first->number - 1;
   first->number = (uint64_t)index + 1;
   field->leads.items[index] = lead;
+  return true;
+}
+
+static void add_lead(SkField *field, SkLead lead) {
+  SkMesh *mesh = field->mesh;
+  uint32_t index = (uint32_t)field->leads.count;
+  if (!list_lead(field, lead)) return;
   uint32_t came_from = lead.onward == SK_NONE ? SK_NONE : field->leads.items[lead.onward].cell;
   SkSpan portals = sk_mesh_portals(mesh, lead.cell);
   mesh->work += 2 + portals.count;
   for (uint32_t portal = portals.first; portal < portals.first + portals.count; portal++) {
     uint32_t cell = mesh->portals.items[portal].cell;
     if (cell == came_from || cell == lead.cell) continue;
-    SkLead next = lead_through(field, index, mesh->portals.items[portal]);
-    push_frontier(field, (SkFrontier){least_distance(field, &next), index, portal});
+    push_frontier(field, frontier_at(field, index, portal));
   }
 }
 
-void sk_field_add_goal(SkField *field, SkPlace goal) {
-  SK_ASSERT(goal.cell != SK_NONE);
-  uint32_t first_post = 2 * (uint32_t)field->leads.count;
-  add_lead(field, (SkLead){{{goal.at, 0, SK_NONE}, {goal.at, 0, first_post}}, goal.cell, SK_NONE, SK_NONE});
-}
+void sk_field_add_goal(SkField *field, SkPlace goal) { add_lead(field, lead_at_goal(field, goal)); }
 
 /* A lead that is no shorter anywhere on its portal is no shorter anywhere in its cell. */
 static bool is_worth_adding(SkField *field, const SkLead *lead) {
-  uint32_t first = first_lead(field, lead->cell), count = 0, unused;
-  for (uint32_t other = first; other != SK_NONE; other = field->leads.items[other].sibling) count++;
+  uint32_t first = first_lead(field, lead->cell), count = count_leads(field, first), unused;
   field->mesh->work += 1 + 2 * (int64_t)count;
   if (count == 0 || count >= MAX_LEADS_PER_CELL) return count == 0;
   Funnel funnel = funnel_of(field, lead);
@@ -185,7 +205,7 @@ bool sk_field_spread(SkField *field, SkPlace to, int64_t most_work) {
   while (sk_field_reach(field) < best) {
     if (field->mesh->work >= most_work) return false;
     SkFrontier next = pop_frontier(field);
-    SkLead lead = lead_through(field, next.lead, field->mesh->portals.items[next.portal]);
+    SkLead lead = lead_through(field, next.lead, next.portal);
     if (!is_worth_adding(field, &lead)) continue;
     add_lead(field, lead);
     if (lead.cell == to.cell) best = best_among(field, first_lead(field, to.cell), to.at, &unused);
@@ -251,4 +271,28 @@ bool sk_field_trim(SkField *field, uint32_t *lead) {
   *field = way;
   *lead = (uint32_t)way.leads.count - 1;
   return true;
+}
+
+/* ---- Rebuilding ---- */
+
+static bool restore(SkField *field, SkLead lead) {
+  SK_ASSERT(field->mesh->cells.items[lead.cell].kind == SK_CELL_LINKED);
+  return count_leads(field, first_lead(field, lead.cell)) < MAX_LEADS_PER_CELL && list_lead(field, lead);
+}
+
+bool sk_field_restore_goal(SkField *field, SkPlace goal) { return restore(field, lead_at_goal(field, goal)); }
+
+bool sk_field_restore_lead(SkField *field, uint32_t onward, uint32_t portal) {
+  return restore(field, lead_through(field, onward, portal));
+}
+
+void sk_field_restore_frontier(SkField *field, uint32_t onward, uint32_t portal) {
+  SK_PUSH(field->mesh->memory, field->frontier, frontier_at(field, onward, portal));
+}
+
+void sk_field_restore_trimmed(SkField *field) {
+  for (size_t lead = field->leads.count; lead-- > 0;) {
+    field->leads.items[lead].sibling = SK_NONE;
+    sk_map_find(&field->leads_by_cell, (uint64_t)field->leads.items[lead].cell + 1)->number = lead + 1;
+  }
 }

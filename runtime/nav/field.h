@@ -23,6 +23,7 @@ typedef struct SkLead {
   uint32_t cell;
   uint32_t onward;  /* the lead on the other side of the portal, or SK_NONE where the goal is in the cell */
   uint32_t sibling; /* the cell's next lead, or SK_NONE */
+  uint32_t portal;  /* the mesh's, out of the onward lead's cell; SK_NONE where the goal is in the cell */
 } SkLead;
 
 typedef struct SkFrontier {
@@ -63,5 +64,16 @@ SkPost sk_field_waypoint(const SkField *field, uint32_t *lead, SkVec from);
 SkPost sk_field_post(const SkField *field, uint32_t *lead, uint32_t post);
 /* Forgets all but the way of one lead, which gets a new number. The field cannot spread again. */
 bool sk_field_trim(SkField *field, uint32_t *lead);
+
+/* ---- Rebuilding one with no search. `portal` is one of those out of `onward`'s cell, and leads to a linked cell. ----
+ */
+
+/* Each adds a lead, and nothing to the frontier. False if its cell has too many already, or with no memory. */
+bool sk_field_restore_goal(SkField *field, SkPlace goal);
+bool sk_field_restore_lead(SkField *field, uint32_t onward, uint32_t portal);
+/* Puts it last in the heap. Here the cell that it leads to need not be linked. */
+void sk_field_restore_frontier(SkField *field, uint32_t onward, uint32_t portal);
+/* Makes a field that is a single way as sk_field_trim() would have left it. */
+void sk_field_restore_trimmed(SkField *field);
 
 #endif

@@ -1,5 +1,7 @@
 #include "nav/mesh.h"
 
+#include "base/hash.h"
+
 #define ON_PLANE 1e-5
 #define STEP_ACROSS 1e-4 /* how far beyond a cell's edge its neighbours are looked for */
 #define LEAST_PORTAL 1e-3
@@ -7,6 +9,9 @@
 #define SQUEEZE 0.005
 #define BEVEL_COSINE 0.7 /* a sharper corner of a grown wall is cut off, to follow a round body */
 #define WORLD_EDGE (SK_MAX_COORDINATE + 1)
+/* Raise it with any change to how meshes are cut or fields spread, or to how either is saved. The trips of an older
+ * save then plan again. */
+enum { EDITION = 1 };
 enum {
   MAX_CELL_CORNERS = 96,
   MAX_DEPTH = 512,
@@ -48,6 +53,17 @@ static void add_bevels(SkMesh *mesh, const SkWall *wall, const SkShape *body, Sk
   add_bevels(mesh, wall, body, between, to);
 }
 
+static SkVec round_wall_normal(int side) { return sk_heading(2 * SK_PI * side / ROUND_WALL_SIDES); }
+
+uint64_t sk_mesh_edition(void) {
+  uint64_t hash = EDITION;
+  for (int side = 0; side < ROUND_WALL_SIDES; side++) {
+    SkVec normal = round_wall_normal(side);
+    hash = sk_hash_double(sk_hash_double(hash, normal.x), normal.y);
+  }
+  return hash;
+}
+
 void sk_mesh_add_wall(SkMesh *mesh, const SkWall *wall, const SkShape *body) {
   SK_ASSERT(mesh->cells.count == 0);
   const SkShape *shape = &wall->shape;
@@ -56,11 +72,11 @@ void sk_mesh_add_wall(SkMesh *mesh, const SkWall *wall, const SkShape *body) {
   for (int i = 0; i < body->count; i++) add_side(mesh, wall, body, reversed(body->normals[i]));
   for (int i = 0; i < shape->count && !body->count; i++)
     add_bevels(mesh, wall, body, shape->normals[i], shape->normals[(i + 1) % shape->count]);
-  for (int i = 0; i < ROUND_WALL_SIDES && !shape->count; i++)
-    add_side(mesh, wall, body, sk_heading(2 * SK_PI * i / ROUND_WALL_SIDES));
+  for (int i = 0; i < ROUND_WALL_SIDES && !shape->count; i++) add_side(mesh, wall, body, round_wall_normal(i));
   SkBox box = {{-grown_side(wall, body, sk_vec(-1, 0)).offset, -grown_side(wall, body, sk_vec(0, -1)).offset},
                {grown_side(wall, body, sk_vec(1, 0)).offset, grown_side(wall, body, sk_vec(0, 1)).offset}};
-  SK_PUSH(mesh->memory, mesh->obstacles, (SkObstacle){box, {first, (uint32_t)mesh->planes.count - first}});
+  SK_PUSH(mesh->memory, mesh->obstacles,
+          (SkObstacle){box, {first, (uint32_t)mesh->planes.count - first}, wall->serial});
   mesh->work += 4;
 }
 
@@ -190,8 +206,11 @@ static SkCellKind choose_side(SkMesh *mesh, SkMeshCell *cell, SkPlane *cut) {
 }
 
 /* Room has been reserved. */
-static void add_half(SkMesh *mesh, const SkMeshCell *whole, SkPlane plane) {
-  SkMeshCell half = {.corners = {(uint32_t)mesh->corners.count, 0}, .contents = {(uint32_t)mesh->suspects.count, 0}};
+static void add_half(SkMesh *mesh, uint32_t index, const SkMeshCell *whole, SkPlane plane) {
+  SkMeshCell half = {.corners = {(uint32_t)mesh->corners.count, 0},
+                     .contents = {(uint32_t)mesh->suspects.count, 0},
+                     .whole = index,
+                     .depth = whole->depth + 1};
   half.corners.count = clip(mesh->corners.items + whole->corners.first, whole->corners.count, plane,
                             mesh->corners.items + mesh->corners.count);
   mesh->corners.count += half.corners.count;
@@ -207,19 +226,19 @@ static void add_half(SkMesh *mesh, const SkMeshCell *whole, SkPlane plane) {
 }
 
 /* Finds out what a cell is. One that is past the limits, or has no memory, counts as solid. */
-static void resolve(SkMesh *mesh, uint32_t index, int depth) {
+static void resolve(SkMesh *mesh, uint32_t index) {
   SkMeshCell cell = mesh->cells.items[index];
   bool even = cell.contents.count > FEW_SUSPECTS && choose_even_cut(mesh, &cell, &cell.cut);
   cell.kind = even ? SK_CELL_CUT : choose_side(mesh, &cell, &cell.cut);
   if (cell.kind == SK_CELL_CUT) {
     size_t suspects = mesh->suspects.count + 2 * (size_t)cell.contents.count;
-    if (depth < MAX_DEPTH && mesh->cells.count < MAX_CELLS && suspects < 16 * (size_t)MAX_CELLS &&
+    if (cell.depth < MAX_DEPTH && mesh->cells.count < MAX_CELLS && suspects < 16 * (size_t)MAX_CELLS &&
         SK_RESERVE(mesh->memory, mesh->cells, mesh->cells.count + 2) &&
         SK_RESERVE(mesh->memory, mesh->corners, mesh->corners.count + 2 * (size_t)MAX_CELL_CORNERS) &&
         SK_RESERVE(mesh->memory, mesh->suspects, suspects)) {
       cell.halves = (uint32_t)mesh->cells.count;
-      add_half(mesh, &cell, cell.cut);
-      add_half(mesh, &cell, flipped(cell.cut));
+      add_half(mesh, index, &cell, cell.cut);
+      add_half(mesh, index, &cell, flipped(cell.cut));
     } else {
       cell.kind = SK_CELL_SOLID;
     }
@@ -227,13 +246,12 @@ static void resolve(SkMesh *mesh, uint32_t index, int depth) {
   mesh->cells.items[index] = cell;
 }
 
-/* Valid until the next cell is looked into. */
-static const SkMeshCell *look_into(SkMesh *mesh, uint32_t index, int depth) {
-  if (mesh->cells.items[index].kind == SK_CELL_UNKNOWN) resolve(mesh, index, depth);
+const SkMeshCell *sk_mesh_look_into(SkMesh *mesh, uint32_t index) {
+  if (mesh->cells.items[index].kind == SK_CELL_UNKNOWN) resolve(mesh, index);
   return &mesh->cells.items[index];
 }
 
-static bool has_root(SkMesh *mesh) {
+bool sk_mesh_has_root(SkMesh *mesh) {
   if (mesh->cells.count) return true;
   if (!SK_RESERVE(mesh->memory, mesh->corners, 4) ||
       !SK_RESERVE(mesh->memory, mesh->suspects, mesh->obstacles.count + 1) ||
@@ -251,10 +269,10 @@ static bool has_root(SkMesh *mesh) {
 /* ---- Asking ---- */
 
 uint32_t sk_mesh_cell_at(SkMesh *mesh, SkVec point) {
-  if (!has_root(mesh)) return SK_NONE;
+  if (!sk_mesh_has_root(mesh)) return SK_NONE;
   uint32_t index = 0;
-  for (int depth = 0;; depth++) {
-    const SkMeshCell *cell = look_into(mesh, index, depth);
+  for (;;) {
+    const SkMeshCell *cell = sk_mesh_look_into(mesh, index);
     if (cell->kind != SK_CELL_CUT) return cell->kind == SK_CELL_SOLID ? SK_NONE : index;
     index = cell->halves + (height(cell->cut, point) > 0);
   }
@@ -284,13 +302,13 @@ typedef struct Vicinity {
   void *user;
 } Vicinity;
 
-static void visit_near(Vicinity *near, uint32_t index, int depth) {
-  const SkMeshCell *cell = look_into(near->mesh, index, depth);
+static void visit_near(Vicinity *near, uint32_t index) {
+  const SkMeshCell *cell = sk_mesh_look_into(near->mesh, index);
   if (cell->kind == SK_CELL_CUT) {
     double above = height(cell->cut, near->point);
     uint32_t halves = cell->halves;
-    visit_near(near, halves + (above > 0), depth + 1);
-    if (fabs(above) <= near->reach) visit_near(near, halves + !(above > 0), depth + 1);
+    visit_near(near, halves + (above > 0));
+    if (fabs(above) <= near->reach) visit_near(near, halves + !(above > 0));
   } else if (cell->kind != SK_CELL_SOLID) {
     SkPlace place = {index, nearest_in(near->mesh, cell->corners, near->point)};
     if (sk_distance(place.at, near->point) <= near->reach) near->reach = near->visit(near->user, place);
@@ -299,7 +317,7 @@ static void visit_near(Vicinity *near, uint32_t index, int depth) {
 
 void sk_mesh_visit_near(SkMesh *mesh, SkVec point, double reach, double (*visit)(void *user, SkPlace place),
                         void *user) {
-  if (has_root(mesh)) visit_near(&(Vicinity){mesh, point, reach, visit, user}, 0, 0);
+  if (sk_mesh_has_root(mesh)) visit_near(&(Vicinity){mesh, point, reach, visit, user}, 0);
 }
 
 typedef struct Nearest {
@@ -320,15 +338,15 @@ SkPlace sk_mesh_place(SkMesh *mesh, SkVec point, double reach) {
 }
 
 /* Adds a portal for each free cell that the segment, moved by `across`, passes through. */
-static void find_portals(SkMesh *mesh, uint32_t index, int depth, SkVec right, SkVec left, SkVec across) {
-  const SkMeshCell *cell = look_into(mesh, index, depth);
-  for (; cell->kind == SK_CELL_CUT; cell = look_into(mesh, index, ++depth)) {
+static void find_portals(SkMesh *mesh, uint32_t index, SkVec right, SkVec left, SkVec across) {
+  const SkMeshCell *cell = sk_mesh_look_into(mesh, index);
+  for (; cell->kind == SK_CELL_CUT; cell = sk_mesh_look_into(mesh, index)) {
     double from = height(cell->cut, sk_add(right, across)), to = height(cell->cut, sk_add(left, across));
     index = cell->halves + (to > 0);
     if ((from > 0) == (to > 0)) continue;
     SkVec middle = sk_lerp(right, left, from / (from - to));
     if (sk_distance(right, middle) >= LEAST_PORTAL)
-      find_portals(mesh, cell->halves + (from > 0), depth + 1, right, middle, across);
+      find_portals(mesh, cell->halves + (from > 0), right, middle, across);
     right = middle;
     if (sk_distance(right, left) < LEAST_PORTAL) return;
   }
@@ -339,10 +357,10 @@ static void find_portals(SkMesh *mesh, uint32_t index, int depth, SkVec right, S
 static bool is_world_edge(SkVec from, SkVec to) { return !sk_in_world(sk_lerp(from, to, 0.5)); }
 
 /* The smallest cell that is known to hold a box. */
-static uint32_t cell_around(const SkMesh *mesh, SkBox box, int *depth) {
+static uint32_t cell_around(const SkMesh *mesh, SkBox box) {
   SkVec centre = sk_lerp(box.min, box.max, 0.5), half = sk_sub(box.max, centre);
   uint32_t index = 0;
-  for (*depth = 0; mesh->cells.items[index].kind == SK_CELL_CUT; ++*depth) {
+  while (mesh->cells.items[index].kind == SK_CELL_CUT) {
     SkPlane cut = mesh->cells.items[index].cut;
     double above = height(cut, centre);
     if (fabs(above) <= fabs(cut.normal.x) * half.x + fabs(cut.normal.y) * half.y) break;
@@ -355,14 +373,13 @@ SkSpan sk_mesh_portals(SkMesh *mesh, uint32_t cell) {
   SK_ASSERT(mesh->cells.items[cell].kind == SK_CELL_FREE || mesh->cells.items[cell].kind == SK_CELL_LINKED);
   if (mesh->cells.items[cell].kind == SK_CELL_LINKED) return mesh->cells.items[cell].contents;
   SkSpan outline = mesh->cells.items[cell].corners, portals = {(uint32_t)mesh->portals.count, 0};
-  int depth;
-  uint32_t around = cell_around(mesh, sk_box_grow(box_of(mesh, outline), 2 * STEP_ACROSS), &depth);
+  uint32_t around = cell_around(mesh, sk_box_grow(box_of(mesh, outline), 2 * STEP_ACROSS));
   for (uint32_t i = 0; i < outline.count; i++) {
     SkVec from = mesh->corners.items[outline.first + i],
           to = mesh->corners.items[outline.first + (i + 1) % outline.count];
     double length = sk_distance(from, to);
     if (length < LEAST_PORTAL || is_world_edge(from, to)) continue;
-    find_portals(mesh, around, depth, from, to, sk_scale(sk_vec(to.y - from.y, from.x - to.x), STEP_ACROSS / length));
+    find_portals(mesh, around, from, to, sk_scale(sk_vec(to.y - from.y, from.x - to.x), STEP_ACROSS / length));
   }
   portals.count = (uint32_t)mesh->portals.count - portals.first;
   mesh->cells.items[cell].kind = SK_CELL_LINKED;

@@ -21,6 +21,7 @@ typedef struct SkSpan {
 typedef struct SkObstacle {
   SkBox box;
   SkSpan planes; /* it is what lies behind them all */
+  uint32_t wall; /* its serial */
 } SkObstacle;
 
 /* An opening into `cell`. Its ends are named as one who goes through sees them; left is where sk_cross() is positive.
@@ -38,6 +39,7 @@ typedef struct SkMeshCell {
   SkSpan contents; /* unknown: its `suspects`; linked: its `portals` */
   uint32_t halves; /* the cell behind the cut; the one in front is the next */
   SkCellKind kind;
+  uint32_t whole, depth; /* the cell that it is half of, and how many cuts made it */
 } SkMeshCell;
 
 /* Set `memory` and zero the rest. It keeps its own copy of the walls. */
@@ -60,6 +62,13 @@ typedef struct SkPlace {
 /* Add every wall before asking anything. */
 void sk_mesh_add_wall(SkMesh *mesh, const SkWall *wall, const SkShape *body);
 void sk_mesh_free(SkMesh *mesh);
+
+/* False with no memory. Asking anything makes the root, which is cell 0. */
+bool sk_mesh_has_root(SkMesh *mesh);
+/* Finds out what a cell is, if that is not known. What it gives is valid until the next cell is looked into. */
+const SkMeshCell *sk_mesh_look_into(SkMesh *mesh, uint32_t index);
+/* Differs between two builds, or two maths libraries, that would cut the same walls differently. */
+uint64_t sk_mesh_edition(void);
 
 /* The free cell that holds a point, or SK_NONE. */
 uint32_t sk_mesh_cell_at(SkMesh *mesh, SkVec point);

@@ -107,8 +107,7 @@ void sk_body_change(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags
   if (tags == sk_body_extra(physics, index)->tags && (rig == old || sk_rig_equal(rig, old))) return;
   sk_grid_remove(sk_body_grid(physics, body), index);
   body->flags |= SK_BODY_REFILTER;
-  /* It keeps an equal rig, so that whether two were one object, which a load may change, makes no difference. */
-  take_rig(physics, index, sk_rig_equal(rig, old) ? old : rig, tags);
+  take_rig(physics, index, rig, tags);
   sk_rosters_change(physics, index);
   sk_rig_release(physics->memory, old);
 }

@@ -8,6 +8,7 @@ uint32_t sk_marker_add(SkSim *sim, SkName tag, SkVec at, const uint8_t *fields, 
   memcpy(marker.fields, fields, size);
   sim->markers.items[sim->markers.count++] = marker;
   sim->landmark_bytes += sizeof marker + size;
+  sim->markers_digest = 0;
   return ++sim->last_marker;
 }
 
@@ -15,6 +16,7 @@ bool sk_marker_remove(SkSim *sim, uint32_t serial) {
   SK_EACH (SkMarker, marker, sim->markers) {
     if (marker->serial != serial) continue;
     sim->landmark_bytes -= sizeof *marker + marker->size;
+    sim->markers_digest = 0;
     sk_mem_free(sim->memory, marker->fields, marker->size);
     memmove(marker, marker + 1, (size_t)(sim->markers.items + --sim->markers.count - marker) * sizeof *marker);
     return true;
@@ -41,9 +43,28 @@ SkRoute *sk_route_named(const SkSim *sim, SkName name) {
   return NULL;
 }
 
-uint32_t *sk_cell(const SkCells *cells, int64_t column, int64_t row) {
+const uint32_t *sk_cell(const SkCells *cells, int64_t column, int64_t row) {
   bool inside = column >= 0 && column < cells->columns && row >= 0 && row < cells->rows;
   return inside ? &cells->marks[row * cells->columns + column] : NULL;
+}
+
+static uint64_t digest_of_cell(const SkCells *cells, size_t index) {
+  return sk_mix((uint64_t)index << 32 | cells->marks[index]);
+}
+
+void sk_cell_mark(SkCells *cells, const uint32_t *cell, uint32_t mark) {
+  size_t index = (size_t)(cell - cells->marks);
+  cells->digest -= digest_of_cell(cells, index);
+  cells->marks[index] = mark;
+  cells->digest += digest_of_cell(cells, index);
+}
+
+uint64_t sk_cells_digest(SkCells *cells) {
+  if (cells->digested) return cells->digest;
+  cells->digest = 0;
+  for (size_t index = 0; index < sk_cell_count(cells); index++) cells->digest += digest_of_cell(cells, index);
+  cells->digested = true;
+  return cells->digest;
 }
 
 static bool is_wall(const SkCells *cells, int column, int row) {
@@ -119,8 +140,12 @@ bool sk_cells_set(SkSim *sim, SkVec origin, double size, const char *const *rows
   if (sim->cells.walls && sk_same(sim->cells.origin, origin))
     sk_walls_remove_group(&sim->physics.walls, sim->cells.walls);
   free_cells(sim);
-  sim->cells =
-      (SkCells){origin, size, (int)columns, (int)row_count, marks, build_walls ? sk_wall_group(&sim->physics) : 0};
+  sim->cells = (SkCells){.origin = origin,
+                         .size = size,
+                         .columns = (int)columns,
+                         .rows = (int)row_count,
+                         .marks = marks,
+                         .walls = build_walls ? sk_wall_group(&sim->physics) : 0};
   sk_cells_rebuild_walls(sim);
   return true;
 }

@@ -26,7 +26,9 @@ typedef struct SkCells {
   double size; /* 0 if there is no grid */
   int columns, rows;
   uint32_t *marks;
-  uint32_t walls; /* the group of the walls made from it; 0 if they are someone else's business */
+  uint32_t walls;  /* the group of the walls made from it; 0 if they are someone else's business */
+  uint64_t digest; /* of the marks, if `digested` */
+  bool digested;
 } SkCells;
 
 /* Gives its serial, or 0 with no memory. */
@@ -44,7 +46,11 @@ bool sk_cells_set(SkSim *sim, SkVec origin, double size, const char *const *rows
 size_t sk_cells_decode(const char *row, uint32_t *marks);
 static inline size_t sk_cell_count(const SkCells *cells) { return (size_t)cells->columns * (size_t)cells->rows; }
 /* Null outside the grid. Columns and rows count from 0. */
-uint32_t *sk_cell(const SkCells *cells, int64_t column, int64_t row);
+const uint32_t *sk_cell(const SkCells *cells, int64_t column, int64_t row);
+/* `cell` is from sk_cell(). */
+void sk_cell_mark(SkCells *cells, const uint32_t *cell, uint32_t mark);
+/* Of the marks. Only the first call for a grid looks at them. */
+uint64_t sk_cells_digest(SkCells *cells);
 /* Call after changing which cells are '#'. */
 void sk_cells_rebuild_walls(SkSim *sim);
 void sk_landmarks_free(SkSim *sim);

@@ -49,6 +49,7 @@ struct SkSim {
 
   SK_ARRAY(SkMarker) markers;
   uint32_t last_marker;
+  uint64_t markers_digest; /* 0 until a hash has asked for it */
   SK_ARRAY(SkNamedRoute) routes;
   size_t landmark_bytes; /* held by markers and named routes */
   SkCells cells;

@@ -80,7 +80,7 @@ static void change(Field *field, int which) {
       sk_wall_add_box(physics, (SkWallStyle){.group = sk_wall_group(physics)}, sk_box_around(sk_vec(-99, 0), 5));
       break;
     case 2: sk_walls_remove_group(&physics->walls, 1); break;
-    case 3: *sk_cell(&sim->cells, 1, 0) = 'x'; break;
+    case 3: sk_cell_mark(&sim->cells, sk_cell(&sim->cells, 1, 0), 'x'); break;
     case 4: sk_marker_remove(sim, 1); break;
     case 5: sk_route_name(sim, name, sk_route_new(&memory, (SkVec[]){{0, 0}, {5, 5}}, 2, 0)); break;
     case 6: sk_actor_show(sim, actor, name, 3); break;

@@ -44,13 +44,13 @@ void sk_physics_code_slots(SkCodec *codec, SkPhysics *physics, size_t living) {
   size_t slots = living + unused;
   for (size_t i = 0; i < unused; i++) {
     uint32_t slot = sk_code_index(codec, codec->reading ? 0 : physics->unused.items[i], slots, "a body's slot");
-    if (codec->reading && !SK_PUSH(memory, physics->unused, slot)) sk_code_check_memory(codec);
+    if (codec->reading && !SK_PUSH(memory, physics->unused, slot)) sk_code_out_of_memory(codec);
   }
   if (!codec->reading || !slots) return;
   if (!SK_RESERVE_ALIGNED(memory, physics->bodies, slots) || !SK_RESERVE(memory, physics->extras, slots) ||
       !sk_bits_reserve(memory, &physics->awake, (uint32_t)slots - 1) ||
       !sk_bits_reserve(memory, &physics->driven, (uint32_t)slots - 1)) {
-    sk_code_check_memory(codec);
+    sk_code_out_of_memory(codec);
   }
   memset(physics->bodies.items, 0, slots * sizeof(SkBody));
   physics->bodies.count = physics->extras.count = slots;
@@ -66,7 +66,7 @@ void sk_body_code_slot(SkCodec *codec, SkPhysics *physics, uint32_t index) {
   index = sk_code_index(codec, index, physics->bodies.count, "a body's slot");
   if (!codec->reading) return;
   sk_code_require(codec, !sk_body(physics, index)->id && !sk_bits_have(&physics->driven, index), "a body's slot");
-  if (!SK_PUSH(physics->memory, physics->unused, index)) sk_code_check_memory(codec);
+  if (!SK_PUSH(physics->memory, physics->unused, index)) sk_code_out_of_memory(codec);
 }
 
 static SkRoster code_roster(SkCodec *codec, SkRoster roster) {

@@ -48,7 +48,7 @@ static void code_grid(SkCodec *codec, SkPhysics *physics, SkGrid *grid) {
   size_t slots = physics->bodies.count;
   size_t buckets = (size_t)sk_code_uint(codec, grid->buckets.count, (uint64_t)slots * MOST_BUCKETS_EACH, "a grid");
   sk_code_require(codec, (buckets & (buckets - 1)) == 0, "a grid");
-  if (codec->reading && !sk_grid_reset(grid, buckets, slots)) sk_code_check_memory(codec);
+  if (codec->reading && !sk_grid_reset(grid, buckets, slots)) sk_code_out_of_memory(codec);
   code_levels(codec, physics, grid);
   code_buckets(codec, grid);
 }
@@ -102,7 +102,7 @@ static void read_pairs(SkCodec *codec, SkPhysics *physics, const SkMap *walls_by
     if (!pair.key) continue;
     sk_code_require(codec, pair.key > last, "the order of pairs");
     last = pair.key;
-    if (!SK_PUSH(physics->memory, physics->pairs, pair)) sk_code_check_memory(codec);
+    if (!SK_PUSH(physics->memory, physics->pairs, pair)) sk_code_out_of_memory(codec);
   }
 }
 
@@ -119,7 +119,7 @@ static void code_unpaired(SkCodec *codec, SkPhysics *physics) {
     bool unpaired = sk_code_flag(codec, body->flags & SK_BODY_UNPAIRED);
     sk_code_require(codec, body->id || !unpaired, "an unpaired body");
     if (unpaired) body->flags |= SK_BODY_UNPAIRED;
-    if (codec->reading && !SK_PUSH(physics->memory, physics->unpaired, slot)) sk_code_check_memory(codec);
+    if (codec->reading && !SK_PUSH(physics->memory, physics->unpaired, slot)) sk_code_out_of_memory(codec);
   }
 }
 

@@ -33,7 +33,7 @@ static void *code_new_tags(SkCodec *codec, void *physics, void *tags) {
 }
 
 const SkTags *sk_tags_code_shared(SkCodec *codec, SkPhysics *physics, const SkTags *tags) {
-  static const SkSharedKind kind = {"a set of tags", code_new_tags, NULL};
+  static const SkSharedKind kind = {.what = "a set of tags", .code = code_new_tags};
   return sk_code_shared(codec, &kind, physics->memory, physics, (void *)tags);
 }
 
@@ -79,7 +79,9 @@ static SkRig *read_rig(SkCodec *codec, SkPhysics *physics) {
   return sk_rig_copy(physics->memory, &draft.rig);
 }
 
-static uint64_t digest_of(SkPhysics *physics, SkRig *rig) {
+static uint64_t digest_of(void *context, void *object) {
+  SkPhysics *physics = context;
+  SkRig *rig = object;
   if (rig->digest) return rig->digest;
   SkCodec hashing = {.memory = physics->memory, .names = physics->names};
   code_fields(&hashing, physics, rig);
@@ -96,10 +98,11 @@ static void *code_new_rig(SkCodec *codec, void *physics, void *rig) {
   return rig;
 }
 
+static bool are_equal(const void *a, const void *b) { return sk_rig_equal(a, b); }
 static void release_rig(SkMemory *memory, void *rig) { sk_rig_release(memory, rig); }
 
 SkRig *sk_rig_code_borrowed(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
-  static const SkSharedKind kind = {"a body", code_new_rig, release_rig};
+  static const SkSharedKind kind = {"a body", code_new_rig, release_rig, digest_of, are_equal};
   return sk_code_shared(codec, &kind, physics->memory, physics, rig);
 }
 

@@ -41,7 +41,7 @@ static int64_t check_index(lua_State *L, int index, const char *what) {
   return sk_check_integer(L, index, what) - 1;
 }
 
-static uint32_t *check_cell(lua_State *L) {
+static const uint32_t *check_cell(lua_State *L) {
   const SkCells *cells = check_cells(L);
   int64_t column = check_index(L, 2, "the column");
   return sk_cell(cells, column, check_index(L, 3, "the row"));
@@ -87,7 +87,7 @@ static int is_wall(lua_State *L) {
 }
 
 static int set_cell(lua_State *L) {
-  uint32_t *mark = check_cell(L);
+  const uint32_t *mark = check_cell(L);
   SkSim *sim = sk_script_of(L)->sim;
   sk_check_may_build(L);
   const char *text = sk_check_text(L, 4, "the cell's character");
@@ -97,7 +97,9 @@ static int set_cell(lua_State *L) {
     sk_raise(L, "set_cell: a cell holds one character, and \"%s\" is not one", text);
   bool walls_change = (*mark == '#') != (text[0] == '#');
   if (walls_change) sk_sandbox_charge(L, (int64_t)sim->cells.columns * sim->cells.rows * 8);
-  sk_cells_decode(text, mark);
+  uint32_t character;
+  sk_cells_decode(text, &character);
+  sk_cell_mark(&sim->cells, mark, character);
   if (walls_change) sk_cells_rebuild_walls(sim);
   return 0;
 }

@@ -59,12 +59,14 @@ typedef struct SkMoveClass {
   void (*carry_on)(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
   SkMoveKind round_walls; /* what sk_move_round_walls() makes of it */
   bool pursues;           /* it has a `quarry` */
-  bool ignores_pauses;    /* and faults */
+  bool has_trip;
+  bool ignores_pauses; /* and faults */
 } SkMoveClass;
 
 #define SK_MOVE_DECLARATION(kind, class) extern const SkMoveClass class;
 SK_MOVE_KINDS(SK_MOVE_DECLARATION)
 
+const SkMoveClass *sk_move_class(const SkSim *sim, uint32_t body);
 static inline SkMover *sk_mover(const SkSim *sim, uint32_t body) { return &sim->movers.items[body]; }
 
 SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double speed, void *waiter);

@@ -16,5 +16,6 @@ const SkMoveClass sk_hunt_class = {
     .path = sk_trip_path,
     .note = sk_trip_note,
     .carry_on = sk_trip_carry_on,
+    .has_trip = true,
     .pursues = true,
 };

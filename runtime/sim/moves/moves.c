@@ -8,7 +8,7 @@ static const SkMoveClass idle_class;
 #define CLASS_ROW(kind, class) [kind] = &(class),
 static const SkMoveClass *const classes[] = {[SK_MOVE_NONE] = &idle_class, SK_MOVE_KINDS(CLASS_ROW)};
 
-static const SkMoveClass *class_of(const SkSim *sim, uint32_t body) { return classes[sk_mover(sim, body)->kind]; }
+const SkMoveClass *sk_move_class(const SkSim *sim, uint32_t body) { return classes[sk_mover(sim, body)->kind]; }
 
 SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double speed, void *waiter) {
   SK_ASSERT(sk_actor_lives(actor) && !sk_bits_have(&sim->moving, actor->body));
@@ -20,7 +20,7 @@ SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double
 }
 
 void sk_move_round_walls(SkSim *sim, const SkActor *actor) {
-  SK_ASSERT(class_of(sim, actor->body)->round_walls);
+  SK_ASSERT(sk_move_class(sim, actor->body)->round_walls);
   SkMover *mover = sk_mover(sim, actor->body);
   if (sk_trip_begin(sim, actor->body, mover->target)) mover->kind = (uint16_t)classes[mover->kind]->round_walls;
 }
@@ -76,7 +76,7 @@ void sk_moves_steer(SkSim *sim) {
 
 void sk_moves_review(SkSim *sim) {
   SK_EACH (uint32_t, body, sim->closing) {
-    if (class_of(sim, *body)->review(sim, *body, sk_mover(sim, *body))) sk_move_end(sim, *body, SK_ARRIVED);
+    if (sk_move_class(sim, *body)->review(sim, *body, sk_mover(sim, *body))) sk_move_end(sim, *body, SK_ARRIVED);
   }
   SK_EACH (uint32_t, body, sim->stuck) sk_move_end(sim, *body, SK_BLOCKED);
 }
@@ -84,29 +84,30 @@ void sk_moves_review(SkSim *sim) {
 /* ---- Asking ---- */
 
 void sk_move_describe(const SkSim *sim, uint32_t body, SkBuffer *text) {
-  if (class_of(sim, body)->describe) {
-    class_of(sim, body)->describe(sim, body, text);
+  if (sk_move_class(sim, body)->describe) {
+    sk_move_class(sim, body)->describe(sim, body, text);
   } else {
     sk_print(text, "arrival at %.0f, %.0f", sk_mover(sim, body)->target.x, sk_mover(sim, body)->target.y);
   }
 }
 
 void sk_move_path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user) {
-  if (class_of(sim, body)->path) {
-    class_of(sim, body)->path(sim, body, visit, user);
+  if (sk_move_class(sim, body)->path) {
+    sk_move_class(sim, body)->path(sim, body, visit, user);
   } else if (sk_bits_have(&sim->moving, body)) {
     visit(user, sk_mover(sim, body)->target);
   }
 }
 
 uint32_t sk_move_quarry(const SkSim *sim, uint32_t body) {
-  return class_of(sim, body)->pursues ? sk_mover(sim, body)->quarry.id : 0;
+  return sk_move_class(sim, body)->pursues ? sk_mover(sim, body)->quarry.id : 0;
 }
 
 SkMoveMemo sk_move_memo(const SkSim *sim, uint32_t body) {
   const SkMover *mover = sk_mover(sim, body);
-  SkMoveMemo memo = {.headway = mover->headway, .ticks = mover->ticks, .steers = class_of(sim, body)->note != NULL};
-  if (memo.steers) class_of(sim, body)->note(sim, body, &memo);
+  SkMoveMemo memo = {
+      .headway = mover->headway, .ticks = mover->ticks, .steers = sk_move_class(sim, body)->note != NULL};
+  if (memo.steers) sk_move_class(sim, body)->note(sim, body, &memo);
   return memo;
 }
 
@@ -114,7 +115,7 @@ void sk_move_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
   SkMover *mover = sk_mover(sim, body);
   mover->ticks = memo->ticks;
   mover->headway = memo->headway;
-  if (memo->steers && class_of(sim, body)->carry_on) class_of(sim, body)->carry_on(sim, body, memo);
+  if (memo->steers && sk_move_class(sim, body)->carry_on) sk_move_class(sim, body)->carry_on(sim, body, memo);
 }
 
 /* ---- Saving ---- */

@@ -14,4 +14,5 @@ const SkMoveClass sk_navigate_class = {
     .path = sk_trip_path,
     .note = sk_trip_note,
     .carry_on = sk_trip_carry_on,
+    .has_trip = true,
 };

@@ -314,7 +314,7 @@ static void code(SkCodec *codec, SkSim *sim, uint32_t body) {
       sk_code_between(codec, steering.seconds_stalled, 0, SK_SAVED_PROGRESS, "a steering's progress");
   if (!codec->reading) return;
   mover->steering = sk_mem_alloc(sim->memory, sizeof steering);
-  if (!mover->steering) sk_code_check_memory(codec);
+  if (!mover->steering) sk_code_out_of_memory(codec);
   *mover->steering = steering;
 }
 

@@ -13,7 +13,6 @@ enum { MOST_CORNERS_SHOWN = 255 };
 
 bool sk_trip_begin(SkSim *sim, uint32_t body, SkVec goal) {
   SkTrips *trips = &sim->trips;
-  trips->atlas.physics = &sim->physics;
   while (trips->slots.count <= body) {
     if (!SK_RESERVE_ALIGNED(sim->memory, trips->slots, body + 1U)) return false;
     trips->slots.items[trips->slots.count++] = (SkTrip){0};
@@ -32,11 +31,22 @@ static void drop_search(SkSim *sim, SkTrip *trip) {
   trip->ticket = 0;
 }
 
+static void choose_for(SkSim *sim, SkTrip *trip, SkRig *rig) {
+  if (trip->rig == rig) return;
+  sk_rig_release(sim->memory, trip->rig);
+  trip->rig = rig ? sk_rig_share(rig) : NULL;
+}
+
+static inline bool suits(const SkTrip *trip, const SkBody *body) {
+  return trip->rig == body->rig || (trip->rig && sk_rig_equal(trip->rig, body->rig));
+}
+
 void sk_trip_end(SkSim *sim, uint32_t body) {
   SK_ASSERT(body < sim->trips.slots.count);
   SkTrip *trip = &sim->trips.slots.items[body];
   drop_guide(sim, &trip->guide);
   drop_search(sim, trip);
+  choose_for(sim, trip, NULL);
 }
 
 static SkGoal goal_of(const SkSim *sim, uint32_t body) {
@@ -57,7 +67,7 @@ static bool search(SkSim *sim, uint32_t index, int64_t reserve) {
   if (!trip->sought) {
     double remaining = sk_max(trip->remaining, sk_distance(body->position, goal.at));
     trip->sought = sk_atlas_guide(atlas, index, goal, trip->revision, allowed_drift(body, remaining) / 2);
-    trip->rig = body->rig;
+    choose_for(sim, trip, body->rig);
   }
   uint32_t lead = SK_NONE;
   SkPlace place =
@@ -84,14 +94,16 @@ static bool search(SkSim *sim, uint32_t index, int64_t reserve) {
 
 void sk_trips_search(SkSim *sim) {
   SkTrips *trips = &sim->trips;
-  if (!trips->atlas.physics) return;
   sk_atlas_begin_tick(&trips->atlas, sim->clock.tick);
   size_t kept = 0;
   SK_EACH (SkTicket, ticket, trips->queue) {
     if (trips->slots.items[ticket->body].ticket != ticket->number) continue;
     SkMember quarry = sk_mover(sim, ticket->body)->quarry;
-    bool gone = quarry.id && !sk_member_lives(&sim->physics, quarry);
-    if (!gone && !search(sim, ticket->body, RESERVED_WORK)) trips->queue.items[kept++] = *ticket;
+    if (quarry.id && !sk_member_lives(&sim->physics, quarry)) {
+      drop_search(sim, &trips->slots.items[ticket->body]);
+    } else if (!search(sim, ticket->body, RESERVED_WORK)) {
+      trips->queue.items[kept++] = *ticket;
+    }
   }
   trips->queue.count = kept;
 }
@@ -147,7 +159,7 @@ static bool aim(SkSim *sim, uint32_t body, SkTrip *trip) {
 
 static bool is_outdated(SkSim *sim, uint32_t index, const SkTrip *trip) {
   const SkBody *body = sk_body(&sim->physics, index);
-  return trip->guide->chart->revision != sim->physics.walls.revision || trip->rig != body->rig ||
+  return trip->guide->chart->revision != sim->physics.walls.revision || !suits(trip, body) ||
          sk_guide_drift(&sim->trips.atlas, trip->guide, index) > allowed_drift(body, trip->remaining);
 }
 
@@ -212,7 +224,7 @@ bool sk_trip_steer(SkSim *sim, uint32_t index, SkVec *wanted) {
   bool on_course = is_on_course(trip, body->position);
   double distance = on_course ? sk_dot(way, trip->heading) : sk_length(way), travel = mover->speed * sim->clock.dt;
   /* Physics need not look for walls along a path that is known to be free of them. */
-  if (on_course && body->flags & SK_BODY_SIMPLE && trip->rig == body->rig &&
+  if (on_course && body->flags & SK_BODY_SIMPLE && suits(trip, body) &&
       trip->guide->chart->revision == sim->physics.walls.revision &&
       (distance > travel || trip->lead_beyond != SK_NONE)) {
     body->flags |= SK_BODY_CLEAR;
@@ -251,16 +263,11 @@ void sk_trip_note(const SkSim *sim, uint32_t body, SkMoveMemo *memo) {
 
 void sk_trip_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
   SkTrip *trip = &sim->trips.slots.items[body];
-  trip->heading = memo->velocity;
+  /* A memo may have come from a file. */
+  if (fabs(sk_length(memo->velocity) - 1) < SAME_HEADING) trip->heading = memo->velocity;
   if (memo->ticks_left > sim->clock.rate) return;
   trip->state = SK_TRIP_STRAIGHT;
   trip->ticks_to_look = (uint32_t)memo->ticks_left;
-}
-
-void sk_trip_code_goal(SkCodec *codec, SkSim *sim, uint32_t body) {
-  SkVec goal = sk_code_vec(codec, codec->reading ? sk_vec(0, 0) : sim->trips.slots.items[body].goal,
-                           SK_SAVED_COORDINATE, "a trip's goal");
-  if (codec->reading && !sk_trip_begin(sim, body, goal)) sk_code_check_memory(codec);
 }
 
 void sk_trips_free(SkSim *sim) {
@@ -276,7 +283,7 @@ void sk_trips_validate(const SkSim *sim) {
   size_t waiting = 0, queued = 0;
   for (uint32_t body = 0; body < trips->slots.count; body++) {
     const SkTrip *trip = &trips->slots.items[body];
-    SK_ASSERT(sk_bits_have(&sim->moving, body) || !(trip->guide || trip->sought || trip->ticket));
+    SK_ASSERT(sk_bits_have(&sim->moving, body) || !(trip->guide || trip->sought || trip->ticket || trip->rig));
     SK_ASSERT(!trip->sought || trip->ticket);
     if (trip->guide && trip->state == SK_TRIP_ROUNDING) {
       size_t leads = trip->guide->field.leads.count;

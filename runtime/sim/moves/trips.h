@@ -20,8 +20,8 @@ typedef struct SkTrip {
   double leg;    /* and the distance */
   SkTripState state;
   uint32_t ticks_to_look;
-  SkGuide *guide;   /* or null */
-  const SkRig *rig; /* that the guide was chosen for; only compared */
+  SkGuide *guide; /* or null */
+  SkRig *rig;     /* that the guide was chosen for, or null */
 
   uint32_t lead_beyond, post_beyond; /* from the waypoint on; SK_NONE if that is the goal */
   uint32_t lead;                     /* where it last was */
@@ -55,9 +55,15 @@ bool sk_trip_steer(SkSim *sim, uint32_t index, SkVec *wanted);
 void sk_trip_path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);
 void sk_trip_note(const SkSim *sim, uint32_t body, SkMoveMemo *memo);
 void sk_trip_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
-/* When reading, this begins the trip. */
-void sk_trip_code_goal(SkCodec *codec, SkSim *sim, uint32_t body);
 void sk_trips_free(SkSim *sim);
+
+/* ---- In a save ---- */
+
+/* When reading, this begins the trip, as one that has yet to plan. */
+void sk_trip_code_goal(SkCodec *codec, SkSim *sim, uint32_t body);
+/* How far every trip has come, the queue and the atlas. It goes after the moves. A reader passes over it, and leaves
+ * the trips to plan again, unless it has the `same_walls` and would cut them in the same way. */
+void sk_trips_code(SkCodec *codec, SkSim *sim, const SkMap *walls_by_serial, bool same_walls);
 
 #ifdef SKULK_CHECKS
 void sk_trips_validate(const SkSim *sim);

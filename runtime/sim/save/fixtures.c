@@ -130,6 +130,7 @@ static void list_scene_markers(SkCodec *codec, SkSim *sim) {
 
 static void adopt_scene_markers(SkCodec *codec, SkSim *sim) {
   SkKeyedList *built = &sim->baseline.markers;
+  sim->markers_digest = 0;
   SkListed *fates = match(codec, sim, built, sim->last_marker);
   for (size_t i = 0; i < built->count; i++) {
     if (!fates[i].id) fates[i] = (SkListed){.id = ++sim->last_marker, .order = 1};

@@ -38,6 +38,7 @@ static void code_whole_grid(SkCodec *codec, SkSim *sim) {
     cells.marks = sk_mem_alloc(sim->memory, (size_t)count * sizeof *cells.marks);
     if (!cells.marks) sk_code_check_memory(codec);
     sk_mem_free(sim->memory, sim->cells.marks, sk_cell_count(&sim->cells) * sizeof *cells.marks);
+    cells.digested = false;
     sim->cells = cells;
   }
   for (size_t i = 0; i < count; i++) cells.marks[i] = sk_code_u32(codec, cells.marks[i], LARGEST_MARK, "a cell");
@@ -47,8 +48,8 @@ static void code_cell(SkCodec *codec, SkSim *sim, uint32_t column, uint32_t row,
   column = sk_code_u32(codec, column, SK_MAX_CELLS, "a cell's place");
   row = sk_code_u32(codec, row, SK_MAX_CELLS, "a cell's place");
   mark = sk_code_u32(codec, mark, LARGEST_MARK, "a cell");
-  uint32_t *cell = sk_cell(&sim->cells, column, row);
-  if (cell) *cell = mark;
+  const uint32_t *cell = sk_cell(&sim->cells, column, row);
+  if (cell) sk_cell_mark(&sim->cells, cell, mark);
 }
 
 static void code_amended_cells(SkCodec *codec, SkSim *sim) {
@@ -86,10 +87,22 @@ static void *code_points(SkCodec *codec, void *context, void *object) {
   return route ? route : sk_route_new(sim->memory, scratch->points.items, count, loop);
 }
 
+static uint64_t digest_of_route(void *context, void *route) {
+  (void)context;
+  return ((const SkRoute *)route)->hash;
+}
+
+static bool are_same_route(const void *first, const void *second) {
+  const SkRoute *a = first, *b = second;
+  bool same = a->count == b->count && a->loop == b->loop;
+  for (size_t i = 0; same && i < a->count; i++) same = sk_same(a->points[i].at, b->points[i].at);
+  return same;
+}
+
 static void release_route(SkMemory *memory, void *route) { sk_route_release(memory, route); }
 
 SkRoute *sk_route_code_borrowed(SkCodec *codec, SkSim *sim, SkRoute *route) {
-  static const SkSharedKind kind = {"a route", code_points, release_route};
+  static const SkSharedKind kind = {"a route", code_points, release_route, digest_of_route, are_same_route};
   route = sk_code_shared(codec, &kind, sim->memory, sim, route);
   sk_code_require(codec, route, "a route");
   return route;
@@ -110,7 +123,33 @@ static void code_routes(SkCodec *codec, SkSim *sim) {
   while (sk_code_flag(codec, false)) code_route(codec, sim, (SkNamedRoute){0});
 }
 
+static uint64_t markers_digest(SkSim *sim) {
+  if (sim->markers_digest) return sim->markers_digest;
+  uint64_t hash = 0;
+  SK_EACH (const SkMarker, marker, sim->markers)
+    hash = sk_hash_u64(sk_hash_u64(hash, marker->serial), sk_marker_hash(sim, marker));
+  return sim->markers_digest = hash | 1;
+}
+
+/* All of the level, and not how it differs from the scene's, by digests that are kept until it changes. */
+static void hash_level(SkCodec *codec, SkSim *sim) {
+  SkPhysics *physics = &sim->physics;
+  SkCells *cells = &sim->cells;
+  sk_code_vec(codec, sk_add(physics->gravity, sk_vec(0, 0)), INFINITY, "gravity");
+  sk_walls_code_counters(codec, &physics->walls);
+  sk_code_vec(codec, sk_add(cells->origin, sk_vec(0, 0)), INFINITY, "the grid's origin");
+  sk_code_number(codec, cells->size, INFINITY, "the grid's cell");
+  const uint64_t words[] = {sk_walls_digest(physics), (uint64_t)cells->columns, (uint64_t)cells->rows, cells->walls,
+                            sk_cells_digest(cells),   sim->last_marker,         markers_digest(sim)};
+  for (size_t i = 0; i < SK_COUNT_OF(words); i++) sk_code_bits(codec, words[i]);
+  SK_EACH (const SkNamedRoute, named, sim->routes) code_route(codec, sim, *named);
+}
+
 void sk_sim_code_level(SkCodec *codec, SkSim *sim) {
+  if (sk_codec_hashes(codec)) {
+    hash_level(codec, sim);
+    return;
+  }
   sk_physics_code_gravity(codec, &sim->physics, sim->baseline.gravity);
   sk_level_code_walls(codec, sim);
   uint64_t change = sk_code_uint(codec, codec->reading ? 0 : change_to_grid(sim), GRID_REPLACED, "the grid");
