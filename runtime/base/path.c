@@ -4,14 +4,19 @@
 
 static bool is_separator(char c) { return c == '/' || c == '\\'; }
 
-static bool append_parts(char *out, size_t *length, const char *path) {
+static bool may_fold(const char *folder, const SkLinks *links) {
+  const char *last = sk_path_name(folder);
+  return links && last[0] && strcmp(last, "..") != 0 && !(links->is_link && links->is_link(links->user, folder));
+}
+
+static bool append_parts(char *out, size_t *length, const char *path, const SkLinks *links) {
   while (*path) {
     size_t size = strcspn(path, "/\\");
     out[*length] = 0;
     const char *last = sk_path_name(out);
     bool up = size == 2 && path[0] == '.' && path[1] == '.';
     bool at_root = *length == 1 && out[0] == '/';
-    if (up && last[0] && strcmp(last, "..") != 0) {
+    if (up && may_fold(out, links)) {
       *length = (size_t)(last - out);
       if (*length > 1) --*length;
     } else if (up ? !at_root : size > 1 || (size == 1 && path[0] != '.')) {
@@ -25,15 +30,22 @@ static bool append_parts(char *out, size_t *length, const char *path) {
   return true;
 }
 
-bool sk_path_join(char out[SK_MAX_PATH], const char *folder, const char *path) {
+/* With null `links` nothing is folded. */
+static bool join(char out[SK_MAX_PATH], const char *folder, const char *path, const SkLinks *links) {
   char joined[SK_MAX_PATH] = "";
   if (is_separator(path[0]) || (path[0] && path[1] == ':' && is_separator(path[2]))) folder = "";
   size_t length = 0;
   if (is_separator(folder[0] ? folder[0] : path[0])) joined[length++] = '/';
-  if (!append_parts(joined, &length, folder) || !append_parts(joined, &length, path)) return false;
+  if (!append_parts(joined, &length, folder, links) || !append_parts(joined, &length, path, links)) return false;
   joined[length] = 0;
   memcpy(out, joined, length + 1);
   return true;
+}
+
+bool sk_path_join(char out[SK_MAX_PATH], const char *folder, const char *path) { return join(out, folder, path, NULL); }
+
+bool sk_path_resolve(char out[SK_MAX_PATH], const char *folder, const char *path, SkLinks links) {
+  return join(out, folder, path, &links);
 }
 
 const char *sk_path_name(const char *path) {

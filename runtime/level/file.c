@@ -54,9 +54,20 @@ static SkNode *parse(SkLoader *loader, const SkMapFile *file, const uint8_t *byt
   return root;
 }
 
+static bool is_link_from_map(void *user, const char *from_map) {
+  const SkLevelRequest *request = user;
+  SkLinks links = request->files.links;
+  char path[SK_MAX_PATH];
+  sk_path_folder(path, request->path);
+  return links.is_link && sk_path_resolve(path, path, from_map, links) && links.is_link(links.user, path);
+}
+
 static bool resolve(SkLoader *loader, const SkNode *from, const char *name, char *from_map, char *path) {
-  sk_path_folder(path, loader->request->path);
-  if (sk_path_join(from_map, from ? from->file->folder : "", name) && sk_path_join(path, path, from_map)) return true;
+  SkLevelRequest request = *loader->request;
+  sk_path_folder(path, request.path);
+  if (sk_path_resolve(from_map, from ? from->file->folder : "", name, (SkLinks){&request, is_link_from_map}) &&
+      sk_path_resolve(path, path, from_map, request.files.links))
+    return true;
   SkMapFile map = {.path = loader->request->path};
   return sk_loader_fail_in(loader, from ? from->file : &map, from ? from->line : 0,
                            "the path \"%.60s...\" is longer than %d bytes", name, SK_MAX_PATH - 2);

@@ -4,6 +4,7 @@
 #define SK_LEVEL_LEVEL_H
 
 #include "base/names.h"
+#include "base/path.h"
 #include "base/value.h"
 #include "base/vec.h"
 
@@ -167,6 +168,7 @@ typedef struct SkLevelFiles {
   bool (*read)(void *user, const char *path, const void **bytes, size_t *size, SkError *error);
   /* The name of a .tiled-project file in `folder`, or null. The callback may be null too. */
   const char *(*project_in)(void *user, const char *folder);
+  SkLinks links;
 } SkLevelFiles;
 
 typedef struct SkLevelRequest {

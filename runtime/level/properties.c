@@ -199,7 +199,9 @@ static bool find_project(const SkLevelRequest *request, char from_map[SK_MAX_PAT
   for (int i = 0; request->files.project_in && i < FOLDERS_SEARCHED; i++) {
     const char *name = request->files.project_in(request->files.user, folder);
     if (name) return sk_path_join(from_map, up, name);
-    if (sk_equal(folder, "/") || !sk_path_join(up, up, "..") || !sk_path_join(folder, folder, "..")) break;
+    if (sk_equal(folder, "/") || !sk_path_join(up, up, "..") ||
+        !sk_path_resolve(folder, folder, "..", request->files.links))
+      break;
   }
   return false;
 }

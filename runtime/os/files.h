@@ -12,9 +12,6 @@ bool sk_os_read(const char *path, size_t limit, SkBuffer *contents, SkError *err
 /* A number that changes when the file does, or 0 if the file is missing or was written too recently to tell. */
 uint64_t sk_os_stamp(const char *path);
 
-/* Writes beside `path`, syncs and renames, so that a crash or a full disk leaves the old file whole. */
-bool sk_os_replace(const char *path, const void *bytes, size_t count, SkError *error);
-
 /* Writes a new file. It never replaces one, and leaves none behind if it fails. */
 bool sk_os_create(const char *path, const void *bytes, size_t count, SkOsReason *reason);
 

@@ -10,6 +10,7 @@
 
 /* Whether the name is taken, even if only by a link that leads nowhere. */
 bool sk_os_exists(const char *path);
+bool sk_os_is_link(const char *path);
 /* These three follow links. */
 bool sk_os_can_reach(const char *path, SkOsReason *reason);
 bool sk_os_is_folder(const char *path);

@@ -10,5 +10,6 @@
 #include "os/files.h"
 #include "os/folders.h"
 #include "os/locale.h"
+#include "os/outputs.h"
 
 #endif

@@ -78,6 +78,7 @@ skulk_status skulk_view_create(skulk_world *world, const skulk_view_options *opt
     skulk_view_destroy(made);
     return status;
   }
+  if (!made->options.no_input) sk_devices_open(&made->devices, &made->notices);
   sk_view_track(made);
   sk_camera_measure(&made->camera, world);
   *view = made;

@@ -161,6 +161,8 @@ double sk_view_seconds(void);
 /* frame/window.c */
 skulk_status sk_window_open(skulk_view *view, int width, int height);
 void sk_window_close(skulk_view *view);
+/* Draws, on a clean slate if the window is the view's own. */
+void sk_window_draw_afresh(skulk_view *view);
 
 /* input/commands.c */
 void sk_view_do(skulk_view *view, SkCommand command, int64_t argument, const char *name);

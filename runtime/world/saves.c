@@ -41,7 +41,7 @@ skulk_status skulk_save(skulk_world *world, const char *path) {
   if (status) return status;
   SkBuffer bytes = {.memory = &world->memory};
   bool done = require_path(world, path) && write_save(world, &bytes) &&
-              sk_os_replace(path, bytes.items, bytes.count, &world->error);
+              sk_os_replace(path, SK_FILE_SAVE, bytes.items, bytes.count, &world->error);
   sk_buffer_free(&bytes);
   return sk_leave(world, done);
 }

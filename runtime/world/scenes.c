@@ -66,7 +66,8 @@ static bool start_scene(skulk_world *world) {
 
 static bool read_path(skulk_world *world, char out[SK_MAX_PATH], const char *path) {
   return sk_require_argument(world, path && path[0], "the path is null or empty") &&
-         sk_require_argument(world, sk_path_join(out, "", path), "the path is longer than 1023 bytes");
+         sk_require_argument(world, sk_path_resolve(out, "", path, sk_sources_links(&world->sources)),
+                             "the path is longer than 1023 bytes");
 }
 
 skulk_status skulk_load_scene(skulk_world *world, const char *path) {

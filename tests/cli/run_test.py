@@ -192,13 +192,14 @@ class Trouble(CommandTest):
                 self.assertIn("s.lua:2: 1000 actors are left stopped here", result.stderr)
 
     def test_a_scene_that_does_not_load_leaves_the_old_trace(self):
-        self.write("trace.jsonl", "precious")
+        old = '{"tick":7,"kind":"load"}\n'
+        self.write("trace.jsonl", old)
         self.write("broken.lua", "\nlocal = 1")
         (self.folder / "folder").mkdir()
         for scene, says in [("broken.lua", "broken.lua:2:"), ("missing.lua", "missing.lua"), ("folder", "folder")]:
             result = self.refused("run", scene, "--trace", "trace.jsonl", "--stats", says=says)
             self.assertEqual((result.stdout, len(result.stderr.splitlines())), ("", 1), result.stderr)
-        self.assertEqual((self.folder / "trace.jsonl").read_text(), "precious")
+        self.assertEqual((self.folder / "trace.jsonl").read_text(), old)
 
     def test_a_trace_never_replaces_a_script(self):
         for name in [self.write("scene", "-- mine"), self.write("enemy.lua", "-- mine")]:

@@ -33,6 +33,21 @@ local function status_of(ok, message, status)
   return status
 end
 
+h.test("a save and a recording replace only their own kind", function()
+  local save <close> = temporary()
+  local recording <close> = temporary()
+  local world <close> = h.world({ walker = WALKER })
+  assert(world:record { path = recording.path, seekable = true })
+  assert(world:save(save.path))
+  h.same(status_of(world:save(recording.path)), "io_error")
+  h.same(status_of(world:record { path = save.path }), "io_error")
+  assert(world:stop_recording())
+  assert(world:save(save.path))
+  assert(world:load(save.path))
+  local replay <close> = assert(skulk.replay { path = recording.path })
+  h.same(replay:get_timeline().cut, false)
+end)
+
 h.test("a replay from bytes or from a file gives the same hashes, with no host functions", function()
   local file <close> = temporary()
   local world <close> = h.world({ walker = WALKER }, { seed = 5 })

@@ -175,11 +175,22 @@ SEEDED(one_file_has_one_spelling) {
                                          {"é a", "..b/...", "é a/..b/..."}};
   for (size_t i = 0; i < SK_COUNT_OF(cases); i++) {
     char path[SK_MAX_PATH];
-    assert_true(sk_path_join(path, cases[i][0], cases[i][1]));
+    assert_true(sk_path_resolve(path, cases[i][0], cases[i][1], (SkLinks){0}));
     assert_string_equal(path, cases[i][2]);
     assert_true(sk_path_join(path, "", path));
     assert_string_equal(path, cases[i][2]);
   }
+}
+
+static bool is_called_link(void *user, const char *folder) {
+  (void)user;
+  return strcmp(sk_path_name(folder), "link") == 0;
+}
+
+SEEDED(the_way_up_from_a_link_is_left_to_the_system) {
+  char path[SK_MAX_PATH];
+  assert_true(sk_path_resolve(path, "a/link/b", "../../../c/../d", (SkLinks){NULL, is_called_link}));
+  assert_string_equal(path, "a/link/../../d");
 }
 
 SEEDED(a_path_that_does_not_fit_is_refused) {
@@ -271,6 +282,7 @@ int main(void) {
       SEEDED_TEST(whatever_depth_packs_also_unpacks),
       SEEDED_TEST(a_built_table_skips_nils),
       SEEDED_TEST(one_file_has_one_spelling),
+      SEEDED_TEST(the_way_up_from_a_link_is_left_to_the_system),
       SEEDED_TEST(a_path_that_does_not_fit_is_refused),
       SEEDED_TEST(a_path_splits_into_folder_and_name),
       SEEDED_TEST(an_error_can_be_rewritten_from_itself),

@@ -10,6 +10,7 @@
 #include <math.h>
 #include <skulk/record.h>
 #include <skulk/view.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { WIDTH = 800, HEIGHT = 500 };
@@ -179,6 +180,69 @@ static void a_gamepad_comes_and_goes(void **state) {
   SDL_Quit();
 }
 
+static SDL_Joystick *opened_pad(int index) {
+  SDL_Joystick *pad = SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(index));
+  assert_non_null(pad);
+  return pad;
+}
+
+static void push_stick(Host *host, SDL_Joystick *pad, Sint16 position) {
+  SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, position);
+  SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, position);
+  pump(host);
+}
+
+static void a_second_gamepad_does_not_undo_the_first(void **state) {
+  Host *host = *state;
+  assert_int_equal(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0);
+  int first = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0);
+  int second = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0);
+  pump(host);
+  pump(host);
+  push_stick(host, opened_pad(first), -19660);
+  push_stick(host, opened_pad(second), 3000);
+  assert_true(next(host, "left") == 0.5 && seen(host, "aim_x") == -0.5);
+  push_stick(host, opened_pad(second), -32767);
+  assert_true(next(host, "left") == 1 && seen(host, "aim_x") == -1);
+  SDL_JoystickDetachVirtual(second);
+  pump(host);
+  assert_true(next(host, "left") == 0.5 && seen(host, "aim_x") == -0.5);
+  SDL_JoystickDetachVirtual(first);
+  pump(host);
+  SDL_Quit();
+}
+
+static void a_gamepad_may_be_there_before_the_view(void **state) {
+  Host *host = *state;
+  skulk_view_destroy(host->view);
+  assert_int_equal(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0);
+  int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0);
+  for (SDL_Event event; SDL_PollEvent(&event);) continue;
+  skulk_view_options options = {.size = sizeof options, .renderer = host->renderer};
+  assert_int_equal(skulk_view_create(host->world, &options, &host->view), SKULK_OK);
+  pump(host);
+  push_stick(host, opened_pad(index), -19660);
+  assert_true(next(host, "left") == 0.5);
+  SDL_JoystickDetachVirtual(index);
+  pump(host);
+  SDL_Quit();
+}
+
+static void a_screenshot_replaces_only_a_screenshot(void **state) {
+  Host *host = *state;
+  const char *path = "host_test.png";
+  remove(path);
+  assert_int_equal(skulk_view_screenshot(host->view, path), SKULK_OK);
+  assert_int_equal(skulk_view_screenshot(host->view, path), SKULK_OK);
+  SDL_RWops *file = SDL_RWFromFile(path, "wb");
+  assert_true(file && SDL_RWwrite(file, "mine", 4, 1) == 1 && SDL_RWclose(file) == 0);
+  assert_int_equal(skulk_view_screenshot(host->view, path), SKULK_IO_ERROR);
+  char *text = SDL_LoadFile(path, NULL);
+  assert_string_equal(text, "mine");
+  SDL_free(text);
+  remove(path);
+}
+
 static void a_click_chooses_an_actor_unless_the_game_has_the_pointer(void **state) {
   Host *host = *state;
   click(host, 104, 97);
@@ -344,6 +408,9 @@ int main(void) {
       GAME(inputs_are_set_only_when_they_change),
       GAME(a_held_restart_key_asks_once),
       GAME(a_gamepad_comes_and_goes),
+      GAME(a_second_gamepad_does_not_undo_the_first),
+      GAME(a_gamepad_may_be_there_before_the_view),
+      GAME(a_screenshot_replaces_only_a_screenshot),
       GAME(a_click_chooses_an_actor_unless_the_game_has_the_pointer),
       GAME(a_click_on_a_menu_is_a_pick),
       GAME(the_camera_pans_zooms_and_comes_back),

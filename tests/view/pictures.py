@@ -32,6 +32,7 @@ class Picture:
         assert data[:8] == b"\x89PNG\r\n\x1a\n" and (depth, colour) == (8, 2), "not an RGB PNG"
         while at < len(data):
             size, name = struct.unpack(">I4s", data[at:at + 8])
+            assert zlib.crc32(data[at + 4:at + 8 + size]).to_bytes(4, "big") == data[at + 8 + size:at + 12 + size]
             packed += data[at + 8:at + 8 + size] if name == b"IDAT" else b""
             at += size + 12
         raw, stride = zlib.decompress(packed), self.width * 3 + 1

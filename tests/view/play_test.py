@@ -65,6 +65,31 @@ class Command(PictureTest):
                 self.assertIn(message, self.play("scene.lua", "--screenshot", "shot.png", *flags, status=2).stderr)
                 self.assertFalse((self.folder / "shot.png").exists())
 
+    def test_a_screenshot_replaces_only_a_screenshot_that_no_map_shows(self):
+        self.shoot(LAMP, size="100x100")
+        self.assertEqual(self.shoot(LAMP, size="64x64").width, 64)
+        self.write("tiles.png", (SOURCE / "demos/castle/tiles.png").read_bytes())
+        self.write("level.tmx", '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
+                   '<imagelayer name="sky"><image source="shot.png"/></imagelayer></map>')
+        for name in ["tiles.png", "./shot.png"]:
+            before = (self.folder / name).read_bytes()
+            for flag in ["--screenshot", "--save"]:
+                said = self.play("level.tmx", "--ticks", 10**12, flag, name, status=2).stderr
+                self.assertIn(f"would overwrite {name}", said)
+            self.assertEqual((self.folder / name).read_bytes(), before)
+
+    def test_a_slot_replaces_only_a_save(self):
+        self.write("scene.quick.sav", "mine")
+        self.shoot(scene_running('self:wait_tick() world:emit("play.save")'))
+        self.assertIn("would overwrite scene.quick.sav", self.said)
+        self.assertEqual((self.folder / "scene.quick.sav").read_text(), "mine")
+
+    def test_a_window_that_does_not_open_leaves_the_last_save(self):
+        self.shoot(LAMP, "--save", "a.sav")
+        before = (self.folder / "a.sav").read_bytes()
+        self.play("scene.lua", "--save", "a.sav", "--size", "1", status=2)
+        self.assertEqual((self.folder / "a.sav").read_bytes(), before)
+
     def test_it_runs_with_no_font(self):
         picture = self.shoot(YARD, "--select", "zed", env={"SKULK_FONT": "none"}, size="800x500")
         self.assertIn("there is no font", self.said)

@@ -150,6 +150,18 @@ class Window(PictureTest):
         self.wait_for("view", tick=39, replaying=True)
         self.assert_near(self.quit().box(PINK), (153, 88, 177, 112))
 
+    def test_ctrl_q_quits_on_any_layout(self):
+        us_q, us_a, us_x = 24, 38, 53  # X11's numbers for those places on the keyboard
+        for layout, quits, does_not in [(["ru"], us_q, us_a), (["gr"], us_q, us_a), (["fr"], us_a, us_q),
+                                        (["us", "dvorak"], us_x, us_q)]:
+            with self.subTest(layout):
+                subprocess.run(["setxkbmap", *layout], env=self.environment, check=True)
+                self.open()
+                self.xdotool("keydown", "ctrl", "key", does_not, "keyup", "ctrl", "key", "space")
+                self.wait_for("emit", name="jump")
+                self.xdotool("keydown", "ctrl", "key", quits, "keyup", "ctrl")
+                self.assertEqual(self.game.wait(PATIENCE), 0)
+
     def test_the_window_resizes(self):
         self.open()
         self.xdotool("windowsize", "--sync", self.window, 400, 250, "key", "space")

@@ -15,6 +15,7 @@
 #include "cli/output/stats.h"
 #include "cli/output/trace.h"
 #include "cli/session/inputs.h"
+#include "cli/session/outputs.h"
 #include "cli/session/setup.h"
 
 enum { CLI_ENDLESS = -1 };
@@ -25,9 +26,9 @@ typedef struct CliSession {
   CliInputs inputs;
   int64_t ticks; /* how many steps to take, or CLI_ENDLESS if the flag was not given */
   int64_t poses;
-  const char *trace_path, *record_path;
+  CliOutputs outputs;
   bool seekable; /* keep a recording in memory */
-  const char *load_path, *save_path;
+  const char *load_path;
   bool watch; /* the session flushes every tick; the command calls skulk_watch() and keeps time */
   bool stats, account;
   bool replay; /* the command gives its own verdict, in which a faulted actor is no failure */
@@ -36,6 +37,7 @@ typedef struct CliSession {
   int64_t steps; /* taken so far, which a restart does not reset */
   int status;    /* an exit status, once something has failed */
   bool started;
+  bool unfit_to_save; /* the world failed, or the run never began: an older save is worth more */
   CliTrace trace;
   CliTimings timings;
 } CliSession;
@@ -48,9 +50,12 @@ void cli_session_flags(CliSession *session, CliParser *parser);
 /* Makes the world, loads the scene and any save, and starts. */
 bool cli_session_open(CliSession *session, const char *scene);
 /* The first and last parts of cli_session_open(), for a command that fills the world in another way. Starting opens the
- * trace, reports the events so far, and catches SIGINT and SIGTERM. */
+ * trace, reports the events so far, and catches the signals that end a run. */
+bool cli_session_check_outputs(CliSession *session, const char *input);
 bool cli_session_create(CliSession *session);
 bool cli_session_start(CliSession *session);
+/* Whether the screenshot would spare the pictures of the maps that are loaded now. Starting asks this too. */
+bool cli_session_check_pictures(CliSession *session);
 
 /* One tick: cli_session_before_tick(), a timed skulk_step(), and cli_session_after_tick(). */
 bool cli_session_step(CliSession *session);

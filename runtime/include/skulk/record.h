@@ -32,7 +32,7 @@ extern "C" {
 
 typedef struct skulk_record_options {
   size_t size;
-  const char *path;   /* a file to replace, and add to every second; default: none */
+  const char *path;   /* a file to add to every second, which replaces only a recording; default: none */
   bool seekable;      /* keep the recording in memory too, for skulk_seek(); always so with no `path` */
   uint64_t max_bytes; /* of that memory, after which it is not seekable; keyframes get as much again. Default 256 MB */
 } skulk_record_options;

@@ -16,7 +16,8 @@
 extern "C" {
 #endif
 
-/* Writes a save beside `path` and renames it into place, so that a crash or a full disk leaves the last one whole. The
+/* Writes a save beside `path` and renames it into place, so that a crash or a full disk leaves the last one whole. A
+ * link is followed, and the file keeps its mode. A file that is not a save is left alone: that is SKULK_IO_ERROR. The
  * world does not change. A value that is not plain data is SKULK_SCRIPT_ERROR, and the message names its actor and
  * key. */
 SKULK_API skulk_status skulk_save(skulk_world *world, const char *path);

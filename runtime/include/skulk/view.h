@@ -84,7 +84,7 @@ SKULK_API double skulk_view_fraction(const skulk_view *view);
 /* Draws, without presenting. It leaves the renderer's colour, blend mode, scale and clip as it found them. */
 SKULK_API skulk_status skulk_view_draw(skulk_view *view);
 
-/* Draws, and writes what the renderer then holds as a PNG file. */
+/* Draws, and writes what the renderer then holds as a PNG file. It replaces no file but an earlier screenshot. */
 SKULK_API skulk_status skulk_view_screenshot(skulk_view *view, const char *path);
 
 /* ---- What the keys and the mouse do, as calls -------------------------------------------------------------------- */

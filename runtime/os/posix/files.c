@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/hash.h"
 #include "os/posix/refusal.h"
+#include "os/posix/write.h"
 
 /* The coarsest timestamps in common use, FAT's, step by two seconds. */
 enum { STAMP_RESOLUTION_SECONDS = 2, READ_STEP = 4096 };
@@ -54,41 +54,10 @@ uint64_t sk_os_stamp(const char *path) {
   return sk_hash_u64(sk_hash_u64(stamp, (uint64_t)facts.st_mtime), (uint64_t)facts.st_ctime) | 1;
 }
 
-static bool write_all(int file, const uint8_t *bytes, size_t count) {
-  while (count > 0) {
-    ssize_t put = write(file, bytes, count);
-    if (put < 0 && errno == EINTR) continue;
-    if (put < 0) return false;
-    bytes += put;
-    count -= (size_t)put;
-  }
-  return true;
-}
-
-bool sk_os_replace(const char *path, const void *bytes, size_t count, SkError *error) {
-  struct stat facts;
-  if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) {
-    return sk_fail_at(error, SKULK_IO_ERROR, path, 0, "cannot write it: it is not a regular file");
-  }
-  char temporary[SK_MAX_PATH + 32];
-  int file = -1;
-  for (int attempt = 0; file < 0; attempt++) {
-    (void)snprintf(temporary, sizeof temporary, "%s.%ld-%d.tmp", path, (long)getpid(), attempt);
-    file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file < 0 && (errno != EEXIST || attempt == 100)) return fail_errno(error, path, "write", errno);
-  }
-  int code = write_all(file, bytes, count) && fsync(file) == 0 ? 0 : errno;
-  if (close(file) != 0 && !code) code = errno;
-  if (!code && rename(temporary, path) != 0) code = errno;
-  if (!code) return true;
-  unlink(temporary);
-  return fail_errno(error, path, "write", code);
-}
-
 bool sk_os_create(const char *path, const void *bytes, size_t count, SkOsReason *reason) {
   int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (file < 0) return sk_posix_refuse(reason, errno);
-  int code = write_all(file, bytes, count) ? 0 : errno;
+  int code = sk_posix_write_all(file, bytes, count) ? 0 : errno;
   if (close(file) != 0 && !code) code = errno;
   if (!code) return true;
   unlink(path);
@@ -101,7 +70,7 @@ bool sk_os_open_to_append(const char *path, int *file, SkError *error) {
 }
 
 bool sk_os_append(int file, const char *path, const void *bytes, size_t count, SkError *error) {
-  return write_all(file, bytes, count) || fail_errno(error, path, "write", errno);
+  return sk_posix_write_all(file, bytes, count) || fail_errno(error, path, "write", errno);
 }
 
 void sk_os_close(int file) { close(file); }

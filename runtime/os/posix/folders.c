@@ -16,6 +16,11 @@ bool sk_os_exists(const char *path) {
   return lstat(path, &facts) == 0;
 }
 
+bool sk_os_is_link(const char *path) {
+  struct stat facts;
+  return lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode);
+}
+
 bool sk_os_can_reach(const char *path, SkOsReason *reason) {
   struct stat facts;
   return stat(path, &facts) == 0 || sk_posix_refuse(reason, errno);

@@ -45,7 +45,8 @@ static int load_map(lua_State *L) {
   sk_check_may_build(L);
   sk_check_type(L, 2, LUA_TSTRING, "the map's path");
   char path[SK_MAX_PATH];
-  if (!sk_path_join(path, script->code.folder, lua_tostring(L, 2))) sk_raise(L, "the map's path is too long");
+  if (!sk_path_resolve(path, script->code.folder, lua_tostring(L, 2), sk_sources_links(script->sources)))
+    sk_raise(L, "the map's path is too long");
   /* The one way for a script to name a file must not read whatever it likes. */
   if (!sk_level_is_map(path)) sk_raise(L, "'%s' is not a map: the name must end in .tmx, .tmj, .json or .xml", path);
   lua_settop(L, 3);

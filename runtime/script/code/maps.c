@@ -274,7 +274,8 @@ bool sk_map_load(lua_State *L, SkMapJob *job, SkError *error) {
   SkScript *script = sk_script_of(L);
   Loading loading = {.L = L, .script = script, .job = job, .error = error};
   SkPlan *plan = &loading.plan;
-  bool ok = sk_plan_map(plan, script->memory, job->path, job->options, (SkLevelFiles){&loading, read_file, project_in},
+  bool ok = sk_plan_map(plan, script->memory, job->path, job->options,
+                        (SkLevelFiles){&loading, read_file, project_in, sk_sources_links(script->sources)},
                         (SkBehaviours){&loading, find_behaviour}, error) &&
             (!job->adding || build(&loading));
   if (ok && job->arena) job->facts = sk_plan_describe(plan, job->arena);

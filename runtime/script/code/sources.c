@@ -12,6 +12,8 @@ static bool is_bundled(const char *path) { return strncmp(path, SK_BUNDLED_FOLDE
 
 static bool asks_for_project(const char *path) { return strcmp(sk_path_name(path), "*" SK_PROJECT_ENDING) == 0; }
 
+static bool asks_for_link(const char *path) { return strcmp(sk_path_name(path), SK_LINK_SIGN) == 0; }
+
 static void keep_first_project(void *user, const char *name) {
   SkBuffer *first = user;
   if (name[0] == '.' || !sk_path_ends_with(name, SK_PROJECT_ENDING)) return;
@@ -33,6 +35,10 @@ bool sk_sources_fetch(SkSources *sources, const char *path, SkError *error) {
     found = file->name != NULL;
     data = file->text;
     size = file->size;
+  } else if (asks_for_link(path)) {
+    char folder[SK_MAX_PATH];
+    sk_path_folder(folder, path);
+    found = !options->read_file && sk_os_is_link(folder);
   } else if (options->read_file) {
     found = options->read_file(options->user, path, &data, &size) && (data || !size);
   } else if (asks_for_project(path)) {
@@ -111,14 +117,26 @@ static SkSource *add(SkSources *sources, const char *path) {
   return entry->pointer = sources->files.items[sources->files.count++] = source;
 }
 
-static SkSource *look_up(SkSources *sources, const char *folder, const char *name, bool afresh) {
-  char path[SK_MAX_PATH];
-  if (!sk_path_join(path, folder, name)) return NULL;
+static SkSource *look_up_resolved(SkSources *sources, const char *path, bool afresh) {
   SkSource *source = sk_map_pointer(&sources->by_path, key_of(sources, path));
   if (source && !afresh) return source;
   if (!source) source = add(sources, path);
   if (source) read_again(sources, source);
   return source;
+}
+
+static bool is_link(void *sources, const char *folder) {
+  char path[SK_MAX_PATH];
+  const SkSource *sign = sk_path_join(path, folder, SK_LINK_SIGN) ? look_up_resolved(sources, path, false) : NULL;
+  return sign && sign->exists;
+}
+
+SkLinks sk_sources_links(SkSources *sources) { return (SkLinks){sources, is_link}; }
+
+static SkSource *look_up(SkSources *sources, const char *folder, const char *name, bool afresh) {
+  char path[SK_MAX_PATH];
+  return sk_path_resolve(path, folder, name, sk_sources_links(sources)) ? look_up_resolved(sources, path, afresh)
+                                                                        : NULL;
 }
 
 SkSource *sk_source(SkSources *sources, const char *path) { return look_up(sources, "", path, false); }
@@ -140,7 +158,7 @@ SkSource *sk_source_needed(SkSources *sources, const char *path, SkError *error)
 
 bool sk_source_supply(SkSources *sources, const char *given_path, const char *text, size_t size) {
   char path[SK_MAX_PATH];
-  if (!sk_path_join(path, "", given_path)) return false;
+  if (!sk_path_resolve(path, "", given_path, sk_sources_links(sources))) return false;
   SkSource *source = sk_map_pointer(&sources->by_path, key_of(sources, path));
   if (!source) source = add(sources, path);
   if (!source) return false;
@@ -211,7 +229,8 @@ bool sk_sources_refresh(SkSources *sources) {
 }
 
 static bool poll(SkSources *sources, SkSource *source, double now, void (*missing)(void *, const char *), void *user) {
-  if (source->supplied || is_bundled(source->path) || asks_for_project(source->path)) return false;
+  if (source->supplied || is_bundled(source->path) || asks_for_project(source->path) || asks_for_link(source->path))
+    return false;
   uint64_t stamp = sources->options->read_file || sources->tap.elsewhere ? 0 : sk_os_stamp(source->path);
   if (stamp && stamp == source->stamp) return false;
   SkError error;

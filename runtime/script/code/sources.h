@@ -10,6 +10,8 @@
 /* A file called "*" and this holds the name of its folder's Tiled project, so that the search is recorded like a read.
  */
 #define SK_PROJECT_ENDING ".tiled-project"
+/* Likewise, a folder has an empty file of this name if it is a symbolic link. */
+#define SK_LINK_SIGN "*link"
 enum { SK_MAX_FILE_BYTES = 256 << 20, SK_MAX_SOURCES = 1 << 16 };
 
 typedef struct SkSource {
@@ -58,6 +60,9 @@ static inline const char *sk_source_trouble(const SkSource *source) {
 
 /* Reads a real or bundled file into `scratch`. */
 bool sk_sources_fetch(SkSources *sources, const char *path, SkError *error);
+
+/* For sk_path_resolve(). A host's file reader has no links. */
+SkLinks sk_sources_links(SkSources *sources);
 
 /* The file at `path`, which is read the first time that it is asked for. Null with no memory, or too many files. */
 SkSource *sk_source(SkSources *sources, const char *path);

@@ -1,6 +1,4 @@
-/* The view's own window, its frame loop, and screenshots. */
-#include <SDL_image.h>
-#include <math.h>
+/* The view's own window, and its frame loop. */
 #include <string.h>
 
 #include "view/view.h"
@@ -45,7 +43,7 @@ void sk_window_close(skulk_view *view) {
   if (view->subsystems) SDL_QuitSubSystem(view->subsystems);
 }
 
-static void draw_afresh(skulk_view *view) {
+void sk_window_draw_afresh(skulk_view *view) {
   if (view->window) {
     SDL_SetRenderDrawColor(view->renderer, 0, 0, 0, 0xff);
     SDL_RenderClear(view->renderer);
@@ -64,32 +62,9 @@ bool skulk_view_frame(skulk_view *view) {
   double now = sk_view_seconds();
   skulk_view_advance(view, view->last_frame > 0 ? now - view->last_frame : 0);
   view->last_frame = now;
-  draw_afresh(view);
+  sk_window_draw_afresh(view);
   SDL_RenderPresent(view->renderer);
   double wait = now + (view->painter.software ? SOFTWARE_FRAME : SHORTEST_FRAME) - sk_view_seconds();
   if (wait > 0) SDL_Delay((Uint32)(wait * 1000));
   return !view->closed;
-}
-
-skulk_status skulk_view_screenshot(skulk_view *view, const char *path) {
-  if (!view) return SKULK_BAD_ARGUMENT;
-  if (!path) return sk_view_fail(view, SKULK_BAD_ARGUMENT, "a screenshot needs a path");
-  draw_afresh(view);
-  int width = (int)lround(view->painter.width * view->painter.density);
-  int height = (int)lround(view->painter.height * view->painter.density);
-  SDL_Surface *picture = SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_RGB24);
-  bool saved = picture &&
-               SDL_RenderReadPixels(view->renderer, NULL, SDL_PIXELFORMAT_RGB24, picture->pixels, picture->pitch) == 0;
-  /* Through memory, since SDL_image does not notice a write that fails. */
-  size_t capacity = (size_t)height * ((size_t)width * 4 + 64) + 4096;
-  void *png = saved ? SDL_malloc(capacity) : NULL;
-  SDL_RWops *memory = png ? SDL_RWFromMem(png, (int)capacity) : NULL;
-  SDL_RWops *file = memory && IMG_SavePNG_RW(picture, memory, 0) == 0 ? SDL_RWFromFile(path, "wb") : NULL;
-  saved = file && SDL_RWwrite(file, png, (size_t)SDL_RWtell(memory), 1) == 1;
-  if (file) saved &= SDL_RWclose(file) == 0;
-  if (!saved) sk_view_fail(view, SKULK_IO_ERROR, "cannot write the screenshot %s: %s", path, SDL_GetError());
-  if (memory) SDL_RWclose(memory);
-  SDL_free(png);
-  SDL_FreeSurface(picture);
-  return saved ? SKULK_OK : SKULK_IO_ERROR;
 }

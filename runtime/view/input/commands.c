@@ -110,8 +110,15 @@ void sk_view_do(skulk_view *view, SkCommand command, int64_t argument, const cha
   }
 }
 
+/* The key that is labelled Q. A layout with no Latin letters, such as Russian, has it where a US keyboard does. */
+static bool is_q(const SDL_Keysym *key) {
+  if (key->sym == SDLK_q) return true;
+  bool is_latin_letter = key->sym >= SDLK_a && key->sym <= SDLK_z;
+  return key->scancode == SDL_SCANCODE_Q && !is_latin_letter && SDL_GetScancodeFromKey(SDLK_q) == SDL_SCANCODE_UNKNOWN;
+}
+
 static bool on_key(skulk_view *view, const SDL_KeyboardEvent *event) {
-  if (event->keysym.mod & (KMOD_CTRL | KMOD_GUI) && event->keysym.sym == SDLK_q && view->window) {
+  if (event->keysym.mod & (KMOD_CTRL | KMOD_GUI) && is_q(&event->keysym) && view->window) {
     sk_view_request(view, SKULK_REQUEST_QUIT, "");
     return true;
   }

@@ -53,13 +53,13 @@ static bool hold(SkControl *control, int bit, bool down) {
   return true;
 }
 
-static bool push(SkControl *control, const struct Binding *binding, int position) {
+static bool push(SkControl *control, const struct Binding *binding, int pad, int position) {
   double way = position / 32767.0 * binding->sign;
   /* Sixteenths, so that a trembling thumb does not fill a recording. */
   double amount = round(sk_view_clamp((fabs(way) - DEAD_ZONE) / (0.95 - DEAD_ZONE), 0, 1) * 16) / 16;
   if (way < 0) amount = binding->two_way ? 0 - amount : 0;
-  control->muted &= amount != 0;
-  control->analogue = control->muted ? 0 : amount;
+  control->muted[pad] &= amount != 0;
+  control->analogue[pad] = control->muted[pad] ? 0 : amount;
   return true;
 }
 
@@ -89,9 +89,19 @@ static void unplug(SkDevices *devices, SDL_JoystickID id) {
   devices->pads[pad] = NULL;
   for (size_t i = 0; i < SK_LENGTH(bindings); i++) {
     hold(&devices->controls[i], FIRST_PAD_BIT + pad, false);
-    devices->controls[i].analogue = 0;
+    devices->controls[i].analogue[pad] = 0;
+    devices->controls[i].muted[pad] = false;
   }
 }
+
+void sk_devices_open(SkDevices *devices, SkViewNotices *notices) {
+  for (int index = 0; SDL_WasInit(SDL_INIT_GAMECONTROLLER) && index < SDL_NumJoysticks(); index++) {
+    if (SDL_IsGameController(index)) plug(devices, index, notices);
+  }
+}
+
+/* A host may make up events of a pad that SDL does not have. */
+static int sender_of(const SkDevices *devices, SDL_JoystickID id) { return SDL_max(pad_of(devices, id), 0); }
 
 static bool offer(SkDevices *devices, size_t index, const SDL_Event *event) {
   const struct Binding *binding = &bindings[index];
@@ -110,10 +120,11 @@ static bool offer(SkDevices *devices, size_t index, const SDL_Event *event) {
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
       if (binding->button != event->cbutton.button + 1) return false;
-      return hold(control, FIRST_PAD_BIT + SDL_max(pad_of(devices, event->cbutton.which), 0),
+      return hold(control, FIRST_PAD_BIT + sender_of(devices, event->cbutton.which),
                   event->type == SDL_CONTROLLERBUTTONDOWN);
     case SDL_CONTROLLERAXISMOTION:
-      return binding->sign && binding->axis == event->caxis.axis && push(control, binding, event->caxis.value);
+      return binding->sign && binding->axis == event->caxis.axis &&
+             push(control, binding, sender_of(devices, event->caxis.which), event->caxis.value);
     default: return false;
   }
 }
@@ -126,6 +137,14 @@ bool sk_devices_handle(SkDevices *devices, const SDL_Event *event, SkViewNotices
   return used;
 }
 
+static double furthest_push(const SkControl *control) {
+  double furthest = 0;
+  for (int pad = 0; pad < SK_MAX_PADS; pad++) {
+    if (fabs(control->analogue[pad]) > fabs(furthest)) furthest = control->analogue[pad];
+  }
+  return furthest;
+}
+
 /* Each press is down for at least one tick, with at least one tick up before the next. */
 static double value_for_tick(SkControl *control) {
   bool down = control->held;
@@ -134,7 +153,7 @@ static double value_for_tick(SkControl *control) {
     control->presses -= down;
   }
   control->was_down = down;
-  return down ? 1 : control->analogue;
+  return down ? 1 : furthest_push(control);
 }
 
 static void send(skulk_world *world, const char *name, double value, double *sent) {
@@ -156,7 +175,10 @@ void sk_devices_apply(SkDevices *devices, skulk_world *world, const SkCamera *ca
 void sk_devices_release(SkDevices *devices) {
   for (size_t i = DIRECTIONS; i < SK_LENGTH(bindings); i++) {
     SkControl *control = &devices->controls[i];
-    *control = (SkControl){.sent = control->sent, .muted = control->muted || control->analogue != 0};
+    SkControl released = {.sent = control->sent};
+    for (int pad = 0; pad < SK_MAX_PADS; pad++)
+      released.muted[pad] = control->muted[pad] || control->analogue[pad] != 0;
+    *control = released;
   }
 }
 

@@ -7,11 +7,11 @@
 enum { SK_MAX_INPUTS = 32, SK_MAX_PADS = 8 };
 
 typedef struct SkControl {
-  uint32_t held;   /* a bit for each key and button that is down */
-  double analogue; /* how far a stick or a trigger is pushed */
-  int presses;     /* that no tick has seen yet */
-  bool was_down;   /* in the last tick */
-  bool muted;      /* a stick that must come back before it counts again */
+  uint32_t held;                /* a bit for each key and button that is down */
+  double analogue[SK_MAX_PADS]; /* how far each pad's stick or trigger is pushed */
+  bool muted[SK_MAX_PADS];      /* it must come back before it counts again */
+  int presses;                  /* that no tick has seen yet */
+  bool was_down;                /* in the last tick */
   double sent;
 } SkControl;
 
@@ -24,6 +24,8 @@ typedef struct SkDevices {
   double pick, pick_sent; /* the item of the scene's menu that was clicked, for one tick */
 } SkDevices;
 
+/* Takes up the pads that are there already. SDL announces each only once, perhaps to the host or to an earlier view. */
+void sk_devices_open(SkDevices *devices, SkViewNotices *notices);
 /* True if the event is one of the game's. */
 bool sk_devices_handle(SkDevices *devices, const SDL_Event *event, SkViewNotices *notices);
 /* Gives the world what has changed. Call it once before each tick. */

@@ -30,7 +30,7 @@ static bool create_file(skulk_world *world, const char *path, NewFile *made, SkE
   SkTape *tape = world->tape;
   put_all(tape, &tape->chunk, &made->checksum);
   if (world->memory.failed) return sk_fail_memory(error);
-  return sk_os_replace(path, tape->chunk.items, tape->chunk.count, error) &&
+  return sk_os_replace(path, SK_FILE_RECORDING, tape->chunk.items, tape->chunk.count, error) &&
          sk_os_open_to_append(path, &made->file, error);
 }
 

@@ -39,7 +39,8 @@ void cli_player_flags(CliPlayer *player, CliSession *session, CliParser *parser)
   session->setup.options.log = on_world_log;
   session->setup.options.user = player;
   const CliFlag flags[] = {
-      {"screenshot", "FILE", "run --ticks (60) as fast as it can, save a PNG and end", .text = &player->screenshot},
+      {"screenshot", "FILE", "run --ticks (60) as fast as it can, save a PNG and end",
+       .text = &session->outputs.screenshot},
       {"watch", NULL, "with --screenshot: play in real time, and take the picture at the end", .on = &session->watch},
       {"size", "WxH", "of the window (default 1280x720)", .text = &player->size},
       {"select", "ACTOR", "open the inspector on an actor, by name, id or type", .text = &player->select},
@@ -154,10 +155,6 @@ static bool open_window(CliPlayer *player) {
                                 .log = on_view_log};
   uint32_t overlays = 0, panels = 0;
   if (player->pause_on && !player->select) return fail(player, cli_format("--pause-on needs --select"));
-  if (player->screenshot && !cli_ends_with(player->screenshot, ".png") && sk_os_exists(player->screenshot)) {
-    return fail(player,
-                cli_format("the screenshot would overwrite %s; give it a name ending in .png", player->screenshot));
-  }
   if (!parse_size(player, &options) || !parse_words(player, "overlays", player->overlays, OVERLAYS, &overlays) ||
       !parse_words(player, "panels", player->panels, PANELS, &panels) ||
       skulk_view_create(player->session->world, &options, &player->view) != SKULK_OK) {
@@ -288,16 +285,17 @@ static void play_at_once(CliPlayer *player) {
 
 void cli_player_run(CliPlayer *player, const char *scene) {
   CliSession *session = player->session;
+  const char *screenshot = session->outputs.screenshot;
   if (scene) cli_list_add(&player->scenes, scene);
   if (open_window(player)) {
-    (player->screenshot && !session->watch ? play_at_once : play_in_real_time)(player);
+    (screenshot && !session->watch ? play_at_once : play_in_real_time)(player);
     if (player->select && !session->status) {
       fail(player, cli_format("--select: no actor had the name, id or type '%s'", player->select));
     }
     if (session->steps == session->ticks) skulk_view_set_paused(player->view, player->paused);
     skulk_view_advance(player->view, 0);
-    if (player->screenshot && session->status != CLI_BAD_INPUT &&
-        skulk_view_screenshot(player->view, player->screenshot) != SKULK_OK) {
+    if (screenshot && session->status != CLI_BAD_INPUT && cli_session_check_pictures(session) &&
+        skulk_view_screenshot(player->view, screenshot) != SKULK_OK) {
       fail(player, cli_format("%s", skulk_view_error(player->view)));
     }
   }

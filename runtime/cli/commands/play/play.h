@@ -13,7 +13,7 @@ typedef struct CliPlayer {
   CliList scenes; /* the one being played comes last, after those that opened it */
 
   /* From the flags. */
-  const char *screenshot, *size, *font, *overlays, *panels, *select, *pause_on;
+  const char *size, *font, *overlays, *panels, *select, *pause_on;
   double speed;
   bool paused;
 

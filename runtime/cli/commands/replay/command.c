@@ -67,11 +67,9 @@ static bool seek(Replay *replay, skulk_world *world) {
 
 static bool open_replay(Replay *replay) {
   CliSession *session = &replay->session;
-  const char *trace = session->trace_path;
   if (replay->against && !sk_os_is_folder(replay->against))
     return fail(replay, CLI_BAD_INPUT, cli_format("--against %s: there is no such folder", replay->against));
-  if (trace && (sk_os_same_file(trace, replay->path) || (cli_ends_with(trace, ".lua") && sk_os_exists(trace))))
-    return fail(replay, CLI_BAD_INPUT, cli_format("the trace would overwrite %s; give --trace another name", trace));
+  if (!cli_session_check_outputs(session, replay->path)) return false;
   if (!open_world(replay, replay->against, false, &session->world) || !seek(replay, session->world)) return false;
   if (replay->against && !replay->play) {
     if (!open_world(replay, NULL, true, &replay->recorded) || !seek(replay, replay->recorded)) return false;
@@ -174,7 +172,7 @@ int cli_replay(int argc, char **argv) {
   if (!cli_parse(&parser, argc, argv)) return parser.status;
   replay.path = parser.args[0];
 #ifdef SKULK_HAS_VIEW
-  replay.play |= player.screenshot != NULL;
+  replay.play |= session->outputs.screenshot != NULL;
   if (replay.play && open_replay(&replay)) {
     cli_player_run(&player, timeline_of(session->world).scene);
     check_hashes(&replay, session->world);

@@ -7,6 +7,7 @@
 #include "cli/commands/soak/soak.h"
 #include "cli/common/disk.h"
 #include "cli/output/progress.h"
+#include "os/folders.h"
 #include "os/program/signals.h"
 #include "os/program/threads.h"
 
@@ -144,9 +145,19 @@ static int tell_findings(Pool *pool) {
   return !written ? CLI_BAD_INPUT : found || !whole ? CLI_FAILED : CLI_OK;
 }
 
+/* It is made only if something is found. */
+static bool check_out_folder(const char *out) {
+  if (!out[0]) return cli_fail("--out needs a folder's name");
+  char *part = cli_format("%s", out);
+  for (char *slash; !sk_os_exists(part) && (slash = strrchr(part, '/')) && slash > part;) *slash = '\0';
+  bool fits = !sk_os_exists(part) || sk_os_is_folder(part) || cli_fail("--out %s: %s is not a folder", out, part);
+  free(part);
+  return fits;
+}
+
 static int soak(Pool *pool, const char *seeds, int64_t jobs) {
   CliNotes trial = {0};
-  bool loads = parse_seeds(pool, seeds) && cli_inputs_parse(&pool->soak.inputs) &&
+  bool loads = parse_seeds(pool, seeds) && check_out_folder(pool->out) && cli_inputs_parse(&pool->soak.inputs) &&
                cli_soak_seed(&pool->soak, pool->first, 0, NULL, true, &trial);
   cli_notes_free(&trial);
   if (!loads) return CLI_BAD_INPUT;

@@ -20,6 +20,9 @@ void sk_os_catch_interrupts(void) {
   struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
   sigaction(SIGINT, &action, NULL);
   sigaction(SIGTERM, &action, NULL);
+  /* Under nohup a hang-up is ignored, and the run goes on. */
+  struct sigaction hang_up;
+  if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL);
 }
 
 bool sk_os_interrupted(void) { return interrupted; }
