@@ -2,6 +2,10 @@
 
 #include "base/assert.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 /* What comes before each block's bytes. It is not part of an image. */
 typedef struct SkRegionBlock {
   uint64_t size;
@@ -136,6 +140,48 @@ static SkRegionBlock *fetch_block(const SkRegionBlocks *list, size_t place) {
   return list->items[place];
 }
 
+#ifdef __SSE2__
+static void stream_line(uint8_t *to, const uint8_t *from) {
+  const __m128i *in = (const void *)from;
+  __m128i *out = (void *)to;
+  __m128i a = _mm_loadu_si128(in), b = _mm_loadu_si128(in + 1), c = _mm_loadu_si128(in + 2),
+          d = _mm_loadu_si128(in + 3);
+  SK_PREFETCH(from + (size_t)4 * SK_CACHE_LINE);
+  _mm_stream_si128(out, a);
+  _mm_stream_si128(out + 1, b);
+  _mm_stream_si128(out + 2, c);
+  _mm_stream_si128(out + 3, d);
+}
+#endif
+
+/* A region larger than the cache is quicker to write past it, which saves reading each line first. memcpy() does so
+ * for one large block, and cannot know that these add up to one. `whole` is their total. */
+static void copy_part(uint8_t *to, const uint8_t *from, size_t size, size_t whole) {
+#ifdef __SSE2__
+  enum { LARGE_REGION = 16 << 20, LARGE_BLOCK = 4096, LANES = 4 };
+  if (whole >= LARGE_REGION && size >= LARGE_BLOCK) {
+    size_t head = -(uintptr_t)to % SK_CACHE_LINE, lane = (size - head) / LANES / SK_CACHE_LINE * SK_CACHE_LINE;
+    memcpy(to, from, head);
+    /* The processor reads ahead only within a page, so several are kept going at once. */
+    for (size_t line = head; line < head + lane; line += SK_CACHE_LINE) {
+      for (size_t at = line; at < head + LANES * lane; at += lane) stream_line(to + at, from + at);
+    }
+    size_t done = head + LANES * lane;
+    memcpy(to + done, from + done, size - done);
+    return;
+  }
+#endif
+  (void)whole;
+  memcpy(to, from, size);
+}
+
+/* Writes that pass the cache are not ordered with others, and the host may hand the world to another thread. */
+static void end_copy(void) {
+#ifdef __SSE2__
+  _mm_sfence();
+#endif
+}
+
 /* The old contents are not worth moving, and images are too large and too many for an array's usual slack. */
 static bool make_room(SkRegion *region, SkRegionImage *image) {
   size_t size = region->memory.bytes;
@@ -159,9 +205,10 @@ bool sk_region_copy(SkRegion *region, SkRegionImage *image) {
   size_t at = 0;
   for (size_t place = 0; place < region->blocks.count; place++) {
     const SkRegionBlock *block = fetch_block(&region->blocks, place);
-    memcpy(image->bytes.items + at, block + 1, block->size);
+    copy_part(image->bytes.items + at, (const uint8_t *)(block + 1), block->size, region->memory.bytes);
     at += block->size;
   }
+  end_copy();
   SK_ASSERT(at == region->memory.bytes);
   image->bytes.count = at;
   return true;
@@ -175,9 +222,10 @@ void sk_region_put_back(const SkRegionImage *image) {
   for (size_t place = 0; place < region->blocks.count; place++) {
     SkRegionBlock *block = fetch_block(&region->blocks, place);
     block->place = (uint32_t)place;
-    memcpy(block + 1, image->bytes.items + at, block->size);
+    copy_part((uint8_t *)(block + 1), image->bytes.items + at, block->size, image->bytes.count);
     at += block->size;
   }
+  end_copy();
   SK_ASSERT(at == image->bytes.count);
   region->memory.bytes = at;
   region->open = true;

@@ -168,8 +168,8 @@ def reload(bench):
     report("reloading 10,000 zombies / a 60 Hz frame", usual * 60 / 1000, None, None, f"{usual:.1f} ms; 100,000 take {tenfold / usual:.1f}x that")
 
 
-def snapshots(bench: Bench) -> None:
-    world, snapshot = World(bench, SCENES / "small_hunt.lua"), ctypes.c_void_p()
+def time_snapshots(bench: Bench, scene: str, place: str) -> None:
+    world, snapshot = World(bench, SCENES / scene), ctypes.c_void_p()
     world.step(120)
     size = world.total_bytes()
     source, target = (ctypes.create_string_buffer(b"x" * size) for _ in range(2))
@@ -181,10 +181,15 @@ def snapshots(bench: Bench) -> None:
 
     rounds = [(world.call("take_snapshot", ctypes.byref(snapshot)), world.step(4), world.call("restore", snapshot), world.step(1), copy()) for _ in range(200)]
     take, tick, restore, _, plain = map(statistics.median, zip(*rounds))
-    for name, ms in (("taking", take), ("restoring", restore)):
-        report(f"{name} a snapshot of 500 hunters / memcpy", ms / plain, 1.5, None, f"{ms:.2f} and {plain:.2f} ms, for {size / 2**20:.1f} MB; a tick is {tick:.3f} ms")
+    for name, ms in (("a snapshot of", take), ("restoring", restore)):
+        report(f"{name} 500 zombies {place} / memcpy", ms / plain, 1.5, None, f"{ms:.2f} and {plain:.2f} ms, for {size / 2**20:.1f} MB; a tick is {tick:.3f} ms")
     world.library.skulk_free_snapshot(snapshot)
     world.destroy()
+
+
+def snapshots(bench: Bench) -> None:
+    time_snapshots(bench, "siege.lua", "in rooms")
+    time_snapshots(bench, "small_hunt.lua", "in a maze")
 
 
 def rewind(bench: Bench) -> None:

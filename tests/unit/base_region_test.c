@@ -147,9 +147,30 @@ SEEDED(a_block_is_kept_only_while_an_image_needs_it) {
   sk_region_close(region);
 }
 
+SEEDED(a_large_region_is_copied_whole_at_any_alignment) {
+  SkRegion *region = sk_region_open(&memory);
+  Model model = {0};
+  for (struct Slot *slot = model.slots; slot < model.slots + SLOTS; slot++) {
+    slot->size = slot == model.slots ? 17 << 20 : 1 + pick(20000);
+    slot->bytes = sk_mem_alloc(sk_region_memory(region), slot->size);
+    fill(slot);
+  }
+  SkRegionImage image = {0};
+  assert_true(sk_region_copy(region, &image));
+  for (struct Slot *slot = model.slots; slot < model.slots + SLOTS; slot++) memset(slot->bytes, 0, slot->size);
+  sk_region_put_back(&image);
+  check_model(region, &model);
+  free_slot(region, &model.slots[0]);
+  assert_int_equal(sk_region_idle_bytes(region), 17 << 20);
+  sk_region_image_free(&image);
+  assert_int_equal(sk_region_idle_bytes(region), 0);
+  close_region(region, &model);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SEEDED_TEST(images_put_back_every_byte_at_its_address), SEEDED_TEST(each_allocation_may_be_refused),
-      SEEDED_TEST(a_refusal_anywhere_sticks_everywhere), SEEDED_TEST(a_block_is_kept_only_while_an_image_needs_it)};
+      SEEDED_TEST(a_refusal_anywhere_sticks_everywhere), SEEDED_TEST(a_block_is_kept_only_while_an_image_needs_it),
+      SEEDED_TEST(a_large_region_is_copied_whole_at_any_alignment)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

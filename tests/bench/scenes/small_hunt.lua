@@ -1,2 +1,2 @@
--- A game of the size that rollback is for: maze_hunt.lua with 500 hunters.
+-- maze_hunt.lua with 500 hunters: a world that is mostly its level.
 require("hunt")(true, 500)
