@@ -12,13 +12,13 @@ typedef struct SkMoment {
   SkOutbox unpublished;
 } SkMoment;
 
-/* Puts the present in `*moment`, which may be null, in the same room if nothing else holds it. False with no memory. */
-bool sk_moment_take(skulk_world *world, SkMoment **moment);
+/* Puts the present in `*place`, which may be null, in the same room if nothing else holds it. False with no memory. */
+bool sk_moment_take(skulk_world *world, SkMoment **place);
 void sk_moment_restore(skulk_world *world, const SkMoment *moment);
 
 /* These allow null. */
 SkMoment *sk_moment_hold(SkMoment *moment);
-void sk_moment_drop(skulk_world *world, SkMoment **moment);
+void sk_moment_drop(skulk_world *world, SkMoment **place);
 size_t sk_moment_bytes(const SkMoment *moment);
 
 #endif
