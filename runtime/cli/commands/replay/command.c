@@ -1,5 +1,6 @@
 /* skulk replay: a recording, checked by its hashes or set against other scripts. */
 #include <inttypes.h>
+#include <skulk/inspect.h>
 #include <skulk/record.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,7 +57,8 @@ static bool open_world(Replay *replay, const char *scripts, bool quiet, skulk_wo
 
 static bool seek(Replay *replay, skulk_world *world) {
   CliProgress progress = {.label = "Seeking", .total = (uint64_t)replay->seek};
-  skulk_status status = SKULK_OK;
+  /* The inspector will want the history that the keyframes hold. */
+  skulk_status status = replay->play ? skulk_set_tracking(world, SKULK_TRACK_HISTORY) : SKULK_OK;
   for (int64_t at = 0; at < replay->seek && !status && !sk_os_interrupted(); at = timeline_of(world).position) {
     cli_progress_show(&progress, (uint64_t)at);
     status = skulk_seek(world, replay->seek, SEEK_SLICE);
