@@ -7,7 +7,6 @@
 
 #include "base/assert.h"
 #include "base/bytes.h"
-#include "base/error.h"
 #include "base/names.h"
 #include "base/vec.h"
 
@@ -53,8 +52,6 @@ typedef struct SkCodec {
   uint32_t format; /* the version of what is being read; otherwise the latest */
   /* It does not return, so whoever codes holds no memory of its own meanwhile. With no `what`, memory has run out. */
   void (*refuse)(const struct SkCodec *codec, const char *what);
-  /* Optional: the same for a sound save that this world's limits do not allow. */
-  void (*exceed)(const struct SkCodec *codec, const SkError *error);
 
   SkBuffer *out;
   bool reading;

@@ -41,7 +41,8 @@ static uint64_t hash_tags(uint64_t hash, const SkNames *names, const SkTags *tag
   return sk_hash_u64(hash, tags != NULL);
 }
 
-uint64_t sk_build_of(const SkPhysics *physics, uint32_t body) {
+/* Stands for the body's shape and for which walls it goes round. */
+static uint64_t build_of(const SkPhysics *physics, uint32_t body) {
   const SkRig *rig = sk_body(physics, body)->rig;
   uint64_t hash = sk_hash_u64(rig->type, (uint64_t)rig->solid << 1 | rig->hits_walls);
   const SkTags *sets[] = {sk_body_extra(physics, body)->tags, rig->collides, rig->ignores};
@@ -132,7 +133,7 @@ SkChart *sk_atlas_add_chart(SkAtlas *atlas, uint64_t serial, uint64_t build, boo
 
 static SkChart *chart_for(SkAtlas *atlas, uint32_t body, uint64_t revision) {
   SkPhysics *physics = atlas->physics;
-  uint64_t build = sk_build_of(physics, body);
+  uint64_t build = build_of(physics, body);
   SkChart *chart = sk_map_pointer(&atlas->charts_by_build, build);
   if (chart && chart->revision >= revision) return chart;
   chart = sk_atlas_add_chart(atlas, ++atlas->last_serial, build, true);

@@ -58,8 +58,6 @@ void sk_atlas_free(SkAtlas *atlas);
 
 /* Whether a body could go straight to a goal. */
 bool sk_way_is_clear(SkPhysics *physics, uint32_t body, SkGoal goal);
-/* Stands for the body's shape and for which walls it goes round. */
-uint64_t sk_build_of(const SkPhysics *physics, uint32_t body);
 
 /* A guide for a body, by walls no older than `revision`, to no farther than `drift` from where the goal is now. The
  * caller releases it. Null with no memory. */

@@ -21,7 +21,7 @@ typedef struct Field {
 
 /* A wall stands at x = 100, across the lanes of the navigator and the hunter. */
 static inline void open_field(Field *field) {
-  *field = (Field){.names.memory = &memory, .options = {.tick_rate = 60, .max_events = 1000}};
+  *field = (Field){.names.memory = &memory, .options = {.tick_rate = 60, .max_events = 1000, .max_actors = ACTORS}};
   assert_true(sk_sim_init(&field->sim, &memory, &field->names, &field->options, &field->outbox));
   SkRig draft = {.has_shape = true, .hits_walls = true, .mass = 1};
   sk_shape_circle(&draft.shape, 4);

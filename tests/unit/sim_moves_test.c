@@ -1,4 +1,5 @@
 /* Every kind of move, through each entry of its class. */
+#include "sim/moves/class.h"
 #include "sim_fixture.h"
 
 static Field field;
@@ -89,6 +90,24 @@ SEEDED(a_path_leads_to_the_goal) {
   close_field(&field);
 }
 
+/* As format 1 wrote it. */
+static SkMoveMemo memo_of(const SkSim *sim, uint32_t body) {
+  const SkMover *mover = sk_mover(sim, body);
+  SkMoveMemo memo = {.headway = mover->headway, .ticks = mover->ticks, .steers = true};
+  if (mover->kind == SK_MOVE_STEER) {
+    memo.velocity = mover->steering->velocity;
+    memo.ticks_left = mover->steering->ticks_left;
+    memo.least_left = mover->steering->least_left;
+    memo.seconds_stalled = mover->steering->seconds_stalled;
+  } else if (sk_move_class(sim, body)->has_trip) {
+    const SkTrip *trip = &sim->trips.slots.items[body];
+    memo.ticks_left =
+        trip->state == SK_TRIP_STRAIGHT && !trip->guide && !trip->ticket ? trip->ticks_to_look : INT64_MAX;
+    memo.velocity = trip->heading;
+  }
+  return memo;
+}
+
 SEEDED(moves_that_are_carried_on_from_memos_lose_nothing) {
   static Field restarted;
   open_busy_field(&field);
@@ -97,7 +116,7 @@ SEEDED(moves_that_are_carried_on_from_memos_lose_nothing) {
   run_ticks(&restarted, 10);
   SkMoveMemo memos[ACTORS];
   for (int who = WALKER; who < ACTORS; who++) {
-    memos[who] = sk_move_memo(&restarted.sim, restarted.actors[who].body);
+    memos[who] = memo_of(&restarted.sim, restarted.actors[who].body);
     sk_move_stop(&restarted.sim, restarted.actors[who].body);
   }
   start_moves(&restarted);

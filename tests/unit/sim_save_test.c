@@ -15,15 +15,13 @@ static void code_all(Field *field) {
   SkSim *sim = &field->sim;
   uint32_t last_id = sk_sim_code_clock(&codec, sim);
   sk_sim_code_level(&codec, sim);
-  for (SkActor *actor = field->actors; actor < field->actors + ACTORS; actor++) {
-    if (codec.reading) sk_actor_init_dead(sim, actor);
-    sk_actor_code(&codec, actor);
-    SkVec position = sk_actor_code_position(&codec, sim, actor);
-    if (codec.reading && !sk_actor_restore(sim, actor, field->rig, mob_tags(field), position))
-      sk_code_check_memory(&codec);
-    sk_actor_code_body(&codec, sim, actor);
+  SkActor *living[ACTORS];
+  for (int i = 0; i < ACTORS; i++) {
+    living[i] = &field->actors[i];
+    if (codec.reading) sk_actor_init_dead(sim, living[i]);
+    sk_actor_code(&codec, living[i]);
   }
-  sk_sim_code_relations(&codec, sim, last_id);
+  sk_sim_code_living(&codec, sim, living, ACTORS, last_id);
   if (codec.reading) sk_sim_end_load(sim, last_id);
 }
 
@@ -33,7 +31,7 @@ static bool code(Field *field, SkCodec mode) {
   codec.memory = &memory;
   codec.names = &field->names;
   codec.refuse = refuse;
-  codec.format = 1;
+  codec.format = 2;
   if (setjmp(refusal)) {
     sk_codec_free(&codec);
     return false;

@@ -309,11 +309,6 @@ static void refuse(const SkCodec *refusing, const char *what) {
   longjmp(refusal, 1);
 }
 
-static void exceed(const SkCodec *refusing, const SkError *error) {
-  assert_non_null(strstr(error->message, "max_actors"));
-  refuse(refusing, "a limit");
-}
-
 /* The part of the script layer. True if it lives. */
 static bool code_actor(World *world, uint32_t id) {
   SkSim *sim = &world->sim;
@@ -356,7 +351,6 @@ static bool code(World *world, SkCodec mode) {
   codec.names = &world->names;
   codec.format = 2;
   codec.refuse = refuse;
-  codec.exceed = exceed;
   refused = NULL;
   if (!setjmp(refusal)) code_world(world);
   sk_codec_free(&codec);
@@ -495,14 +489,14 @@ SEEDED(after_an_edit_of_the_walls_trips_plan_again) {
   }
 }
 
-SEEDED(more_than_max_actors_are_refused_as_a_limit) {
+SEEDED(more_than_max_actors_are_refused) {
   Plan plan = {.actors = 9};
   play(plan, 0);
   SkBuffer bytes = save(&played);
   for (uint32_t most = 8; most <= 9; most++) {
     build_scene(&loaded, plan);
     loaded.options.max_actors = most;
-    assert_string_equal(load(bytes) ? "loaded" : refused, most == 9 ? "loaded" : "a limit");
+    assert_string_equal(load(bytes) ? "loaded" : refused, most == 9 ? "loaded" : "the count of actors");
     close_world(&loaded);
   }
   sk_buffer_free(&bytes);
@@ -569,7 +563,7 @@ int main(void) {
       SEEDED_TEST(a_loaded_twin_goes_on_bit_for_bit),
       SEEDED_TEST(a_trimmed_field_is_loaded_as_it_was),
       SEEDED_TEST(after_an_edit_of_the_walls_trips_plan_again),
-      SEEDED_TEST(more_than_max_actors_are_refused_as_a_limit),
+      SEEDED_TEST(more_than_max_actors_are_refused),
       SEEDED_TEST(damaged_bytes_are_refused_or_make_a_sound_world),
       SEEDED_TEST(a_save_or_a_load_that_runs_out_of_memory_leaks_nothing),
   };

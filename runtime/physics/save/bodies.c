@@ -93,12 +93,6 @@ static SkVec code_heading(SkCodec *codec, SkVec heading) {
   return heading;
 }
 
-static bool code_body_flag(SkCodec *codec, SkBody *body, uint32_t flag) {
-  bool on = sk_code_flag(codec, body->flags & flag);
-  if (on) body->flags |= flag;
-  return on;
-}
-
 static void code_pushes(SkCodec *codec, SkPush *pushes, uint32_t step) {
   for (SkPush *push = pushes; push < pushes + SK_PUSHES; push++) {
     if (!sk_code_flag(codec, step && push->step == step)) continue;
@@ -180,7 +174,16 @@ bool sk_physics_code_surroundings(SkCodec *codec, SkPhysics *physics) {
   return false;
 }
 
-void sk_body_code_format1(SkCodec *codec, SkPhysics *physics, uint32_t index) {
+/* ---- Format 1 ---- */
+
+static bool read_body_flag(SkCodec *codec, SkBody *body, uint32_t flag) {
+  bool on = sk_code_flag(codec, false);
+  if (on) body->flags |= flag;
+  return on;
+}
+
+void sk_body_read_format1(SkCodec *codec, SkPhysics *physics, uint32_t index) {
+  SK_ASSERT(codec->reading);
   SkBody *body = sk_body(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);
   SkVec *speeds[] = {&body->velocity, &body->measured, &body->command, &extra->kick};
@@ -189,11 +192,11 @@ void sk_body_code_format1(SkCodec *codec, SkPhysics *physics, uint32_t index) {
   for (int axis = 0; axis < 2; axis++)
     extra->axes[axis] = (uint8_t)sk_code_uint(codec, extra->axes[axis], SK_AXIS_RESTING, "an axis");
   body->facing = code_heading(codec, body->facing);
-  if (code_body_flag(codec, body, SK_BODY_ANGLE_KNOWN))
+  if (read_body_flag(codec, body, SK_BODY_ANGLE_KNOWN))
     extra->angle = sk_code_number(codec, extra->angle, SK_MAX_ANGLE, "an angle");
-  if (code_body_flag(codec, body, SK_BODY_LOOKING)) extra->look = code_heading(codec, extra->look);
+  if (read_body_flag(codec, body, SK_BODY_LOOKING)) extra->look = code_heading(codec, extra->look);
   extra->spin = sk_code_number(codec, extra->spin, SK_MAX_SPEED, "a spin");
   code_pushes(codec, extra->pushes, physics->step);
   code_wall_piece(codec, &physics->walls, extra);
-  if (codec->reading) sk_body_wake(physics, index);
+  sk_body_wake(physics, index);
 }

@@ -43,7 +43,7 @@ SkMember sk_member_code(SkCodec *codec, const SkPhysics *physics, SkMember membe
 void sk_physics_code_relations(SkCodec *codec, SkPhysics *physics, uint32_t last_id);
 
 /* What format 1 has in place of sk_body_code(). */
-void sk_body_code_format1(SkCodec *codec, SkPhysics *physics, uint32_t index);
+void sk_body_read_format1(SkCodec *codec, SkPhysics *physics, uint32_t index);
 
 /* ---- Walls ---- */
 

@@ -54,8 +54,7 @@ typedef struct SkMoveClass {
   /* Without these two, it is described and drawn as a line to `target`. */
   void (*describe)(const SkSim *sim, uint32_t body, SkBuffer *text);
   void (*path)(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);
-  /* Its own part of a memo. */
-  void (*note)(const SkSim *sim, uint32_t body, SkMoveMemo *memo);
+  /* Takes its own part of a memo. Only the kinds that format 1 knew have any. */
   void (*carry_on)(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
   SkMoveKind round_walls; /* what sk_move_round_walls() makes of it */
   bool pursues;           /* it has a `quarry` */

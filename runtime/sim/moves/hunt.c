@@ -14,7 +14,6 @@ const SkMoveClass sk_hunt_class = {
     .code = sk_trip_code_goal,
     .describe = sk_pursue_describe,
     .path = sk_trip_path,
-    .note = sk_trip_note,
     .carry_on = sk_trip_carry_on,
     .has_trip = true,
     .pursues = true,

@@ -103,14 +103,6 @@ uint32_t sk_move_quarry(const SkSim *sim, uint32_t body) {
   return sk_move_class(sim, body)->pursues ? sk_mover(sim, body)->quarry.id : 0;
 }
 
-SkMoveMemo sk_move_memo(const SkSim *sim, uint32_t body) {
-  const SkMover *mover = sk_mover(sim, body);
-  SkMoveMemo memo = {
-      .headway = mover->headway, .ticks = mover->ticks, .steers = sk_move_class(sim, body)->note != NULL};
-  if (memo.steers) sk_move_class(sim, body)->note(sim, body, &memo);
-  return memo;
-}
-
 void sk_move_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
   SkMover *mover = sk_mover(sim, body);
   mover->ticks = memo->ticks;
@@ -145,13 +137,12 @@ void sk_move_set_waiter(SkSim *sim, uint32_t body, void *waiter) {
   if (mover->kind != SK_MOVE_NONE && mover->kind != SK_MOVE_CARRY) mover->waiter = waiter;
 }
 
-void sk_move_code_format1(SkCodec *codec, SkSim *sim, SkActor *actor) {
-  const SkMover *mover = sk_mover(sim, actor->body);
-  if (!sk_code_flag(codec, mover->kind != SK_MOVE_NONE)) return;
-  if (codec->reading) sk_body_rest(&sim->physics, actor->body);
-  if (sk_code_uint(codec, mover->kind == SK_MOVE_CARRY, SK_MOVE_CARRY, "a move's kind") == SK_MOVE_NONE) return;
-  SkVec target = sk_code_vec(codec, mover->target, SK_MAX_COORDINATE, "a position");
-  if (codec->reading) sk_move_carry(sim, actor, target);
+void sk_move_read_format1(SkCodec *codec, SkSim *sim, SkActor *actor) {
+  SK_ASSERT(codec->reading);
+  if (!sk_code_flag(codec, false)) return;
+  sk_body_rest(&sim->physics, actor->body);
+  if (sk_code_uint(codec, 0, SK_MOVE_CARRY, "a move's kind") == SK_MOVE_CARRY)
+    sk_move_carry(sim, actor, sk_code_vec(codec, sk_vec(0, 0), SK_MAX_COORDINATE, "a position"));
 }
 
 void sk_move_memo_code_patience(SkCodec *codec, SkMoveMemo *memo) {

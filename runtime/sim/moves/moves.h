@@ -17,7 +17,7 @@ typedef struct SkFinish {
   SkOutcome outcome;
 } SkFinish;
 
-/* How far a move had come, so that one begun again with the same arguments can go on from there. */
+/* How far a move had come in a save of format 1, so that one begun again with the same arguments can go on. */
 typedef struct SkMoveMemo {
   double headway;
   uint16_t ticks;
@@ -54,10 +54,6 @@ void sk_move_path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *use
 /* The id of the actor that it pursues, or 0. */
 uint32_t sk_move_quarry(const SkSim *sim, uint32_t body);
 
-SkMoveMemo sk_move_memo(const SkSim *sim, uint32_t body);
-/* Makes the move that has just begun go on from a memo. */
-void sk_move_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
-
 /* ---- In a save ---- */
 
 /* It goes after every body. What is read has no waiter. */
@@ -66,7 +62,9 @@ void sk_move_code(SkCodec *codec, SkSim *sim, uint32_t body);
 void sk_move_set_waiter(SkSim *sim, uint32_t body, void *waiter);
 
 /* Format 1 has only the host's carry. A script begins its move again, and carries it on from a memo. */
-void sk_move_code_format1(SkCodec *codec, SkSim *sim, SkActor *actor);
+void sk_move_read_format1(SkCodec *codec, SkSim *sim, SkActor *actor);
+/* Makes the move that has just begun go on from a memo. */
+void sk_move_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
 /* The two halves of a memo: what every move has, and what only one that steers has. */
 void sk_move_memo_code_patience(SkCodec *codec, SkMoveMemo *memo);
 void sk_move_memo_code_course(SkCodec *codec, SkMoveMemo *memo);

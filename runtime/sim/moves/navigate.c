@@ -12,7 +12,6 @@ const SkMoveClass sk_navigate_class = {
     .stop = sk_trip_end,
     .code = sk_trip_code_goal,
     .path = sk_trip_path,
-    .note = sk_trip_note,
     .carry_on = sk_trip_carry_on,
     .has_trip = true,
 };

@@ -323,14 +323,6 @@ static void describe(const SkSim *sim, uint32_t body, SkBuffer *text) {
   sk_print(text, "the end of its steering");
 }
 
-static void note(const SkSim *sim, uint32_t body, SkMoveMemo *memo) {
-  const SkSteering *steering = sk_mover(sim, body)->steering;
-  memo->velocity = steering->velocity;
-  memo->ticks_left = steering->ticks_left;
-  memo->least_left = steering->least_left;
-  memo->seconds_stalled = steering->seconds_stalled;
-}
-
 static void carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
   SkSteering *steering = sk_mover(sim, body)->steering;
   steering->velocity = memo->velocity;
@@ -345,6 +337,5 @@ const SkMoveClass sk_steer_class = {
     .stop = stop,
     .code = code,
     .describe = describe,
-    .note = note,
     .carry_on = carry_on,
 };

@@ -254,13 +254,6 @@ void sk_trip_path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *use
   }
 }
 
-void sk_trip_note(const SkSim *sim, uint32_t body, SkMoveMemo *memo) {
-  const SkTrip *trip = &sim->trips.slots.items[body];
-  bool straight = trip->state == SK_TRIP_STRAIGHT && !trip->guide && !trip->ticket;
-  memo->ticks_left = straight ? trip->ticks_to_look : INT64_MAX;
-  memo->velocity = trip->heading;
-}
-
 void sk_trip_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
   SkTrip *trip = &sim->trips.slots.items[body];
   /* A memo may have come from a file. */

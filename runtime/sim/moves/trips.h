@@ -53,7 +53,6 @@ void sk_trips_search(SkSim *sim);
 /* Gives the velocity that it wants, or ends a move that has no path. False if a plain move can do this tick's work. */
 bool sk_trip_steer(SkSim *sim, uint32_t index, SkVec *wanted);
 void sk_trip_path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);
-void sk_trip_note(const SkSim *sim, uint32_t body, SkMoveMemo *memo);
 void sk_trip_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
 void sk_trips_free(SkSim *sim);
 

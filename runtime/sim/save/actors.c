@@ -80,7 +80,7 @@ void sk_actor_code_notes(SkCodec *codec, SkSim *sim, SkActor *actor) {
 }
 
 void sk_actor_code_body(SkCodec *codec, SkSim *sim, SkActor *actor) {
-  sk_body_code_format1(codec, &sim->physics, actor->body);
-  sk_move_code_format1(codec, sim, actor);
+  sk_body_read_format1(codec, &sim->physics, actor->body);
+  sk_move_read_format1(codec, sim, actor);
   sk_actor_code_notes(codec, sim, actor);
 }

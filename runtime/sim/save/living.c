@@ -1,16 +1,6 @@
 /* The living actors in a save, and the order of all that depends on them. */
 #include "sim/save/internal.h"
 
-static void require_room(const SkCodec *codec, const SkSim *sim, size_t count) {
-  if (count > sim->options->max_actors && codec->exceed) {
-    SkError error;
-    sk_fail(&error, SKULK_LIMIT, "too many actors: the save has %zu, and %u may be alive (the limit is max_actors)",
-            count, sim->options->max_actors);
-    codec->exceed(codec, &error);
-  }
-  sk_code_require(codec, count <= sim->options->max_actors && count <= SK_MAX_BODIES, "the count of actors");
-}
-
 /* What sk_actor_add() is given. */
 static void code_birth(SkCodec *codec, SkSim *sim, SkActor *actor) {
   SkPhysics *physics = &sim->physics;
@@ -59,7 +49,7 @@ void sk_sim_code_living(SkCodec *codec, SkSim *sim, SkActor *const *actors, size
   SkMap *walls_by_serial = &sim->baseline.scratch.by_id;
   uint32_t last_serial = physics->walls.last_serial;
   if (codec->reading) {
-    require_room(codec, sim, count);
+    sk_code_require(codec, count <= sim->options->max_actors && count <= SK_MAX_BODIES, "the count of actors");
     sim->last_id = last_id;
   }
   sk_physics_code_slots(codec, physics, count);

@@ -5,15 +5,8 @@
 #include "physics/save/save.h"
 #include "sim/sim.h"
 
-/* Gives the last id. A load keeps it until sk_sim_end_load(), since the scene's ids are still in use. */
+/* Gives the last id. A load holds it back, since the scene's ids are still in use. */
 uint32_t sk_sim_code_clock(SkCodec *codec, SkSim *sim);
-/* Gravity, walls, the grid, markers and routes, where they differ from the baseline. */
-void sk_sim_code_level(SkCodec *codec, SkSim *sim);
-
-/* All of the living actors' native state, and what lies between them. `actors` are the living, in order of id. When
- * reading each has its id, type, name and what sk_actor_code() covers, and is dead so far: this brings it to life. More
- * than max_actors are refused through the codec's `exceed`. */
-void sk_sim_code_living(SkCodec *codec, SkSim *sim, SkActor *const *actors, size_t count, uint32_t last_id);
 
 /* What an actor has, living or dead, besides its id, type and name. */
 void sk_actor_code(SkCodec *codec, SkActor *actor);
@@ -22,14 +15,19 @@ void sk_actor_code_remains(SkCodec *codec, SkSim *sim, SkActor *actor);
 /* The tick until which a dead actor is held, for sk_actor_hold_until(); 0 if it is not. */
 int64_t sk_actor_code_stay(SkCodec *codec, const SkSim *sim, const SkActor *actor);
 
-/* ---- What format 1 has in place of sk_sim_code_living() ---- */
+/* Gravity, walls, the grid, markers and routes, where they differ from the baseline. A hash covers them all. */
+void sk_sim_code_level(SkCodec *codec, SkSim *sim);
+/* All of the living actors' native state, and what lies between them. `actors` are the living, in order of id. When
+ * reading each has its id, type, name and what sk_actor_code() covers, and is dead so far: this brings it to life. */
+void sk_sim_code_living(SkCodec *codec, SkSim *sim, SkActor *const *actors, size_t count, uint32_t last_id);
+
+/* ---- What format 1 has in place of sk_sim_code_living(). ---- */
 
 /* A living actor's position, for sk_actor_restore(). */
 SkVec sk_actor_code_position(SkCodec *codec, const SkSim *sim, const SkActor *actor);
-/* Its body, its move, what it shows and what it has lost sight of. */
+/* Only for reading: its body, its move, what it shows and what it has lost sight of. */
 void sk_actor_code_body(SkCodec *codec, SkSim *sim, SkActor *actor);
-
-/* What lies between actors: sensors' contents, contacts, joints and queued events. */
+/* Sensors' contents, contacts, joints and queued events. sk_sim_code_living() has these too. */
 void sk_sim_code_relations(SkCodec *codec, SkSim *sim, uint32_t last_id);
 
 /* ---- The steps of a load, into a world that has only just run its scene and taken its baseline ---- */
