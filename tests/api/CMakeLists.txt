@@ -1,6 +1,6 @@
 # Each NAME_test.c is a cmocka program that uses only the public headers, and harness.h.
 find_package(Threads REQUIRED)
-add_library(api_harness STATIC harness.c chaos.c)
+add_library(api_harness STATIC harness.c chaos.c inventor.c)
 target_compile_definitions(api_harness PUBLIC SKULK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(api_harness PUBLIC skulk PkgConfig::CMOCKA Threads::Threads m)
 

@@ -22,6 +22,12 @@ static Posture posture_of(const SkFreezer *freezer, const lua_State *thread) {
 
 static size_t height_of(const lua_State *thread, StkId slot) { return (size_t)(slot - thread->stack.p); }
 
+/* A metamethod's frame lies above all of its caller's registers, whose count an edit may change, so a hash leaves heights
+ * out. */
+static size_t code_place(SkCodec *codec, size_t height, size_t most, const char *what) {
+  return (size_t)sk_code_uint(codec, sk_codec_hashes(codec) ? height != 0 : height, most, what);
+}
+
 /* When reading, makes that many slots. */
 static size_t code_height(SkFreezer *freezer, lua_State *thread, size_t count) {
   count = sk_code_count(freezer->codec, count, LUAI_MAXSTACK, "a coroutine's stack");
@@ -142,7 +148,7 @@ static void code_frames(SkFreezer *freezer, lua_State *thread) {
   size_t top = height_of(thread, thread->top.p);
   for (CallInfo *frame = &thread->base_ci; sk_code_flag(codec, frame != thread->ci);) {
     size_t height =
-        (size_t)sk_code_uint(codec, codec->reading ? 0 : height_of(thread, frame->next->func.p), top - 1, "a call");
+        code_place(codec, codec->reading ? 0 : height_of(thread, frame->next->func.p), top - 1, "a call");
     frame = codec->reading ? open_frame(freezer, thread, thread->stack.p + height) : frame->next;
     (isLua(frame) ? code_lua_frame : code_c_frame)(freezer, frame);
   }
@@ -160,7 +166,7 @@ static void code_closers(SkFreezer *freezer, lua_State *thread) {
   list_closers(freezer, thread);
   size_t count = sk_code_count(codec, freezer->list.count, LUAI_MAXSTACK, "the count of <close> variables");
   for (size_t i = 0; i < count; i++) {
-    StkId slot = thread->stack.p + sk_code_uint(codec, codec->reading ? 0 : freezer->list.items[i].key,
+    StkId slot = thread->stack.p + code_place(codec, codec->reading ? 0 : (size_t)freezer->list.items[i].key,
                                                 height_of(thread, thread->top.p) - 1, "a <close> variable");
     if (!codec->reading) continue;
     sk_code_require(codec, slot > thread->tbclist.p, "a <close> variable");
@@ -193,10 +199,10 @@ void sk_code_thread(SkFreezer *freezer, lua_State *thread) {
     code_failed(freezer, thread);
     return;
   }
-  size_t count = code_height(freezer, thread, dropped ? 0 : height_of(thread, thread->top.p) - 1);
   if (posture == SUSPENDED && sk_codec_hashes(codec)) {
     hash_slots(freezer, thread);
   } else {
+    size_t count = code_height(freezer, thread, dropped ? 0 : height_of(thread, thread->top.p) - 1);
     for (size_t height = 1; height <= count; height++) code_slot(freezer, thread, thread->stack.p + height);
   }
   if (posture == IDLE) return;
@@ -224,7 +230,7 @@ static void code_open_cells(SkFreezer *freezer, lua_State *thread) {
   for (const UpVal *cell = thread->openupval; cell; cell = cell->u.open.next) {
     size_t number = sk_number_of(freezer, cell);
     if (!number) continue;
-    sk_code_uint(codec, height_of(thread, uplevel(cell)), above - 1, "a variable's place");
+    code_place(codec, height_of(thread, uplevel(cell)), above - 1, "a variable's place");
     sk_freeze_number(freezer, number);
   }
   for (UpVal **link = &thread->openupval; (above = (size_t)sk_code_uint(codec, 0, above - 1, "a variable's place"));) {
