@@ -1,7 +1,7 @@
 #include "inventor.h"
 
-/* In a template, $B is a block, $W a call that blocks, $N a count, $T a time, $P a point, and $S a speed. $E is where an
- * edit may add a line, and $C a comment. Every block has `self`, and a number `sum` that it may change. */
+/* In a template, $B is a block, $W a call that blocks, $N a count, $T a time, $P a point, and $S a speed. $E is where
+ * an edit may add a line, and $C a comment. Every block has `self`, and a number `sum` that it may change. */
 
 const char invented_scene[] =
     "for _, box in ipairs { { -9, -9, 218, 9 }, { -9, 200, 218, 9 }, { -9, 0, 9, 200 }, { 200, 0, 9, 200 },\n"
@@ -55,7 +55,8 @@ static const char *const waits[] = {
     "self:race(function() self:follow('ring', $S) end, function() self:wait(0.3) end)",
     "self:follow({ { $P }, { $P } }, $S)",
     "self:steer { orbit = { $P }, speed = $S, acceleration = 900, seconds = $T }",
-    "self:steer { arrive = { $P }, speed = $S, flock = 60, separate = 20, wander = true, avoid_walls = 9, seconds = 0.2 }",
+    "self:steer { arrive = { $P }, speed = $S, flock = 60, separate = 20, wander = true, avoid_walls = 9, seconds = "
+    "0.2 }",
     "sum = sum + select(2, self:perform('wave', world:tick() + $N))",
     "sum = sum + kit.nap(self, $N, nil, {})",
     "sum = sum + nest(self, $N)",
@@ -74,7 +75,8 @@ static const char *const deeds[] = {
     "self:emit('label', tostring(self.mem.at or seen) .. tostring(print))",
     "seen[{}], seen[anyone(self)], seen[function() end] = $N, $N, $N",
     "do local order = 0 for _, v in pairs(seen) do order = (order * 7 + v) % 1009 end self:emit('order', order) end",
-    "do local list = self.mem.list list[self:random_int(1, 6)] = self:random() < 0.6 or nil self:emit('size', #list) end",
+    "do local list = self.mem.list list[self:random_int(1, 6)] = self:random() < 0.6 or nil self:emit('size', #list) "
+    "end",
     "sum = sum + ticker()",
     "anyone(self):send('poke', { from = self })",
     "world:broadcast('shout', $N) world:noise($P, 80, self.id)",
@@ -89,7 +91,8 @@ static const char *const deeds[] = {
     "world:remove_wall(world.mem.door or 0) world.mem.door = world:wall { x = 68, y = 90 + $N, w = 30, h = 4 }",
     "world:remove_marker(world.mem.mark or 0) world.mem.mark = world:marker { x = $N, y = 0, tag = 'spot' }",
     "self:remove_joint(self.mem.joint or 0) self.mem.joint = self:spring({ $P })",
-    "world:define('spark', { on = { shout = function(it) it:emit('spark', sum) it:despawn() end } }) world:spawn('spark')",
+    "world:define('spark', { on = { shout = function(it) it:emit('spark', sum) it:despawn() end } }) "
+    "world:spawn('spark')",
     "if handles[$N] then handles[$N] = handles[1] and handles[1]:cancel() end",
     "self:emit('active', handles[2] and handles[2]:active())",
 };
@@ -106,7 +109,7 @@ static const char *const shapes[] = {
     "for v in coroutine.wrap(function() for i = 1, 2 do coroutine.yield(i + sum) end end) do sum = v $B end",
     "for i in function(_, i) $W return i < 2 and i + 1 or nil end, nil, 0, kit.guard(self) do sum = sum + i end",
     "do local left = $N repeat left = left - 1 $B until left <= 1 end",
-    "do local again = true ::top:: do $B end if again then again = false goto top end end",
+    "(function() local again = true ::top:: do $B end if again then again = false goto top end end)()",
     "if self:random() < 0.5 then $B else $B end",
     "do local _ <close> = kit.guard(self) $B end",
     "do local _ <close>, held = kit.guard(self, true), $N $B sum = sum + held end",
@@ -117,9 +120,11 @@ static const char *const shapes[] = {
     "do local row = { sum, kit.nap(self, $N), n = kit.nap(self), kit.nap(self, 1, 2) } sum = sum + #row + row.n end",
     "sum = sum + (function(...) $B return select('#', ...) + ... end)($N, nil, 3)",
     "do local slow = kit.slow(self) slow.x = slow.y + (slow + 1) sum = sum + #slow + #('a' .. 'b' .. slow) end",
-    "do local slow = kit.slow(self) if slow <= slow or slow == kit.slow(self) then sum = 0 end sum = sum + slow() - -slow end",
+    "do local slow = kit.slow(self) if slow <= slow or slow == kit.slow(self) then sum = 0 end sum = sum + slow() - "
+    "-slow end",
     "for _, v in pairs(kit.slow(self)) do sum = sum + v end",
-    "do local co = coroutine.create(function(a) local _ <close> = kit.guard(self) pcall(coroutine.yield, a) error {} end) "
+    "do local co = coroutine.create(function(a) local _ <close> = kit.guard(self) pcall(coroutine.yield, a) error {} "
+    "end) "
     "coroutine.resume(co, 1) $W coroutine.resume(co) $W self:emit('co', coroutine.status(co)) coroutine.close(co) end",
     "sum = sum + self:race(function() $B return 1 end, function() $B end)",
     "self:emit('all', { self:all(function() $B return sum end, function() $W return 2 end) })",
@@ -143,7 +148,8 @@ static const char behaviour[] =
     "  sensors = { eyes = { radius = 40, tag = 'made', sight = true, grace = 0.1 } },\n"
     "  on = { ['eyes.enter'] = function(self, other) self:emit('saw', other.id) end, ['timer.egg'] = 'b',\n"
     "         bump = function(self, bump) self:emit('bump', bump.nx) end,\n"
-    "         poke = function(self) if self:random() < 0.3 then local sum = 0 $W self:emit('poked', sum) $E end end },\n"
+    "         poke = function(self) if self:random() < 0.3 then local sum = 0 $W self:emit('poked', sum) $E end end "
+    "},\n"
     "  initial = 'a', states = { $X\n"
     "    a = function(self) local sum = 0 $B $B $B $W $E return 'b', { sum } end,\n"
     "    b = { enter = function(self) self:emit('enter') end, exit = function(self) self:emit('exit') end,\n"
@@ -171,7 +177,8 @@ static void add_edit(const Inventor *inventor, char kind) {
       {'E', EDIT_BELOW, "do local a, b, c, d = LATE, 'more', math.pi, { 1, 2, 3 } assert(a + #b + c + #d > 0) end"},
       {'X', EDIT_STATE, "another = function(self) self:race(function() self:wait(9) end) return 'a' end,"}};
   for (size_t i = 0; i < COUNT_OF(additions); i++) {
-    if (additions[i].kind == kind && inventor->edits & additions[i].edit) text_add(inventor->text, "%s", additions[i].text);
+    if (additions[i].kind == kind && inventor->edits & additions[i].edit)
+      text_add(inventor->text, "%s", additions[i].text);
   }
 }
 

@@ -143,7 +143,8 @@ static void code_body(void *user) {
   code_user_value(save, self, SK_VALUE_ARG);
   bool lives = codec->reading ? !agent->buried : sk_actor_lives(&agent->actor);
   agent->own_params = sk_code_flag(codec, agent->own_params);
-  if (agent->own_params || !lives)
+  /* The dead share the defaults of their day, and which table that is cannot be seen. */
+  if (agent->own_params || (!lives && !sk_codec_hashes(codec)))
     sk_code_require(codec, code_user_value(save, self, SK_VALUE_PARAMS) == LUA_TTABLE, "an actor's params");
   if (lives) {
     sk_code_spawn(save, self, sk_code_saved_value, save);

@@ -13,7 +13,7 @@ typedef struct Census {
 } Census;
 
 /* What a file that this one required has declared is marked already. */
-static void find(Census *census, const TValue *value) {
+static void find_object(Census *census, const TValue *value) {
   if ((!ttistable(value) && !ttisLclosure(value)) || sk_is_declared(value)) return;
   SkBlock *block = sk_block_of(gcvalue(value));
   if (sk_block_serial(block) <= census->begun) return;
@@ -21,6 +21,14 @@ static void find(Census *census, const TValue *value) {
   SK_PUSH(sk_sandbox_of(census->L)->memory, census->found,
           (SkKeyed){sk_block_serial(block), {.pointer = gcvalue(value)}});
   sk_require_memory(census->L);
+}
+
+/* A coroutine is not copied, but its function may have captured the file's locals. */
+static void find(Census *census, const TValue *value) {
+  if (ttisCclosure(value) && clCvalue(value)->f == sk_wrapped_coroutine.function) value = &clCvalue(value)->upvalue[0];
+  if (ttisthread(value) && thvalue(value)->top.p > thvalue(value)->stack.p + 1)
+    value = s2v(thvalue(value)->stack.p + 1);
+  find_object(census, value);
 }
 
 static void find_inside(Census *census, GCObject *object) {

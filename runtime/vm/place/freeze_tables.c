@@ -82,6 +82,22 @@ static void code_layout(SkFreezer *freezer, Table *table, size_t run, size_t oth
   setnorealasize(table);
 }
 
+static void read_entries(SkFreezer *freezer, Table *table, size_t run, size_t others) {
+  SkCodec *codec = freezer->codec;
+  const TValue nil = {.tt_ = LUA_VNIL};
+  for (size_t i = 0; i < run + others; i++) {
+    TValue key = {.value_ = {.i = (lua_Integer)i + 1}, .tt_ = LUA_VNUMINT};
+    if (i >= run) key = sk_freeze(freezer, &nil);
+    sk_code_require(codec, !ttisnil(&key) && !(ttisfloat(&key) && isnan(fltvalue(&key))), "a table's key");
+    TValue value = sk_freeze(freezer, &nil);
+    if (ttisinteger(&key) && (lua_Unsigned)ivalue(&key) - 1 < luaH_realasize(table)) {
+      if (!ttisnil(&value)) table->array[ivalue(&key) - 1] = value;
+    } else {
+      sk_table_put(freezer->L, table, &key, &value);
+    }
+  }
+}
+
 void sk_freeze_table(SkFreezer *freezer, Table *table) {
   SkCodec *codec = freezer->codec;
   TValue nil = {.tt_ = LUA_VNIL}, metatable = table->metatable ? sk_object_value(obj2gco(table->metatable)) : nil;
@@ -96,23 +112,14 @@ void sk_freeze_table(SkFreezer *freezer, Table *table) {
   run = sk_code_count(codec, run, INT32_MAX / PLACES_PER_ENTRY / 4, "a table's size");
   size_t others = sk_code_count(codec, freezer->entries.count, INT32_MAX / PLACES_PER_ENTRY / 4, "a table's size");
   if (!sk_codec_hashes(codec)) code_layout(freezer, table, run, others);
-  if (!codec->reading) {
+  if (codec->reading) {
+    read_entries(freezer, table, run, others);
+  } else {
     for (size_t i = 1; i <= run; i++) sk_freeze(freezer, item_of(table, array_size, i));
-    for (size_t i = 0; i < others; i++) {
-      sk_freeze(freezer, &freezer->entries.items[i].key);
-      sk_freeze(freezer, &freezer->entries.items[i].value);
-    }
-    return;
-  }
-  for (size_t i = 0; i < run + others; i++) {
-    TValue key = {.value_ = {.i = (lua_Integer)i + 1}, .tt_ = LUA_VNUMINT};
-    if (i >= run) key = sk_freeze(freezer, &nil);
-    sk_code_require(codec, !ttisnil(&key) && !(ttisfloat(&key) && isnan(fltvalue(&key))), "a table's key");
-    TValue value = sk_freeze(freezer, &nil);
-    if (ttisinteger(&key) && (lua_Unsigned)ivalue(&key) - 1 < luaH_realasize(table)) {
-      if (!ttisnil(&value)) table->array[ivalue(&key) - 1] = value;
-    } else {
-      sk_table_put(freezer->L, table, &key, &value);
+    SK_EACH (SkFrozenEntry, entry, freezer->entries) {
+      sk_freeze(freezer, &entry->key);
+      sk_freeze(freezer, &entry->value);
     }
   }
+  if (!sk_codec_hashes(codec)) sk_freeze_nodes(freezer, table);
 }

@@ -110,6 +110,7 @@ static void code_function(SkFreezer *freezer, SkOutline *outline, uint32_t numbe
   sk_code_require(codec, function.after > number, "a function's end");
   function.birth = sk_code_bits(codec, function.birth);
   function.body = sk_code_bits(codec, function.body);
+  function.opening = sk_code_bits(codec, function.opening);
   proto->linedefined = (int)sk_code_u32(codec, (uint32_t)proto->linedefined, INT32_MAX, "a function's line");
   int count = (int)sk_code_count(codec, (size_t)proto->sizeupvalues, MAXUPVAL, "a function's variables");
   if (codec->reading && count) {

@@ -55,8 +55,9 @@ bool sk_can_freeze(const SkFreezer *freezer, const TValue *value);
 /* An object that has been coded already. */
 GCObject *sk_freeze_number(SkFreezer *freezer, size_t number);
 
-/* freeze_tables.c */
+/* freeze_tables.c and freeze_nodes.c */
 void sk_freeze_table(SkFreezer *freezer, Table *table);
+void sk_freeze_nodes(SkFreezer *freezer, Table *table);
 
 /* freeze_threads.c */
 void sk_freeze_coroutine(SkFreezer *freezer, lua_State *thread);

@@ -115,11 +115,12 @@ static inline void sk_collector_release(lua_State *L, SkCollectorHold before) {
 
 typedef struct SkOutlined {
   Proto *proto;
-  uint32_t parent; /* SK_NO_FUNCTION for the file itself, which is first */
-  uint32_t after;  /* the first that is not inside it; its first child, if it has one, is the next */
-  int birth_pc;    /* where its parent makes it */
-  uint64_t birth;  /* a hash of its parent up to there */
-  uint64_t body;   /* of its own instructions, without the functions inside it */
+  uint32_t parent;  /* SK_NO_FUNCTION for the file itself, which is first */
+  uint32_t after;   /* the first that is not inside it; its first child, if it has one, is the next */
+  int birth_pc;     /* where its parent makes it */
+  uint64_t birth;   /* a hash of its parent up to there */
+  uint64_t body;    /* of its own instructions, without the functions inside it */
+  uint64_t opening; /* of the first few */
 } SkOutlined;
 
 struct SkOutline {

@@ -41,7 +41,18 @@ void sk_functions_pair(SkEdit *edit, const Proto *old, const Proto *fresh) {
 }
 
 /* From the surest sign of being the same function to the least. */
-typedef enum Resemblance { BIRTH_AND_BODY, BODY, BIRTH, ORDER } Resemblance;
+typedef enum Resemblance { BIRTH_AND_BODY, BODY, BIRTH, OPENING, ORDER } Resemblance;
+
+/* At a file's top level, a new function is often written just where an old one was. */
+static bool resembles(const SkOutlined *old, const SkOutlined *fresh, Resemblance needed) {
+  switch (needed) {
+    case BIRTH_AND_BODY: return old->birth == fresh->birth && old->body == fresh->body;
+    case BODY: return old->body == fresh->body;
+    case BIRTH: return old->birth == fresh->birth && old->parent != 0;
+    case OPENING: return old->opening == fresh->opening;
+    default: return true;
+  }
+}
 
 static uint32_t next_unmatched(const SkEdit *edit, const SkEditedFunction *parent, uint32_t child, bool is_fresh) {
   for (; child < sk_outlined(parent)->after; child = parent->outline->functions[child].after) {
@@ -70,10 +81,9 @@ static void match_children(SkEdit *edit, const SkEditedFunction *old, Resemblanc
     first = next_unmatched(edit, fresh, first, true);
     EACH_UNMATCHED(after, fresh, first, true) {
       const SkOutlined *is = &fresh->outline->functions[after];
-      bool birth = was->birth == is->birth, body = was->body == is->body;
-      if (!(needed == ORDER || (needed == BIRTH && birth) || (needed == BODY && body) || (birth && body))) continue;
+      if (!resembles(was, is, needed)) continue;
       pair(function_in(edit, old->outline, before), function_in(edit, fresh->outline, after),
-           birth || old->number == 0);
+           was->birth == is->birth || old->number == 0);
       break;
     }
   }

@@ -2,6 +2,8 @@
 #include "base/hash.h"
 #include "vm/place/internals.h"
 
+enum { OPENING_LENGTH = 6 };
+
 static uint64_t hash_text(uint64_t hash, const TString *text) {
   return sk_hash_bytes(hash, getstr(text), tsslen(text));
 }
@@ -106,6 +108,7 @@ static uint32_t describe(SkOutline *outline, uint32_t number, SkOutlined functio
     Instruction code = proto->code[pc];
     function.body = sk_hash_u64(function.body, hash_instruction(proto, pc, proto->sizecode));
     so_far = sk_hash_u64(so_far, hash_instruction(proto, pc, -1));
+    if (pc < OPENING_LENGTH) function.opening = so_far;
     if (GET_OPCODE(code) != OP_CLOSURE) continue;
     SkOutlined child = {.proto = proto->p[GETARG_Bx(code)], .parent = number, .birth_pc = pc, .birth = so_far};
     function.after = describe(outline, function.after, child);
