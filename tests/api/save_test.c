@@ -126,6 +126,29 @@ TEST(functions_objects_and_coroutines_come_back) {
   passes_check(loaded(behaviour, "world:spawn('it')", behaviour, "world:spawn('it')"));
 }
 
+TEST(what_saved_under_a_limit_loads_under_it) {
+  static const char *const holders[] = {"world.mem.records = records",
+                                        "world:define('it', { on = { count = function() print(#records) end } })"};
+  for (size_t i = 0; i < COUNT_OF(holders); i++) {
+    Host *host = host_new(&(skulk_options){.heap_bytes = 4000000});
+    Text scene = {0};
+    text_add(&scene, "local records = {} for i = 1, 14000 do records[i] = { x = i, y = i, name = 'a' .. i } end %s",
+             holders[i]);
+    host_scene(host, text_of(&scene));
+    for (int edited = 0; edited <= 1; edited++) {
+      host_step(host, 2);
+      Save save = save_of(host);
+      if (edited) text_add(&scene, " world.mem.new = 1");
+      host_scene(host, text_of(&scene));
+      assert_ok(host, skulk_load_bytes(host->world, save.bytes, save.size));
+      free(save.bytes);
+    }
+    host_step(host, 2);
+    free(scene.bytes);
+    host_free(host);
+  }
+}
+
 TEST(edited_defaults_reach_all_but_what_play_changed) {
   passes_check(loaded(
       PROBE("params = { a = 1, b = 1, c = 1, d = 1, t = { 1 } }, mem = { used = 1 },",
@@ -356,6 +379,7 @@ int main(void) {
       cmocka_unit_test(the_dead_keep_their_last_values),
       cmocka_unit_test(the_scenes_locals_hold_the_restored_actors),
       cmocka_unit_test(functions_objects_and_coroutines_come_back),
+      cmocka_unit_test(what_saved_under_a_limit_loads_under_it),
       cmocka_unit_test(edited_defaults_reach_all_but_what_play_changed),
       cmocka_unit_test(an_edited_level_takes_plays_changes),
       cmocka_unit_test(a_state_that_has_gone_leads_to_the_first),

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 
 HERE = pathlib.Path(__file__).resolve().parent
 SCENES, PEERS = HERE / "scenes", HERE / "peers"
@@ -152,20 +153,41 @@ class World:
         self.library.skulk_destroy(self.handle)
 
 
-def reload_ms(bench, scale):
-    world, source = World(bench, bench.cliff("zombies", scale)), (HERE.parents[1] / "scripts/enemies/zombie.lua").read_bytes()
+def reload_ms(bench: Bench, scale: int, edit: Callable[[str, int], str]) -> float:
+    world, source = World(bench, bench.cliff("zombies", scale)), (HERE.parents[1] / "scripts/enemies/zombie.lua").read_text()
     times = []
-    for edit in range(5):
-        world.step(30)
-        text = source + b"-- %d\n" % edit
+    for number in range(1, 6):
+        world.step(200)
+        text = edit(source, number).encode()
         times.append(world.call("set_source", b"zombie.lua", text, ctypes.c_size_t(len(text))))
     world.destroy()
     return statistics.median(times)
 
 
-def reload(bench):
-    usual, tenfold = reload_ms(bench, 1), reload_ms(bench, 10)
-    report("reloading 10,000 zombies / a 60 Hz frame", usual * 60 / 1000, None, None, f"{usual:.1f} ms; 100,000 take {tenfold / usual:.1f}x that")
+def reload(bench: Bench) -> None:
+    tick = bench.side_by_side(bench.skulk("horde.lua"))[0]["ms"]
+    edits: dict[str, Callable[[str, int], str]] = {
+        "a new helper": lambda source, number: f"local function helper() return {number} end\n{source}",
+        "all start again": lambda source, number: re.sub(r"(wait_time|speed) = \d", rf"\1 = {number}", source)}
+    for name, edit in edits.items():
+        usual, tenfold = reload_ms(bench, 1, edit), reload_ms(bench, 10, edit)
+        report(f"reload of 10,000, {name} / a tick", usual / tick, 10, None,
+               f"{usual:.1f} ms, and {tick:.2f} for horde.lua; 100,000 take {tenfold / usual:.1f}x that")
+
+
+def save_ms(bench: Bench, scale: int) -> list[float]:
+    world, data, size = World(bench, bench.cliff("zombies", scale)), ctypes.c_void_p(), ctypes.c_size_t()
+    world.step(200)
+    rounds = [(world.call("save_bytes", ctypes.byref(data), ctypes.byref(size)), world.call("load_bytes", data, size)) for _ in range(5)]
+    world.destroy()
+    return [statistics.median(times) for times in zip(*rounds)]
+
+
+def saves(bench: Bench) -> None:
+    tick = bench.side_by_side(bench.skulk("horde.lua"))[0]["ms"]
+    for name, usual, tenfold in zip(("saving", "loading"), save_ms(bench, 1), save_ms(bench, 10)):
+        report(f"{name} 10,000 zombies / a tick", usual / tick, None, None,
+               f"{usual:.1f} ms, and {tick:.2f} for horde.lua; 100,000 take {tenfold / usual:.1f}x that")
 
 
 def time_snapshots(bench: Bench, scene: str, place: str) -> None:
@@ -216,7 +238,7 @@ def others(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, cliffs, reload, snapshots, rewind, others)}
+    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, cliffs, reload, saves, snapshots, rewind, others)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=pathlib.Path, help="the folder of a Release build")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")

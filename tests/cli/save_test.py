@@ -131,6 +131,54 @@ class Resuming(CommandTest):
                    "--input", "right=1@20", "--input", "down=1@100", "--input", "right=0@300", also=[19, 20, 99])
 
 
+class Demos(CommandTest):
+    def test_every_demo_loads_exactly(self):
+        inputs = [flag for setting in ("right=1@20", "fire=1@30", "down=1@100", "right=0@200") for flag in ("--input", setting)]
+        for scene in sorted((SOURCE / "demos").glob("*/scene.lua")):
+            flags = ["--path", SOURCE / "scripts" / "enemies", "--poses", 20, *inputs]
+            whole = self.trace(scene, "--ticks", END, *flags)
+            for tick in random.Random(scene.parent.name).sample(range(END), SAVES // 3):
+                with self.subTest(demo=scene.parent.name, tick=tick):
+                    self.skulk("run", scene, "--ticks", tick, "--save", "game.sav", *flags)
+                    resumed = self.trace(scene, "--load", "game.sav", "--ticks", END - tick, *flags)
+                    self.assertEqual(resumed[1:], [record for record in whole if record["tick"] > tick])
+
+
+class Scenes(CommandTest):
+    LEVEL = 'for i = 1, 3 do world:spawn("zombie", { x = 50 * i, y = %d }) end'
+
+    def setUp(self):
+        super().setUp()
+        for level in (1, 2):
+            self.write(f"game/l{level}/scene.lua", self.LEVEL % level)
+        self.skulk("run", "game/l1/scene.lua", "--ticks", 5, "--save", "game.sav")
+
+    def loads(self, scene):
+        self.assertEqual(self.trace(scene, "--load", "game.sav", "--ticks", 0)[0]["tick"], 5)
+
+    def test_a_save_does_not_load_into_the_next_level(self):
+        self.refused("run", "game/l2/scene.lua", "--load", "game.sav", says="it was made in l1/scene.lua, and this is game/l2/scene.lua")
+        self.write("expansion/l1/scene.lua", self.LEVEL % 3)
+        self.refused("run", "expansion/l1/scene.lua", "--load", "game.sav", says="it was made in game/l1/scene.lua")
+
+    def test_it_loads_after_the_scene_is_rewritten_and_the_game_has_moved(self):
+        self.write("game/l1/scene.lua", "world:gravity(0, 9)")
+        self.loads("game/l1/scene.lua")
+        (self.folder / "game").rename(self.folder / "moved")
+        self.loads("moved/l1/scene.lua")
+        self.refused("run", "moved/l2/scene.lua", "--load", "game.sav", says="a different scene")
+
+    def test_a_renamed_folder_needs_a_like_scene(self):
+        (self.folder / "game/l1").rename(self.folder / "first")
+        self.write("first/scene.lua", self.LEVEL % 9)
+        self.loads("first/scene.lua")
+        self.write("first/scene.lua", "world:gravity(0, 9)")
+        self.refused("run", "first/scene.lua", "--load", "game.sav", says="another folder's scene.lua")
+
+    def test_a_save_names_no_folder(self):
+        self.assertNotIn(self.folder.name.encode(), (self.folder / "game.sav").read_bytes())
+
+
 class Files(CommandTest):
     def setUp(self):
         super().setUp()

@@ -14,3 +14,5 @@ foreach(source IN LISTS fuzzers)
     add_test(NAME fuzz.${name} COMMAND ${target} ${corpus})
   endif()
 endforeach()
+
+target_link_libraries(coroutines_fuzz PRIVATE api_harness)

@@ -187,7 +187,8 @@ SKULK_API double skulk_fraction(const skulk_world *world);
 SKULK_API int64_t skulk_tick(const skulk_world *world);
 SKULK_API double skulk_dt(const skulk_world *world);
 
-/* A hash of all the state that a save holds. Equal runs of one release have equal hashes. It costs about half a save.
+/* A hash of all the state that a save holds. Equal runs of one release have equal hashes. It costs nearly as much as
+ * one.
  */
 SKULK_API uint64_t skulk_hash(skulk_world *world);
 

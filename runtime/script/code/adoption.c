@@ -22,7 +22,7 @@ void sk_adoption_begin(lua_State *L, SkAdoption *adoption) {
     SkAgent *agent = sk_agent_of(sk_actor_of_body(script->sim, member->body));
     SkBehaviour *next = staged_for(script, agent->actor.type);
     if (next) next->references++; /* the old code's cleanup may define the type again */
-    adoption->actors.items[adoption->actors.count++] = (SkAdopter){agent, next, NULL, true};
+    adoption->actors.items[adoption->actors.count++] = (SkAdopter){agent, next, NULL, true, false};
   }
   luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
   lua_newtable(L);
@@ -260,7 +260,8 @@ static bool wind_down(lua_State *L, const SkAdoption *adoption, const SkAdopter 
   SkAgent *agent = actor->agent;
   if (!agent->scope.state) return false;
   bool state_has_gone = !next_state_of(actor);
-  lose_place(L, agent);
+  bool is_done = actor->wound_down && !agent->scope.tasks.count && !agent->scope.timers.count;
+  if (!is_done) lose_place(L, agent);
   if (state_has_gone && !agent->buried) {
     agent->scope.run_owed = false;
     agent->scope.exit_owed &= !adoption->skips_exits;
@@ -269,9 +270,11 @@ static bool wind_down(lua_State *L, const SkAdoption *adoption, const SkAdopter 
   return state_has_gone;
 }
 
-void sk_adoption_wind_down(lua_State *L, const SkAdoption *adoption) {
-  SK_EACH (const SkAdopter, actor, adoption->actors) {
-    if (!actor->keeps_place && sk_actor_lives(&actor->agent->actor)) wind_down(L, adoption, actor);
+void sk_adoption_wind_down(lua_State *L, SkAdoption *adoption) {
+  SK_EACH (SkAdopter, actor, adoption->actors) {
+    if (actor->keeps_place || !sk_actor_lives(&actor->agent->actor)) continue;
+    wind_down(L, adoption, actor);
+    actor->wound_down = true;
   }
 }
 

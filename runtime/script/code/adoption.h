@@ -9,7 +9,7 @@ typedef struct SkAdopter {
   SkAgent *agent;
   SkBehaviour *behaviour; /* its type's next; or null */
   SkRig *rig;             /* by that */
-  bool keeps_place;
+  bool keeps_place, wound_down;
 } SkAdopter;
 
 /* All zeros to begin with. Every step may raise. */
@@ -30,7 +30,7 @@ void sk_adoption_plan(lua_State *L, SkAdoption *adoption);
  */
 void sk_adoption_judge(lua_State *L, SkAdoption *adoption, void (*prepare)(void *user, SkEdit *edit), void *user);
 /* Lets the others clean up in their old code. A load has none, and leaves this out. */
-void sk_adoption_wind_down(lua_State *L, const SkAdoption *adoption);
+void sk_adoption_wind_down(lua_State *L, SkAdoption *adoption);
 /* Takes the heap over to the new code. False if a coroutine from a save proves corrupt. */
 bool sk_adoption_carry(SkAdoption *adoption);
 /* After both the plan and the carrying. */
