@@ -1,7 +1,5 @@
 #include "base/codec.h"
 
-#include "base/hash.h"
-
 void sk_codec_free(SkCodec *codec) {
   SK_RELEASE(codec->memory, codec->strings);
   sk_map_free(codec->memory, &codec->strings_by_hash);
@@ -14,13 +12,11 @@ void sk_codec_free(SkCodec *codec) {
   sk_map_free(codec->memory, &codec->shares_by_digest);
 }
 
-uint64_t sk_code_uint(SkCodec *codec, uint64_t value, uint64_t most, const char *what) {
+uint64_t sk_code_stored_uint(SkCodec *codec, uint64_t value, uint64_t most, const char *what) {
   if (codec->reading) {
     value = sk_get_uint(&codec->in);
-  } else if (codec->out) {
-    sk_put_uint(codec->out, value);
   } else {
-    codec->hash = sk_hash_u64(codec->hash, value);
+    sk_put_uint(codec->out, value);
   }
   sk_code_require(codec, value <= most && !codec->in.bad, what);
   return value;
@@ -162,7 +158,7 @@ const char *sk_code_text(SkCodec *codec, const char *text, size_t longest, const
 
 static SkName read_name(SkCodec *codec, int traits, const char *what) {
   const char *text;
-  size_t length, number = read_string(codec, &text, &length);
+  size_t length = 0, number = read_string(codec, &text, &length);
   sk_code_require(codec, number ? length > 0 : traits & SK_NAME_OPTIONAL, what);
   sk_code_check_memory(codec);
   if (!number) return 0;

@@ -7,6 +7,7 @@
 
 #include "base/assert.h"
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "base/names.h"
 #include "base/vec.h"
 
@@ -87,7 +88,15 @@ static inline void sk_code_check_memory(const SkCodec *codec) {
   if (codec->memory->failed) sk_code_out_of_memory(codec);
 }
 
-uint64_t sk_code_uint(SkCodec *codec, uint64_t value, uint64_t most, const char *what);
+/* What sk_code_uint() does unless it hashes, which a host may have it do in every tick. */
+uint64_t sk_code_stored_uint(SkCodec *codec, uint64_t value, uint64_t most, const char *what);
+
+static inline uint64_t sk_code_uint(SkCodec *codec, uint64_t value, uint64_t most, const char *what) {
+  if (!sk_codec_hashes(codec)) return sk_code_stored_uint(codec, value, most, what);
+  codec->hash = sk_hash_u64(codec->hash, value);
+  return value;
+}
+
 static inline uint32_t sk_code_u32(SkCodec *codec, uint32_t value, uint32_t most, const char *what) {
   return (uint32_t)sk_code_uint(codec, value, most, what);
 }

@@ -22,7 +22,7 @@ static uint32_t code_lead(SkCodec *codec, const SkGuide *guide, uint32_t lead) {
 }
 
 static void code_leg(SkCodec *codec, SkTrip *trip) {
-  sk_code_require(codec, trip->guide && trip->lead != SK_NONE, "a trip's lead");
+  sk_code_require(codec, trip->lead != SK_NONE, "a trip's lead");
   trip->waypoint = sk_code_vec(codec, trip->waypoint, SK_SAVED_COORDINATE, "a waypoint");
   trip->leg = sk_code_between(codec, trip->leg, 0, SK_SAVED_PROGRESS, "a trip's length");
   trip->beyond = sk_code_between(codec, trip->beyond, 0, SK_SAVED_PROGRESS, "a trip's length");
@@ -41,7 +41,9 @@ static void code_trip(SkCodec *codec, SkSim *sim, uint32_t body) {
   sk_code_require(codec, length == 0 || fabs(length - 1) < UNIT_TOLERANCE, "a trip's heading");
   trip->remaining = sk_code_between(codec, trip->remaining, 0, 2 * SK_SAVED_PROGRESS, "a trip's length");
   trip->guide = sk_guide_code_use(codec, &sim->trips.atlas, trip->guide);
-  if (trip->guide) trip->lead = code_lead(codec, trip->guide, trip->lead);
+  sk_code_require(codec, trip->guide || trip->state != SK_TRIP_ROUNDING, "a trip's path");
+  if (!trip->guide) return;
+  trip->lead = code_lead(codec, trip->guide, trip->lead);
   if (trip->state == SK_TRIP_ROUNDING) code_leg(codec, trip);
 }
 

@@ -71,7 +71,7 @@ static void *code_points(SkCodec *codec, void *context, void *object) {
   SkSim *sim = context;
   SkRoute *route = object;
   SkLevelScratch *scratch = &sim->baseline.scratch;
-  if (sk_codec_hashes(codec)) {
+  if (route && sk_codec_hashes(codec)) {
     sk_code_bits(codec, route->hash);
     return route;
   }
