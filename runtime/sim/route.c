@@ -41,3 +41,36 @@ SkVec sk_route_place(const SkRoute *route, double distance, size_t *next) {
   if (beyond == route->count) return from->at;
   return sk_add(from->at, sk_scale(sk_unit(sk_sub(from[1].at, from->at)), distance - from->distance));
 }
+
+/* Of the laps that pass a place `along` the route, the one that does so nearest `progress`. */
+static double in_nearest_lap(const SkRoute *route, double along, double progress) {
+  if (!sk_route_is_endless(route) || along < route->points[route->loop].distance) return along;
+  double lap = sk_route_length(route) - route->points[route->loop].distance;
+  return along + lap * sk_max(0, round((progress - along) / lap));
+}
+
+SkRouteSpot sk_route_nearest(const SkRoute *route, SkVec point, double progress, double stretch, double favour) {
+  const double tie = 1e-6;
+  SkRouteSpot best = {progress, INFINITY};
+  double least = INFINITY;
+  bool nearing = true;
+  for (const SkRoutePoint *from = route->points, *last = from + route->count - 1; from < last; from++) {
+    double length = from[1].distance - from->distance;
+    if (length <= 0 && from + 1 < last) continue;
+    SkVec heading = sk_unit(sk_sub(from[1].at, from->at));
+    double ahead = sk_dot(sk_sub(point, from->at), heading);
+    /* Only where the route stops coming nearer, or the favour would go to the point before. */
+    bool was_nearing = nearing;
+    nearing = ahead > length && from + 1 < last;
+    if (nearing || (ahead < 0 && !was_nearing)) continue;
+    ahead = sk_clamp(ahead, 0, length);
+    SkRouteSpot spot = {in_nearest_lap(route, from->distance + ahead, progress),
+                        sk_distance(point, sk_add(from->at, sk_scale(heading, ahead)))};
+    double shift = fabs(spot.progress - progress), score = spot.distance - (shift <= stretch ? favour : 0);
+    if (score < least - tie || (score <= least + tie && shift < fabs(best.progress - progress))) {
+      least = score;
+      best = spot;
+    }
+  }
+  return best;
+}

@@ -36,4 +36,13 @@ static inline bool sk_route_is_endless(const SkRoute *route) {
 /* The place `distance` along, and in `next` the index of the first point beyond it, or `count` at the end. */
 SkVec sk_route_place(const SkRoute *route, double distance, size_t *next);
 
+typedef struct SkRouteSpot {
+  double progress; /* how far along the route */
+  double distance; /* from the point asked about */
+} SkRouteSpot;
+
+/* The place on the route that is nearest `point`. Of several as near, it is the one least far from `progress`, and one
+ * that is within `stretch` of `progress` counts as nearer than it is by `favour`. */
+SkRouteSpot sk_route_nearest(const SkRoute *route, SkVec point, double progress, double stretch, double favour);
+
 #endif

@@ -4,15 +4,30 @@
 
 enum { MAX_CORNERS_PER_TICK = 1024 };
 
+/* A body that has come to be on another stretch goes on from there. One that `slid` there may be on its own stretch
+ * and on another that crosses it. */
+static void rejoin(const SkBody *body, const SkRoute *route, double *progress, bool slid) {
+  enum { FAR_NEARER = 4 };
+  size_t unused;
+  double astray = sk_distance(sk_route_place(route, *progress, &unused), body->position);
+  double reach = sk_max(sk_max(body->half_x, body->half_y), 1);
+  if (astray < reach) return;
+  SkRouteSpot spot = sk_route_nearest(route, body->position, *progress, 2 * astray, slid ? reach : 0);
+  if (spot.distance < sk_max(reach, astray / FAR_NEARER)) *progress = spot.progress;
+}
+
 bool sk_move_follow(SkSim *sim, SkActor *actor, SkRoute *route, double speed, double from, void *waiter) {
   double length = sk_route_is_endless(route) ? INFINITY : sk_route_length(route);
   SkVec end = route->points[route->count - 1].at;
   bool lapped = actor->progress >= length && sk_same(route->points[0].at, end);
   if (actor->route != route->hash || lapped) actor->progress = 0;
   if (from >= 0) actor->progress = sk_min(from, length);
+  if (from < 0 && actor->progress > 0) rejoin(sk_body(&sim->physics, actor->body), route, &actor->progress, false);
   actor->route = route->hash;
   route->references++;
-  sk_move_begin(sim, actor, SK_MOVE_FOLLOW, speed, waiter)->route = route;
+  SkMover *mover = sk_move_begin(sim, actor, SK_MOVE_FOLLOW, speed, waiter);
+  mover->route = route;
+  mover->target = sk_actor_position(sim, actor);
   if (actor->progress < length || sk_distance(sk_actor_position(sim, actor), end) > SK_NEAR_ENOUGH) return true;
   sk_move_stop(sim, actor->body);
   return false;
@@ -32,9 +47,19 @@ static size_t corners_ahead(const SkRoute *route, SkVec place, size_t next, doub
   return count;
 }
 
+/* Looks for another stretch only if something else has moved it, and not as it walks across one toward its own. */
+static void notice_displacement(const SkSim *sim, const SkBody *body, const SkMover *mover, double *progress) {
+  if (sk_same(body->position, mover->target)) return;
+  double miss = sk_distance(body->position, mover->target);
+  double step = (mover->speed + sk_length(body->measured)) * sim->clock.dt;
+  bool slid = miss <= step + SK_NEAR_ENOUGH;
+  if (miss > SK_EXACT && (!slid || mover->planned > 0)) rejoin(body, mover->route, progress, slid);
+}
+
 static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
   SkBody *body = sk_body(&sim->physics, index);
   const SkRoute *route = mover->route;
+  notice_displacement(sim, body, mover, &sk_actor_of_body(sim, index)->progress);
   double progress = sk_actor_of_body(sim, index)->progress, travel = mover->speed * sim->clock.dt;
   size_t next, unused, count = 0;
   SkVec place = sk_route_place(route, progress, &next), corners[MAX_CORNERS_PER_TICK];
@@ -42,7 +67,7 @@ static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
   bool jostled = mover->planned > 0 && astray > SK_EXACT && astray < body->half_x && travel < body->half_x;
   if (astray > SK_EXACT && !jostled) {
     if (astray >= travel) {
-      mover->target = place;
+      mover->target = sk_lerp(body->position, place, travel / astray);
       return sk_move_head(sim, body, mover, sk_sub(place, body->position), astray, astray);
     }
     travel -= astray;
