@@ -37,6 +37,7 @@ SkVec sk_tile_size(const SkLevel *level, const SkTileUse *tile) {
 SkMapObject sk_cell_object(const SkLevel *level, const SkMapLayer *layer, int column, int row, uint32_t gid) {
   SkMapObject cell = {.figure = SK_FIGURE_CELL, .name = "", .class_name = "", .text = "", .file = level->path};
   cell.layer = layer;
+  cell.opacity = 1;
   cell.size = sk_vec(level->tile_width, level->tile_height);
   cell.origin = sk_add(layer->offset, sk_vec(column * cell.size.x, row * cell.size.y));
   cell.tile = sk_level_tile(level, &level->tilesets, gid);
@@ -72,24 +73,22 @@ SkPlacement sk_picture_placement(const SkLevel *level, const SkMapObject *object
   return sk_placement_then(picture, sk_object_placement(object));
 }
 
-enum { HALF_TURN_STEPS = 12 };
-
-static size_t ellipse(SkVec size, SkVec *out) {
-  for (int i = 0; i < 2 * HALF_TURN_STEPS; i++) {
-    SkVec toward = heading_of(i * 180.0 / HALF_TURN_STEPS);
+static size_t ellipse(SkVec size, int steps, SkVec *out) {
+  for (int i = 0; i < 2 * steps; i++) {
+    SkVec toward = heading_of(i * 180.0 / steps);
     out[i] = sk_vec((1 + toward.x) * size.x / 2, (1 + toward.y) * size.y / 2);
   }
-  return (size_t)2 * HALF_TURN_STEPS;
+  return (size_t)2 * (size_t)steps;
 }
 
-static size_t capsule(SkVec size, SkVec *out) {
+static size_t capsule(SkVec size, int steps, SkVec *out) {
   bool wide = size.x > size.y;
   double radius = sk_min(size.x, size.y) / 2;
   size_t count = 0;
   for (int end = 0; end < 2; end++) {
     SkVec centre = end ? sk_vec(radius, radius) : sk_vec(size.x - radius, size.y - radius);
-    for (int i = 0; i <= HALF_TURN_STEPS; i++) {
-      SkVec toward = heading_of((wide ? -90 : 0) + end * 180 + i * 180.0 / HALF_TURN_STEPS);
+    for (int i = 0; i <= steps; i++) {
+      SkVec toward = heading_of((wide ? -90 : 0) + end * 180 + i * 180.0 / steps);
       out[count++] = sk_add(centre, sk_scale(toward, radius));
     }
   }
@@ -104,12 +103,12 @@ static size_t box(SkVec size, SkVec *out) {
   return 4;
 }
 
-const SkVec *sk_object_outline(const SkMapObject *object, SkVec room[SK_MAX_CURVE_POINTS], size_t *count) {
+const SkVec *sk_object_outline(const SkMapObject *object, int steps, SkVec *room, size_t *count) {
   switch (object->figure) {
     case SK_FIGURE_POLYGON:
     case SK_FIGURE_POLYLINE: *count = object->point_count; return object->points;
-    case SK_FIGURE_ELLIPSE: *count = ellipse(object->size, room); return room;
-    case SK_FIGURE_CAPSULE: *count = capsule(object->size, room); return room;
+    case SK_FIGURE_ELLIPSE: *count = ellipse(object->size, steps, room); return room;
+    case SK_FIGURE_CAPSULE: *count = capsule(object->size, steps, room); return room;
     default: *count = box(object->size, room); return room;
   }
 }
@@ -127,6 +126,6 @@ SkBox sk_points_bounds(const SkVec *points, size_t count) {
 SkBox sk_object_bounds(const SkMapObject *object) {
   SkVec room[SK_MAX_CURVE_POINTS];
   size_t count;
-  const SkVec *points = sk_object_outline(object, room, &count);
+  const SkVec *points = sk_object_outline(object, SK_CURVE_STEPS, room, &count);
   return placed_bounds(points, count, sk_object_placement(object));
 }

@@ -24,10 +24,11 @@ SkPlacement sk_picture_placement(const SkLevel *level, const SkMapObject *object
 SkVec sk_tile_size(const SkLevel *level, const SkTileUse *tile);
 SkMapObject sk_cell_object(const SkLevel *level, const SkMapLayer *layer, int column, int row, uint32_t gid);
 
-enum { SK_MAX_CURVE_POINTS = 26 };
+enum { SK_CURVE_STEPS = 12, SK_MAX_CURVE_POINTS = 2 * SK_CURVE_STEPS + 2 };
 
-/* An object's outline in its own space: its points, or those of its box or curve, which are written to `room`. */
-const SkVec *sk_object_outline(const SkMapObject *object, SkVec room[SK_MAX_CURVE_POINTS], size_t *count);
+/* An object's outline in its own space: its points, or those of its box or curve, which are written to `room`.
+ * A curve takes `steps` for half a turn, and has at most 2 * steps + 2 points. */
+const SkVec *sk_object_outline(const SkMapObject *object, int steps, SkVec *room, size_t *count);
 SkBox sk_object_bounds(const SkMapObject *object);
 static inline SkVec sk_box_centre(SkBox box) { return sk_lerp(box.min, box.max, 0.5); }
 SkBox sk_points_bounds(const SkVec *points, size_t count);

@@ -12,11 +12,19 @@ typedef struct Convert {
 static SkNode *add_node(Convert *convert, SkNode *parent, const char *name, json_t *object);
 static void add_members(Convert *convert, SkNode *parent, json_t *values, json_t *types);
 
+/* What is no scalar is kept too, so that it is refused where a number belongs, and not taken for a field left out. */
+static skulk_value misfit(Convert *convert, const json_t *json) {
+  skulk_entry *entry = sk_arena_alloc(&convert->loader->scratch, sizeof *entry);
+  if (!entry) return (skulk_value){0};
+  entry->value = skulk_string(json_is_null(json) ? "null" : json_is_array(json) ? "[...]" : "{...}");
+  return skulk_table(entry, 1);
+}
+
 static skulk_value scalar(Convert *convert, const json_t *json) {
   if (json_is_string(json)) return sk_value_string(&convert->loader->scratch, json_string_value(json));
   if (json_is_integer(json)) return skulk_integer(json_integer_value(json));
   if (json_is_real(json)) return skulk_number(json_real_value(json));
-  return json_is_boolean(json) ? skulk_boolean(json_is_true(json)) : (skulk_value){0};
+  return json_is_boolean(json) ? skulk_boolean(json_is_true(json)) : misfit(convert, json);
 }
 
 /* Some exporters quote their numbers. NaN for anything else. */
@@ -66,6 +74,18 @@ static void add_points(Convert *convert, SkNode *parent, const char *name, const
   }
   SkNode *node = add_node(convert, parent, name, NULL);
   if (node) set_field(convert, node, "points", sk_value_string(&convert->loader->scratch, sk_buffer_string(&text)));
+  sk_buffer_free(&text);
+}
+
+/* A class's uses become one string, with a space on both sides of each. */
+static void add_uses(Convert *convert, SkNode *node, const json_t *array) {
+  SkBuffer text = {.memory = convert->loader->level->memory};
+  sk_print(&text, " ");
+  for (size_t i = 0; i < json_array_size(array); i++) {
+    const char *use = json_string_value(json_array_get(array, i));
+    if (use) sk_print(&text, "%s ", use);
+  }
+  set_field(convert, node, "uses", sk_value_string(&convert->loader->scratch, sk_buffer_string(&text)));
   sk_buffer_free(&text);
 }
 
@@ -150,6 +170,7 @@ static void add_part(Convert *convert, SkNode *node, json_t *object, const char 
     if (sk_equal(key, "data")) add_gids(convert, node, part);
     if (sk_equal(key, "polygon") || sk_equal(key, "polyline")) add_points(convert, node, key, part);
     if (sk_equal(key, "value")) add_value(convert, node, part);
+    if (sk_equal(key, "useAs")) add_uses(convert, node, part);
     add_list(convert, node, key, part);
   } else if (is_any(key, lists) && !json_is_null(part)) {
     sk_loader_fail(convert->loader, node, "\"%s\" is not an array", key);
@@ -174,10 +195,8 @@ static SkNode *add_node(Convert *convert, SkNode *parent, const char *name, json
   const char *key;
   json_t *part;
   size_t count = 0;
-  json_object_foreach (object, key, part) {
-    skulk_value value = scalar(convert, part);
-    if (value.type != SKULK_NIL) entries[count++] = (skulk_entry){sk_value_string(scratch, key), value};
-  }
+  json_object_foreach (object, key, part)
+    entries[count++] = (skulk_entry){sk_value_string(scratch, key), scalar(convert, part)};
   node->fields = skulk_table(entries, count);
   node->text = skulk_to_string(skulk_field(&node->fields, sk_equal(name, "text") ? "text" : "data"), NULL);
   json_object_foreach (object, key, part) add_part(convert, node, object, key, part);

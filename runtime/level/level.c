@@ -86,7 +86,8 @@ static void load_layer(SkLoader *loader, const SkNode *node, SkLayerKind kind, c
   layer->opacity = above->opacity * sk_clamp(sk_node_number(loader, node, "opacity", 1), 0, 1);
   uint32_t tint = sk_node_color(node, "tintcolor");
   layer->tint = tint == SK_NO_COLOR ? above->tint : multiply_colors(above->tint, tint);
-  layer->properties = sk_with_class_defaults(loader, node, layer->class_name, sk_load_properties(loader, node));
+  layer->properties =
+      sk_with_class_defaults(loader, node, "layer", layer->class_name, sk_load_properties(loader, node));
   switch (kind) {
     case SK_LAYER_TILES:
       sk_load_cells(loader, node, layer);
@@ -147,7 +148,7 @@ static void load_map(SkLoader *loader, const SkNode *node) {
   level->class_name = sk_loader_keep(loader, sk_node_string(node, "class"));
   if (!sk_loader_ok(loader)) return;
   sk_load_project(loader);
-  level->properties = sk_with_class_defaults(loader, node, level->class_name, sk_load_properties(loader, node));
+  level->properties = sk_with_class_defaults(loader, node, "map", level->class_name, sk_load_properties(loader, node));
   level->tilesets = sk_load_tilesets(loader, node);
   load_layers(loader, node, NULL);
   for (size_t i = 0; i < level->layers.count; i++) list_pictures(level, level->layers.items[i]);
@@ -179,6 +180,7 @@ void sk_level_free(SkLevel *level) {
   sk_map_free(memory, &level->note_numbers);
   SK_RELEASE(memory, level->layers);
   SK_RELEASE(memory, level->objects);
+  SK_RELEASE(memory, level->images);
   SK_RELEASE(memory, level->notes);
   sk_arena_free(&level->arena);
   sk_mem_free(memory, level, sizeof *level);

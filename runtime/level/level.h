@@ -93,6 +93,7 @@ typedef struct SkMapObject {
   bool spawned;       /* an actor stands for it, so its tile is not drawn */
   SkVec origin, size; /* Tiled's x and y, with the layers' offsets added */
   double degrees;
+  double opacity;
   SkVec *points; /* from the origin, before rotation */
   size_t point_count;
   SkTileUse tile;
@@ -156,6 +157,7 @@ typedef struct SkLevel {
   double overhang;               /* the farthest that a tile's picture can reach from its cell */
   SK_ARRAY(SkMapLayer *) layers; /* bottom first; a group comes before its members */
   SK_ARRAY(SkMapObject) objects;
+  SK_ARRAY(const char *) images; /* the path of each that it names */
   size_t tile_layer_count, tile_count;
   SK_ARRAY(SkNote) notes;
   SkMap note_numbers;
@@ -168,6 +170,8 @@ typedef struct SkLevelFiles {
   bool (*read)(void *user, const char *path, const void **bytes, size_t *size, SkError *error);
   /* The name of a .tiled-project file in `folder`, or null. The callback may be null too. */
   const char *(*project_in)(void *user, const char *folder);
+  /* Whether to warn that a picture is missing. This may be null as well. */
+  bool (*lacks_picture)(void *user, const char *path);
   SkLinks links;
 } SkLevelFiles;
 

@@ -17,7 +17,7 @@ typedef struct SkNode {
   const char *name;
   const SkMapFile *file;
   int line;           /* 0 in JSON */
-  skulk_value fields; /* a table of strings, numbers and booleans */
+  skulk_value fields; /* strings, numbers and booleans; any other JSON is a table that says what it was */
   const char *text;   /* null if there is none */
   uint32_t *gids;     /* a JSON array of cells */
   size_t gid_count;
@@ -31,7 +31,7 @@ typedef struct SkLoader {
   bool failed;
   SkArena scratch;
   SkMap files;   /* by path */
-  SkMap classes; /* nodes, by name */
+  SkMap classes; /* nodes, by use and name */
   size_t nodes, cells;
   uint32_t tilesets;
 } SkLoader;
@@ -62,6 +62,8 @@ static inline const SkNode *sk_node_inner(const SkNode *node, const char *wrappe
 bool sk_node_has(const SkNode *node, const char *key);
 /* Empty if there is none. */
 const char *sk_node_string(const SkNode *node, const char *key);
+/* A field's value, for a message. */
+const char *sk_field_text(const skulk_value *value);
 /* Tiled has called it both `class` and `type`. */
 const char *sk_node_class(const SkNode *node);
 double sk_node_number(SkLoader *loader, const SkNode *node, const char *key, double otherwise);
@@ -90,7 +92,9 @@ void sk_load_project(SkLoader *loader);
 skulk_value sk_load_properties(SkLoader *loader, const SkNode *node);
 /* Both tables' entries, with those of `strong` winning. */
 skulk_value sk_merge_properties(SkLoader *loader, const SkNode *node, skulk_value weak, skulk_value strong);
-skulk_value sk_with_class_defaults(SkLoader *loader, const SkNode *node, const char *class_name, skulk_value own);
+/* `use` is what has the class, as a project's `useAs` names it: "object", "tile", "layer" or "map". */
+skulk_value sk_with_class_defaults(SkLoader *loader, const SkNode *node, const char *use, const char *class_name,
+                                   skulk_value own);
 /* Counts against SK_LEVEL_MAX_VALUES, since inheritance can multiply a small file. */
 bool sk_loader_spend(SkLoader *loader, const SkNode *node, size_t values);
 
@@ -98,7 +102,7 @@ bool sk_loader_spend(SkLoader *loader, const SkNode *node, size_t values);
 SkTilesetList sk_load_tilesets(SkLoader *loader, const SkNode *owner);
 SkImage sk_load_image(SkLoader *loader, const SkNode *owner);
 
-/* object.c: `tilesets` is null for a tile's collision shape, which has neither tile nor template. */
+/* object.c: `tilesets` is null for a tile's collision shape, which has no tile of its own. */
 SkMapObject sk_load_object(SkLoader *loader, const SkNode *node, const SkTilesetList *tilesets);
 
 #endif

@@ -81,6 +81,11 @@ const char *sk_node_string(const SkNode *node, const char *key) {
   return skulk_to_string(skulk_field(&node->fields, key), "");
 }
 
+const char *sk_field_text(const skulk_value *value) {
+  if (value->type == SKULK_BOOLEAN) return value->as.boolean ? "true" : "false";
+  return skulk_to_string(value->type == SKULK_TABLE ? &value->as.entries[0].value : value, "another kind of value");
+}
+
 const char *sk_node_class(const SkNode *node) {
   const char *class_name = sk_node_string(node, "class");
   return class_name[0] ? class_name : sk_node_string(node, "type");
@@ -91,7 +96,8 @@ static double any_number(SkLoader *loader, const SkNode *node, const char *key, 
   if (value.type == SKULK_NIL) return otherwise;
   if (value.type == SKULK_STRING) value = sk_parse_number(value.as.string, value.length);
   if (value.type != SKULK_INTEGER && value.type != SKULK_NUMBER) {
-    sk_loader_fail(loader, node, "%s is \"%.40s\", which is not a number", key, sk_node_string(node, key));
+    sk_loader_fail(loader, node, "%s is \"%.40s\", which is not a number", key,
+                   sk_field_text(skulk_field(&node->fields, key)));
   }
   return skulk_to_number(&value, otherwise);
 }

@@ -57,6 +57,7 @@ static void load_over(SkLoader *loader, const SkNode *node, const SkTilesetList 
   if (width != 0) object->size.x = width;
   if (height != 0) object->size.y = height;
   object->degrees = sk_node_number(loader, node, "rotation", object->degrees);
+  object->opacity = sk_clamp(sk_node_number(loader, node, "opacity", object->opacity), 0, 1);
   object->visible = sk_node_flag(loader, node, "visible", object->visible);
   load_figure(loader, node, object);
   uint32_t gid = (uint32_t)sk_node_whole(loader, node, "gid", 0, UINT32_MAX);
@@ -68,20 +69,28 @@ static void load_over(SkLoader *loader, const SkNode *node, const SkTilesetList 
 }
 
 static SkMapObject blank(void) {
-  return (SkMapObject){.name = "", .class_name = "", .text = "", .visible = true, .properties = skulk_table(NULL, 0)};
+  return (SkMapObject){
+      .name = "", .class_name = "", .text = "", .visible = true, .opacity = 1, .properties = skulk_table(NULL, 0)};
 }
 
-static const SkMapObject *find_template(SkLoader *loader, const SkNode *from, const char *name) {
+/* A collision shape takes no tile from its template, whose tileset may be the very one that is being read. */
+static SkMapObject load_template(SkLoader *loader, const SkNode *from, const char *name, bool with_tile) {
+  SkMapObject object = blank();
   SkMapFile *file = sk_loader_open(loader, from, name, "template");
-  if (!file || file->meaning) return file ? file->meaning : NULL;
+  if (!file) return object;
+  if (with_tile && file->meaning) return *(const SkMapObject *)file->meaning;
   const SkNode *node = sk_node_child(file->root, "object");
-  if (!node) sk_loader_fail(loader, file->root, "the template has no object");
-  SkMapObject *object = sk_arena_alloc(&loader->scratch, sizeof *object);
-  if (!node || !object) return NULL;
-  SkTilesetList tilesets = sk_load_tilesets(loader, file->root);
-  *object = blank();
-  load_over(loader, node, &tilesets, object);
-  file->meaning = object;
+  if (!node) {
+    sk_loader_fail(loader, file->root, "the template has no object");
+    return object;
+  }
+  SkTilesetList tilesets = with_tile ? sk_load_tilesets(loader, file->root) : (SkTilesetList){0};
+  load_over(loader, node, with_tile ? &tilesets : NULL, &object);
+  if (!with_tile) return object;
+  /* An instance that shows another tile is still of its template's class. */
+  if (!object.class_name[0] && object.tile.info) object.class_name = object.tile.info->class_name;
+  file->meaning = sk_arena_alloc(&loader->scratch, sizeof object);
+  if (file->meaning) *(SkMapObject *)file->meaning = object;
   return object;
 }
 
@@ -97,12 +106,11 @@ static void inherit_from_tile(SkLoader *loader, const SkNode *node, SkMapObject 
 
 SkMapObject sk_load_object(SkLoader *loader, const SkNode *node, const SkTilesetList *tilesets) {
   const char *template_name = sk_node_string(node, "template");
-  const SkMapObject *base = tilesets && template_name[0] ? find_template(loader, node, template_name) : NULL;
-  SkMapObject object = base ? *base : blank();
+  SkMapObject object = template_name[0] ? load_template(loader, node, template_name, tilesets != NULL) : blank();
   if (!sk_loader_ok(loader)) return blank();
   load_over(loader, node, tilesets, &object);
   if (object.figure == SK_FIGURE_TILE) inherit_from_tile(loader, node, &object);
-  object.properties = sk_with_class_defaults(loader, node, object.class_name, object.properties);
+  object.properties = sk_with_class_defaults(loader, node, "object", object.class_name, object.properties);
 
   bool drawn = object.figure == SK_FIGURE_POLYGON || object.figure == SK_FIGURE_POLYLINE;
   if (!drawn) object.point_count = 0;

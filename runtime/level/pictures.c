@@ -10,8 +10,8 @@ typedef struct Painter {
   void *user;
 } Painter;
 
-static void paint(const Painter *painter, const SkMapLayer *layer, const SkImage *image, SkVec source, SkVec size,
-                  SkPlacement placement) {
+static void paint(const Painter *painter, const SkMapLayer *layer, double opacity, const SkImage *image, SkVec source,
+                  SkVec size, SkPlacement placement) {
   skulk_tile tile = {.image = image->path, .layer = layer->name, .clear_color = image->clear_color};
   const SkVec corners[] = {{0, 0}, {size.x, 0}, size, {0, size.y}};
   for (int i = 0; i < 4; i++) tile.corners[i] = sk_place(placement, corners[i]);
@@ -29,7 +29,7 @@ static void paint(const Painter *painter, const SkMapLayer *layer, const SkImage
   tile.y = centre.y - tile.h / 2;
   tile.mirrored = sk_cross(placement.x, placement.y) < 0;
   tile.angle = atan2(0 - placement.y.x, placement.y.y);
-  tile.opacity = layer->opacity * (layer->tint >> 24) / 0xff;
+  tile.opacity = opacity * layer->opacity * (layer->tint >> 24) / 0xff;
   tile.tint = layer->tint & 0xffffff;
   painter->visit(painter->user, &tile);
 }
@@ -52,12 +52,12 @@ static void paint_tile(const Painter *painter, SkMapObject *object) {
   SkVec size = sk_tile_size(painter->level, &object->tile);
   SkPlacement placement = sk_picture_placement(painter->level, object);
   if (info && info->image.path) {
-    paint(painter, object->layer, &info->image, sk_vec(info->x, info->y), size, placement);
+    paint(painter, object->layer, object->opacity, &info->image, sk_vec(info->x, info->y), size, placement);
   } else if (tileset->columns > 0) {
     uint32_t column = object->tile.id % (uint32_t)tileset->columns, row = object->tile.id / (uint32_t)tileset->columns;
     SkVec source = {tileset->margin + column * (size.x + tileset->spacing),
                     tileset->margin + row * (size.y + tileset->spacing)};
-    paint(painter, object->layer, &tileset->image, source, size, placement);
+    paint(painter, object->layer, object->opacity, &tileset->image, source, size, placement);
   }
 }
 
@@ -94,7 +94,7 @@ static void paint_layer(const Painter *painter, const SkMapLayer *layer) {
   }
   const SkImage *image = &layer->image;
   SkVec size = image->width && image->height ? sk_vec(image->width, image->height) : sk_vec(0, 0);
-  paint(painter, layer, image, sk_vec(0, 0), size, (SkPlacement){{1, 0}, {0, 1}, layer->offset});
+  paint(painter, layer, 1, image, sk_vec(0, 0), size, (SkPlacement){{1, 0}, {0, 1}, layer->offset});
 }
 
 void sk_level_pictures(const SkLevel *level, SkBox view, double seconds,

@@ -49,8 +49,7 @@ bool sk_name_is_taken(const SkPlanner *planner, const char *name) {
          sk_map_find(&planner->names, sk_text_key(SK_ROLE_ZONE, name));
 }
 
-/* Looking a property up goes through those of the object and of its layers. */
-static size_t lookup_cost(const SkMapObject *object) {
+size_t sk_lookup_cost(const SkMapObject *object) {
   size_t count = object->properties.length;
   for (const SkMapLayer *layer = object->layer; layer; layer = layer->group) count += layer->properties.length;
   return count / 32;
@@ -99,7 +98,7 @@ static void judge_objects(SkPlanner *planner) {
   for (size_t i = 0; i < count && sk_planner_ok(planner); i++) {
     SkKeyed *entry = objects[i].id ? sk_map_put(planner->memory, &planner->ids, objects[i].id) : NULL;
     if (entry && !entry->number) entry->number = i + 1;
-    if (sk_planner_spend(planner, &objects[i], lookup_cost(&objects[i])))
+    if (sk_planner_spend(planner, &objects[i], sk_lookup_cost(&objects[i])))
       planner->verdicts[i] = sk_judge(planner, &objects[i]);
   }
   for (size_t i = 0; i < count && sk_planner_ok(planner); i++) {
@@ -153,12 +152,7 @@ static void plan_actor(SkPlanner *planner, const SkMapObject *object, size_t ind
     actor.params = sk_plan_params(planner, object, verdict);
     actor.facing = fmod(object->degrees, 360) * SK_PI / 180;
   } else {
-    SkVec size = sk_sub(bounds.max, bounds.min);
-    if (sk_min(size.x, size.y) < 1) actor.box = sk_box_grow(bounds, 0.5);
-    actor.notices = chosen_tag(object, verdict);
-    bool is_box =
-        (object->figure == SK_FIGURE_RECTANGLE || object->figure >= SK_FIGURE_TILE) && fmod(object->degrees, 90) == 0;
-    if (!is_box) sk_level_warn(planner->level, "%s: zones are upright rectangles, so this is the box round it", label);
+    actor.params = sk_plan_zone(planner, object, bounds, chosen_tag(object, verdict));
     plan->zone_count++;
   }
   SK_PUSH(planner->memory, plan->actors, actor);
@@ -166,7 +160,7 @@ static void plan_actor(SkPlanner *planner, const SkMapObject *object, size_t ind
 
 static void plan_one(SkPlanner *planner, const SkMapObject *object, size_t index, const SkVerdict *verdict) {
   SkPlan *plan = planner->plan;
-  if (verdict->role <= SK_ROLE_IGNORE || !sk_planner_spend(planner, object, lookup_cost(object))) return;
+  if (verdict->role <= SK_ROLE_IGNORE || !sk_planner_spend(planner, object, sk_lookup_cost(object))) return;
   if (verdict->role == SK_ROLE_WALL) {
     sk_plan_wall(planner, object, index, verdict);
     return;
@@ -201,7 +195,7 @@ static SkVerdict *judge_cell(SkPlanner *planner, Judgements *known, const SkMapO
   SkKeyed *slot = sk_map_put(planner->memory, &known->by_tile, 1 + (uint64_t)(cell->tile.info ? gid & SK_GID_MASK : 0));
   if (slot && !slot->pointer) {
     Judged *judged = sk_arena_alloc(&planner->plan->arena, sizeof *judged);
-    if (!judged || !sk_planner_spend(planner, cell, 16 + lookup_cost(cell) + strlen(cell->class_name) / 64))
+    if (!judged || !sk_planner_spend(planner, cell, 16 + sk_lookup_cost(cell) + strlen(cell->class_name) / 64))
       return NULL;
     *judged = (Judged){*cell, sk_judge(planner, cell), NULL};
     *(known->last ? &known->last->next : &known->first) = judged;
@@ -236,6 +230,15 @@ static void plan_cells(SkPlanner *planner, const SkMapLayer *layer) {
   sk_map_free(planner->memory, &known.by_tile);
 }
 
+/* A map that is all zones, routes and spawns has nothing that could have been meant as a wall. */
+static bool may_have_missed_walls(const SkPlan *plan) {
+  const SkLevel *level = plan->level;
+  for (size_t i = 0; i < level->objects.count; i++) {
+    if (!plan->fates[i].role) return true;
+  }
+  return level->tile_count || !level->objects.count;
+}
+
 static void plan_level(SkPlanner *planner) {
   SkPlan *plan = planner->plan;
   SkLevel *level = planner->level;
@@ -243,6 +246,7 @@ static void plan_level(SkPlanner *planner) {
   plan->fates = sk_arena_alloc(&plan->arena, level->objects.count * sizeof *plan->fates);
   if (!planner->verdicts || !plan->fates) return;
   sk_check_rules(planner);
+  sk_find_collision_layer(planner);
   judge_objects(planner);
   for (size_t i = 0; i < level->objects.count && sk_planner_ok(planner); i++) {
     SkMapObject *object = &level->objects.items[i];
@@ -256,12 +260,19 @@ static void plan_level(SkPlanner *planner) {
   sk_note_unused_rules(planner);
   sk_merge_walls(planner);
   sk_plan_grid(planner);
-  if (!plan->walls.count && planner->options.wall_names) {
+  if (!plan->walls.count && planner->options.wall_names && may_have_missed_walls(plan)) {
     sk_level_warn(level,
                   "the map has no walls: name a layer or objects \"walls\" or \"collision\", give tiles "
                   "collision shapes, or list yours in the option walls");
   } else if (!plan->walls.count) {
     sk_level_note(level, 1, "the map has no walls");
+  }
+}
+
+static void warn_of_missing_pictures(SkLevel *level, SkLevelFiles files) {
+  for (size_t i = 0; files.lacks_picture && i < level->images.count; i++) {
+    const char *path = level->images.items[i];
+    if (files.lacks_picture(files.user, path)) sk_level_warn(level, "the picture %s is missing", path);
   }
 }
 
@@ -274,6 +285,7 @@ bool sk_plan_map(SkPlan *plan, SkMemory *memory, const char *path, const skulk_v
   plan->level = planner.level = sk_level_load(memory, &request, error);
   if (!plan->level) return false;
   plan_level(&planner);
+  if (sk_planner_ok(&planner)) warn_of_missing_pictures(plan->level, files);
   sk_map_free(memory, &planner.types);
   sk_map_free(memory, &planner.names);
   sk_map_free(memory, &planner.ids);

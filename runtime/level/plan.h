@@ -32,10 +32,9 @@ typedef struct SkPlannedWall {
 /* A spawn, or with no `type` a zone. */
 typedef struct SkPlannedActor {
   const char *type, *name; /* `name` may be null */
-  SkBox box;               /* a spawn stands at its centre */
+  SkBox box;               /* it stands at the centre */
   double facing;
   skulk_value params, tags; /* tags: an array of strings */
-  const char *notices;      /* the tag that a zone notices, or null */
   const char *label;        /* how to name the object in a message */
   int line;
   size_t object;

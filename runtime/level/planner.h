@@ -54,6 +54,7 @@ typedef struct SkPlanner {
       names; /* counts, by role and name: NONE for objects, ROUTE and ZONE for those given out, SPAWN for noted ones */
   SkVerdict *verdicts; /* one for each object */
   size_t work;
+  const SkMapLayer *collision_layer; /* the first that says what is solid, or null */
 } SkPlanner;
 
 static inline bool sk_planner_ok(const SkPlanner *planner) { return !planner->failed && !planner->memory->failed; }
@@ -66,6 +67,8 @@ const char *sk_match_option(SkMatch match);
 const skulk_value *sk_rule_setting(const SkRule *rule, const char *key);
 
 /* verdict.c */
+/* To be called before anything is judged. */
+void sk_find_collision_layer(SkPlanner *planner);
 SkVerdict sk_judge(SkPlanner *planner, const SkMapObject *object);
 /* Checks that each rule names a behaviour that exists. */
 void sk_check_rules(SkPlanner *planner);
@@ -75,6 +78,8 @@ void sk_note_verdict(SkPlanner *planner, const SkMapObject *object, const SkVerd
 bool sk_is_role_word(const char *name, SkRole role);
 /* A property of the object, or else of its layer or a group round that. Never null. */
 const skulk_value *sk_inherited(const SkMapObject *object, const char *key);
+/* 1 for a property such as `collides = true`, -1 for `collides = false`, and otherwise 0. */
+int sk_wall_flag(const SkMapObject *object);
 /* True, or the string "true". */
 bool sk_is_true(const skulk_value *value);
 
@@ -87,6 +92,8 @@ bool sk_planner_fail(SkPlanner *planner, const SkMapObject *object, const char *
 bool sk_planner_check_name(SkPlanner *planner, const SkMapObject *object, const char *name);
 /* Counts against a limit, since one tile's shapes and properties are repeated for each of its cells. */
 bool sk_planner_spend(SkPlanner *planner, const SkMapObject *object, size_t work);
+/* The work of looking a property up, through those of the object and of its layers. */
+size_t sk_lookup_cost(const SkMapObject *object);
 /* The index of the object with an id, or SK_NO_OBJECT. */
 size_t sk_object_with_id(const SkPlanner *planner, uint64_t id);
 bool sk_name_is_taken(const SkPlanner *planner, const char *name);
@@ -99,6 +106,9 @@ skulk_value sk_plan_marker_fields(SkPlanner *planner, const SkMapObject *object,
 /* walls.c: `index` is SK_NO_OBJECT for a cell. */
 void sk_plan_wall(SkPlanner *planner, const SkMapObject *object, size_t index, const SkVerdict *verdict);
 void sk_merge_walls(SkPlanner *planner);
+
+/* zones.c: the params of skulk.zone. `tag` may be null. */
+skulk_value sk_plan_zone(SkPlanner *planner, const SkMapObject *object, SkBox bounds, const char *tag);
 
 /* grid.c */
 

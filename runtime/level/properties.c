@@ -40,12 +40,16 @@ skulk_value sk_merge_properties(SkLoader *loader, const SkNode *node, skulk_valu
   return skulk_table(merged, count);
 }
 
-static const SkNode *class_named(const SkLoader *loader, const char *name) {
-  return name[0] ? sk_map_pointer(&loader->classes, sk_text_key(0, name)) : NULL;
+/* Classes may share a name if their uses differ. */
+static uint64_t class_key(const char *use, const char *name) { return sk_text_key(sk_text_key(0, use), name); }
+
+static const SkNode *class_named(const SkLoader *loader, const char *use, const char *name) {
+  return name[0] ? sk_map_pointer(&loader->classes, class_key(use, name)) : NULL;
 }
 
 static uint64_t member_key(const SkNode *class_node, const char *member) {
-  return sk_text_key(sk_text_key(1, sk_node_string(class_node, "name")), member);
+  uint64_t key = sk_text_key(sk_text_key(1, sk_node_string(class_node, "uses")), sk_node_string(class_node, "name"));
+  return sk_text_key(key, member);
 }
 
 static int by_key(const void *a, const void *b) {
@@ -91,7 +95,8 @@ static const char *custom_type(const SkNode *node) {
 
 /* `declared` is the member of an enclosing class that this value sets, and may have defaults of its own. */
 static skulk_value read_class(SkLoader *loader, const SkNode *node, const SkNode *declared, int depth) {
-  const SkNode *class_node = class_named(loader, custom_type(declared && !custom_type(node)[0] ? declared : node));
+  const SkNode *class_node =
+      class_named(loader, "property", custom_type(declared && !custom_type(node)[0] ? declared : node));
   skulk_value defaults = skulk_table(NULL, 0);
   if (declared) {
     defaults = read_value(loader, declared, NULL, depth + 1);
@@ -113,7 +118,7 @@ static skulk_value read_list(SkLoader *loader, const SkNode *node, int depth) {
 static skulk_value mistyped(SkLoader *loader, const SkNode *node, skulk_value raw, const char *type) {
   const SkNode *named = sk_equal(node->name, "item") ? node->parent : node;
   sk_loader_fail(loader, node, "the property \"%.100s\" is \"%.40s\", which is not a valid %s",
-                 sk_node_string(named, "name"), skulk_to_string(&raw, "another kind of value"), type);
+                 sk_node_string(named, "name"), sk_field_text(&raw), type);
   return (skulk_value){0};
 }
 
@@ -152,6 +157,7 @@ static skulk_value read_value(SkLoader *loader, const SkNode *node, const SkNode
     return read_number(loader, node, raw, type);
   }
   if (sk_equal(type, "bool")) return read_boolean(loader, node, raw);
+  if (raw.type == SKULK_TABLE) raw = skulk_string(""); /* JSON's null */
   if (raw.type != SKULK_STRING) return raw;
   if (!sk_loader_spend(loader, node, raw.length / BYTES_PER_VALUE)) return (skulk_value){0};
   bool is_path = sk_equal(type, "file") && raw.length && !strstr(raw.as.string, "://");
@@ -161,11 +167,12 @@ static skulk_value read_value(SkLoader *loader, const SkNode *node, const SkNode
 
 skulk_value sk_load_properties(SkLoader *loader, const SkNode *node) { return read_table(loader, node, NULL, 0); }
 
-skulk_value sk_with_class_defaults(SkLoader *loader, const SkNode *node, const char *class_name, skulk_value own) {
-  const SkNode *class_node = class_named(loader, class_name);
+skulk_value sk_with_class_defaults(SkLoader *loader, const SkNode *node, const char *use, const char *class_name,
+                                   skulk_value own) {
+  const SkNode *class_node = class_named(loader, use, class_name);
   if (!class_node) return own;
   /* Read once, and shared by every object of the class. */
-  uint64_t key = sk_text_key(2, class_name);
+  uint64_t key = sk_text_key(sk_text_key(2, use), class_name);
   skulk_value *defaults = sk_map_pointer(&loader->classes, key);
   if (!defaults) {
     defaults = sk_arena_alloc(&loader->scratch, sizeof *defaults);
@@ -182,10 +189,20 @@ static void remember(SkLoader *loader, uint64_t key, SkNode *node) {
   if (slot) slot->pointer = node;
 }
 
+/* One that does not list its uses has them all. */
+static bool has_use(const SkNode *class_node, const char *use) {
+  char word[16];
+  (void)snprintf(word, sizeof word, " %s ", use);
+  return !sk_node_has(class_node, "uses") || strstr(sk_node_string(class_node, "uses"), word);
+}
+
 static void add_classes(SkLoader *loader, const SkMapFile *file) {
+  static const char *const uses[] = {"property", "map", "layer", "object", "tile"};
   for (SkNode *node = file ? file->root->first : NULL; node; node = node->next) {
     if (!sk_equal(node->name, "class") && !sk_equal(node->name, "objecttype")) continue;
-    remember(loader, sk_text_key(0, sk_node_string(node, "name")), node);
+    for (size_t i = 0; i < SK_COUNT_OF(uses); i++) {
+      if (has_use(node, uses[i])) remember(loader, class_key(uses[i], sk_node_string(node, "name")), node);
+    }
     for (SkNode *member = node->first; member; member = member->next) {
       remember(loader, member_key(node, sk_node_string(member, "name")), member);
     }

@@ -34,7 +34,9 @@ SkImage sk_load_image(SkLoader *loader, const SkNode *owner) {
   SkImage image = {.clear_color = sk_node_color(node, xml ? "trans" : "transparentcolor")};
   image.width = (int)sk_max(0, sk_node_number(loader, node, xml ? "width" : "imagewidth", 0));
   image.height = (int)sk_max(0, sk_node_number(loader, node, xml ? "height" : "imageheight", 0));
-  if (source[0]) image.path = sk_loader_path(loader, node, source);
+  if (!source[0]) return image;
+  image.path = sk_loader_path(loader, node, source);
+  SK_PUSH(loader->level->memory, loader->level->images, image.path);
   return image;
 }
 
@@ -42,8 +44,10 @@ static void load_shapes(SkLoader *loader, const SkNode *group, SkTileInfo *tile)
   tile->shape_count = 0;
   tile->shapes = sk_arena_alloc(&loader->level->arena, sk_node_count(group, "object") * sizeof *tile->shapes);
   if (!tile->shapes) return;
+  skulk_value shared = sk_load_properties(loader, group);
   SK_EACH_NODE(node, group, "object") {
     SkMapObject shape = sk_load_object(loader, node, NULL);
+    shape.properties = sk_merge_properties(loader, node, shared, shape.properties);
     if (shape.figure != SK_FIGURE_POINT && shape.figure != SK_FIGURE_TEXT) tile->shapes[tile->shape_count++] = shape;
   }
 }
@@ -106,7 +110,7 @@ static void add_class_defaults(SkLoader *loader, const SkNode *node, const SkTil
   if (!sk_node_class(node)[0]) return;
   uint32_t id = (uint32_t)sk_node_whole(loader, node, "id", 0, SK_GID_MASK);
   SkTileInfo *tile = sk_map_pointer(&loader->level->tile_infos, tile_key(tileset, id));
-  if (tile) tile->cell_properties = sk_with_class_defaults(loader, node, tile->class_name, tile->properties);
+  if (tile) tile->cell_properties = sk_with_class_defaults(loader, node, "tile", tile->class_name, tile->properties);
 }
 
 static SkTileset *load_tileset(SkLoader *loader, const SkNode *node) {

@@ -217,34 +217,93 @@ static bool by_word(const SkMapObject *object, const char *name, bool walls, con
   return false;
 }
 
-static bool by_layer(const SkMapObject *object, bool walls, SkVerdict *verdict) {
+/* Whether this is a picture in a layer called "wall", in a map that says elsewhere what is solid. */
+static bool is_wallpaper(const SkPlanner *planner, const SkMapObject *object, const SkMapLayer *layer) {
+  static const char *const words[] = {"wall", NULL};
+  return planner->collision_layer && object->figure >= SK_FIGURE_TILE && sk_name_among(layer->name, words);
+}
+
+static bool by_layer(const SkPlanner *planner, const SkMapObject *object, bool walls, SkVerdict *verdict) {
   static const char *const obstacles[] = {"obstacle", NULL};
   for (const SkMapLayer *layer = object->layer; layer; layer = layer->group) {
     /* Games also keep pickups and starting places in a layer of that name. */
     bool mixed = (object->name[0] || object->class_name[0]) && object->figure < SK_FIGURE_TILE &&
                  sk_name_among(layer->name, obstacles);
     if (by_word(object, layer->class_name, walls, "the layer's class", verdict)) return true;
-    if (by_word(object, layer->name, walls && !mixed, "the layer's name", verdict)) return true;
+    if (walls && is_wallpaper(planner, object, layer)) {
+      sk_level_note(planner->level, 1,
+                    "layer \"%.100s\": its name makes no walls, since the layer \"%.100s\" says what is solid",
+                    layer->name, planner->collision_layer->name);
+    } else if (by_word(object, layer->name, walls && !mixed, "the layer's name", verdict)) {
+      return true;
+    }
   }
   return false;
 }
 
-/* 1 for a property such as `collides = true`, -1 for `collides = false`, and otherwise 0. */
-static int wall_flag(const SkMapObject *object) {
+static int flag_among(const skulk_value *properties) {
   int flag = 0;
   for (const char *const *key = wall_flags; *key; key++) {
-    const skulk_value *value = sk_inherited(object, *key);
+    const skulk_value *value = property(properties, *key);
     if (sk_is_true(value)) return 1;
     if (value->type == SKULK_BOOLEAN || sk_same_name(skulk_to_string(value, ""), "false")) flag = -1;
   }
   return flag;
 }
 
+int sk_wall_flag(const SkMapObject *object) {
+  int flag = flag_among(&object->properties);
+  for (const SkMapLayer *layer = object->layer; layer && !flag; layer = layer->group)
+    flag = flag_among(&layer->properties);
+  return flag;
+}
+
+static bool is_collision_layer(const SkMapLayer *layer) {
+  static const char *const words[] = {"collision", "collider", "solid", "blocked", NULL};
+  while (layer && !sk_name_among(layer->name, words) && !sk_name_among(layer->class_name, words)) layer = layer->group;
+  return layer != NULL;
+}
+
+/* Whether something in a collision layer will be a wall for everyone. */
+static bool stops_all(const SkPlanner *planner, const SkMapObject *object) {
+  for (size_t i = 0; i < planner->options.rule_count; i++) {
+    const SkRule *rule = &planner->options.rules[i];
+    bool diverts = (rule->role && rule->role != SK_ROLE_WALL) || sk_rule_setting(rule, "blocks")->type != SKULK_NIL;
+    if (diverts && matches(rule, object)) return false;
+  }
+  return suits(object, SK_ROLE_WALL) && sk_wall_flag(object) >= 0 &&
+         !skulk_to_string(sk_inherited(object, "blocks"), "")[0];
+}
+
+void sk_find_collision_layer(SkPlanner *planner) {
+  const SkLevel *level = planner->level;
+  for (size_t i = 0; i < level->layers.count && !planner->collision_layer; i++) {
+    const SkMapLayer *layer = level->layers.items[i];
+    if (!is_collision_layer(layer)) continue;
+    SkMapObject cell = sk_cell_object(level, layer, 0, 0, 0);
+    bool used = layer->tile_count && stops_all(planner, &cell);
+    for (size_t at = 0; at < layer->object_count && !used; at++) {
+      const SkMapObject *object = &level->objects.items[layer->first_object + at];
+      used = sk_planner_spend(planner, object, sk_lookup_cost(object)) && stops_all(planner, object);
+    }
+    if (used) planner->collision_layer = layer;
+  }
+}
+
+static bool has_solid_shape(SkPlanner *planner, const SkMapObject *object) {
+  const SkTileInfo *tile = object->figure >= SK_FIGURE_TILE ? object->tile.info : NULL;
+  for (size_t i = 0; tile && i < tile->shape_count; i++) {
+    if (sk_wall_flag(&tile->shapes[i]) >= 0) return true;
+    if (!sk_planner_spend(planner, object, tile->shapes[i].properties.length)) break;
+  }
+  return false;
+}
+
 static bool by_convention(SkPlanner *planner, const SkMapObject *object, int flag, SkVerdict *verdict) {
   bool walls = planner->options.wall_names && flag >= 0;
   if (by_behaviour(planner, object, object->class_name, "class", verdict)) return true;
   if (by_word(object, object->class_name, walls, "class", verdict)) return true;
-  if (by_layer(object, false, verdict)) return true;
+  if (by_layer(planner, object, false, verdict)) return true;
   if (by_behaviour(planner, object, object->name, "name", verdict)) return true;
   if (by_word(object, object->name, walls, "name", verdict)) return true;
   if (walls && flag > 0 && suits(object, SK_ROLE_WALL)) return decide(verdict, SK_ROLE_WALL, "a property");
@@ -252,7 +311,7 @@ static bool by_convention(SkPlanner *planner, const SkMapObject *object, int fla
   if (is_place && object->figure != SK_FIGURE_CELL && !is_line(object)) {
     return decide(verdict, SK_ROLE_MARKER, object->class_name[0] ? "class" : "name");
   }
-  if (by_layer(object, walls, verdict)) return true;
+  if (by_layer(planner, object, walls, verdict)) return true;
   /* A name too long for the world is a remark, and no guess is made from it. */
   if (strlen(object->name) > SK_MAX_NAME_LENGTH || strlen(object->class_name) > SK_MAX_NAME_LENGTH) return false;
   if (object->figure == SK_FIGURE_POINT) return decide(verdict, SK_ROLE_MARKER, "shape");
@@ -268,10 +327,9 @@ static bool by_convention(SkPlanner *planner, const SkMapObject *object, int fla
 SkVerdict sk_judge(SkPlanner *planner, const SkMapObject *object) {
   SkVerdict verdict = {0};
   apply_rules(planner, object, &verdict);
-  int flag = verdict.role ? 0 : wall_flag(object);
+  int flag = verdict.role ? 0 : sk_wall_flag(object);
   if (!verdict.role && planner->options.conventions) by_convention(planner, object, flag, &verdict);
-  const SkTileInfo *tile = object->figure >= SK_FIGURE_TILE ? object->tile.info : NULL;
-  if (!verdict.role && planner->options.tile_shapes && flag >= 0 && tile && tile->shape_count) {
+  if (!verdict.role && planner->options.tile_shapes && flag >= 0 && has_solid_shape(planner, object)) {
     decide(&verdict, SK_ROLE_WALL, "their collision shapes");
   }
   if (verdict.role == SK_ROLE_SPAWN && !planner->options.spawns) decide(&verdict, SK_ROLE_IGNORE, "the option spawns");

@@ -70,7 +70,7 @@ static void add_shape(SkPlanner *planner, const SkMapObject *owner, const SkMapO
   }
   SkVec room[SK_MAX_CURVE_POINTS], four[4];
   size_t count, kept = 0;
-  const SkVec *outline = sk_object_outline(shape, room, &count);
+  const SkVec *outline = sk_object_outline(shape, SK_CURVE_STEPS, room, &count);
   if (!sk_planner_spend(planner, owner, count > 4 ? count : shape != owner)) return;
   SkVec *points = count <= 4 ? four : sk_arena_alloc(&planner->plan->arena, count * sizeof *points);
   if (!points) return;
@@ -121,6 +121,7 @@ void sk_plan_wall(SkPlanner *planner, const SkMapObject *object, size_t index, c
     const SkMapObject *shape = &tile->shapes[i];
     SkPlannedWall part = wall;
     sk_planner_spend(planner, object, shape->properties.length);
+    if (sk_wall_flag(shape) < 0) continue;
     take_style(&part, sk_inherited(shape, "blocks"), sk_inherited(shape, "transparent"));
     add_shape(planner, object, shape, sk_placement_then(sk_object_placement(shape), picture), part);
   }

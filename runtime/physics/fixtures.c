@@ -17,6 +17,7 @@ void sk_wall_add_shape(SkPhysics *physics, SkWallStyle style, SkVec position, co
                  .body = SK_NONE,
                  .blocks = style.blocks,
                  .hides = style.hides,
+                 .mapped = style.mapped,
                  .shape = *shape};
   uint32_t index;
   sk_wall_add_piece(physics, &wall, &index);

@@ -8,6 +8,7 @@
 
 #include "base/bits.h"
 #include "base/sort.h"
+#include "physics/outline.h"
 #include "physics/rig.h"
 #include "physics/walls.h"
 
@@ -283,7 +284,7 @@ const SkRoster *sk_tagged(SkPhysics *physics, SkName tag);
 typedef struct SkWallStyle {
   uint32_t group;
   SkName blocks;
-  bool hides;
+  bool hides, mapped;
 } SkWallStyle;
 
 static inline uint32_t sk_wall_group(SkPhysics *physics) { return ++physics->walls.last_group; }
@@ -291,6 +292,9 @@ void sk_wall_add_shape(SkPhysics *physics, SkWallStyle style, SkVec position, co
 void sk_wall_add_box(SkPhysics *physics, SkWallStyle style, SkBox box);
 /* Any simple polygon. If it has no area or crosses itself, it adds nothing and gives false. */
 bool sk_wall_add_polygon(SkPhysics *physics, SkWallStyle style, const SkVec *points, size_t count);
+
+/* Cuts a box out of a piece. What is left stays in its group. It does nothing to a piece that only touches the box. */
+void sk_wall_carve(SkPhysics *physics, uint32_t piece, SkBox hole);
 
 /* ---- Joints. One ends with either of its bodies. ---- */
 
@@ -321,6 +325,8 @@ void sk_visit_bodies(const SkPhysics *physics, SkBox box, bool (*visit)(void *us
 /* What a body's sensors hold, in order of the target's id. Targets that have gone since the last step are included. */
 const SkOverlap *sk_body_overlaps(const SkPhysics *physics, uint32_t body, size_t *count);
 /* Where a sensor's centre is. */
+/* About the sensor's centre. It has no corners unless the sensor was given an outline. */
+SkSensorOutline sk_sensor_outline(const SkPhysics *physics, uint32_t body, const SkSensor *sensor);
 SkVec sk_sensor_centre(const SkPhysics *physics, uint32_t body, const SkSensor *sensor);
 
 #ifdef SKULK_CHECKS

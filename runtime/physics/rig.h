@@ -33,7 +33,8 @@ typedef struct SkSensor {
   double slack;       /* how much farther a target must go to be lost */
   double reach;       /* from the body's position; see sk_rig_finish() */
   SkVec offset;
-  SkShape shape;
+  SkShape shape;                       /* with an outline, the box round that */
+  uint32_t first_corner, corner_count; /* its outline, if it has one, among the rig's corners */
 } SkSensor;
 
 typedef enum SkBodyType { SK_DYNAMIC, SK_KINEMATIC, SK_STATIC } SkBodyType;
@@ -42,6 +43,7 @@ typedef struct SkRig {
   uint32_t references;
   uint64_t digest; /* of the rest; 0 until a hash has asked for it */
   uint32_t sensor_count;
+  uint32_t corner_count; /* of all its sensors' outlines, which lie after the sensors; at most SK_MAX_OUTLINE */
   SkBodyType type;
   bool has_shape; /* without one it has a position, and nothing can sense or touch it */
   bool solid, hits_walls, rotates;
@@ -55,7 +57,17 @@ typedef struct SkRig {
   SkSensor sensors[];
 } SkRig;
 
-static inline size_t sk_rig_size(uint32_t sensor_count) { return sizeof(SkRig) + sensor_count * sizeof(SkSensor); }
+/* Room for any rig. */
+#define SK_RIG_DRAFT_SIZE (sizeof(SkRig) + SK_MAX_SENSORS * sizeof(SkSensor) + SK_MAX_OUTLINE * sizeof(SkVec))
+
+static inline size_t sk_rig_size(const SkRig *rig) {
+  return sizeof(SkRig) + rig->sensor_count * sizeof(SkSensor) + rig->corner_count * sizeof(SkVec);
+}
+
+/* A draft needs its `sensor_count` before it is given any. */
+static inline SkVec *sk_rig_outline(const SkRig *rig, const SkSensor *sensor) {
+  return (SkVec *)(rig->sensors + rig->sensor_count) + sensor->first_corner;
+}
 
 /* Sensors whose reaches are within a factor of two are matched together. Never 0. */
 static inline int sk_reach_class(double reach) {

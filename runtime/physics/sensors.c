@@ -28,6 +28,11 @@ SkVec sk_sensor_centre(const SkPhysics *physics, uint32_t body, const SkSensor *
                 sensor->turns ? sk_rotate(sensor->offset, sk_body_look(physics, body)) : sensor->offset);
 }
 
+SkSensorOutline sk_sensor_outline(const SkPhysics *physics, uint32_t body, const SkSensor *sensor) {
+  return (SkSensorOutline){sk_rig_outline(sk_body(physics, body)->rig, sensor), sensor->corner_count,
+                           sensor->turns ? sk_body_look(physics, body) : sk_vec(1, 0)};
+}
+
 typedef struct Trial {
   SkPhysics *physics;
   uint32_t owner, target;
@@ -45,7 +50,7 @@ static bool is_noticeable(const Trial *trial, SkVec centre, SkVec target) {
   return !sensor->sight || !sk_sight_blocked(trial->physics, centre, target);
 }
 
-static bool crosses(const Trial *trial, SkVec centre_from, SkVec centre_to, SkVec from, SkVec to) {
+static bool crosses_shape(const Trial *trial, SkVec centre_from, SkVec centre_to, SkVec from, SkVec to) {
   SkVec offset = sk_sub(from, centre_from), travel = sk_sub(sk_sub(to, centre_to), offset), normal;
   SkImpact in = {0}, out = {0};
   const double depth = -SK_WALL_TOLERANCE;
@@ -61,6 +66,22 @@ static bool crosses(const Trial *trial, SkVec centre_from, SkVec centre_to, SkVe
   for (int sample = 0; sample < CROSSING_SAMPLES; sample++) {
     double at = in.at + (1 - out.at - in.at) * (sample + 0.5) / CROSSING_SAMPLES;
     if (is_noticeable(trial, sk_lerp(centre_from, centre_to, at), sk_lerp(from, to, at))) return true;
+  }
+  return false;
+}
+
+static bool crosses(const Trial *trial, SkVec centre_from, SkVec centre_to, SkVec from, SkVec to) {
+  if (!trial->sensor->corner_count) return crosses_shape(trial, centre_from, centre_to, from, to);
+  SkSensorOutline outline = sk_sensor_outline(trial->physics, trial->owner, trial->sensor);
+  double radius = trial->target_shape->radius;
+  SkBox swept =
+      sk_box_union(sk_box_around(sk_sub(from, centre_from), radius), sk_box_around(sk_sub(to, centre_to), radius));
+  SkShape edge;
+  Trial of_edge = *trial;
+  of_edge.sensor_shape = &edge;
+  for (size_t i = 0; i < outline.count; i++) {
+    if (sk_outline_edge(&outline, i, swept, &edge) && crosses_shape(&of_edge, centre_from, centre_to, from, to))
+      return true;
   }
   return false;
 }
@@ -83,7 +104,7 @@ static bool crossed_on_the_way(const Trial *trial, SkVec centre) {
   const SkBody *owner = sk_body(physics, trial->owner), *target = sk_body(physics, trial->target);
   if (!((owner->flags | target->flags) & SK_BODY_WAYPOINTS)) {
     SkVec travel = sk_scale(sk_sub(target->measured, owner->measured), physics->dt);
-    double thinnest = trial->sensor->cone_cosine > -1
+    double thinnest = trial->sensor->cone_cosine > -1 || trial->sensor->corner_count
                           ? trial->target_shape->thickness
                           : sk_max(trial->target_shape->thickness, trial->sensor_shape->thickness);
     /* Anything slower can only have brushed the edge. */
@@ -114,6 +135,10 @@ static Presence presence_in(SkPhysics *physics, uint32_t owner, const SkSensor *
   double gap = sensor->shape.count || trial.target_shape->count
                    ? sk_shape_gap(trial.target_shape, offset, trial.sensor_shape, &normal)
                    : sk_length(offset) - trial.target_shape->radius - sensor->shape.radius;
+  if (sensor->corner_count && gap < 0) {
+    SkSensorOutline outline = sk_sensor_outline(physics, owner, sensor);
+    if (!sk_outline_overlaps(&outline, trial.target_shape, offset)) gap = INFINITY;
+  }
   if (gap < sensor->slack && is_noticeable(&trial, centre, target->position)) return gap < 0 ? INSIDE : LINGERING;
   return crossed_on_the_way(&trial, centre) ? CROSSED : ABSENT;
 }

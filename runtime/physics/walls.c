@@ -157,6 +157,20 @@ SkWall *sk_walls_newest(const SkWalls *walls, uint32_t group) {
   return first ? &walls->pieces.items[first->number - 1] : NULL;
 }
 
+void sk_walls_remove_piece(SkWalls *walls, uint32_t index) {
+  const SkWall *piece = &walls->pieces.items[index];
+  SkWall *newer = sk_walls_newest(walls, piece->group);
+  if (newer != piece) {
+    while (newer->next != index) newer = sk_walls_older(walls, newer);
+    newer->next = piece->next;
+  } else if (piece->next == SK_NONE) {
+    sk_map_remove(&walls->first_of_group, piece->group);
+  } else {
+    sk_map_find(&walls->first_of_group, piece->group)->number = (uint64_t)piece->next + 1;
+  }
+  sk_walls_remove(walls, index);
+}
+
 bool sk_walls_remove_group(SkWalls *walls, uint32_t group) {
   const SkKeyed *first = sk_map_find(&walls->first_of_group, group);
   if (!first) return false;

@@ -17,6 +17,7 @@ typedef struct SkWall {
   uint32_t body;   /* the static body, or SK_NONE */
   SkName blocks;   /* the only tag that it stops, or 0 */
   bool hides;
+  bool mapped; /* a map's, which the world's grid stands for */
   SkShape shape;
 } SkWall;
 
@@ -60,6 +61,8 @@ typedef struct SkWalls {
 /* Adds a copy of `wall`, whose box, serial and next it fills in. Gives its index, or SK_NONE with no memory. */
 uint32_t sk_walls_add(SkWalls *walls, const SkWall *wall);
 void sk_walls_remove(SkWalls *walls, uint32_t index);
+/* One piece of a group. */
+void sk_walls_remove_piece(SkWalls *walls, uint32_t index);
 /* False if there is no such group. */
 bool sk_walls_remove_group(SkWalls *walls, uint32_t group);
 

@@ -67,36 +67,6 @@ uint64_t sk_cells_digest(SkCells *cells) {
   return cells->digest;
 }
 
-static bool is_wall(const SkCells *cells, int column, int row) {
-  const uint32_t *mark = sk_cell(cells, column, row);
-  return mark && *mark == '#';
-}
-
-/* Whether this row has a run of walls with exactly these ends. */
-static bool has_run(const SkCells *cells, int first, int end, int row) {
-  if (is_wall(cells, first - 1, row) || is_wall(cells, end, row)) return false;
-  while (first < end && is_wall(cells, first, row)) first++;
-  return first == end;
-}
-
-void sk_cells_rebuild_walls(SkSim *sim) {
-  const SkCells *cells = &sim->cells;
-  if (!cells->walls) return;
-  sk_walls_remove_group(&sim->physics.walls, cells->walls);
-  SkWallStyle style = {.group = cells->walls, .hides = true};
-  for (int row = 0; row < cells->rows && !sim->memory->failed; row++) {
-    for (int first = 0, end = 0; first < cells->columns; first = ++end) {
-      while (is_wall(cells, end, row)) end++;
-      if (end == first || has_run(cells, first, end, row - 1)) continue;
-      int below = row + 1;
-      while (has_run(cells, first, end, below)) below++;
-      SkBox box = {sk_add(cells->origin, sk_scale(sk_vec(first, row), cells->size)),
-                   sk_add(cells->origin, sk_scale(sk_vec(end, below), cells->size))};
-      sk_wall_add_box(&sim->physics, style, box);
-    }
-  }
-}
-
 size_t sk_cells_decode(const char *row, uint32_t *marks) {
   size_t count = 0;
   for (; *row && *row != '\r' && *row != '\n'; count++) {

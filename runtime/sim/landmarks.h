@@ -26,7 +26,7 @@ typedef struct SkCells {
   double size; /* 0 if there is no grid */
   int columns, rows;
   uint32_t *marks;
-  uint32_t walls;  /* the group of the walls made from it; 0 if they are someone else's business */
+  uint32_t walls;  /* the group of the walls made from it; 0 for a map's grid, whose walls are marked `mapped` */
   uint64_t digest; /* of the marks, if `digested` */
   bool digested;
 } SkCells;
@@ -51,8 +51,12 @@ const uint32_t *sk_cell(const SkCells *cells, int64_t column, int64_t row);
 void sk_cell_mark(SkCells *cells, const uint32_t *cell, uint32_t mark);
 /* Of the marks. Only the first call for a grid looks at them. */
 uint64_t sk_cells_digest(SkCells *cells);
-/* Call after changing which cells are '#'. */
+/* Makes the grid's own walls again from its cells. */
 void sk_cells_rebuild_walls(SkSim *sim);
+/* Makes the walls agree with a cell that has just become '#', or ceased to be. */
+void sk_cell_changed(SkSim *sim, int column, int row);
+/* Also opens the cells of a map's grid that the wall alone had closed. False if there is no such group. */
+bool sk_sim_remove_wall(SkSim *sim, uint32_t group);
 void sk_landmarks_free(SkSim *sim);
 
 #endif

@@ -92,6 +92,13 @@ static void draw_cone(const Drawing *drawing, const skulk_subject *subject, cons
   if (drawing->options.polygon) drawing->options.polygon(drawing->options.user, subject, fan, (size_t)segments + 2);
 }
 
+/* As a line, since a host may fill a polygon as a fan. */
+static void draw_outline(const Drawing *drawing, const skulk_subject *subject, SkSensorOutline outline, SkVec centre) {
+  Trail trail = {.drawing = drawing, .subject = *subject};
+  for (size_t i = 0; i <= outline.count; i++) extend_trail(&trail, sk_add(centre, sk_outline_corner(&outline, i)));
+  flush_trail(&trail);
+}
+
 static void draw_sensors(const Drawing *drawing, uint32_t index, const skulk_pose *pose) {
   const SkPhysics *physics = &drawing->sim->physics;
   const SkBody *body = sk_body(physics, index);
@@ -103,7 +110,9 @@ static void draw_sensors(const Drawing *drawing, uint32_t index, const skulk_pos
     SkVec centre = sk_add(sk_sensor_centre(physics, index, sensor), sk_sub(sk_vec(pose->x, pose->y), body->position));
     SkShape turned;
     if (sensor->turns) sk_shape_turn(&turned, &sensor->shape, sk_body_look(physics, index));
-    if (sensor->cone_cosine > -1 && !sensor->shape.count) {
+    if (sensor->corner_count) {
+      draw_outline(drawing, &subject, sk_sensor_outline(physics, index, sensor), centre);
+    } else if (sensor->cone_cosine > -1 && !sensor->shape.count) {
       draw_cone(drawing, &subject, sensor, centre);
     } else {
       draw_shape(drawing, &subject, sensor->turns ? &turned : &sensor->shape, centre);

@@ -21,7 +21,7 @@ static bool add_wall(skulk_world *world, const skulk_wall_options *options, skul
     return sk_fail(&world->error, SKULK_LIMIT, "too many walls: a world may have %d convex pieces", SK_MAX_WALLS);
   SkWallStyle style = {physics->walls.last_group + 1,
                        options->blocks ? sk_name(&world->stage->names, options->blocks) : 0,
-                       !options->blocks && !options->transparent};
+                       !options->blocks && !options->transparent, false};
   SkVec origin = {options->x, options->y};
   if (!sk_require_argument(world, options->points || !options->point_count, "a wall's `points` is null")) return false;
   if (options->points) {
@@ -58,7 +58,7 @@ skulk_status skulk_add_wall(skulk_world *world, const skulk_wall_options *given,
 skulk_status skulk_remove_wall(skulk_world *world, skulk_wall wall) {
   skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_REMOVE_WALL, .id = wall});
   if (status) return status;
-  bool removed = wall <= UINT32_MAX && sk_walls_remove_group(&world->stage->sim.physics.walls, (uint32_t)wall);
+  bool removed = wall <= UINT32_MAX && sk_sim_remove_wall(&world->stage->sim, (uint32_t)wall);
   return sk_leave(
       world, removed || sk_fail(&world->error, SKULK_NOT_FOUND, "there is no wall %llu", (unsigned long long)wall));
 }

@@ -48,12 +48,13 @@
 ---@field collides? string[] The only tags that it touches. "wall" stands for walls.
 ---@field ignores? string[] Tags that it passes through.
 
----One shape: `radius`, or `w` and `h`, or `points`. It raises "NAME.enter", "NAME.exit" and "NAME.stay".
+---One shape: `radius`, or `w` and `h`, or `points`, or `outline`. It raises "NAME.enter", "NAME.exit" and "NAME.stay".
 ---@class skulk.Sensor
 ---@field radius? number
 ---@field w? number
 ---@field h? number
----@field points? skulk.Point[]
+---@field points? skulk.Point[] Their convex hull.
+---@field outline? skulk.Point[] A polygon as it is drawn, which may be concave.
 ---@field offset? skulk.Point From the actor's position.
 ---@field turns? boolean Whether the offset and the shape turn with the actor's look.
 ---@field tag? string|false What it notices. Without one, every body.

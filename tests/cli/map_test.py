@@ -76,16 +76,50 @@ class Maps(CommandTest):
                                                    check=False).stderr, "this build has no viewer")
     def test_tiles_are_drawn_where_the_images_exist(self):
         def picture():
-            self.skulk("play", "turns/turns.tmx", "--ticks", 1, "--size", "400x300", "--screenshot", "shot.png",
-                       env={**os.environ, "SDL_VIDEODRIVER": "dummy"})
+            said.append(self.skulk("play", "turns/turns.tmx", "--ticks", 1, "--size", "400x300", "--screenshot",
+                                   "shot.png", env={**os.environ, "SDL_VIDEODRIVER": "dummy"}).stderr)
             return (self.folder / "shot.png").read_bytes()
 
         shutil.copytree(SOURCE / "tests/maps/turns", self.folder / "turns")
+        said = []
         with_images = picture()
         self.assertEqual(picture(), with_images)
         (self.folder / "turns/sheet.png").unlink()
         self.write("turns/tall.png", "not a picture")
         self.assertNotEqual(picture(), with_images)
+        for name in ("sheet.png", "tall.png"):
+            self.assertEqual([text.count(name) for text in said], [0, 0, 1])
+
+    def test_a_missing_picture_is_named(self):
+        shutil.copytree(SOURCE / "tests/maps/turns", self.folder / "turns")
+        self.assertNotIn("is missing", self.skulk("map", "turns/turns.tmx").stdout)
+        (self.folder / "turns/sheet.png").unlink()
+        self.assertIn("warning: the picture turns/sheet.png is missing", self.skulk("map", "turns/turns.tmx").stdout)
+        self.assertNotIn("sheet.png", self.skulk("run", "turns/turns.tmx", "--ticks", 1).stderr)
+
+    def test_zones_and_dug_cells_survive_a_save(self):
+        self.write("pit.tmx", '''<map width="4" height="1" tilewidth="16" tileheight="16">
+          <objectgroup name="walls"><object width="64" height="16"/></objectgroup><objectgroup name="zones">
+          <object name="z" y="50"><polygon points="0,0 90,0 90,9 9,9 9,90 0,90"/></object></objectgroup></map>''')
+        self.write("pit.lua", '''world:load_map("pit.tmx")
+          world:spawn("puppet", { x = 60, y = 110 }):set_velocity(-60, 0)
+          world:define("digger", { initial = "dig", states = { dig = function(self)
+            for n = 0, 99 do
+              local column, seen = n * 3 % 4 + 1, ""
+              world:set_cell(column, 1, n % 3 == 2 and "#" or ".")
+              for x = 8, 56, 16 do seen = seen .. (world:line_of_sight(x, -5, x, 20) and "." or "#") end
+              self:emit("seen", seen .. #world:find("z"):sensed("inside"))
+              self:wait(0.1)
+            end
+          end } })
+          world:spawn("digger")''')
+        whole = of_kind(self.trace("pit.lua", "--ticks", 90), "emit")
+        self.assertEqual(whole[0]["data"], ".###0")
+        self.assertTrue(any(emit["data"].endswith("1") for emit in whole))
+        for cut in (3, 15, 50):
+            self.skulk("run", "pit.lua", "--ticks", cut, "--save", "pit.sav")
+            rest = of_kind(self.trace("pit.lua", "--ticks", 90 - cut, "--load", "pit.sav"), "emit")
+            self.assertEqual(rest, [emit for emit in whole if emit["tick"] > cut])
 
     @unittest.skipUnless(REAL_MAPS.exists(), "other people's maps are not part of the repository")
     def test_real_maps_give_their_counts(self):

@@ -70,7 +70,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   SkMemory memory = {0};
   SkError error;
   SkPlan plan;
-  if (sk_plan_map(&plan, &memory, "0", NULL, (SkLevelFiles){&files, read_file, project_in, {0}},
+  if (sk_plan_map(&plan, &memory, "0", NULL, (SkLevelFiles){&files, read_file, project_in, NULL, {0}},
                   (SkBehaviours){NULL, find}, &error)) {
     check_plan(&plan);
   } else if (!error.message[0]) {

@@ -98,8 +98,8 @@ static inline int fixture_end(void **state) {
 static inline bool try_file(const char *path, skulk_value options) {
   drop_plan();
   return sk_plan_map(&fixture.plan, &fixture.memory, path, &options,
-                     (SkLevelFiles){NULL, fixture_read, fixture_project_in, {0}}, (SkBehaviours){NULL, fixture_find},
-                     &fixture.error);
+                     (SkLevelFiles){NULL, fixture_read, fixture_project_in, NULL, {0}},
+                     (SkBehaviours){NULL, fixture_find}, &fixture.error);
 }
 
 static const skulk_value no_options = {0};

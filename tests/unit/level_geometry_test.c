@@ -159,6 +159,22 @@ static void pictures_animate_fade_and_fit_the_grid(void **state) {
   assert_int_equal(seen_in(everything, 0.35).last.source_x, 16);
 }
 
+static void an_object_is_as_opaque_as_its_layer_times_itself(void **state) {
+  (void)state;
+#define FADED(attributes)                                                                           \
+  XML_MAP(                                                                                          \
+      "<tileset firstgid='1'><image source='t.png' width='16' height='16'/></tileset><objectgroup " \
+      "opacity='0.5'><object gid='1' " attributes "/></objectgroup>")
+  fixture.other = "<template><object opacity='0.2'/></template>";
+  plan_text(FADED("opacity='0.5'"));
+  assert_near(seen_in(everything, 0).last.opacity, 0.25);
+  plan_text(FADED("template='other'"));
+  assert_near(seen_in(everything, 0).last.opacity, 0.1);
+  plan_text(FADED("template='other' opacity='1'"));
+  assert_near(seen_in(everything, 0).last.opacity, 0.5);
+#undef FADED
+}
+
 static void shapes_turn_about_their_origin(void **state) {
   (void)state;
   const SkPlan *plan =
@@ -191,7 +207,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       LEVEL_TEST(walls_lie_where_tiled_draws_the_tiles),  LEVEL_TEST(pictures_lie_where_tiled_draws_them),
       LEVEL_TEST(pictures_are_culled_by_their_own_size),  LEVEL_TEST(hidden_layers_and_spawned_tiles_are_not_drawn),
-      LEVEL_TEST(pictures_animate_fade_and_fit_the_grid), LEVEL_TEST(shapes_turn_about_their_origin),
+      LEVEL_TEST(pictures_animate_fade_and_fit_the_grid), LEVEL_TEST(an_object_is_as_opaque_as_its_layer_times_itself),
+      LEVEL_TEST(shapes_turn_about_their_origin),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,7 @@ typedef struct Crowd {
 } Crowd;
 
 static void add_body(Crowd *crowd, uint32_t place) {
-  SkRig *rig = sk_mem_alloc(&memory, sk_rig_size(1));
+  SkRig *rig = sk_mem_alloc(&memory, SK_RIG_DRAFT_SIZE);
   *rig = (SkRig){.has_shape = true, .solid = pick(4), .hits_walls = true, .mass = 1};
   double size = between(2, 12);
   if (pick(2)) {
@@ -31,7 +31,7 @@ static void add_body(Crowd *crowd, uint32_t place) {
   sk_shape_circle(&eyes->shape, between(5, 150));
   sk_rig_finish(rig);
   SkRig *shared = sk_rig_copy(&memory, rig);
-  sk_mem_free(&memory, rig, sk_rig_size(1));
+  sk_mem_free(&memory, rig, SK_RIG_DRAFT_SIZE);
   const SkTags *tags = sk_tags(&crowd->physics, &crowd->prey, pick(100) < crowd->prey_in_100);
   crowd->slots[place] = sk_body_add(&crowd->physics, ++crowd->last_id, NULL, shared, tags, point_within(250));
   sk_rig_release(&memory, shared);

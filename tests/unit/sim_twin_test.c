@@ -41,7 +41,7 @@ static const SkTags *tagged(World *world, const char *tag) {
 /* ---- Building ---- */
 
 static SkRig *make_rig(World *world, int which) {
-  SkRig *draft = sk_mem_alloc(&memory, sk_rig_size(1));
+  SkRig *draft = sk_mem_alloc(&memory, SK_RIG_DRAFT_SIZE);
   draft->type = which == 5 ? SK_STATIC : which >= 6 ? SK_KINEMATIC : SK_DYNAMIC;
   draft->mass = 1 + which;
   draft->has_shape = which != 7;
@@ -70,13 +70,13 @@ static SkRig *make_rig(World *world, int which) {
   }
   sk_rig_finish(draft);
   SkRig *rig = sk_rig_copy(&memory, draft);
-  sk_mem_free(&memory, draft, sk_rig_size(1));
+  sk_mem_free(&memory, draft, SK_RIG_DRAFT_SIZE);
   return rig;
 }
 
 static uint32_t add_wall(World *world, SkVec at, double size) {
   SkPhysics *physics = &world->sim.physics;
-  SkWallStyle style = {sk_wall_group(physics), pick(8) ? 0 : name(world, "red"), true};
+  SkWallStyle style = {sk_wall_group(physics), pick(8) ? 0 : name(world, "red"), true, false};
   SkShape shape;
   sk_shape_circle(&shape, size / 2);
   if (pick(4)) sk_shape_box(&shape, between(2, size), between(2, size));

@@ -50,6 +50,20 @@ static void code_sensor(SkCodec *codec, SkSensor *sensor) {
   sk_shape_code(codec, &sensor->shape, SK_MAX_SIZE);
 }
 
+static void code_outlines(SkCodec *codec, SkRig *rig) {
+  uint32_t used = 0;
+  for (SkSensor *sensor = rig->sensors; sensor < rig->sensors + rig->sensor_count; sensor++) {
+    sensor->corner_count =
+        (uint32_t)sk_code_count(codec, sensor->corner_count, SK_MAX_OUTLINE - used, "a sensor's outline");
+    sensor->first_corner = sensor->corner_count ? used : 0;
+    used += sensor->corner_count;
+    SkVec *corners = sk_rig_outline(rig, sensor);
+    for (uint32_t i = 0; i < sensor->corner_count; i++)
+      corners[i] = sk_code_vec(codec, corners[i], SK_MAX_COORDINATE, "a sensor's outline");
+  }
+  rig->corner_count = used;
+}
+
 static void code_fields(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
   rig->type = (SkBodyType)sk_code_uint(codec, rig->type, SK_STATIC, "a body's type");
   bool *flags[] = {&rig->has_shape, &rig->solid, &rig->hits_walls, &rig->rotates, &rig->stands};
@@ -66,12 +80,13 @@ static void code_fields(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
   if (rig->has_shape) sk_shape_code(codec, &rig->shape, SK_MAX_SIZE);
   rig->sensor_count = (uint32_t)sk_code_count(codec, rig->sensor_count, SK_MAX_SENSORS, "the count of sensors");
   for (uint32_t i = 0; i < rig->sensor_count; i++) code_sensor(codec, &rig->sensors[i]);
+  if (codec->format != 1) code_outlines(codec, rig);
 }
 
 static SkRig *read_rig(SkCodec *codec, SkPhysics *physics) {
   union {
     SkRig rig;
-    char room[sizeof(SkRig) + SK_MAX_SENSORS * sizeof(SkSensor)];
+    char room[SK_RIG_DRAFT_SIZE];
   } draft;
   memset(&draft, 0, sizeof draft);
   code_fields(codec, physics, &draft.rig);

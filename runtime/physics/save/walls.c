@@ -19,12 +19,14 @@ static void code_piece(SkCodec *codec, SkPhysics *physics, SkWall piece) {
   sk_code_require(codec, piece.group && piece.serial, "a wall's id");
   piece.blocks = sk_code_name(codec, piece.blocks, SK_NAME_OPTIONAL, "a wall's tag");
   piece.hides = sk_code_flag(codec, piece.hides);
+  if (codec->format != 1) piece.mapped = sk_code_flag(codec, piece.mapped);
   piece.position = sk_code_vec(codec, piece.position, SK_SAVED_COORDINATE, "a wall's position");
   sk_shape_code(codec, &piece.shape, SK_MAX_SIZE);
   if (!codec->reading) return;
   uint32_t last_serial = physics->walls.last_serial;
   physics->walls.last_serial = piece.serial - 1;
-  sk_wall_add_shape(physics, (SkWallStyle){piece.group, piece.blocks, piece.hides}, piece.position, &piece.shape);
+  sk_wall_add_shape(physics, (SkWallStyle){piece.group, piece.blocks, piece.hides, piece.mapped}, piece.position,
+                    &piece.shape);
   physics->walls.last_serial = last_serial;
 }
 

@@ -88,8 +88,7 @@ static uint32_t check_serial(lua_State *L, const char *what) {
 static int remove_wall(lua_State *L) {
   SkScript *script = check_builder(L);
   sk_sandbox_charge(L, SK_COST_WALL);
-  lua_pushboolean(
-      L, sk_walls_remove_group(&script->sim->physics.walls, check_serial(L, "the number that world:wall() gave")));
+  lua_pushboolean(L, sk_sim_remove_wall(script->sim, check_serial(L, "the number that world:wall() gave")));
   return 1;
 }
 

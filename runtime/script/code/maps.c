@@ -88,6 +88,12 @@ static const char *project_in(void *user, const char *folder) {
   return name && source->text.count < SK_MAX_PATH && sk_path_ends_with(name, SK_PROJECT_ENDING) ? name : NULL;
 }
 
+/* A host's own reader is never asked for a picture, and a world that draws nothing needs none. */
+static bool lacks_picture(void *user, const char *path) {
+  const Loading *loading = user;
+  return !loading->job->adding && sk_sources_lack(loading->script->sources, path);
+}
+
 /* Any word of a map may happen to be the name of a helper module, or of another scene: a door called "level2". */
 static bool is_behaviour_file(lua_State *L, const char *type) {
   SkModule *module = sk_module_named(L, type);
@@ -136,16 +142,13 @@ static void set_field(lua_State *L, const char *key, skulk_value value) {
 }
 
 static SkAgent *add_actor(lua_State *L, const SkPlannedActor *actor) {
-  SkVec at = sk_box_centre(actor->box), size = sk_sub(actor->box.max, actor->box.min);
-  const skulk_entry zone[] = {{skulk_string("w"), skulk_number(size.x)},
-                              {skulk_string("h"), skulk_number(size.y)},
-                              {skulk_string("tag"), skulk_string(actor->notices)}};
+  SkVec at = sk_box_centre(actor->box);
   lua_newtable(L);
   set_field(L, "x", skulk_number(at.x));
   set_field(L, "y", skulk_number(at.y));
   set_field(L, "name", skulk_string(actor->name));
   set_field(L, "tags", actor->tags);
-  set_field(L, "params", actor->type ? actor->params : skulk_table(zone, SK_COUNT_OF(zone)));
+  set_field(L, "params", actor->params);
   return sk_agent_spawn(L, actor->type ? actor->type : "skulk.zone", -1);
 }
 
@@ -198,7 +201,8 @@ static void add_wall(SkScript *script, SkPlan *plan, const SkPlannedWall *wall) 
   SkPhysics *physics = &script->sim->physics;
   skulk_wall *handle = wall->object == SK_NO_OBJECT ? NULL : &plan->fates[wall->object].wall;
   SkWallStyle style = {handle && *handle ? (uint32_t)*handle : sk_wall_group(physics),
-                       wall->blocks ? sk_name(script->names, wall->blocks) : 0, !wall->transparent};
+                       wall->blocks ? sk_name(script->names, wall->blocks) : 0, !wall->transparent,
+                       plan->grid.row_count && !wall->blocks};
   if (handle) *handle = style.group;
   if (wall->kind == SK_WALL_BOX) {
     sk_wall_add_box(physics, style, wall->box);
@@ -274,10 +278,11 @@ bool sk_map_load(lua_State *L, SkMapJob *job, SkError *error) {
   SkScript *script = sk_script_of(L);
   Loading loading = {.L = L, .script = script, .job = job, .error = error};
   SkPlan *plan = &loading.plan;
-  bool ok = sk_plan_map(plan, script->memory, job->path, job->options,
-                        (SkLevelFiles){&loading, read_file, project_in, sk_sources_links(script->sources)},
-                        (SkBehaviours){&loading, find_behaviour}, error) &&
-            (!job->adding || build(&loading));
+  bool ok =
+      sk_plan_map(plan, script->memory, job->path, job->options,
+                  (SkLevelFiles){&loading, read_file, project_in, lacks_picture, sk_sources_links(script->sources)},
+                  (SkBehaviours){&loading, find_behaviour}, error) &&
+      (!job->adding || build(&loading));
   if (ok && job->arena) job->facts = sk_plan_describe(plan, job->arena);
   if (ok && job->adding && SK_PUSH(script->memory, script->code.maps, plan->level)) plan->level = NULL;
   sk_plan_free(plan);

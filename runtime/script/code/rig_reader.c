@@ -80,15 +80,36 @@ static SkName event_name(lua_State *L, const char *sensor, const char *change) {
   return name;
 }
 
-static void read_sensor(lua_State *L, int table, const char *name, SkSensor *sensor) {
-  static const char *const keys[] = {"radius", "w",     "h",     "points",      "offset", "turns",
-                                     "tag",    "angle", "sight", "lose_radius", "grace",  NULL};
+static void read_outline(lua_State *L, int table, const char *what, SkRig *rig, SkSensor *sensor) {
+  if (has_field(L, table, "radius") || has_field(L, table, "w") || has_field(L, table, "h") ||
+      has_field(L, table, "points")) {
+    sk_raise(L, "%s needs one shape: radius, or w and h, or points, or outline", what);
+  }
+  const SkScript *script = sk_script_of(L);
+  sk_push_field(L, table, "outline");
+  sk_check_points(L, -1, "'outline'", 3, SK_MAX_OUTLINE);
+  lua_pop(L, 1);
+  sensor->first_corner = rig->corner_count;
+  sensor->corner_count = (uint32_t)script->scratch.points.count;
+  rig->corner_count += sensor->corner_count;
+  if (rig->corner_count > SK_MAX_OUTLINE)
+    sk_raise(L, "the outlines of an actor's sensors may have %d points in all", SK_MAX_OUTLINE);
+  memcpy(sk_rig_outline(rig, sensor), script->scratch.points.items, sensor->corner_count * sizeof(SkVec));
+}
+
+static void read_sensor(lua_State *L, int table, const char *name, SkRig *rig, SkSensor *sensor) {
+  static const char *const keys[] = {"radius", "w",     "h",     "points",      "outline", "offset", "turns",
+                                     "tag",    "angle", "sight", "lose_radius", "grace",   NULL};
   SkScript *script = sk_script_of(L);
   const char *what = lua_pushfstring(L, "the sensor '%s'", name);
   if (strcmp(name, "timer") == 0)
     sk_raise(L, "a sensor cannot be called 'timer', since \"timer.NAME\" is a timer's event");
   sk_check_keys(L, table, what, keys);
-  read_shape(L, table, what, &sensor->shape);
+  if (has_field(L, table, "outline")) {
+    read_outline(L, table, what, rig, sensor);
+  } else {
+    read_shape(L, table, what, &sensor->shape);
+  }
   sensor->name = sk_name(script->names, name);
   sensor->enter = event_name(L, name, "enter");
   sensor->exit = event_name(L, name, "exit");
@@ -102,7 +123,7 @@ static void read_sensor(lua_State *L, int table, const char *name, SkSensor *sen
   if (angle > 2 * SK_PI + 0.02)
     sk_raise(L, "'angle' is in radians, and %g is more than a full turn; for degrees write math.rad(%g)", angle, angle);
   sensor->cone_cosine = angle >= 2 * SK_PI ? -1 : cos(angle / 2);
-  if (sensor->shape.count && has_field(L, table, "lose_radius"))
+  if (!has_field(L, table, "radius") && has_field(L, table, "lose_radius"))
     sk_raise(L, "'lose_radius' goes with radius, which %s lacks", what);
   sensor->slack = sk_number_field(L, table, "lose_radius", sensor->shape.radius, SK_MAX_SIZE, sensor->shape.radius) -
                   sensor->shape.radius;
@@ -118,10 +139,16 @@ static void read_sensors(lua_State *L, int table, SkRig *rig) {
   int keys = lua_gettop(L);
   for (lua_Integer i = 1; i <= count; i++, lua_settop(L, keys)) {
     lua_rawgeti(L, keys, i);
+    lua_rawget(L, table);
+    rig->sensor_count += (uint32_t)lua_toboolean(L, -1);
+  }
+  SkSensor *sensor = rig->sensors;
+  for (lua_Integer i = 1; i <= count; i++, lua_settop(L, keys)) {
+    lua_rawgeti(L, keys, i);
     const char *name = sk_check_text(L, keys + 1, "each key of 'sensors'");
     lua_pushvalue(L, keys + 1);
     lua_rawget(L, table);
-    if (lua_toboolean(L, -1)) read_sensor(L, keys + 2, name, &rig->sensors[rig->sensor_count++]);
+    if (lua_toboolean(L, -1)) read_sensor(L, keys + 2, name, rig, sensor++);
   }
 }
 

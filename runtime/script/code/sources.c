@@ -56,6 +56,15 @@ bool sk_sources_fetch(SkSources *sources, const char *path, SkError *error) {
   return !sources->memory->failed || sk_fail_memory(error);
 }
 
+bool sk_sources_lack(SkSources *sources, const char *path) {
+  if (sources->options->read_file || sources->tap.elsewhere) return false;
+  SkBuffer nothing = {.memory = sources->memory};
+  SkError error;
+  bool missing = !sk_os_read(path, 0, &nothing, &error) && error.status == SKULK_NOT_FOUND;
+  sk_buffer_free(&nothing);
+  return missing;
+}
+
 static bool fetch(SkSources *sources, const char *path, SkError *error) {
   const SkSourceTap *tap = &sources->tap;
   return tap->user ? tap->read(tap->user, path, error) : sk_sources_fetch(sources, path, error);

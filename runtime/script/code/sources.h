@@ -64,6 +64,9 @@ bool sk_sources_fetch(SkSources *sources, const char *path, SkError *error);
 /* For sk_path_resolve(). A host's file reader has no links. */
 SkLinks sk_sources_links(SkSources *sources);
 
+/* Whether the real folders have no such file. False if files come from elsewhere. Nothing is read or recorded. */
+bool sk_sources_lack(SkSources *sources, const char *path);
+
 /* The file at `path`, which is read the first time that it is asked for. Null with no memory, or too many files. */
 SkSource *sk_source(SkSources *sources, const char *path);
 /* The same, failing with the reason if it is not there. */

@@ -101,7 +101,7 @@ static void take_back_flood(lua_State *L) {
   SkWalls *walls = &sim->physics.walls;
   for (uint32_t group = walls->last_group;
        walls->last_group - script->turn.wall_before > FEW && group > script->turn.wall_before; group--) {
-    if (group != sim->cells.walls) sk_walls_remove_group(walls, group);
+    if (group != sim->cells.walls) sk_sim_remove_wall(sim, group);
   }
 }
 

@@ -49,7 +49,11 @@ static void code_cell(SkCodec *codec, SkSim *sim, uint32_t column, uint32_t row,
   row = sk_code_u32(codec, row, SK_MAX_CELLS, "a cell's place");
   mark = sk_code_u32(codec, mark, LARGEST_MARK, "a cell");
   const uint32_t *cell = sk_cell(&sim->cells, column, row);
-  if (cell) sk_cell_mark(&sim->cells, cell, mark);
+  if (!cell) return;
+  bool walls_change = (*cell == '#') != (mark == '#');
+  sk_cell_mark(&sim->cells, cell, mark);
+  /* When format 1 was written, a map's walls did not follow its grid. */
+  if (codec->format == 1 && walls_change && !sim->cells.walls) sk_cell_changed(sim, (int)column, (int)row);
 }
 
 static void code_amended_cells(SkCodec *codec, SkSim *sim) {

@@ -237,7 +237,7 @@ void sk_stage_draw(skulk_view *view) {
     sk_effects_flash(view);
     draw_floor(view, &level);
     /* Over a map's own pictures, walls are only outlined. */
-    if (sk_tiles_draw(&view->tiles, &view->painter, &view->camera, view->world) && level.walls) {
+    if (sk_tiles_draw(&view->tiles, &view->painter, &view->camera, view->world, &view->notices) && level.walls) {
       level.walls = false;
       overlays |= SKULK_LAYER_WALLS;
     }

@@ -20,6 +20,7 @@ typedef struct TileBatch {
   SkTiles *tiles;
   SkPainter *painter;
   const SkCamera *camera;
+  SkViewNotices *notices;
   SkSheet sheet;
   int vertex_count;
   bool drew;
@@ -51,7 +52,16 @@ static void load_texture(SkSheet *sheet, SDL_Renderer *renderer) {
   SDL_FreeSurface(image);
 }
 
-static SkSheet find_sheet(SkTiles *tiles, SDL_Renderer *renderer, const skulk_tile *tile) {
+static void warn_of_sheet(SkViewNotices *notices, const char *path) {
+  char message[sizeof notices->passing.items->text];
+  SDL_snprintf(message, sizeof message, "the picture %s is missing or cannot be read, so its tiles are not drawn",
+               path);
+  sk_notices_add(notices, SKULK_LOG_WARNING, "%s", message);
+  sk_notices_tell(notices, message);
+}
+
+static SkSheet find_sheet(const TileBatch *batch, const skulk_tile *tile) {
+  SkTiles *tiles = batch->tiles;
   SkSheet sheet = {.hash = sk_view_hash(tile->image, strlen(tile->image)), .clear_color = tile->clear_color};
   for (size_t i = 0; i < tiles->count; i++) {
     const SkSheet *known = &tiles->sheets[i];
@@ -62,7 +72,8 @@ static SkSheet find_sheet(SkTiles *tiles, SDL_Renderer *renderer, const skulk_ti
   if (!tiles->sheets || tiles->count == MAX_SHEETS) return sheet;
   sheet.path = SDL_strdup(tile->image);
   if (!sheet.path) return sheet;
-  load_texture(&sheet, renderer);
+  load_texture(&sheet, batch->painter->renderer);
+  if (!sheet.texture) warn_of_sheet(batch->notices, sheet.path);
   return tiles->sheets[tiles->count++] = sheet;
 }
 
@@ -126,7 +137,7 @@ static void on_tile(void *user, const skulk_tile *given) {
   if (!batch->sheet.path || given->clear_color != batch->sheet.clear_color ||
       strcmp(given->image, batch->sheet.path) != 0) {
     flush(batch);
-    batch->sheet = find_sheet(batch->tiles, batch->painter->renderer, given);
+    batch->sheet = find_sheet(batch, given);
   }
   const SkSheet *sheet = &batch->sheet;
   skulk_tile tile = *given;
@@ -146,8 +157,9 @@ static void on_tile(void *user, const skulk_tile *given) {
   }
 }
 
-bool sk_tiles_draw(SkTiles *tiles, SkPainter *painter, const SkCamera *camera, skulk_world *world) {
-  TileBatch batch = {.tiles = tiles, .painter = painter, .camera = camera};
+bool sk_tiles_draw(SkTiles *tiles, SkPainter *painter, const SkCamera *camera, skulk_world *world,
+                   SkViewNotices *notices) {
+  TileBatch batch = {.tiles = tiles, .painter = painter, .camera = camera, .notices = notices};
   SkRect area = camera->visible;
   if (area.w <= 0 || area.h <= 0) return false;
   sk_paint_flush(painter);
