@@ -3,8 +3,8 @@
 #include "world/record/tape.h"
 
 /* A gap between keyframes may be this many times its distance, and one step back spends this long on narrowing one. A
- * gap then needs about GAP_RATIO ticks a step, and each is GAP_RATIO + 1 times the last, so this keeps up for years. */
-enum { GAP_RATIO = 3, REFILL_TICKS = 48 };
+ * gap then needs about GAP_RATIO ticks a step, and each is GAP_RATIO + 1 times the last, so this keeps up for weeks. */
+enum { GAP_RATIO = 6, REFILL_TICKS = 48 };
 enum { TICKS_WORTH_A_LEAP = 8 };
 
 static bool has_time(double deadline) { return isinf(deadline) || sk_os_seconds() < deadline; }
