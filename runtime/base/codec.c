@@ -124,8 +124,10 @@ static size_t read_string(SkCodec *codec, const char **text, size_t *length) {
   if (!codec->input) codec->input = codec->in.at;
   size_t number = (size_t)sk_code_uint(codec, 0, codec->strings.count + 1, "a string");
   if (number > codec->strings.count) {
-    const uint8_t *bytes = sk_code_bytes(codec, NULL, length);
-    add_string(codec, (size_t)(bytes - codec->input), *length);
+    size_t size = sk_code_count(codec, 0, SIZE_MAX, "a length");
+    const uint8_t *bytes = sk_get_bytes(&codec->in, size);
+    sk_code_require(codec, !codec->in.bad, "a length");
+    add_string(codec, (size_t)(bytes - codec->input), size);
   }
   *text = number ? (const char *)codec->input + codec->strings.items[number - 1].offset : NULL;
   *length = number ? codec->strings.items[number - 1].length : 0;
