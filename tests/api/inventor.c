@@ -55,8 +55,8 @@ static const char *const waits[] = {
     "self:race(function() self:follow('ring', $S) end, function() self:wait(0.3) end)",
     "self:follow({ { $P }, { $P } }, $S)",
     "self:steer { orbit = { $P }, speed = $S, acceleration = 900, seconds = $T }",
-    "self:steer { arrive = { $P }, speed = $S, flock = 60, separate = 20, wander = true, avoid_walls = 9, seconds = "
-    "0.2 }",
+    ("self:steer { arrive = { $P }, speed = $S, flock = 60, separate = 20, wander = true, avoid_walls = 9,"
+     " seconds = 0.2 }"),
     "sum = sum + select(2, self:perform('wave', world:tick() + $N))",
     "sum = sum + kit.nap(self, $N, nil, {})",
     "sum = sum + nest(self, $N)",

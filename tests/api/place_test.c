@@ -55,7 +55,8 @@ static Run begin(uint64_t seed, unsigned edits) {
 
 static void tell_value(Text *text, const skulk_value *value) { // NOLINT(misc-no-recursion)
   text_add(text, " %d:%.17g:%s", value->type, skulk_to_number(value, 0), skulk_to_string(value, ""));
-  for (size_t i = 0; value->type == SKULK_TABLE && i < value->length; i++) tell_value(text, &value->as.entries[i].value);
+  for (size_t i = 0; value->type == SKULK_TABLE && i < value->length; i++)
+    tell_value(text, &value->as.entries[i].value);
 }
 
 static void hear(Run *run, Text *text) {
@@ -64,13 +65,15 @@ static void hear(Run *run, Text *text) {
   for (const skulk_event *event = events; event < events + count; event++) {
     if (event->kind == SKULK_EVENT_FAULT) assert_has(event->message, "on purpose");
     if (event->kind == SKULK_EVENT_RELOAD || event->kind == SKULK_EVENT_LOAD) {
-      if (skulk_to_number(skulk_field(&event->data, "restarted"), 0)) fail_msg("seed %d: %s", (int)run->seed, event->message);
+      if (skulk_to_number(skulk_field(&event->data, "restarted"), 0))
+        fail_msg("seed %d: %s", (int)run->seed, event->message);
     } else if (event->kind == SKULK_EVENT_ACTION) {
       assert_true(run->actions.count < MOST_ACTIONS);
       run->actions.items[run->actions.count].id = event->action;
       run->actions.items[run->actions.count++].due = event->data.as.integer;
     }
-    text_add(text, "%d %d %s %s", event->kind, (int)event->actor, event->state ? event->state : "", event->name ? event->name : "");
+    text_add(text, "%d %d %s %s", event->kind, (int)event->actor, event->state ? event->state : "",
+             event->name ? event->name : "");
     tell_value(text, &event->data);
     text_add(text, "\n");
   }
@@ -152,7 +155,8 @@ TEST(a_loaded_world_goes_on_as_the_saved_one_would_have) {
       follow_story(&run, &story, true);
       if (dice_roll(&dice, 6)) continue;
       move_to_a_new_world(&run, 0);
-      if (skulk_hash(run.host->world) != story.hashes[tick]) fail_msg("seed %d: the load at %d differs", (int)seed, (int)tick);
+      if (skulk_hash(run.host->world) != story.hashes[tick])
+        fail_msg("seed %d: the load at %d differs", (int)seed, (int)tick);
     }
     host_free(run.host);
   }

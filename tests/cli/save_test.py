@@ -5,7 +5,7 @@ import resource
 import signal
 import unittest
 
-from harness import SOURCE, CommandTest, of_kind, scene_running
+from harness import SOURCE, CommandTest, of_kind
 
 RUNNER = """
 world:define("runner", { tags = { "player" }, body = { radius = 8 }, initial = "roam", states = { roam = {

@@ -22,8 +22,8 @@ static Posture posture_of(const SkFreezer *freezer, const lua_State *thread) {
 
 static size_t height_of(const lua_State *thread, StkId slot) { return (size_t)(slot - thread->stack.p); }
 
-/* A metamethod's frame lies above all of its caller's registers, whose count an edit may change, so a hash leaves heights
- * out. */
+/* A metamethod's frame lies above all of its caller's registers, whose count an edit may change, so a hash leaves
+ * heights out. */
 static size_t code_place(SkCodec *codec, size_t height, size_t most, const char *what) {
   return (size_t)sk_code_uint(codec, sk_codec_hashes(codec) ? height != 0 : height, most, what);
 }
@@ -147,8 +147,7 @@ static void code_frames(SkFreezer *freezer, lua_State *thread) {
   SkCodec *codec = freezer->codec;
   size_t top = height_of(thread, thread->top.p);
   for (CallInfo *frame = &thread->base_ci; sk_code_flag(codec, frame != thread->ci);) {
-    size_t height =
-        code_place(codec, codec->reading ? 0 : height_of(thread, frame->next->func.p), top - 1, "a call");
+    size_t height = code_place(codec, codec->reading ? 0 : height_of(thread, frame->next->func.p), top - 1, "a call");
     frame = codec->reading ? open_frame(freezer, thread, thread->stack.p + height) : frame->next;
     (isLua(frame) ? code_lua_frame : code_c_frame)(freezer, frame);
   }
@@ -167,7 +166,7 @@ static void code_closers(SkFreezer *freezer, lua_State *thread) {
   size_t count = sk_code_count(codec, freezer->list.count, LUAI_MAXSTACK, "the count of <close> variables");
   for (size_t i = 0; i < count; i++) {
     StkId slot = thread->stack.p + code_place(codec, codec->reading ? 0 : (size_t)freezer->list.items[i].key,
-                                                height_of(thread, thread->top.p) - 1, "a <close> variable");
+                                              height_of(thread, thread->top.p) - 1, "a <close> variable");
     if (!codec->reading) continue;
     sk_code_require(codec, slot > thread->tbclist.p, "a <close> variable");
     sk_thread_add_closer(thread, slot);
