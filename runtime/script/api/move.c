@@ -33,43 +33,59 @@ SkAgent *sk_check_actor_or_point(lua_State *L, int index, const char *what, SkVe
 
 static double check_speed(lua_State *L, int index) { return sk_check_number(L, index, "speed", 0, SK_MAX_SPEED); }
 
-static int move_to(lua_State *L) {
+/* `keys` are the options that this move takes. `navigates` is whether it finds a path, unless the options say. */
+static SkMoveOptions check_options(lua_State *L, int index, const char *what, const char *const *keys,
+                                   bool *navigates) {
+  if (lua_isnoneornil(L, index)) return (SkMoveOptions){.avoid = *navigates};
+  sk_check_type(L, index, LUA_TTABLE, "the options, such as { avoid = true },");
+  sk_check_keys(L, index, what, keys);
+  *navigates = sk_boolean_field(L, index, "navigate", *navigates);
+  SkMoveOptions options = {.avoid = sk_boolean_field(L, index, "avoid", *navigates)};
+  options.nearest = sk_boolean_field(L, index, "nearest", false);
+  options.within = sk_number_field(L, index, "within", 0, SK_MAX_SIZE, 0);
+  if (options.nearest && !*navigates) sk_raise(L, "'nearest' goes with navigate = true");
+  return options;
+}
+
+static int block_with_options(lua_State *L, SkTask *task, bool moving, SkMoveOptions options, bool navigates) {
+  SkSim *sim = sk_script_of(L)->sim;
+  if (moving) sk_move_set_options(sim, &task->head.agent->actor, options);
+  if (moving && navigates) sk_move_round_walls(sim, &task->head.agent->actor);
+  return sk_block_on_move(L, task, moving);
+}
+
+static int go_to_point(lua_State *L, const char *what, const char *const *keys, bool navigates) {
   SkTask *task = sk_check_task(L, true);
   SkVec target = sk_check_point(L, 2);
   double speed = check_speed(L, 4);
+  SkMoveOptions options = check_options(L, 5, what, keys, &navigates);
+  if (navigates) sk_sandbox_charge(L, SK_COST_TASK);
   sk_agent_stop_moving(L, task->head.agent);
-  return sk_block_on_move(L, task, sk_move_to(sk_script_of(L)->sim, &task->head.agent->actor, target, speed, task));
+  bool moving = sk_move_to(sk_script_of(L)->sim, &task->head.agent->actor, target, speed, task);
+  return block_with_options(L, task, moving, options, navigates);
+}
+
+static int move_to(lua_State *L) {
+  static const char *const keys[] = {"avoid", "within", NULL};
+  return go_to_point(L, "move_to's options", keys, false);
 }
 
 static int navigate_to(lua_State *L) {
-  SkSim *sim = sk_script_of(L)->sim;
-  SkTask *task = sk_check_task(L, true);
-  SkVec target = sk_check_point(L, 2);
-  double speed = check_speed(L, 4);
-  sk_sandbox_charge(L, SK_COST_TASK);
-  sk_agent_stop_moving(L, task->head.agent);
-  bool moving = sk_move_to(sim, &task->head.agent->actor, target, speed, task);
-  if (moving) sk_move_round_walls(sim, &task->head.agent->actor);
-  return sk_block_on_move(L, task, moving);
-}
-
-static bool wants_to_navigate(lua_State *L, int index) {
-  if (lua_isnoneornil(L, index)) return false;
-  sk_check_type(L, index, LUA_TTABLE, "the options, such as { navigate = true },");
-  sk_check_keys(L, index, "pursue's options", (const char *const[]){"navigate", NULL});
-  return sk_boolean_field(L, index, "navigate", false);
+  static const char *const keys[] = {"avoid", "within", "nearest", NULL};
+  return go_to_point(L, "navigate_to's options", keys, true);
 }
 
 static int pursue(lua_State *L) {
+  static const char *const keys[] = {"navigate", "avoid", "within", "nearest", NULL};
   SkTask *task = sk_check_task(L, true);
   const SkAgent *quarry = sk_check_agent(L, 2, "whom to pursue");
   double speed = check_speed(L, 3);
-  bool navigates = wants_to_navigate(L, 4);
+  bool navigates = false;
+  SkMoveOptions options = check_options(L, 4, "pursue's options", keys, &navigates);
   sk_agent_stop_moving(L, task->head.agent);
   if (!sk_actor_lives(&quarry->actor)) return sk_block_on_outcome(L, task, SK_GONE);
   bool moving = sk_move_pursue(sk_script_of(L)->sim, &task->head.agent->actor, &quarry->actor, speed, task);
-  if (moving && navigates) sk_move_round_walls(sk_script_of(L)->sim, &task->head.agent->actor);
-  return sk_block_on_move(L, task, moving);
+  return block_with_options(L, task, moving, options, navigates);
 }
 
 SkRoute *sk_check_route(lua_State *L, int index) {
@@ -101,16 +117,20 @@ SkRoute *sk_check_route(lua_State *L, int index) {
 }
 
 static int follow(lua_State *L) {
+  static const char *const keys[] = {"avoid", "within", NULL};
   SkScript *script = sk_script_of(L);
   SkTask *task = sk_check_task(L, true);
-  double speed = check_speed(L, 3),
-         from = lua_isnoneornil(L, 4) ? -1 : sk_check_number(L, 4, "the distance to start from", 0, SK_MAX_IMPULSE);
+  double speed = check_speed(L, 3), from = -1;
+  bool skips_from = lua_istable(L, 4), navigates = false;
+  if (!skips_from && !lua_isnoneornil(L, 4))
+    from = sk_check_number(L, 4, "the distance to start from", 0, SK_MAX_IMPULSE);
+  SkMoveOptions options = check_options(L, skips_from ? 4 : 5, "follow's options", keys, &navigates);
   SkRoute *route = sk_check_route(L, 2);
   SkTask *replaced = sk_move_stop(script->sim, task->head.agent->actor.body);
   bool moving = sk_move_follow(script->sim, &task->head.agent->actor, route, speed, from, task);
   sk_route_release(script->memory, route);
   if (replaced) sk_task_wake_later(L, replaced, sk_push_outcome(L, SK_REPLACED), 1);
-  return sk_block_on_move(L, task, moving);
+  return block_with_options(L, task, moving, options, false);
 }
 
 static int progress(lua_State *L) {

@@ -22,12 +22,17 @@
 #define SK_MOVE_ENUMERATOR(kind, class) kind,
 typedef enum SkMoveKind { SK_MOVE_NONE, SK_MOVE_KINDS(SK_MOVE_ENUMERATOR) SK_MOVE_KIND_COUNT } SkMoveKind;
 
+/* Which of SkMoveOptions a mover has. */
+enum { SK_MOVE_AVOIDS = 1 << 0, SK_MOVE_NEAREST = 1 << 1, SK_MOVE_WITHIN = 1 << 2, SK_MOVE_ALL_OPTIONS = (1 << 3) - 1 };
+
 struct SkMover {
   SkVec target; /* for a route, where this tick's travel should end */
   double speed;
   double headway; /* the sum of its speeds in the wanted direction, over `ticks` */
-  uint16_t kind;  /* SkMoveKind */
+  uint8_t kind;   /* SkMoveKind */
+  uint8_t options;
   uint16_t ticks;
+  float within;
   union {
     SkMember quarry; /* its id is 0 in a move to a point */
     SkRoute *route;

@@ -13,7 +13,7 @@ const SkMoveClass *sk_move_class(const SkSim *sim, uint32_t body) { return class
 SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double speed, void *waiter) {
   SK_ASSERT(sk_actor_lives(actor) && !sk_bits_have(&sim->moving, actor->body));
   SkMover *mover = sk_mover(sim, actor->body);
-  *mover = (SkMover){.kind = (uint16_t)kind, .speed = speed, .waiter = waiter};
+  *mover = (SkMover){.kind = (uint8_t)kind, .speed = speed, .waiter = waiter};
   sk_bits_add(&sim->moving, actor->body);
   sk_body_command(&sim->physics, actor->body, sk_vec(0, 0));
   return mover;
@@ -22,7 +22,15 @@ SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double
 void sk_move_round_walls(SkSim *sim, const SkActor *actor) {
   SK_ASSERT(sk_move_class(sim, actor->body)->round_walls);
   SkMover *mover = sk_mover(sim, actor->body);
-  if (sk_trip_begin(sim, actor->body, mover->target)) mover->kind = (uint16_t)classes[mover->kind]->round_walls;
+  if (sk_trip_begin(sim, actor->body, mover->target)) mover->kind = (uint8_t)classes[mover->kind]->round_walls;
+}
+
+void sk_move_set_options(SkSim *sim, const SkActor *actor, SkMoveOptions options) {
+  SK_ASSERT(sk_bits_have(&sim->moving, actor->body));
+  SkMover *mover = sk_mover(sim, actor->body);
+  mover->within = (float)options.within;
+  mover->options = (uint8_t)((options.avoid ? SK_MOVE_AVOIDS : 0) | (options.nearest ? SK_MOVE_NEAREST : 0) |
+                             (mover->within > 0 ? SK_MOVE_WITHIN : 0));
 }
 
 void *sk_move_stop(SkSim *sim, uint32_t body) {
@@ -123,12 +131,15 @@ void sk_move_code(SkCodec *codec, SkSim *sim, uint32_t body) {
   mover->headway = sk_code_number(codec, mover->headway, SK_SAVED_PROGRESS, "a move's headway");
   mover->ticks = (uint16_t)sk_code_uint(codec, mover->ticks, UINT16_MAX, "a move's patience");
   mover->planned = sk_code_number(codec, mover->planned, SK_SAVED_PROGRESS, "a move's plan");
+  mover->options = (uint8_t)sk_code_uint(codec, mover->options, SK_MOVE_ALL_OPTIONS, "a move's options");
+  if (mover->options & SK_MOVE_WITHIN)
+    mover->within = (float)sk_code_between(codec, mover->within, 0, SK_MAX_SIZE, "a move's reach");
   if (classes[kind]->pursues) {
     mover->quarry = sk_member_code(codec, &sim->physics, mover->quarry, sim->last_id);
     sk_code_require(codec, mover->quarry.id, "a move's quarry");
   }
   if (classes[kind]->code) classes[kind]->code(codec, sim, body);
-  mover->kind = (uint16_t)kind;
+  mover->kind = (uint8_t)kind;
   sk_bits_add(&sim->moving, body);
 }
 

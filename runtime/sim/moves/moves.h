@@ -27,6 +27,13 @@ typedef struct SkMoveMemo {
   double least_left, seconds_stalled;
 } SkMoveMemo;
 
+/* What a script may ask of any move, beyond its goal and its speed. */
+typedef struct SkMoveOptions {
+  bool avoid;    /* it steers round other bodies */
+  bool nearest;  /* with no way to its goal, it goes as near as it can */
+  double within; /* it has arrived this near its goal; or 0 */
+} SkMoveOptions;
+
 typedef void SkPathVisit(void *user, SkVec point);
 
 /* Ends a body's native movement, and gives its waiter or null. The body comes to rest. */
@@ -42,6 +49,8 @@ void sk_move_round_walls(SkSim *sim, const SkActor *actor);
 bool sk_move_follow(SkSim *sim, SkActor *actor, SkRoute *route, double speed, double from, void *waiter);
 /* It keeps a copy of `steering`. False with no memory. */
 bool sk_move_steer(SkSim *sim, SkActor *actor, const SkSteering *steering, void *waiter);
+/* For the move that has just begun. */
+void sk_move_set_options(SkSim *sim, const SkActor *actor, SkMoveOptions options);
 /* To a point in one tick, for the host. */
 void sk_move_carry(SkSim *sim, SkActor *actor, SkVec target);
 
