@@ -57,6 +57,8 @@ if(fresh)
   # Lua would mix the time and some addresses into its string hashes, and through them into when tables rehash and what
   # `#` gives for one with holes. LUA_COMPAT_5_3 is how Lua's own makefile builds it.
   skulk_prepend("${lua}/src/luaconf.h" "#define luai_makeseed(L) 0x536b756cU\n#define LUA_COMPAT_5_3\n")
+  # As many levels as fit a small thread's stack: see runtime/vm/stack.h.
+  skulk_prepend("${lua}/src/luaconf.h" "#define LUAI_MAXCCALLS 150\n")
   skulk_sources_ready("${lua}")
 endif()
 

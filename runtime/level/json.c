@@ -223,9 +223,26 @@ static void explain(Convert *convert, const json_error_t *problem, size_t size, 
   sk_loader_fail_in(convert->loader, convert->file, problem->line + first_line - 1, "bad JSON: %s", cause);
 }
 
+/* Jansson would recurse 2,048 deep, which a small stack cannot hold. A node is an object in an array. */
+static bool is_shallow(Convert *convert, const char *text, size_t size, int line) {
+  enum { DEEPEST = 2 * SK_LEVEL_MAX_DEPTH + 8 };
+  bool quoted = false;
+  for (size_t at = 0, depth = 0; at < size; at++) {
+    char c = text[at];
+    line += c == '\n';
+    quoted ^= c == '"';
+    at += quoted && c == '\\';
+    if (!quoted && (c == ']' || c == '}') && depth) depth--;
+    if (!quoted && (c == '[' || c == '{') && ++depth > DEEPEST)
+      return sk_loader_fail_in(convert->loader, convert->file, line, "it nests more than %d deep", SK_LEVEL_MAX_DEPTH);
+  }
+  return true;
+}
+
 SkNode *sk_json_parse(SkLoader *loader, const SkMapFile *file, const char *text, size_t size, int first_line,
                       const char *what) {
   Convert convert = {loader, file};
+  if (!is_shallow(&convert, text, size, first_line)) return NULL;
   json_error_t problem = {0};
   json_t *root = json_loadb(text, size, 0, &problem);
   if (!root) {

@@ -52,9 +52,9 @@ static int flattest_corner(const cpVect *hull, int count, double *least) {
 
 bool sk_shape_hull(SkShape *shape, const SkVec *points, size_t count) {
   if (count < 3 || count > SK_MAX_OUTLINE) return false;
-  cpVect outline[SK_MAX_OUTLINE], hull[SK_MAX_OUTLINE];
-  for (size_t i = 0; i < count; i++) outline[i] = cpv(points[i].x, points[i].y);
-  int corners = cpConvexHull((int)count, outline, hull, NULL, 0);
+  cpVect hull[SK_MAX_OUTLINE];
+  for (size_t i = 0; i < count; i++) hull[i] = cpv(points[i].x, points[i].y);
+  int corners = cpConvexHull((int)count, hull, hull, NULL, 0);
   while (corners >= 3) {
     double area;
     int flattest = flattest_corner(hull, corners, &area);

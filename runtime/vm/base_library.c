@@ -25,10 +25,18 @@ static int finish_pcall(lua_State *L, int status, lua_KContext ticket) {
   return lua_gettop(L);
 }
 
+/* Where it cannot yield, Lua sets a jump. Where it can, this may never return. */
+static int protect(lua_State *L, int arg_count, int result_count, lua_KContext ticket, lua_KFunction finish) {
+  int taken = lua_isyieldable(L) ? 0 : sk_stack_take(L, SK_STACK_CATCH);
+  int status = lua_pcallk(L, arg_count, result_count, 0, ticket, finish);
+  sk_stack_give_back(L, taken);
+  return status;
+}
+
 static int call_protected(lua_State *L, lua_KFunction finish) {
   sk_sandbox_charge(L, WORK_PER_PCALL + lua_gettop(L));
   lua_KContext ticket = sk_stop_ticket(L);
-  return finish(L, lua_pcallk(L, lua_gettop(L) - 2, LUA_MULTRET, 0, ticket, finish), ticket);
+  return finish(L, protect(L, lua_gettop(L) - 2, LUA_MULTRET, ticket, finish), ticket);
 }
 
 static int base_pcall(lua_State *L) {
@@ -49,7 +57,7 @@ static int finish_handler(lua_State *L, int status, lua_KContext ticket) {
 static int finish_xpcall(lua_State *L, int status, lua_KContext ticket) {
   if (status == LUA_OK || status == LUA_YIELD) return finish_pcall(L, status, ticket);
   settle(L, status, ticket);
-  return finish_handler(L, lua_pcallk(L, 1, 1, 0, ticket, finish_handler), ticket);
+  return finish_handler(L, protect(L, 1, 1, ticket, finish_handler), ticket);
 }
 
 const SkContinuation sk_after_pcall = {finish_pcall, LUA_MULTRET, true, 1};
@@ -122,7 +130,7 @@ static int base_tostring(lua_State *L) {
   return 1;
 }
 
-static int base_print(lua_State *L) {
+static int print_line(lua_State *L) {
   int count = lua_gettop(L);
   luaL_Buffer line;
   luaL_buffinit(L, &line);
@@ -139,6 +147,8 @@ static int base_print(lua_State *L) {
   if (sandbox->print) sandbox->print(sandbox->owner, text, length);
   return 0;
 }
+
+static int base_print(lua_State *L) { return sk_stack_call(L, print_line, SK_STACK_BUFFER); }
 
 /* Long strings are compared byte by byte. */
 static void charge_for_key(lua_State *L) {

@@ -29,7 +29,8 @@ static bool close_coroutine(lua_State *L, lua_State *thread) {
   SkSandbox *sandbox = sk_sandbox_of(L);
   if (is_dropped(thread)) return true;
   sk_sandbox_charge(L, WORK_PER_COROUTINE);
-  int status = sk_sandbox_close_thread(thread, L);
+  int taken = sk_stack_take(L, SK_STACK_CATCH), status = sk_sandbox_close_thread(thread, L);
+  sk_stack_give_back(L, taken);
   if (sk_over_budget(sandbox)) sk_stop_raise(L);
   if (status != LUA_OK) lua_xmove(thread, L, 1);
   return status == LUA_OK;
@@ -50,7 +51,9 @@ static int resume_coroutine(lua_State *L, lua_State *thread, int arg_count, bool
   lua_xmove(L, thread, arg_count);
   lua_KContext ticket = sk_stop_ticket(L);
   sk_hook_refresh(thread);
+  int taken = sk_stack_take(L, SK_STACK_CATCH);
   int count = 0, status = sk_stop_resume(thread, L, arg_count, &count);
+  sk_stack_give_back(L, taken);
   if (sk_stop_since(L, ticket)) {
     if (!sk_over_budget(sk_sandbox_of(L)) && !close_coroutine(L, thread)) lua_error(L);
     sk_stop_raise(L);

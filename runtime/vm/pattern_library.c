@@ -181,7 +181,7 @@ static void add_replacement(const SkMatcher *matcher, luaL_Buffer *out, Span fou
   }
 }
 
-static int string_gsub(lua_State *L) {
+static int substitute(lua_State *L) {
   SkMatcher matcher;
   begin(&matcher, L, TEXT, PATTERN);
   lua_Integer most = luaL_optinteger(L, 4, LUA_MAXINTEGER), count = 0;
@@ -208,6 +208,8 @@ static int string_gsub(lua_State *L) {
   lua_pushinteger(L, count);
   return 2;
 }
+
+static int string_gsub(lua_State *L) { return sk_stack_call(L, substitute, SK_STACK_GSUB); }
 
 void sk_library_patterns(lua_State *L) {
   static const luaL_Reg functions[] = {

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "vm/stack.h"
 
 /* Why the running script is being unwound. While one is set, no pcall or coroutine.resume that was entered before it
  * can catch an error. All but a cancellation are over budget: then no further script instruction runs at all. */

@@ -64,7 +64,7 @@ static int table_remove(lua_State *L) {
   return 1;
 }
 
-static int table_move(lua_State *L) {
+static int move_items(lua_State *L) {
   lua_Integer first = luaL_checkinteger(L, 2), last = luaL_checkinteger(L, 3), to = luaL_checkinteger(L, 4);
   int target = lua_isnoneornil(L, 5) ? 1 : 5;
   check_list(L, 1, "__index");
@@ -79,7 +79,9 @@ static int table_move(lua_State *L) {
   return 1;
 }
 
-static int table_concat(lua_State *L) {
+static int table_move(lua_State *L) { return sk_stack_call(L, move_items, SK_STACK_LIST); }
+
+static int join_items(lua_State *L) {
   check_list(L, 1, "__index");
   size_t separator_length;
   const char *separator = luaL_optlstring(L, 2, "", &separator_length);
@@ -100,6 +102,8 @@ static int table_concat(lua_State *L) {
   luaL_pushresult(&text);
   return 1;
 }
+
+static int table_concat(lua_State *L) { return sk_stack_call(L, join_items, SK_STACK_BUFFER); }
 
 static int table_unpack(lua_State *L) {
   lua_Integer first = luaL_optinteger(L, 2, 1), last = lua_isnoneornil(L, 3) ? luaL_len(L, 1) : luaL_checkinteger(L, 3);
@@ -139,7 +143,7 @@ static void merge_runs(lua_State *L, int *places, int *spare, int half, int coun
   }
 }
 
-static int table_sort(lua_State *L) {
+static int sort_list(lua_State *L) {
   lua_Integer length = writable_length(L);
   if (!lua_isnoneornil(L, COMPARATOR)) luaL_checktype(L, COMPARATOR, LUA_TFUNCTION);
   if (length < 2) return 0;
@@ -165,6 +169,8 @@ static int table_sort(lua_State *L) {
   }
   return 0;
 }
+
+static int table_sort(lua_State *L) { return sk_stack_call(L, sort_list, SK_STACK_LIST); }
 
 void sk_library_table(lua_State *L) {
   static const luaL_Reg functions[] = {

@@ -19,3 +19,8 @@ endforeach()
 execute_process(COMMAND localedef -c -i "${CMAKE_CURRENT_SOURCE_DIR}/comma.locale" "${CMAKE_CURRENT_BINARY_DIR}/comma"
   OUTPUT_QUIET ERROR_QUIET)
 target_compile_definitions(api_determinism_test PRIVATE LOCALE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+
+# A sanitizer's frames are several times the size of real ones.
+if(SKULK_SANITIZE)
+  target_compile_definitions(api_stack_test PRIVATE SKULK_SANITIZED)
+endif()

@@ -40,7 +40,7 @@ static void search(SkSources *sources, const char *name, char path[SK_MAX_PATH])
   if (source) sk_path_join(path, "", source->path);
 }
 
-static int load_map(lua_State *L) {
+static int find_and_load(lua_State *L) {
   SkScript *script = sk_check_world(L);
   sk_check_may_build(L);
   sk_check_type(L, 2, LUA_TSTRING, "the map's path");
@@ -63,5 +63,7 @@ static int load_map(lua_State *L) {
   if (lua_isnil(L, -1)) sk_raise_error(L, &script->code.raised);
   return 1;
 }
+
+static int load_map(lua_State *L) { return sk_stack_call(L, find_and_load, SK_STACK_MAP); }
 
 const luaL_Reg sk_world_map_methods[] = {{"load_map", load_map}, {NULL, NULL}};

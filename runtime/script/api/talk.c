@@ -139,6 +139,7 @@ static int call(lua_State *L) {
   int count = lua_gettop(L) - 2;
   if (count > MAX_CALL_ARGS) sk_raise(L, "call: a host function takes %d arguments at most", MAX_CALL_ARGS);
   sk_sandbox_charge(L, SK_COST_TASK);
+  sk_stack_need(L, SK_STACK_HOST);
   SkBuffer *args = &script->scratch.call_args, *result = &script->scratch.call_result;
   args->count = result->count = 0;
   for (int i = 0; i < count; i++) sk_data_pack(L, i + 3, args, SK_PACK_TREE, "a host function's argument");

@@ -32,7 +32,9 @@ bool sk_call_apart(lua_State *L, int arg_count, const SkBudget *budget, SkError 
   SkStop stop = sandbox->stop;
   script->turn.task = NULL;
   if (budget) sandbox->budget = *budget;
+  int taken = sk_stack_take(L, SK_STACK_FILE);
   int results = 0, status = sk_sandbox_resume(thread, L, arg_count, &results);
+  sk_stack_give_back(L, taken);
   script->turn.task = task;
   if (status == LUA_OK) {
     lua_settop(thread, 1);
@@ -219,8 +221,8 @@ int sk_require(lua_State *L) {
   SkModule *module = sk_module_named(L, sk_check_text(L, 1, "the module's name"));
   sk_module_note_need(script, module);
   module->used |= script->turn.may_build;
-  SkError error;
-  if (!sk_module_load(L, module, script->turn.may_build && script->turn.module, &error)) sk_raise_error(L, &error);
+  SkError *error = &script->code.require_error;
+  if (!sk_module_load(L, module, script->turn.may_build && script->turn.module, error)) sk_raise_error(L, error);
   if (module->value == LUA_REFNIL) {
     lua_pushboolean(L, true);
   } else {

@@ -72,7 +72,8 @@ typedef struct SkCode {
   SK_ARRAY(struct SkBehaviour *) staged;
   size_t catalog_bytes; /* of all the units */
   SkEditReport last_edit;
-  SkError raised; /* the last that was raised in a script, so that its own file and line can be reported */
+  SkError raised;        /* the last that was raised in a script, so that its own file and line can be reported */
+  SkError require_error; /* one for all nested requires, which would soon fill the C stack with one each */
 } SkCode;
 
 /* Runs a scene file. With `checking`, a behaviour or a module is validated in its place. */
