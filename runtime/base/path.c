@@ -4,6 +4,10 @@
 
 static bool is_separator(char c) { return c == '/' || c == '\\'; }
 
+bool sk_path_is_absolute(const char *path) {
+  return is_separator(path[0]) || (path[0] && path[1] == ':' && is_separator(path[2]));
+}
+
 static bool may_fold(const char *folder, const SkLinks *links) {
   const char *last = sk_path_name(folder);
   return links && last[0] && strcmp(last, "..") != 0 && !(links->is_link && links->is_link(links->user, folder));
@@ -33,7 +37,7 @@ static bool append_parts(char *out, size_t *length, const char *path, const SkLi
 /* With null `links` nothing is folded. */
 static bool join(char out[SK_MAX_PATH], const char *folder, const char *path, const SkLinks *links) {
   char joined[SK_MAX_PATH] = "";
-  if (is_separator(path[0]) || (path[0] && path[1] == ':' && is_separator(path[2]))) folder = "";
+  if (sk_path_is_absolute(path)) folder = "";
   size_t length = 0;
   if (is_separator(folder[0] ? folder[0] : path[0])) joined[length++] = '/';
   if (!append_parts(joined, &length, folder, links) || !append_parts(joined, &length, path, links)) return false;

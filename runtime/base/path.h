@@ -19,6 +19,7 @@ bool sk_path_resolve(char out[SK_MAX_PATH], const char *folder, const char *path
 void sk_path_folder(char out[SK_MAX_PATH], const char *path);
 /* The last part. */
 const char *sk_path_name(const char *path);
+bool sk_path_is_absolute(const char *path);
 bool sk_path_ends_with(const char *path, const char *ending);
 
 #endif

@@ -8,6 +8,11 @@ static int inspect_actor(lua_State *L, SkLuaHost *host) {
   return sk_host_value_result(L, host, skulk_inspect_actor(host->world, sk_host_actor(L, 2), &facts), &facts);
 }
 
+static int inspect_mem(lua_State *L, SkLuaHost *host) {
+  skulk_value facts = {.type = SKULK_NIL};
+  return sk_host_value_result(L, host, skulk_inspect_mem(host->world, sk_host_actor(L, 2), &facts), &facts);
+}
+
 static int inspect_type(lua_State *L, SkLuaHost *host) {
   skulk_value facts = {.type = SKULK_NIL};
   return sk_host_value_result(L, host, skulk_inspect_type(host->world, sk_host_string(L, 2, "type"), &facts), &facts);
@@ -39,6 +44,10 @@ static int get_stats(lua_State *L, SkLuaHost *host) {
   return 1;
 }
 
-const SkHostMethod sk_host_inspect_methods[] = {{"inspect_actor", inspect_actor}, {"inspect_type", inspect_type},
-                                                {"inspect_world", inspect_world}, {"set_tracking", set_tracking},
-                                                {"get_stats", get_stats},         {NULL, NULL}};
+const SkHostMethod sk_host_inspect_methods[] = {{"inspect_actor", inspect_actor},
+                                                {"inspect_mem", inspect_mem},
+                                                {"inspect_type", inspect_type},
+                                                {"inspect_world", inspect_world},
+                                                {"set_tracking", set_tracking},
+                                                {"get_stats", get_stats},
+                                                {NULL, NULL}};

@@ -4,6 +4,7 @@
 
 typedef struct Hashing {
   lua_State *L;
+  SkPacking packing;
   uint64_t hash;
 } Hashing;
 
@@ -12,7 +13,7 @@ static void hash_value(Hashing *hashing) {
   lua_State *L = hashing->L;
   SkBuffer *scratch = &sk_script_of(L)->scratch.text;
   scratch->count = 0;
-  if (!lua_isnil(L, -1)) sk_data_pack(L, -1, scratch, SK_PACK_HASHED, "mem");
+  if (!lua_isnil(L, -1)) sk_data_pack(L, -1, scratch, hashing->packing, "mem");
   bool empty = scratch->count == 2 && scratch->items[0] == SK_PACKED_TABLE;
   hashing->hash = sk_hash_bytes(hashing->hash, scratch->items, empty ? 0 : scratch->count);
   lua_pop(L, 1);
@@ -43,10 +44,11 @@ static void hash_agent(void *user, SkAgent *agent) {
   lua_pop(L, 1);
 }
 
-uint64_t sk_script_hash(lua_State *L) {
+uint64_t sk_script_hash(lua_State *L, bool with_paths) {
   SkScript *script = sk_script_of(L);
   Hashing hashing = {
-      L, sk_hash_u64(sk_hash_u64((uint64_t)sk_now(script), script->sim->last_id), script->scene_random.state)};
+      L, with_paths ? SK_PACK_HASHED : SK_PACK_HASHED_BUT_PATHS,
+      sk_hash_u64(sk_hash_u64((uint64_t)sk_now(script), script->sim->last_id), script->scene_random.state)};
   sk_push_mem(L, NULL);
   hash_value(&hashing);
   sk_each_agent(script, hash_agent, &hashing);

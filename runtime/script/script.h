@@ -66,6 +66,6 @@ void sk_script_mark_names(SkScript *script);
 /* Between two ticks, asserts that all the stage's state is consistent. */
 void sk_script_validate(SkScript *script);
 /* A hash of what shows most of an actor: its pose, its alarms and its data. A recording is checked by it. */
-uint64_t sk_script_hash(lua_State *L);
+uint64_t sk_script_hash(lua_State *L, bool with_paths);
 
 #endif

@@ -1,4 +1,6 @@
 /* The host's calls on actors. */
+#include <skulk/inspect.h>
+
 #include "script/api/api.h"
 #include "script/values/data.h"
 #include "world/world.h"
@@ -125,8 +127,7 @@ skulk_status skulk_face(skulk_world *world, skulk_actor actor, double angle) {
   return drive(world, actor, FACE, sk_vec(angle, 0));
 }
 
-static void get_mem(lua_State *L, void *context) {
-  const Request *request = context;
+static void push_mem_to_read(lua_State *L, const Request *request) {
   /* Reading must not make an actor's mem, since a table's age shows in `pairs`. */
   if (request->agent) {
     sk_agent_push(L, request->agent);
@@ -134,6 +135,11 @@ static void get_mem(lua_State *L, void *context) {
   } else {
     sk_push_mem(L, NULL);
   }
+}
+
+static void get_mem(lua_State *L, void *context) {
+  const Request *request = context;
+  push_mem_to_read(L, request);
   if (request->name) {
     sk_push_string(L, request->name);
     lua_rawget(L, -2);
@@ -142,13 +148,29 @@ static void get_mem(lua_State *L, void *context) {
   *request->value = sk_data_export(L, -1, &request->world->mem_arena, SK_PACK_TREE, "mem");
 }
 
-skulk_status skulk_get_mem(skulk_world *world, skulk_actor actor, const char *key, skulk_value *value) {
+static void show_mem(lua_State *L, void *context) {
+  const Request *request = context;
+  push_mem_to_read(L, request);
+  sk_arena_reset(&request->world->facts_arena);
+  *request->value = sk_data_export(L, -1, &request->world->facts_arena, SK_PACK_SHOWN, "mem");
+}
+
+static skulk_status read_mem(skulk_world *world, skulk_actor actor, const char *key, skulk_value *value,
+                             void (*read)(lua_State *L, void *context)) {
   if (value) *value = (skulk_value){0};
   skulk_status status = sk_enter(world, SK_READS);
   if (status) return status;
   Request request = {world, actor ? sk_require_actor(world, actor) : NULL, key, value};
   return sk_leave(world, (request.agent || !actor) && sk_require_argument(world, value, "`value` is null") &&
-                             sk_with_lua(world, get_mem, &request));
+                             sk_with_lua(world, read, &request));
+}
+
+skulk_status skulk_get_mem(skulk_world *world, skulk_actor actor, const char *key, skulk_value *value) {
+  return read_mem(world, actor, key, value, get_mem);
+}
+
+skulk_status skulk_inspect_mem(skulk_world *world, skulk_actor actor, skulk_value *facts) {
+  return read_mem(world, actor, NULL, facts, show_mem);
 }
 
 static void set_mem(lua_State *L, void *context) {

@@ -32,6 +32,12 @@ static bool write_save(skulk_world *world, SkBuffer *bytes) {
   return !world->memory.failed;
 }
 
+void sk_save_amend_checksum(uint8_t *copy, const uint8_t *original, size_t size) {
+  if (size < HEADER + WORD) return;
+  uint64_t change = crc32_z(0, copy, size - WORD) ^ crc32_z(0, original, size - WORD);
+  for (size_t i = 0; i < WORD; i++) copy[size - WORD + i] ^= (uint8_t)(change >> (8 * i));
+}
+
 static bool require_path(skulk_world *world, const char *path) {
   return sk_require_argument(world, path && path[0], "the path is null or empty");
 }

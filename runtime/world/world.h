@@ -134,6 +134,8 @@ bool sk_world_reset(skulk_world *world);
 /* Like public calls, these are made from outside sk_enter(). */
 skulk_status sk_run_tick(skulk_world *world);
 skulk_status sk_load_save(skulk_world *world, const void *bytes, size_t size);
+/* For a copy of a save in which some text was written over: makes its checksum as right, or as wrong, as it was. */
+void sk_save_amend_checksum(uint8_t *copy, const uint8_t *original, size_t size);
 skulk_status sk_reload(skulk_world *world, bool regardless);
 skulk_status sk_register_function(skulk_world *world, const char *name, skulk_function *function, void *user);
 skulk_status sk_snapshots_replay(skulk_world *world, const SkEntry *call);

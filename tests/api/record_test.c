@@ -441,7 +441,7 @@ TEST(every_cut_plays_or_is_refused_and_every_flip_is_refused) {
     assert_has(text_of(&host->log), at < 8 ? "not a Skulk recording" : at >= 12 ? "corrupt" : "newer release");
     file.data[at] ^= (uint8_t)(1U << at % 8);
   }
-  file.data[file.size++] = 0;
+  file.data[file.size++] = 1;
   assert_int_equal(open_bytes(host, file), SKULK_BAD_FILE);
   host_free(host);
   free(file.data);

@@ -134,6 +134,22 @@ class Replay(Recorded):
         self.assertEqual(replayed[: len(seen)], seen[: len(replayed)])
         self.assertTrue(of_kind(replayed, "reload"))
 
+    def test_a_tail_of_zeros_is_a_cut(self):
+        self.record()
+        good = self.recording()
+        whole = len(file_of(chunks_of(good)[:3]))
+        played = self.skulk("replay", self.write("b.skrec", good[:whole])).stdout
+        self.assertRegex(played, r"Replayed [1-9]\d+ of")
+        after = len(file_of(chunks_of(good)[:4]))
+        for kept in [*range(whole, whole + 10), whole + 100, after - 4, after - 3, after - 1]:
+            result = self.skulk("replay", self.write("b.skrec", good[:kept].ljust(len(good), b"\0")))
+            self.assertIn("was cut short", result.stderr)
+            if good[kept:after].strip(b"\0"):
+                self.assertEqual(result.stdout, played)
+        self.assertEqual(self.skulk("replay", self.write("b.skrec", good + bytes(4096))).stderr, "")
+        hole = good[:whole + 20] + bytes(40) + good[whole + 60:]
+        self.refused("replay", self.write("b.skrec", hole), says="does not match its checksum")
+
     def test_bad_files_are_refused(self):
         self.record()
         good = self.recording()
@@ -184,9 +200,54 @@ class Replay(Recorded):
         self.assertTrue((self.folder / "a.png").exists())
 
 
+class AbsolutePaths(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.home = self.folder / "alice"
+        shutil.copytree(SOURCE / "tests/maps/keep", self.home / "secret/levels")
+        self.write("alice/secret/game/scene.lua", """world.mem.map = world:load_map("../levels/keep.tmx").path
+            world.mem.again = world:load_map("../game/../levels/keep.tmj").path world:spawn("clumsy")""")
+        self.write("alice/secret/game/private/word.lua", "return 'old'")
+        self.write("alice/toolbox/clumsy.lua", """return { initial = "a", states = { a = function(self)
+            self:emit(require("word")) self.mem.why = select(2, pcall(error, "boom", 2))
+            self.mem.where = select(2, pcall(function() error("boom") end)) self:wait(0.1) error("fell") end } }""")
+        self.game = [self.home / "secret/game/scene.lua", "--path", self.home / "toolbox",
+                     "--path", self.home / "secret/game/private", "--ticks", 20]
+        self.original = self.trace(*self.game, "--record", "a.skrec", "--save", "a.sav", status=1)
+
+    def assert_anonymous(self, name):
+        for word in [self.folder.name, "alice", "secret", "toolbox", "private"]:
+            self.assertNotIn(word.encode(), (self.folder / name).read_bytes())
+
+    def test_none_is_recorded_and_it_plays_elsewhere(self):
+        self.assert_anonymous("a.skrec")
+        self.home.rename(self.folder / "bob")
+        result = self.skulk("replay", "a.skrec")
+        self.assertIn("every hash matches", result.stdout)
+        self.assertIn("/clumsy.lua:3: fell", result.stderr)
+
+    def test_its_maker_sees_the_true_paths(self):
+        self.assertEqual(parse_trace(self.skulk("replay", "a.skrec", "--trace", "-").stdout), self.original)
+
+    def test_a_loaded_save_gives_none_away(self):
+        self.write("alice/toolbox/clumsy.lua", 'return { initial = "a", states = { a = function() error("x") end } }')
+        self.trace(*self.game, "--save", "a.sav", status=1)
+        self.trace(*self.game, "--load", "a.sav", "--record", "b.skrec", status=1)
+        self.assertNotIn(str(self.home / "toolbox").encode(), (self.folder / "b.skrec").read_bytes())
+        self.home.rename(self.folder / "bob")
+        self.assertIn("every hash matches", self.skulk("replay", "b.skrec").stdout)
+
+    def test_it_is_set_against_a_copy(self):
+        self.home.rename(self.folder / "bob")
+        self.assertIn("behaves as recorded", self.skulk("replay", "a.skrec", "--against", "bob/secret/game").stdout)
+        self.write("bob/secret/game/private/word.lua", "return 'new'")
+        self.assertIn("in its emit", self.skulk("replay", "a.skrec", "--against", "bob/secret/game", status=1).stdout)
+
+
 class Against(Recorded):
     def diverged(self, old, new, *args, file="sentry.lua"):
         text = {"sentry.lua": SENTRY, "scene.lua": SCENE}[file]
+        self.write("new/sentry.lua", SENTRY)
         self.assertIn(old, text)
         self.write(f"new/{file}", text.replace(old, new))
         result = self.skulk("replay", "a.skrec", "--against", "new", "--trace", "-", *args, status=1)
@@ -219,6 +280,38 @@ class Against(Recorded):
         self.write("game/sentry.lua", "-- A comment.\n" + renamed)
         for folder in ["game", ".", self.folder / "game"]:
             self.assertIn("behaves as recorded", self.skulk("replay", "a.skrec", "--against", folder).stdout)
+
+    def test_a_difference_in_mem_is_named(self):
+        rests = of_kind(self.record(), "emit")[0]["tick"]
+        code = ("self.mem.hp = 10 - 1 self.mem.bag = { { gold = 2 } } self.mem.fn = print self.mem.me = self.mem "
+                "world.mem.score = 3 world.mem.fn = print self:wait(1)")
+        self.write("game/sentry.lua", SENTRY.replace("self:wait(1)", code))
+        self.record()
+        for old, new, who, key, now in [("- 1", "- 9", 2, "mem.hp", "1"), ("= 2", "= 4", 2, "mem.bag[1].gold", "4"),
+                                        ("} }", "}, 5 }", 2, "mem.bag[2]", "5"), ("= 3", "= 6", None, "mem.score", "6")]:
+            record = self.diverged("self:wait(1)", code.replace(old, new))
+            self.assertEqual([record.get(name) for name in ("tick", "id", "what", "key")], [rests, who, "mem", key])
+            self.assertIn(f"now:      {key} is {now}", record["message"])
+
+    def test_a_deleted_script_is_named(self):
+        self.write("game/lib/late.lua", "return 1")
+        self.write("game/sentry.lua", SENTRY.replace("self:wait(1)", "pcall(require, 'lib.late') self:wait(1)"))
+        self.record()
+        os.remove(self.folder / "game/lib/late.lua")
+        shutil.copytree(self.folder / "game", self.folder / "copy")
+        for flags in [["game"], ["copy"], ["."], ["game", "--seek", 200]]:
+            self.assertIn("needs game/lib/late.lua", self.skulk("replay", "a.skrec", "--against", *flags, status=1).stderr)
+        self.write("copy/sentry.lua", SENTRY)
+        self.assertIn("behaves as recorded", self.skulk("replay", "a.skrec", "--against", "copy").stdout)
+        for name in ["sentry.lua", "scene.lua"]:
+            os.remove(self.folder / "game" / name)
+            self.refused("replay", "a.skrec", "--against", "game", says=f"needs game/{name}")
+
+    def test_a_deleted_copy_of_a_bundled_enemy_is_not_needed(self):
+        self.write("game/zombie.lua", (SOURCE / "scripts/enemies/zombie.lua").read_text())
+        self.record()
+        os.remove(self.folder / "game/zombie.lua")
+        self.assertIn("behaves as recorded", self.skulk("replay", "a.skrec", "--against", "game").stdout)
 
     def test_a_bundled_enemy_can_be_replaced(self):
         self.record()

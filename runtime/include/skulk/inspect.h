@@ -26,6 +26,9 @@ extern "C" {
  *   history   its last transitions, oldest first: an array of {tick, from, to, cause}. See skulk_set_tracking(). */
 SKULK_API skulk_status skulk_inspect_actor(skulk_world *world, skulk_actor actor, skulk_value *facts);
 
+/* An actor's `mem`, or `world.mem` for 0. Unlike skulk_get_mem(), it can show any. */
+SKULK_API skulk_status skulk_inspect_mem(skulk_world *world, skulk_actor actor, skulk_value *facts);
+
 /* A behaviour, which is loaded if need be:
  *   name, file, initial, tags, params
  *   states       an array of {name, file, line, entered (a count)}, sorted by name

@@ -56,7 +56,8 @@ typedef struct skulk_replay_options {
   size_t data_size;
   const skulk_options *world; /* for its callbacks: the seed, the tick rate and the limits are the recording's */
   /* A folder that stands for the scene's folder and the script folders. Its files are used in place of the recorded
-   * ones, and skulk_watch() follows them. Default: the recording's own, and no file is read. */
+   * ones, and skulk_watch() follows them. If it holds the scene, a file of the scene's that it lacks has been deleted;
+   * any other keeps its recorded text. Default: the recording's own, and no file is read. */
   const char *scripts;
   bool scripts_as_reload; /* they arrive as a reload in the first skulk_step(), so that you can seek first */
 } skulk_replay_options;
@@ -85,10 +86,11 @@ typedef struct skulk_timeline {
   bool cut;        /* its file has no end: the game was killed, or is still running */
   bool mismatched; /* the replay has not matched a recorded hash; the next three say where that was first seen */
   int64_t mismatch_position, mismatch_tick;
-  int64_t matched_tick;  /* the last tick before then at which a hash of every actor matched */
-  uint64_t scripts_used; /* how many times a file has been read from the `scripts` folder */
-  const char *version;   /* of the library that began the recording; lasts as long as the recording */
-  const char *scene;     /* the path of the last that was asked for, or ""; lasts until the world changes */
+  int64_t matched_tick;     /* the last tick before then at which a hash of every actor matched */
+  uint64_t scripts_used;    /* how many times a file has been read from the `scripts` folder */
+  const char *version;      /* of the library that began the recording; lasts as long as the recording */
+  const char *scene;        /* the path of the last that was asked for, or ""; lasts until the world changes */
+  const char *missing_file; /* the first that was recorded, is needed, and has gone from `scripts`; or "" */
 } skulk_timeline;
 
 /* Set `timeline->size` first. */

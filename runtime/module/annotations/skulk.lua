@@ -397,6 +397,11 @@ function World:inspect_actor(actor) end
 ---@return table? facts, string? message, skulk.host.Status? status
 function World:inspect_type(type) end
 
+---An actor's `mem`, or the world's for 0. What is not plain data appears as a string.
+---@param actor skulk.host.Actor
+---@return table? mem, string? message, skulk.host.Status? status
+function World:inspect_mem(actor) end
+
 ---Types, faults, errors and costs.
 ---@return table? facts, string? message, skulk.host.Status? status
 function World:inspect_world() end
@@ -451,6 +456,7 @@ function World:draw_tiles(options) end
 ---@field mismatch_position integer
 ---@field mismatch_tick integer
 ---@field matched_tick integer
+---@field missing_file? string The first file that was recorded, is needed, and has gone from the `scripts` folder; or "".
 ---@field scripts_used integer How many times a file has been read from the `scripts` folder.
 ---@field version? string Of the library that began the recording.
 

@@ -122,12 +122,22 @@ static SkSource *add(SkSources *sources, const char *path) {
     sk_mem_free(sources->memory, source, sizeof *source);
     return NULL;
   }
+  sources->has_absolute_paths |= sk_path_is_absolute(path);
   *source = (SkSource){.path = copy, .text = {.memory = sources->memory}};
   return entry->pointer = sources->files.items[sources->files.count++] = source;
 }
 
-static SkSource *look_up_resolved(SkSources *sources, const char *path, bool afresh) {
+static SkSource *find_known(const SkSources *sources, const char *path) {
   SkSource *source = sk_map_pointer(&sources->by_path, key_of(sources, path));
+  if (source || !sources->tap.respell) return source;
+  char recorded[SK_MAX_PATH];
+  sources->tap.respell(recorded, path);
+  source = sk_map_pointer(&sources->by_path, key_of(sources, recorded));
+  return source && source->supplied ? source : NULL;
+}
+
+static SkSource *look_up_resolved(SkSources *sources, const char *path, bool afresh) {
+  SkSource *source = find_known(sources, path);
   if (source && !afresh) return source;
   if (!source) source = add(sources, path);
   if (source) read_again(sources, source);

@@ -36,6 +36,8 @@ typedef struct SkSourceTap {
   void (*taken)(void *user, SkSource *source);                /* each time that it may have changed */
   /* In place of sk_sources_list(). */
   void (*list)(void *user, const char *first_folder, SkSuggestion *suggestion, char room[SK_MAX_PATH]);
+  /* The path under which the host's source would have been recorded. Null unless `elsewhere`. */
+  void (*respell)(char out[SK_MAX_PATH], const char *path);
   bool elsewhere; /* `read` does not go to the paths that it is given */
 } SkSourceTap;
 
@@ -47,6 +49,7 @@ typedef struct SkSources {
   SkMap by_path;
   SK_ARRAY(char *) folders;
   uint64_t last_version;
+  bool has_absolute_paths;
   SkBuffer scratch;
   SkSourceTap tap;
 } SkSources;

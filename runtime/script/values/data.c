@@ -71,7 +71,7 @@ static void pack_flaw(Walk *walk, const char *flaw) {
 static void pack_table(Walk *walk, int index) {
   lua_State *L = walk->L;
   SkScript *script = walk->script;
-  bool shared = walk->packing == SK_PACK_SHARED || walk->packing == SK_PACK_HASHED;
+  bool shared = walk->packing == SK_PACK_SHARED || walk->packing >= SK_PACK_HASHED;
   uint64_t address = (uintptr_t)lua_topointer(L, index);
   SkKeyed *seen = sk_map_put(script->memory, &script->scratch.seen, address);
   if (!seen) sk_raise(L, "out of memory");
@@ -109,11 +109,14 @@ static void pack(Walk *walk, int index) {
   size_t length = 0;
   const char *text = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &length) : NULL;
   const char *flaw = flaw_of(walk, index);
-  if (walk->packing != SK_PACK_HASHED && buffer->count - walk->start + length > SK_MAX_DATA_BYTES)
+  if (walk->packing < SK_PACK_HASHED && buffer->count - walk->start + length > SK_MAX_DATA_BYTES)
     flaw = "takes it past 16 MB";
   if (flaw) {
     pack_flaw(walk, flaw);
-  } else if (length > LONGEST_HASHED_WHOLE && walk->packing == SK_PACK_HASHED) {
+  } else if (text && walk->packing == SK_PACK_HASHED_BUT_PATHS &&
+             memchr(text, '/', length < SK_MAX_MESSAGE ? length : SK_MAX_MESSAGE)) {
+    sk_put_u8(buffer, SK_PACKED_STRING);
+  } else if (length > LONGEST_HASHED_WHOLE && walk->packing >= SK_PACK_HASHED) {
     /* Many entries may hold one huge string. */
     SkKeyed *seen = sk_map_put(walk->script->memory, &walk->script->scratch.seen, (uintptr_t)text);
     if (seen && !seen->number) seen->number = sk_hash_bytes(0, text, length);

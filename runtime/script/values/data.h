@@ -5,10 +5,11 @@
 #include "script/types.h"
 
 typedef enum SkPacking {
-  SK_PACK_SHARED, /* for another script: sharing and cycles survive, and dead actors stay findable */
-  SK_PACK_TREE,   /* for the host: a cycle is an error */
-  SK_PACK_SHOWN,  /* the same, but what cannot be packed becomes a string that says what it is */
-  SK_PACK_HASHED  /* shared, and never an error */
+  SK_PACK_SHARED,          /* for another script: sharing and cycles survive, and dead actors stay findable */
+  SK_PACK_TREE,            /* for the host: a cycle is an error */
+  SK_PACK_SHOWN,           /* the same, but what cannot be packed becomes a string that says what it is */
+  SK_PACK_HASHED,          /* shared, and never an error */
+  SK_PACK_HASHED_BUT_PATHS /* the same, with all strings that hold a slash alike */
 } SkPacking;
 
 /* Appends the value at `index`. `what` names it in errors, such as "the event's argument". */

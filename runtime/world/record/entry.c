@@ -222,12 +222,25 @@ static bool read_header(SkReader *file, const char *name, SkError *error) {
                     (unsigned long)format, SKULK_VERSION, SK_RECORDING_FORMAT);
 }
 
+/* A power cut can leave a file longer than what reached the disk, and the rest reads as zeros. */
+static const uint8_t *end_before_zeros(SkReader file) {
+  while (file.left && !file.at[file.left - 1]) file.left--;
+  return file.at + file.left;
+}
+
+/* Whether the checksum that ends at `after` is right as far as the zeros let it go. */
+static bool is_lost_in_zeros(const uint8_t *after, const uint8_t *zeros, uint32_t difference) {
+  ptrdiff_t whole = 4 - (after - zeros);
+  return whole <= 0 || (whole < 4 && !(difference & ((1U << 8 * whole) - 1)));
+}
+
 bool sk_chunks_read(SkReader file, const char *name, SkBuffer *entries, bool *ragged, SkError *error) {
   const uint8_t *start = file.at;
   if (!read_header(&file, name, error)) return false;
   uint32_t checksum = file.bad ? 0 : add_to_checksum(0, start, HEADER_SIZE);
-  while (file.left) {
-    const uint8_t *chunk = file.at;
+  const uint8_t *zeros = end_before_zeros(file), *chunk = file.at;
+  for (; chunk < zeros; chunk = file.at) {
+    size_t count = entries->count;
     uint32_t size = get_u32(&file), expected = get_u32(&file);
     if (file.bad) break;
     checksum = add_to_checksum(checksum, chunk, 4);
@@ -238,13 +251,17 @@ bool sk_chunks_read(SkReader file, const char *name, SkBuffer *entries, bool *ra
       checksum = add_to_checksum(checksum, bytes, size);
       sk_put_bytes(entries, bytes, size);
     }
+    if (checksum != expected && is_lost_in_zeros(file.at, zeros, checksum ^ expected)) {
+      entries->count = count;
+      break;
+    }
     if (checksum != expected) {
       return sk_fail_at(error, SKULK_BAD_FILE, name, 0,
                         "the recording is corrupt: the chunk at byte %zu does not match its checksum",
                         (size_t)(chunk - start));
     }
   }
-  *ragged = file.bad;
+  *ragged = chunk < zeros;
   if (entries->memory->failed) return sk_fail_memory(error);
   return entries->count ||
          sk_fail_at(error, SKULK_BAD_FILE, name, 0, "the recording was cut before anything in it could be played");

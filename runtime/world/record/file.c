@@ -1,5 +1,6 @@
 /* A recording's file: writing it as play goes on, and opening one. */
 #include "os/os.h"
+#include "world/record/disguise.h"
 #include "world/record/tape.h"
 
 #define FLUSH_SECONDS 1.0
@@ -15,10 +16,19 @@ static void put_end(skulk_world *world, SkBuffer *file, uint32_t *checksum) {
   sk_chunks_put(file, checksum, tape->call.items, tape->call.count);
 }
 
-static void put_all(const SkTape *tape, SkBuffer *file, uint32_t *checksum) {
+static void put_entries(skulk_world *world, size_t start, SkBuffer *file, uint32_t *checksum) {
+  const SkBuffer *entries = &world->tape->entries;
+  if (start >= entries->count) return;
+  SkBuffer disguised = {.memory = &world->memory};
+  sk_disguise_entries(&world->sources, &disguised, sk_reader(entries->items + start, entries->count - start));
+  sk_chunks_put(file, checksum, disguised.items, disguised.count);
+  sk_buffer_free(&disguised);
+}
+
+static void put_all(skulk_world *world, SkBuffer *file, uint32_t *checksum) {
   file->count = 0;
   sk_chunks_put_header(file, checksum);
-  sk_chunks_put(file, checksum, tape->entries.items, tape->entries.count);
+  put_entries(world, 0, file, checksum);
 }
 
 typedef struct NewFile {
@@ -28,7 +38,7 @@ typedef struct NewFile {
 
 static bool create_file(skulk_world *world, const char *path, NewFile *made, SkError *error) {
   SkTape *tape = world->tape;
-  put_all(tape, &tape->chunk, &made->checksum);
+  put_all(world, &tape->chunk, &made->checksum);
   if (world->memory.failed) return sk_fail_memory(error);
   return sk_os_replace(path, SK_FILE_RECORDING, tape->chunk.items, tape->chunk.count, error) &&
          sk_os_open_to_append(path, &made->file, error);
@@ -64,10 +74,7 @@ static void write_news(skulk_world *world, bool ending) {
     adopt_file(tape, made);
   }
   tape->chunk.count = 0;
-  if (tape->written < tape->entries.count) {
-    sk_chunks_put(&tape->chunk, &tape->checksum, tape->entries.items + tape->written,
-                  tape->entries.count - tape->written);
-  }
+  put_entries(world, tape->written, &tape->chunk, &tape->checksum);
   tape->written = tape->entries.count;
   if (ending) put_end(world, &tape->chunk, &tape->checksum);
   if (!world->memory.failed && !sk_os_append(tape->file, tape->path, tape->chunk.items, tape->chunk.count, error))
@@ -125,7 +132,7 @@ skulk_status skulk_recording_bytes(skulk_world *world, const void **data, size_t
       !sk_require_argument(world, tape && tape->seekable, "the world has no seekable recording; see skulk_record()"))
     return sk_leave(world, false);
   uint32_t checksum;
-  put_all(tape, &tape->image, &checksum);
+  put_all(world, &tape->image, &checksum);
   put_end(world, &tape->image, &checksum);
   if (!world->memory.failed) {
     *data = tape->image.items;
@@ -226,6 +233,10 @@ static bool start_replay(Opening *opening, const skulk_replay_options *options, 
   tape->resting = !replaced;
   if (sk_tape_play_opening(world, replaced)) return true;
   opening->error = world->error;
+  if (tape->missing_file[0]) {
+    sk_fail(&opening->error, world->error.status, "the recording needs %s, which is missing from %s: %s",
+            tape->missing_file, tape->scripts, world->error.message);
+  }
   return false;
 }
 

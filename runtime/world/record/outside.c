@@ -1,10 +1,18 @@
 /* What a world is told from outside in the course of a call: files, what folders hold, and host functions' results. */
+#include "os/os.h"
+#include "world/record/disguise.h"
 #include "world/record/tape.h"
 
 static uint64_t key_of(const char *text) { return sk_hash_bytes(0, text, strlen(text)) | 1; }
 
+static uint64_t key_of_file(const char *path) {
+  char disguised[SK_MAX_PATH];
+  sk_disguise(disguised, path);
+  return key_of(disguised);
+}
+
 static void keep(SkMemory *memory, SkMap *shelf, const SkEntry *entry) {
-  SkKeyed *slot = sk_map_put(memory, shelf, key_of(entry->name));
+  SkKeyed *slot = sk_map_put(memory, shelf, (entry->kind == SK_ENTRY_FILE ? key_of_file : key_of)(entry->name));
   if (slot && !slot->pointer) slot->pointer = sk_mem_alloc(memory, sizeof(SkKept));
   SkKept *kept = slot ? slot->pointer : NULL;
   if (!kept) return;
@@ -27,7 +35,7 @@ void sk_tape_free_kept(SkMemory *memory, SkMap *kept) {
 /* Whether this differs from what the tape last said of the file. */
 static bool note_file(skulk_world *world, const SkEntry *file) {
   uint64_t hash = sk_hash_bytes(file->status, file->bytes, file->bytes ? file->count : 0) | 1;
-  SkKeyed *noted = sk_map_put(&world->memory, &world->tape->noted, key_of(file->name));
+  SkKeyed *noted = sk_map_put(&world->memory, &world->tape->noted, key_of_file(file->name));
   if (!noted || noted->number == hash) return false;
   noted->number = hash;
   return true;
@@ -56,22 +64,69 @@ static const char *inside(const char *folder, const char *path) {
   return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 
-bool sk_tape_read_script(skulk_world *world, const char *path, SkError *error) {
-  SkSources *sources = &world->sources;
-  char scene_folder[SK_MAX_PATH], candidate[SK_MAX_PATH];
-  sk_path_folder(scene_folder, world->scene);
+/* Each folder that `scripts` may stand for: the scene's, the script folders, and the one that the game ran in. */
+static bool folder_at(const skulk_world *world, size_t place, char folder[SK_MAX_PATH]) {
+  const SkSources *sources = &world->sources;
+  if (!world->tape->scripts[0] || place > sources->folders.count + 1) return false;
+  if (place == 0) {
+    sk_path_folder(folder, world->scene);
+  } else {
+    (void)snprintf(folder, SK_MAX_PATH, "%s", place <= sources->folders.count ? sources->folders.items[place - 1] : "");
+  }
+  return true;
+}
+
+static bool read_stand_in(skulk_world *world, const char *folder, const char *path, SkError *error) {
+  char candidate[SK_MAX_PATH];
+  const char *rest = inside(folder, path);
   error->status = SKULK_NOT_FOUND;
-  for (size_t place = 0; world->tape->scripts[0] && place <= sources->folders.count + 1; place++) {
-    const char *folder = place == 0                        ? scene_folder
-                         : place <= sources->folders.count ? sources->folders.items[place - 1]
-                                                           : "";
-    const char *rest = inside(folder, path);
-    if (!rest || !sk_path_join(candidate, world->tape->scripts, rest)) continue;
-    bool found = sk_sources_fetch(sources, candidate, error);
+  return rest && sk_undisguise(&world->sources, candidate, world->tape->scripts, rest) &&
+         sk_sources_fetch(&world->sources, candidate, error);
+}
+
+bool sk_tape_read_script(skulk_world *world, const char *path, SkError *error) {
+  char folder[SK_MAX_PATH];
+  error->status = SKULK_NOT_FOUND;
+  for (size_t place = 0; folder_at(world, place, folder); place++) {
+    bool found = read_stand_in(world, folder, path, error);
     world->tape->scripts_used += found;
     if (found || error->status != SKULK_NOT_FOUND) return found;
   }
   return false;
+}
+
+/* Of a file that `scripts` lacks. That may be a folder of a few edited files, unless it holds the scene or is the very
+ * folder that was recorded. */
+static bool is_deleted(skulk_world *world, const char *path) {
+  char folder[SK_MAX_PATH];
+  SkError ignored;
+  if (strcmp(sk_path_name(path), SK_LINK_SIGN) == 0) return false;
+  for (size_t place = 0; folder_at(world, place, folder); place++) {
+    const char *rest = inside(folder, path);
+    if (!rest || strncmp(rest, "../", 3) == 0) continue;
+    if (folder[0] && !world->options.read_file && sk_os_same_file(folder, world->tape->scripts)) return true;
+    if (world->scene[0] && read_stand_in(world, folder, world->scene, &ignored)) return true;
+  }
+  return false;
+}
+
+/* Whether the search for a script goes on to find it among the bundled ones. */
+static bool has_bundled_twin(skulk_world *world, const char *path) {
+  char folder[SK_MAX_PATH], twin[SK_MAX_PATH];
+  SkError ignored;
+  for (size_t place = 0; folder_at(world, place, folder); place++) {
+    const char *rest = inside(folder, path);
+    if (rest && sk_path_join(twin, SK_BUNDLED_FOLDER, rest) && sk_sources_fetch(&world->sources, twin, &ignored))
+      return true;
+  }
+  return false;
+}
+
+static bool fail_deleted(skulk_world *world, const char *path, SkError *error) {
+  SkTape *tape = world->tape;
+  if (!tape->missing_file[0] && !has_bundled_twin(world, path))
+    (void)snprintf(tape->missing_file, sizeof tape->missing_file, "%s", path);
+  return sk_fail_at(error, SKULK_NOT_FOUND, path, 0, "there is no such file");
 }
 
 static bool read_file(void *user, const char *path, SkError *error) {
@@ -85,10 +140,11 @@ static bool read_file(void *user, const char *path, SkError *error) {
     SkError cause = *error;
     if (cause.status != SKULK_NOT_FOUND) return sk_fail_at(error, cause.status, path, 0, "%s", cause.message);
   }
-  SkKept *kept = sk_map_pointer(&tape->files, key_of(path));
+  SkKept *kept = sk_map_pointer(&tape->files, key_of_file(path));
   if (!kept && bundled) return sk_sources_fetch(sources, path, error);
   if (!kept || kept->status == SKULK_NOT_FOUND)
     return sk_fail_at(error, SKULK_NOT_FOUND, path, 0, "there is no such file");
+  if (!exact && !bundled && is_deleted(world, path)) return fail_deleted(world, path, error);
   if (kept->status) return sk_fail_at(error, SKULK_IO_ERROR, path, 0, "%s", sk_buffer_string(&kept->bytes));
   sources->scratch.memory = sources->memory;
   sources->scratch.count = 0;
@@ -97,7 +153,7 @@ static bool read_file(void *user, const char *path, SkError *error) {
 }
 
 void sk_tape_keep_first_file(skulk_world *world, const SkEntry *entry) {
-  if (!sk_map_find(&world->tape->files, key_of(entry->name))) keep(&world->memory, &world->tape->files, entry);
+  if (!sk_map_find(&world->tape->files, key_of_file(entry->name))) keep(&world->memory, &world->tape->files, entry);
 }
 
 void sk_tape_recall_files(skulk_world *world) {
@@ -110,7 +166,7 @@ void sk_tape_recall_files(skulk_world *world) {
     sk_arena_reset(&tape->arena);
     if (at >= tape->cursor || !sk_entry_get(&reader, &tape->arena, &file)) continue;
     SK_ASSERT(file.kind == SK_ENTRY_FILE);
-    if (sk_map_find(&tape->noted, key_of(file.name))) continue;
+    if (sk_map_find(&tape->noted, key_of_file(file.name))) continue;
     keep(&world->memory, &tape->files, &file);
     note_file(world, &file);
   }
@@ -207,5 +263,6 @@ static void suggest(void *user, const char *first_folder, SkSuggestion *suggesti
 }
 
 void sk_tape_tap_sources(skulk_world *world) {
-  world->sources.tap = (SkSourceTap){world, read_file, hear_file, suggest, .elsewhere = world->tape->foreign};
+  bool foreign = world->tape->foreign;
+  world->sources.tap = (SkSourceTap){world, read_file, hear_file, suggest, foreign ? sk_disguise : NULL, foreign};
 }

@@ -2,6 +2,7 @@
 #include <skulk/map.h>
 #include <skulk/save.h>
 
+#include "world/record/disguise.h"
 #include "world/record/tape.h"
 
 /* The host's own function, if this is the world that it was registered with. */
@@ -42,7 +43,7 @@ static skulk_status add_wall(skulk_world *world, const SkEntry *call) {
   return skulk_add_wall(world, &options, NULL);
 }
 
-skulk_status sk_tape_perform(skulk_world *world, const SkEntry *call) {
+static skulk_status perform(skulk_world *world, const SkEntry *call) {
   const char *name = call->name;
   skulk_value facts;
   switch (call->kind) {
@@ -80,4 +81,15 @@ skulk_status sk_tape_perform(skulk_world *world, const SkEntry *call) {
     case SK_CALL_RESTORE: return sk_snapshots_replay(world, call);
     default: return SKULK_BAD_FILE;
   }
+}
+
+/* On its maker's machine a recording gets its true paths back, for messages and for a map's pictures. */
+skulk_status sk_tape_perform(skulk_world *world, const SkEntry *call) {
+  char path[SK_MAX_PATH];
+  if (!world->tape->foreign || !sk_entry_has_path(call) || !sk_path_is_absolute(call->name) ||
+      !sk_undisguise(&world->sources, path, "", call->name))
+    return perform(world, call);
+  SkEntry revealed = *call;
+  revealed.name = path;
+  return perform(world, &revealed);
 }

@@ -44,7 +44,7 @@ static void note_mismatch(skulk_world *world) {
 static void check_hash(skulk_world *world, uint64_t hash) {
   SkTape *tape = world->tape;
   if (tape->mismatched) return;
-  if (sk_tape_hash(world) == hash) {
+  if (sk_tape_hash_matches(world, hash)) {
     tape->matched_tick = skulk_tick(world);
   } else {
     note_mismatch(world);

@@ -92,16 +92,32 @@ uint32_t sk_tape_digest(const skulk_world *world) {
   return (uint32_t)sk_mix(hash);
 }
 
-static void take_hash(lua_State *L, void *hash) { *(uint64_t *)hash = sk_script_hash(L); }
+typedef struct HashRequest {
+  bool with_paths;
+  uint64_t hash;
+} HashRequest;
 
-uint64_t sk_tape_hash(skulk_world *world) {
+static void take_hash(lua_State *L, void *context) {
+  HashRequest *request = context;
+  request->hash = sk_script_hash(L, request->with_paths);
+}
+
+static uint64_t hash_world(skulk_world *world, bool with_paths) {
   SkError error;
   bool had_error = world->error.status != SKULK_OK;
   if (had_error) error = world->error;
-  uint64_t hash = 0;
-  if (sk_enter(world, SK_READS) == SKULK_OK) sk_leave(world, sk_with_lua(world, take_hash, &hash));
+  HashRequest request = {with_paths, 0};
+  if (sk_enter(world, SK_READS) == SKULK_OK) sk_leave(world, sk_with_lua(world, take_hash, &request));
   if (had_error) world->error = error;
-  return hash;
+  return request.hash;
+}
+
+/* A script may keep an error that names its file, which in a replay is in disguise. */
+uint64_t sk_tape_hash(skulk_world *world) { return hash_world(world, !world->sources.has_absolute_paths); }
+
+/* Format 1 always hashed paths, and a replay that goes on keeps its hashes under the new format. */
+bool sk_tape_hash_matches(skulk_world *world, uint64_t hash) {
+  return sk_tape_hash(world) == hash || hash_world(world, world->sources.has_absolute_paths) == hash;
 }
 
 static void end_tick(skulk_world *world, skulk_status status) {
@@ -283,7 +299,8 @@ skulk_status skulk_get_timeline(skulk_world *world, skulk_timeline *timeline) {
                              .matched_tick = tape->mismatched ? tape->matched_tick : 0,
                              .scripts_used = tape->scripts_used,
                              .version = tape->version,
-                             .scene = world->scene};
+                             .scene = world->scene,
+                             .missing_file = tape->missing_file};
   }
   known.size = timeline->size;
   memcpy(timeline, &known, known.size < sizeof known ? known.size : sizeof known);

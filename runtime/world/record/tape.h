@@ -83,7 +83,7 @@ typedef struct SkTape {
   bool foreign; /* it came from a file, so the files that it names are not this machine's */
   bool cut, mismatched;
   int64_t mismatch_position, mismatch_tick, matched_tick;
-  char scripts[SK_MAX_PATH];
+  char scripts[SK_MAX_PATH], missing_file[SK_MAX_PATH];
   uint64_t scripts_used;
   SkMap files, results; /* SkKept, by path and by function */
   SK_ARRAY(SkAnswer) answers;
@@ -104,6 +104,7 @@ void sk_tape_append(skulk_world *world, const SkEntry *entry);
 uint32_t sk_tape_digest(const skulk_world *world);
 /* sk_script_hash(), whose values are in files. It leaves the world's error alone. */
 uint64_t sk_tape_hash(skulk_world *world);
+bool sk_tape_hash_matches(skulk_world *world, uint64_t hash);
 
 /* file.c */
 bool sk_tape_open_file(skulk_world *world, const char *path);

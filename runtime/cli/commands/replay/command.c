@@ -113,10 +113,16 @@ static bool check_hashes(Replay *replay, skulk_world *world) {
   return false;
 }
 
+static bool lacks_a_file(Replay *replay) {
+  const char *missing = timeline_of(replay->session.world).missing_file;
+  return missing[0] && !fail(replay, CLI_FAILED,
+                             cli_format("the recording needs %s, which is missing from %s", missing, replay->against));
+}
+
 static bool diverges(Replay *replay) {
   CliSession *session = &replay->session;
   if (!replay->recorded) return false;
-  if (!check_hashes(replay, replay->recorded)) return true;
+  if (!check_hashes(replay, replay->recorded) || lacks_a_file(replay)) return true;
   if (!cli_report_divergence(replay->recorded, session->world, verdict_stream(session), &session->trace)) return false;
   if (!session->status) session->status = CLI_FAILED;
   return true;

@@ -1,10 +1,11 @@
 #include "cli/commands/replay/divergence.h"
 
 #include <inttypes.h>
-#include <math.h>
+#include <skulk/inspect.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/commands/replay/values.h"
 #include "cli/common/text.h"
 #include "cli/output/account.h"
 
@@ -14,28 +15,10 @@ typedef struct Divergence {
   skulk_actor actor; /* 0 for the world */
   const char *what;
   const skulk_event *events[SIDES]; /* the first of that actor's that differ; either may be null */
+  CliMemDifference mem;
 } Divergence;
 
 static bool same_text(const char *a, const char *b) { return a == b || (a && b && strcmp(a, b) == 0); }
-static bool same_number(double a, double b) { return a == b || (isnan(a) && isnan(b)); }
-
-static bool same_value(const skulk_value *a, const skulk_value *b) {
-  if (a->type != b->type) return skulk_to_number(a, NAN) == skulk_to_number(b, NAN);
-  switch (a->type) {
-    case SKULK_BOOLEAN: return a->as.boolean == b->as.boolean;
-    case SKULK_INTEGER: return a->as.integer == b->as.integer;
-    case SKULK_NUMBER: return same_number(a->as.number, b->as.number);
-    case SKULK_ACTOR: return a->as.actor == b->as.actor;
-    case SKULK_STRING: return a->length == b->length && memcmp(a->as.string, b->as.string, a->length) == 0;
-    case SKULK_TABLE:
-      for (size_t i = 0; a->length == b->length && i < a->length; i++) {
-        const skulk_entry *first = &a->as.entries[i], *second = &b->as.entries[i];
-        if (!same_value(&first->key, &second->key) || !same_value(&first->value, &second->value)) return false;
-      }
-      return a->length == b->length;
-    default: return true;
-  }
-}
 
 /* ---- Events ---- */
 
@@ -56,7 +39,7 @@ static const char *aspect_of(const skulk_event *event) {
 /* A fault's line and a transition's cause are the code's own business. */
 static bool same_event(const skulk_event *a, const skulk_event *b) {
   return a->kind == b->kind && same_text(a->type, b->type) && same_text(a->state, b->state) &&
-         same_text(a->name, b->name) && same_value(&a->data, &b->data);
+         same_text(a->name, b->name) && cli_same_value(&a->data, &b->data);
 }
 
 typedef struct Deeds {
@@ -92,9 +75,8 @@ static bool events_differ(skulk_world *const worlds[SIDES], Divergence *found) {
   free(now.events);
   const skulk_event *first = !b || (a && a->actor <= b->actor) ? a : b;
   if (!first) return false;
-  *found = (Divergence){first->actor,
-                        aspect_of(first),
-                        {a && a->actor == first->actor ? a : NULL, b && b->actor == first->actor ? b : NULL}};
+  *found = (Divergence){first->actor, aspect_of(first),
+                        .events = {a && a->actor == first->actor ? a : NULL, b && b->actor == first->actor ? b : NULL}};
   return true;
 }
 
@@ -106,7 +88,7 @@ static const char *pose_difference(const skulk_pose *a, const skulk_pose *b) {
   bool same = a->x == b->x && a->y == b->y && a->vx == b->vx && a->vy == b->vy && a->facing == b->facing &&
               a->look == b->look && a->shown_count == b->shown_count;
   for (uint32_t i = 0; same && i < a->shown_count; i++)
-    same = same_text(a->shown[i].name, b->shown[i].name) && same_number(a->shown[i].value, b->shown[i].value);
+    same = same_text(a->shown[i].name, b->shown[i].name) && cli_same_number(a->shown[i].value, b->shown[i].value);
   return same ? NULL : "pose";
 }
 
@@ -117,13 +99,42 @@ static bool poses_differ(skulk_world *const worlds[SIDES], Divergence *found) {
   const skulk_pose *now = skulk_poses(worlds[EDITED], NULL, &now_count);
   for (size_t i = 0; i < then_count || i < now_count; i++) {
     const skulk_pose *a = i < then_count ? &then[i] : &nobody, *b = i < now_count ? &now[i] : &nobody;
-    *found = (Divergence){a->actor < b->actor ? a->actor : b->actor, pose_difference(a, b), {NULL, NULL}};
+    *found = (Divergence){a->actor < b->actor ? a->actor : b->actor, .what = pose_difference(a, b)};
     if (found->what) return true;
   }
   return false;
 }
 
+/* ---- Mem ---- */
+
+static bool mem_differs(skulk_world *const worlds[SIDES], skulk_actor actor, skulk_value mems[SIDES],
+                        Divergence *found) {
+  for (int side = 0; side < SIDES; side++) skulk_inspect_mem(worlds[side], actor, &mems[side]);
+  *found = (Divergence){actor, "mem", .mem = cli_mem_difference(&mems[RECORDED], &mems[EDITED])};
+  return found->mem.key != NULL;
+}
+
+/* The two worlds have the same actors. `found` points into `mems`. */
+static bool mems_differ(skulk_world *const worlds[SIDES], skulk_value mems[SIDES], Divergence *found) {
+  size_t count;
+  const skulk_pose *poses = skulk_poses(worlds[RECORDED], NULL, &count);
+  for (size_t i = 0; i < count; i++) {
+    if (mem_differs(worlds, poses[i].actor, mems, found)) return true;
+  }
+  return mem_differs(worlds, 0, mems, found);
+}
+
 /* ---- Telling ---- */
+
+static void describe_mem(FILE *out, const char *key, const skulk_value *value) {
+  cli_print(out, "%s is ", key);
+  if (value->type == SKULK_NIL) {
+    fputs("nil", out);
+  } else {
+    CliJson json = {.out = out, .depth = 1}; /* as if nested, so that a table does not end the line */
+    cli_json_value(&json, NULL, value);
+  }
+}
 
 static void describe_pose(FILE *out, const skulk_pose *pose, int digits) {
   if (!pose->actor) {
@@ -162,12 +173,15 @@ static void tell(FILE *out, const Divergence *found, const skulk_event *who, con
   describe_poses(poses, strcmp(found->what, "pose") == 0, texts);
   for (int side = 0; side < SIDES; side++) {
     fprintf(out, "  %-10s", labels[side]);
-    if (found->events[side]) {
+    if (found->mem.key) {
+      describe_mem(out, found->mem.key, found->mem.values[side]);
+    } else if (found->events[side]) {
       cli_describe_event(out, found->events[side]);
     } else if (found->events[!side]) {
       fputs("does no such thing", out);
     }
-    if (found->actor) fprintf(out, "%s%s", found->events[side] || found->events[!side] ? "; " : "", texts[side]);
+    if (found->actor)
+      fprintf(out, "%s%s", found->mem.key || found->events[side] || found->events[!side] ? "; " : "", texts[side]);
     fputc('\n', out);
     free(texts[side]);
   }
@@ -179,6 +193,7 @@ static void trace_divergence(CliJson *json, const Divergence *found, const skulk
   cli_trace_record(json, who->tick, "diverged", who->actor, who->actor_name);
   cli_json_string(json, "type", who->type);
   cli_json_string(json, "what", found->what);
+  cli_json_string(json, "key", found->mem.key);
   for (int side = 0; side < SIDES; side++) {
     if (!poses[side].actor) continue;
     cli_json_open(json, keys[side], '{');
@@ -192,7 +207,9 @@ static void trace_divergence(CliJson *json, const Divergence *found, const skulk
 bool cli_report_divergence(skulk_world *recorded, skulk_world *edited, FILE *out, CliTrace *trace) {
   skulk_world *const worlds[SIDES] = {recorded, edited};
   Divergence found;
-  if (!events_differ(worlds, &found) && !poses_differ(worlds, &found)) return false;
+  skulk_value mems[SIDES];
+  if (!events_differ(worlds, &found) && !poses_differ(worlds, &found) && !mems_differ(worlds, mems, &found))
+    return false;
   skulk_pose poses[SIDES];
   skulk_event who = {.tick = skulk_tick(recorded), .actor = found.actor};
   for (int side = SIDES; side-- > 0;) {
@@ -211,5 +228,6 @@ bool cli_report_divergence(skulk_world *recorded, skulk_world *edited, FILE *out
   message[size - 1] = '\0';
   if (trace->json.out) trace_divergence(&trace->json, &found, &who, poses, message);
   free(message);
+  free(found.mem.key);
   return true;
 }

@@ -4,7 +4,8 @@
 
 #include "cli/output/trace.h"
 
-/* Compares the worlds' last events and their poses. If they differ, it says how on `out` and in the trace. */
+/* Compares the worlds' last events, their poses and their mems. If they differ, it says how on `out` and in the trace.
+ */
 bool cli_report_divergence(skulk_world *recorded, skulk_world *edited, FILE *out, CliTrace *trace);
 
 #endif
