@@ -84,11 +84,12 @@ static void supply_nest(Host *host, const char *path, const char *const parts[5]
 #define XML_MAP "<map orientation='orthogonal' width='1' height='1' tilewidth='8' tileheight='8'>"
 
 static void supply_maps(Host *host) {
-  const char *const groups[] = {JSON_MAP "\"layers\":[", "{\"type\":\"group\",\"layers\":[", "", "]}", "]}"};
-  const char *const arrays[] = {JSON_MAP "\"layers\":[],\"junk\":", "[", "", "]", "}"};
+  const char *const groups[] = {(JSON_MAP "\"layers\":["), "{\"type\":\"group\",\"layers\":[", "", "]}", "]}"};
+  const char *const arrays[] = {(JSON_MAP "\"layers\":[],\"junk\":"), "[", "", "]", "}"};
   const char *const xml_groups[] = {XML_MAP, "<group>", "", "</group>", "</map>"};
-  const char *const classes[] = {JSON_MAP "\"layers\":[],\"properties\":[{\"name\":\"a\",\"type\":\"class\",\"value\":",
-                                 "{\"a\":", "1", "}", "}]}"};
+  const char *const classes[] = {
+      (JSON_MAP "\"layers\":[],\"properties\":[{\"name\":\"a\",\"type\":\"class\",\"value\":"), "{\"a\":", "1", "}",
+      "}]}"};
   supply_nest(host, "groups.tmj", groups, 60);
   supply_nest(host, "classes.tmj", classes, 22);
   supply_nest(host, "groups.tmx", xml_groups, 60);
@@ -207,10 +208,10 @@ TEST(the_deepest_call_has_room_for_any_work) {
       "string.find(('a'):rep(150), ('a?'):rep(150)) string.gsub('abc', '%w', '%0%0')",
       "world:emit('deep', deep) world:show('deep', deep) world:broadcast('deep', deep)",
       "world:call('look', deep)",
-      "world:define('b' .. n, { mem = { deep }, params = { x = deep }, initial = 's', states = { s = type } }) "
-      "world:spawn('b' .. n, { params = { x = deep } })",
-      "world:define('b' .. n, { body = function() return { points = ring } end, initial = 's', states = { s = type } "
-      "}) world:spawn('b' .. n)",
+      ("world:define('b' .. n, { mem = { deep }, params = { x = deep }, initial = 's', states = { s = type } }) "
+       "world:spawn('b' .. n, { params = { x = deep } })"),
+      ("world:define('b' .. n, { body = function() return { points = ring } end, initial = 's', states = { s = type } "
+       "}) world:spawn('b' .. n)"),
       "world:wall { points = { { x = 0, y = 0 }, { x = 9, y = 0 }, { x = 0, y = 9 } } }",
       "world:load_map('groups.tmj') world:load_map('groups.tmx') world:load_map('classes.tmj')",
       "world:load_map('wall.tmx') pcall(world.load_map, world, 'endless.tmj')",

@@ -233,7 +233,7 @@ class AbsolutePaths(CommandTest):
         self.write("alice/toolbox/clumsy.lua", 'return { initial = "a", states = { a = function() error("x") end } }')
         self.trace(*self.game, "--save", "a.sav", status=1)
         self.trace(*self.game, "--load", "a.sav", "--record", "b.skrec", status=1)
-        self.assertNotIn(str(self.home / "toolbox").encode(), (self.folder / "b.skrec").read_bytes())
+        self.assert_anonymous("b.skrec")
         self.home.rename(self.folder / "bob")
         self.assertIn("every hash matches", self.skulk("replay", "b.skrec").stdout)
 

@@ -456,7 +456,7 @@ function World:draw_tiles(options) end
 ---@field mismatch_position integer
 ---@field mismatch_tick integer
 ---@field matched_tick integer
----@field missing_file? string The first file that was recorded, is needed, and has gone from the `scripts` folder; or "".
+---@field missing_file? string The first recorded file that is needed and has gone from the `scripts` folder; or "".
 ---@field scripts_used integer How many times a file has been read from the `scripts` folder.
 ---@field version? string Of the library that began the recording.
 

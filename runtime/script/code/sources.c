@@ -130,10 +130,14 @@ static SkSource *add(SkSources *sources, const char *path) {
 static SkSource *find_known(const SkSources *sources, const char *path) {
   SkSource *source = sk_map_pointer(&sources->by_path, key_of(sources, path));
   if (source || !sources->tap.respell) return source;
-  char recorded[SK_MAX_PATH];
-  sources->tap.respell(recorded, path);
-  source = sk_map_pointer(&sources->by_path, key_of(sources, recorded));
-  return source && source->supplied ? source : NULL;
+  char ours[SK_MAX_PATH], theirs[SK_MAX_PATH];
+  sources->tap.respell(ours, path);
+  SK_EACH (SkSource *, other, sources->files) {
+    if (!(*other)->supplied || strcmp(sk_path_name((*other)->path), sk_path_name(path)) != 0) continue;
+    sources->tap.respell(theirs, (*other)->path);
+    if (strcmp(ours, theirs) == 0) return *other;
+  }
+  return NULL;
 }
 
 static SkSource *look_up_resolved(SkSources *sources, const char *path, bool afresh) {

@@ -36,7 +36,7 @@ typedef struct SkSourceTap {
   void (*taken)(void *user, SkSource *source);                /* each time that it may have changed */
   /* In place of sk_sources_list(). */
   void (*list)(void *user, const char *first_folder, SkSuggestion *suggestion, char room[SK_MAX_PATH]);
-  /* The path under which the host's source would have been recorded. Null unless `elsewhere`. */
+  /* A path as recorded, by which a supplied source is known under any spelling. Null unless `elsewhere`. */
   void (*respell)(char out[SK_MAX_PATH], const char *path);
   bool elsewhere; /* `read` does not go to the paths that it is given */
 } SkSourceTap;
