@@ -27,7 +27,7 @@
 ---Decide in `enter`, count in `mem`, wait and then act in `run`.
 ---@class skulk.State
 ---@field enter? fun(self: skulk.Actor, arg: any) Runs first. It may not block, or start tasks or state timers.
----@field run? skulk.Action A coroutine. A reload or a load starts it again from the top.
+---@field run? skulk.Action A coroutine. It keeps its place through a save, and through an edit below that place.
 ---@field exit? fun(self: skulk.Actor, arg: any) Runs last, under the same rules as `enter`.
 ---@field on? skulk.Handlers Each replaces the definition's entry for that event.
 
@@ -86,7 +86,8 @@ function Handle:active() end
 ---@field state? string
 ---@field arg any The state's argument.
 ---@field params table<string, any>
----@field mem table<any, any> Plain data that outlives states, reloads and saves.
+---@field mem table<any, any> It outlives states.
+---@field since integer The tick in which it entered its state.
 ---@field home_x number Where it spawned.
 ---@field home_y number
 local Actor = {}
@@ -142,8 +143,10 @@ function Actor:angle_to(other) end
 ---How far the body could go that way, up to `distance`, before a wall or a static body stops it.
 ---@param angle number
 ---@param distance number
+---@param x? number From here, in place of where it is.
+---@param y? number
 ---@return number
-function Actor:clearance(angle, distance) end
+function Actor:clearance(angle, distance, x, y) end
 
 -- Life
 
@@ -166,7 +169,7 @@ function Actor:pause(seconds) end
 
 -- Time
 
----Blocks. A named wait keeps its place through a reload or a save.
+---Blocks. If an edit makes `run` start again, a named wait is credited with the time that it had waited.
 ---@param seconds number
 ---@param name? string
 function Actor:wait(seconds, name) end

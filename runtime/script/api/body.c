@@ -88,11 +88,11 @@ static int clearance(lua_State *L) {
   const SkActor *actor = &sk_check_receiver(L)->actor;
   SkVec heading = sk_heading(check_angle(L, 2));
   double most = sk_check_number(L, 3, "the distance", 0, SK_MAX_SIZE);
+  SkVec from = lua_isnoneornil(L, 4) ? sk_actor_position(sim_of(L), actor) : sk_check_point(L, 4);
   sk_sandbox_charge(L, SK_COST_TASK);
   SkRayHit hit;
   bool stopped =
-      sk_actor_lives(actor) && sk_body_cast(&sim_of(L)->physics, actor->body, sk_actor_position(sim_of(L), actor),
-                                            sk_scale(heading, most), &hit);
+      sk_actor_lives(actor) && sk_body_cast(&sim_of(L)->physics, actor->body, from, sk_scale(heading, most), &hit);
   lua_pushnumber(L, stopped ? most * hit.impact.at : most);
   return 1;
 }

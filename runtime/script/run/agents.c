@@ -240,8 +240,9 @@ void sk_agents_free(SkScript *script) {
   SK_EACH (SkAgent *, agent, script->scheduler.unsettled) sk_agent_bury(script, NULL, *agent);
 }
 
-typedef enum Field { ID, NAME, TYPE, STATE, ARG, PARAMS, MEM, HOME_X, HOME_Y } Field;
-static const char *const field_names[] = {"id", "name", "type", "state", "arg", "params", "mem", "home_x", "home_y"};
+typedef enum Field { ID, NAME, TYPE, STATE, SINCE, ARG, PARAMS, MEM, HOME_X, HOME_Y } Field;
+static const char *const field_names[] = {"id",  "name",   "type", "state",  "since",
+                                          "arg", "params", "mem",  "home_x", "home_y"};
 
 static void push_field(lua_State *L, SkAgent *agent, Field field) {
   switch (field) {
@@ -249,6 +250,7 @@ static void push_field(lua_State *L, SkAgent *agent, Field field) {
     case NAME: sk_push_string(L, agent->actor.name); break;
     case TYPE: sk_push_string(L, sk_text_of(sk_script_of(L), agent->actor.type)); break;
     case STATE: sk_push_string(L, sk_text_of(sk_script_of(L), agent->actor.state)); break;
+    case SINCE: lua_pushinteger(L, agent->scope.since); break;
     case ARG: lua_getiuservalue(L, 1, SK_VALUE_ARG); break;
     case MEM: push_own_mem(L, 1); break;
     case HOME_X: lua_pushnumber(L, agent->actor.home.x); break;

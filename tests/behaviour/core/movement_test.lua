@@ -300,3 +300,11 @@ t.case("a heap on one point spreads out", function()
     t.ok(blob:distance_to(world:near(x, y, 100)[2]) > 14)
   end
 end)
+
+t.case("clearance can be asked from another point", function()
+  world:wall { x = 100, y = -10, w = 10, h = 20 }
+  local zombie = world:spawn("zombie", { y = 50 })
+  t.equal(zombie:clearance(0, 200), 200)
+  t.near(zombie:clearance(0, 200, 40, 0), 52, 0.1)
+  t.raises(function() zombie:clearance(0, 200, 40) end, "y")
+end)

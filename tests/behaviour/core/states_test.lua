@@ -304,3 +304,15 @@ t.case("an error in <close> is a fault, also when the task was unwound from insi
   t.ticks(1)
   t.equal(#t.faults(), 1)
 end)
+
+t.case("since is the tick in which the state was last entered", function()
+  world:define("lapper", { initial = "lap", states = { lap = function(self)
+    self:wait(0.5)
+    return "lap"
+  end } })
+  local lapper = world:spawn("lapper")
+  t.ticks(30)
+  t.equal(lapper.since, 1)
+  t.ticks(10)
+  t.equal(lapper.since, 31)
+end)
