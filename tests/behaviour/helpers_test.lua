@@ -165,3 +165,108 @@ t.case("a led shot meets a moving target that a plain one misses", function()
   t.run(2)
   t.equal(runner.mem.health.now, 5)
 end)
+
+t.case("a led shot hits from any length of barrel, and a fast small target too", function()
+  world:define("runner", { tags = { "player" }, mem = { health = health.new(5) }, body = { radius = 2 } })
+  world:define("turret", { initial = "fire", states = { fire = function(self)
+    self:wait(0.5)
+    bullets.aimed(self, self.mem.target, { lead = true, offset = self.mem.barrel, speed = self.mem.pace * 2 })
+  end } })
+  local runners = {}
+  for _, pace in ipairs { 110, 700 } do
+    for barrel = 0, 48, 16 do
+      local runner = world:spawn("runner", { x = #runners * 9000 + 200, y = -pace / 2 })
+      local mem = world:spawn("turret", { x = #runners * 9000 }).mem
+      runner:set_velocity(0, pace)
+      runners[#runners + 1], mem.target, mem.barrel, mem.pace = runner, runner, barrel, pace
+    end
+  end
+  t.run(3)
+  for n, runner in ipairs(runners) do t.equal(runner.mem.health.now, 4, "runner " .. n) end
+end)
+
+t.case("fractions of a hit point leave no sliver, either way", function()
+  for _, fight in ipairs { { 1, 0.1, 10 }, { 3, 0.3, 10 }, { 6, 1.2, 5 }, { 10, 0.2, 50 }, { 100, 100 / 7, 7 } } do
+    local points, sting, enough = table.unpack(fight)
+    local target = victim(0, 0, health.new(points))
+    for _ = 2, enough do health.damage(target, sting) end
+    for _ = 2, enough do health.heal(target, sting) end
+    t.equal(health.fraction(target), 1)
+    for hit = 1, enough do t.equal(select(2, health.damage(target, sting)), hit == enough) end
+  end
+  local giant = victim(0, 0, health.new(1e12))
+  t.equal(select(2, health.damage(giant, 1e12 - 1)), false)
+end)
+
+-- `body` is a director's `run`, in which wave(n) runs a list of n short-lived spawns, six ticks apart.
+local function direct(body)
+  world:define("mayfly", { initial = "live", states = { live = function(self)
+    self:wait(0.2)
+    self:despawn()
+  end } })
+  t.write("director.lua", [[
+    local waves = require "skulk.waves"
+    return { on = { again = function() return "direct" end, rest = "rest" }, initial = "direct", states = {
+      rest = function(self) waves.run(self, { { type = "mayfly", count = 1 } }) end,
+      direct = function(self)
+        local function wave(n) waves.run(self, { { type = "mayfly", count = n, every = 0.1 } }) end
+        ]] .. body .. " end } }")
+end
+
+local function mayflies()
+  local ticks = {}
+  for _, event in ipairs(t.events("spawn")) do
+    if event.type == "mayfly" then ticks[#ticks + 1] = event.tick end
+  end
+  return ticks
+end
+
+for body, count in pairs {
+  ["wave(5) wave(9)"] = 14,
+  ["for _ = 1, 3 do wave(2) end"] = 6,
+  ["self:all(function() wave(3) end, function() wave(4) end)"] = 7,
+  ["wave(2) self.mem.n = (self.mem.n or 0) + 1 return self.mem.n < 3 and 'direct' or 'rest'"] = 7,
+  ["wave(2) self.mem.waves = nil wave(3)"] = 5,
+} do
+  t.case("every list of waves is spawned: " .. body, function()
+    direct(body)
+    world:spawn("director")
+    t.run(5)
+    t.equal(#mayflies(), count)
+  end)
+end
+
+t.case("a paused director's spawns keep their spacing", function()
+  direct("wave(4)")
+  local director = world:spawn("director")
+  t.ticks(9)
+  director:pause(1)
+  t.run(2)
+  t.equal(mayflies(), { 1, 7, 73, 79 })
+end)
+
+for _, tick in ipairs { 3, 20, 40, 70, 80, 130 } do
+  t.case("no list is spawned twice when an edit starts `run` again in tick " .. tick, function()
+    local body = "self.mem.edit = %d wave(3) self:wait(0.5) wave(4) self:wait(9)"
+    direct(body:format(1))
+    local director = world:spawn("director")
+    t.ticks(tick)
+    direct(body:format(2))
+    t.run(4)
+    t.equal({ director.mem.edit, #mayflies() }, { 2, 7 })
+  end)
+end
+
+t.case("a list that was left unfinished goes on, unless another has taken its place", function()
+  direct("wave(5)")
+  local director = world:spawn("director")
+  t.ticks(9)
+  director:send("again")
+  t.run(2)
+  t.equal(#mayflies(), 5)
+  director:send("again")
+  t.ticks(9)
+  director:send("rest")
+  t.run(2)
+  t.equal(#mayflies(), 8)
+end)

@@ -75,12 +75,18 @@ end
 ---@param self skulk.Actor
 ---@param target skulk.Actor
 ---@param speed number
+---@param offset? number how far from the actor's centre it starts
 ---@return number
-function bullets.lead(self, target, speed)
-  local angle, vx, vy = self:angle_to(target), target:velocity()
-  local across, away = vy * math.cos(angle) - vx * math.sin(angle), vx * math.cos(angle) + vy * math.sin(angle)
-  if math.abs(across) >= speed or away >= math.sqrt(speed ^ 2 - across ^ 2) then return angle end
-  return angle + math.asin(across / speed)
+function bullets.lead(self, target, speed, offset)
+  offset = offset or 0
+  local x, y = self:position()
+  local target_x, target_y = target:position()
+  local dx, dy, vx, vy = target_x - x, target_y - y, target:velocity()
+  -- They meet at the first time when the target is offset + speed * time away.
+  local a, b, c = vx * vx + vy * vy - speed * speed, dx * vx + dy * vy - offset * speed, dx * dx + dy * dy - offset ^ 2
+  local closing = b * b >= a * c and math.sqrt(b * b - a * c) - b or 0
+  local time = c > 0 and closing > 0 and c / closing or 0
+  return math.atan(dy + vy * time, dx + vx * time)
 end
 
 ---One bullet, or a fan of them, in a direction.
@@ -99,7 +105,9 @@ end
 ---@return skulk.Actor[]
 function bullets.aimed(self, target, pattern)
   pattern = checked(pattern)
-  local aim = pattern.lead and bullets.lead(self, target, pattern.speed or SPEED) or self:angle_to(target)
+  local speed = pattern.speed or SPEED
+  local head_start = (pattern.offset or 0) - speed * world:dt() -- a bullet sets off a tick after it is spawned
+  local aim = pattern.lead and bullets.lead(self, target, speed, head_start) or self:angle_to(target)
   return fire_fan(self, pattern, aim + (pattern.angle or 0))
 end
 

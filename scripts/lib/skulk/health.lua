@@ -23,6 +23,13 @@ local function check_amount(value, what)
   end
 end
 
+---Fractions do not add up exactly: ten times 0.1 is less than 1. What is this near to all counts as all.
+---@param points skulk.Health
+---@param amount number
+---@param all number
+---@return boolean
+local function covers(points, amount, all) return all - amount <= math.min(points.max * 1e-9, 1e-3) end
+
 ---Full health, as plain data to put in `mem.health`.
 ---@param max number
 ---@param options? skulk.HealthOptions
@@ -61,9 +68,9 @@ function health.damage(actor, amount, source)
   check_amount(amount, "health.damage: the amount")
   local points = living_points(actor)
   if not points or amount == 0 or actor:timer_left(GRACE_TIMER) > 0 then return 0, false end
-  local taken = math.min(amount, points.now)
+  local killed = covers(points, amount, points.now)
+  local taken = killed and points.now or amount
   points.now = points.now - taken
-  local killed = points.now == 0
   actor:show("health", points.now / points.max)
   if points.grace > 0 then actor:set_timer(GRACE_TIMER, points.grace) end
   actor:send(killed and "died" or "hurt", { amount = taken, source = source })
@@ -82,8 +89,10 @@ function health.heal(actor, amount)
   check_amount(amount, "health.heal: the amount")
   local points = living_points(actor)
   if not points then return 0 end
-  local given = math.min(amount, points.max - points.now)
-  points.now = points.now + given
+  local lacking = points.max - points.now
+  local full = covers(points, amount, lacking)
+  local given = full and lacking or amount
+  points.now = full and points.max or points.now + given
   actor:show("health", points.now / points.max)
   return given
 end

@@ -1,4 +1,5 @@
--- Waves of enemies, for a director's `run`. Its place is kept in mem.waves, so nothing spawns twice after a reload.
+-- Waves of enemies, for a director's `run`. Tuning a wave makes that `run` start again, so what has been spawned is
+-- noted in mem.waves, and nothing spawns twice.
 --
 --   waves.run(self, {
 --     { type = "zombie", count = 5, every = 1, spawn = { x = 0, y = 100 } },
@@ -12,6 +13,20 @@
 ---@field delay? number seconds before the first; default 0
 ---@field spawn? table|fun(n: integer): table what world:spawn is given for the nth
 ---@field clear? boolean whether the next wave waits until all so far are gone; default true
+
+---@class skulk.WavePlace
+---@field number integer the wave
+---@field spawned integer of that wave
+---@field due number? the time of the next spawn, in a save of format 1
+
+---@class skulk.WaveRecord
+---@field alive skulk.Actor[]
+---@field begun integer the wave that began last
+---@field since integer? the director's, when it was last here
+---@field first string? what its first list looked like
+---@field lists integer how many it has begun
+---@field calls integer how many it has come to since its `run` started
+---@field places table<integer, skulk.WavePlace> in each list that is not finished
 
 local waves = {}
 
@@ -40,23 +55,16 @@ local function check(list)
   end
 end
 
----@param self skulk.Actor
----@param time number
-local function wait_until(self, time)
-  local left = time - world:time()
-  if left > world:dt() / 2 then self:wait(left) end
-end
-
 ---How many of those that it has spawned are alive.
 ---@param self skulk.Actor the director
 ---@return integer
 function waves.alive(self)
-  local place, alive = self.mem.waves, {}
-  if not place then return 0 end
-  for _, actor in pairs(place.alive) do
+  local record, alive = self.mem.waves, {}
+  if not record then return 0 end
+  for _, actor in pairs(record.alive) do
     if actor:alive() then alive[#alive + 1] = actor end
   end
-  place.alive = alive
+  record.alive = alive
   return #alive
 end
 
@@ -69,37 +77,87 @@ end
 
 ---@param self skulk.Actor
 ---@param wave skulk.Wave
-local function run_wave(self, wave)
-  local place = self.mem.waves
-  place.due = place.due or world:time() + (wave.delay or 0)
-  while place.spawned < (wave.count or 1) do
-    wait_until(self, place.due)
-    if place.begun < place.number then
-      place.begun = place.number
+---@param record skulk.WaveRecord
+---@param place skulk.WavePlace
+local function spawn_wave(self, wave, record, place)
+  local dt = world:dt()
+  local due_in = wave[place.spawned == 0 and "delay" or "every"] or 0
+  if place.due then due_in, place.due = place.due - world:time(), nil end
+  for n = place.spawned + 1, wave.count or 1 do
+    if due_in > dt / 2 then
+      local seconds = math.floor(due_in / dt + 0.5) * dt
+      self:wait(seconds, "wave " .. place.number)
+      due_in = due_in - seconds
+    end
+    if n == 1 then
+      record.begun = place.number
       self:emit("wave", { number = place.number })
     end
     local options = wave.spawn
-    if type(options) == "function" then options = options(place.spawned + 1) end
-    place.alive[#place.alive + 1] = world:spawn(wave.type, options)
-    place.spawned, place.due = place.spawned + 1, place.due + (wave.every or 0)
-  end
-  while waves.alive(self) > 0 and wave.clear ~= false do
-    -- By the world's clock, so that a restart looks at the same moments.
-    wait_until(self, ((world:time() + world:dt()) // POLL_SECONDS + 1) * POLL_SECONDS)
+    if type(options) == "function" then options = options(n) end
+    table.insert(record.alive, world:spawn(wave.type, options))
+    place.spawned, due_in = n, due_in + (wave.every or 0)
   end
 end
 
----Blocks until the last wave is over. Set self.mem.waves to nil to begin again.
+---@param list skulk.Wave[]
+---@return string
+local function summary(list)
+  local parts = {}
+  for number, wave in ipairs(list) do parts[number] = ("%s %s"):format(wave.count or 1, wave.type) end
+  return table.concat(parts, ", ")
+end
+
+---A task that lasts until the state is left, or its `run` starts again.
+---@param self skulk.Actor
+---@param record skulk.WaveRecord
+local function forget_calls_at_end(self, record)
+  local _ <close> = setmetatable({}, { __close = function() record.calls = 0 end })
+  self:await("skulk.waves.never")
+end
+
+---A new visit to a state begins afresh, unless it has come back to lists that it left unfinished.
+---@param self skulk.Actor
+---@param list skulk.Wave[]
+---@return skulk.WaveRecord
+local function record_for(self, list)
+  ---@type table
+  local record = self.mem.waves or { alive = {}, begun = 0, lists = 0, calls = 0, places = {} }
+  if not record.places then -- from a save of format 1, which has one list
+    local place = { number = record.number, spawned = record.spawned, due = record.due }
+    record = { alive = record.alive, begun = record.begun, lists = 1, calls = 0, places = { place } }
+  end
+  self.mem.waves = record
+  if record.calls > 0 then return record end
+  local first = summary(list)
+  if record.since and record.since ~= self.since and not (next(record.places) and record.first == first) then
+    record.lists, record.places = 0, {}
+  end
+  record.since, record.first = self.since, first
+  self:start(forget_calls_at_end, record)
+  return record
+end
+
+---Blocks until the last wave is over.
 ---@param self skulk.Actor
 ---@param list skulk.Wave[]
 function waves.run(self, list)
   check(list)
-  self.mem.waves = self.mem.waves or { number = 1, begun = 0, spawned = 0, alive = {} }
-  local place = self.mem.waves
-  while list[place.number] do
-    run_wave(self, list[place.number])
-    place.number, place.spawned, place.due = place.number + 1, 0, nil
+  local record = record_for(self, list)
+  local call = record.calls + 1
+  record.calls = call
+  if call > record.lists then record.lists, record.places[call] = call, { number = 1, spawned = 0 } end
+  local place = record.places[call]
+  while place and list[place.number] do
+    local wave = list[place.number]
+    spawn_wave(self, wave, record, place)
+    while waves.alive(self) > 0 and wave.clear ~= false do
+      -- By the world's clock, so that a `run` that has started again looks at the same moments.
+      self:wait(((world:time() + world:dt()) // POLL_SECONDS + 1) * POLL_SECONDS - world:time())
+    end
+    place.number, place.spawned = place.number + 1, 0
   end
+  record.places[call] = nil
 end
 
 return waves
