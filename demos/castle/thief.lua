@@ -104,7 +104,7 @@ return {
         show_status(self)
       end,
       run = function(self)
-        self:wait(1, "shame")
+        self:wait(1)
         raise_alarm(self, -1)
         if self.mem.caught == self.params.lives then return world:broadcast("lose", "Thrown in the dungeon") end
         self:teleport(self.mem.safe_x or self.home_x, self.mem.safe_y or self.home_y)
@@ -114,7 +114,7 @@ return {
 
     -- What his sensors say is a tick old, so the guard who caught him would do so again.
     recover = function(self)
-      self:wait(0.2, "recover")
+      self:wait(0.2)
       return "sneak"
     end,
 

@@ -45,32 +45,26 @@ return {
   states = {
     prepare = {
       on = { hurry = "attack" },
-      enter = function(self)
-        self.mem.wave = self.mem.wave + 1
-        self.mem.countdown = self.mem.wave == 1 and 15 or 8
-      end,
+      enter = function(self) self.mem.wave = self.mem.wave + 1 end,
       run = function(self)
-        while self.mem.countdown > 0 do
-          show_wave(self, (" in %d s: keep them from the flag"):format(self.mem.countdown))
-          self:wait(1, "second")
-          self.mem.countdown = self.mem.countdown - 1
+        for seconds = self.mem.wave == 1 and 15 or 8, 1, -1 do
+          show_wave(self, (" in %d s: keep them from the flag"):format(seconds))
+          self:wait(1)
         end
         return "attack"
       end,
     },
 
     attack = {
-      enter = function(self)
-        self.mem.sent = 0
-        show_wave(self, "")
-      end,
+      enter = function(self) self.mem.sent = 0 end, -- in mem, so that tuning this wave does not send it twice
       run = function(self)
+        show_wave(self, "")
         local wave = rules.waves[self.mem.wave]
         while self.mem.sent < wave.count do
           self:wait(wave.gap, "gap")
           send_mob(self)
         end
-        repeat self:wait(0.25, "mop up") until #world:tagged("enemy") == 0
+        repeat self:wait(0.25) until #world:tagged("enemy") == 0
         if world.mem.lives == 0 then return "lost" end
         return self.mem.wave == #rules.waves and "won" or "prepare"
       end,

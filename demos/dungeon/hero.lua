@@ -96,37 +96,34 @@ return {
   initial = "choose",
   states = {
     choose = function(self)
-      screen.draw(self) -- in `run`, so that a load draws it again
+      screen.draw(self)
       while not obey(self) do self:wait_tick() end
       return self.mem.escaped and "escaped" or "act"
     end,
 
     -- An event is heard in the tick after it is sent, once that tick's waits have ended.
     act = function(self)
-      self:wait(2 * world:dt(), "spell")
+      self:wait(2 * world:dt())
       return "endure"
     end,
 
-    endure = {
-      enter = function(self)
-        self.mem.turns, self.mem.able = self.mem.turns + 1, {}
-        for _, patroller in ipairs(world:tagged("enemy")) do
-          if patroller.mem.stun + patroller.mem.confuse == 0 then table.insert(self.mem.able, patroller) end
+    endure = function(self)
+      local able = {}
+      for _, patroller in ipairs(world:tagged("enemy")) do
+        if patroller.mem.stun + patroller.mem.confuse == 0 then able[#able + 1] = patroller end
+      end
+      self.mem.turns = self.mem.turns + 1
+      world:broadcast("turn")
+      self:wait(2 * world:dt())
+      for _, patroller in ipairs(able) do
+        if patroller.state == "attack" then
+          health.damage(self, 1, patroller)
+          self:emit("view.text", { text = "-1", color = "red" })
+          self:emit("view.shake")
         end
-        world:broadcast("turn")
-      end,
-      run = function(self)
-        self:wait(2 * world:dt(), "answer")
-        for _, patroller in ipairs(self.mem.able) do
-          if patroller.state == "attack" then
-            health.damage(self, 1, patroller)
-            self:emit("view.text", { text = "-1", color = "red" })
-            self:emit("view.shake")
-          end
-        end
-        return self.mem.health.now == 0 and "dead" or "choose"
-      end,
-    },
+      end
+      return self.mem.health.now == 0 and "dead" or "choose"
+    end,
 
     dead = { enter = function() world:broadcast("lose", "Slain") end, run = screen.draw },
     escaped = {

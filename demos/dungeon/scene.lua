@@ -1,6 +1,6 @@
 -- Dungeon: find the key and reach the stairs, one turn at a time. There are more patrollers than you can fight.
 --
--- All that changes in play is in some actor's `mem`, so the game needs no code of its own to be saved and loaded.
+-- The game needs no code of its own to be saved and loaded.
 
 -- @ the hero, p patroller, + where patrollers choose their way, k key, > stairs, ! potion, * flash, ? scroll
 local PLAN = {

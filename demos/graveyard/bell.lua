@@ -3,7 +3,6 @@
 ---@type skulk.Definition
 return {
   params = { tolls = 3, noise = 420 },
-  mem = { tolled = 0 },
   tags = { "bell" },
   body = { radius = 12, type = "static", solid = false },
   sensors = { rope = { radius = 14, tag = "player" } },
@@ -13,11 +12,10 @@ return {
     rung = {
       enter = function() world:broadcast("bell") end,
       run = function(self)
-        while self.mem.tolled < self.params.tolls do
-          self:wait(self.mem.tolled == 0 and 0 or 1, "swing")
-          self.mem.tolled = self.mem.tolled + 1
+        for _ = 1, self.params.tolls do
           world:noise(self.home_x, self.home_y, self.params.noise)
           self:emit("view.ring", { size = self.params.noise, color = "yellow", seconds = 1 })
+          self:wait(1)
         end
       end,
     },

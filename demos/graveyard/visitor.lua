@@ -76,7 +76,7 @@ return {
     dead = {
       enter = function() world:broadcast("lose", "You have joined them") end,
       run = function(self)
-        self:wait(2, "eaten")
+        self:wait(2)
         self:despawn() -- and the crowd wanders off
       end,
     },

@@ -17,22 +17,21 @@ local function show(selected)
 end
 
 world:define("menu", {
-  mem = { selected = 1, held = 0 },
   initial = "choose",
   states = {
     choose = function(self)
-      local mem = self.mem
+      local selected, held = 1, 0
       while true do
         self:wait_tick()
         local tilt = world:input("down") - world:input("up")
         local step = tilt > 0.5 and 1 or tilt < -0.5 and -1 or 0
-        if step ~= 0 and step ~= mem.held then
-          mem.selected = (mem.selected + step - 1) % #GAMES + 1
-          show(mem.selected)
+        if step ~= 0 and step ~= held then
+          selected = (selected + step - 1) % #GAMES + 1
+          show(selected)
         end
-        mem.held = step
+        held = step
 
-        local game = GAMES[world:input("pick")] or world:input("action") > 0 and GAMES[mem.selected]
+        local game = GAMES[world:input("pick")] or world:input("action") > 0 and GAMES[selected]
         if game then
           world:emit("play.open", "../" .. game[1] .. "/scene.lua")
           repeat self:wait_tick() until world:input("action") == 0

@@ -29,7 +29,7 @@ end
 local function sweep(self, speed)
   while true do
     self:set_velocity(self.mem.side * speed, 0)
-    self:wait(0.1, "sweep")
+    self:wait(0.1)
     if self:position() * self.mem.side > SWEEP then self.mem.side = -self.mem.side end
   end
 end
@@ -42,13 +42,12 @@ end
 local function phase(speed, seconds, volley)
   return {
     on = { hit = take_hit },
-    enter = function(self) self:emit("view.shake") end,
     run = function(self)
+      self:emit("view.shake")
       self:start(sweep, speed)
-      while true do
+      for count = 1, math.huge do
         self:wait(seconds, "volley")
-        self.mem.volleys = self.mem.volleys + 1
-        volley(self, self.mem.volleys)
+        volley(self, count)
       end
     end,
   }
@@ -57,21 +56,17 @@ end
 ---@type skulk.Definition
 return {
   params = { phase_health = 45, stagger_hits = 15, stagger_time = 0.6 },
-  mem = { hits = 0, volleys = 0, side = 1, blasts = 0 },
+  mem = { hits = 0, side = 1 },
   tags = { "enemy", "hazard", "target" },
   body = { radius = 40, type = "kinematic", solid = false },
   initial = "arrive",
   states = {
-    arrive = {
-      enter = function(self)
-        self:face(math.pi / 2)
-        show_health(self)
-      end,
-      run = function(self)
-        self:move_to(0, STATION_Y, 70)
-        return "fans"
-      end,
-    },
+    arrive = function(self)
+      self:face(math.pi / 2)
+      show_health(self)
+      self:move_to(0, STATION_Y, 70)
+      return "fans"
+    end,
 
     fans = phase(70, 0.9, function(self, count) space.fire_at_pilot(self, 5 + count % 2, 170) end),
 
@@ -84,23 +79,18 @@ return {
       if count % 14 == 0 then space.fire_at_pilot(self, 3, 200) end
     end),
 
-    wreck = {
-      enter = function(self)
-        world:show("hud.boss", nil)
-        for _, hazard in ipairs(world:tagged("hazard")) do
-          if hazard ~= self then hazard:despawn() end
-        end
-      end,
-      run = function(self)
-        while self.mem.blasts < 10 do
-          self:wait(0.15, "blast")
-          local x, y = self:position()
-          world:emit("view.burst", { x = x + self:random(-40, 40), y = y + self:random(-30, 30), size = 40 })
-          self.mem.blasts = self.mem.blasts + 1
-        end
-        world:broadcast("boss_down")
-        space.destroy(self, 5000)
-      end,
-    },
+    wreck = function(self)
+      world:show("hud.boss", nil)
+      for _, hazard in ipairs(world:tagged("hazard")) do
+        if hazard ~= self then hazard:despawn() end
+      end
+      local x, y = self:position()
+      for _ = 1, 10 do
+        self:wait(0.15)
+        world:emit("view.burst", { x = x + self:random(-40, 40), y = y + self:random(-30, 30), size = 40 })
+      end
+      world:broadcast("boss_down")
+      space.destroy(self, 5000)
+    end,
   },
 }

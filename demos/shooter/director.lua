@@ -49,7 +49,7 @@ end
 
 ---@type skulk.Definition
 return {
-  mem = { beat = 0 },
+  mem = { beat = 0 }, -- so that tuning the flight does not send the pilot back to its start
   on = { pilot_down = "lost", boss_down = "won" },
   initial = "flight",
   states = {

@@ -13,19 +13,22 @@ local function inside(input, at, low, high)
 end
 
 ---@param self skulk.Actor
+---@return number sideways from -1 to 1
 local function steer(self)
   local x, y = self:position()
   local dx = inside(world:input("right") - world:input("left"), x, space.left, space.right)
   local dy = inside(world:input("down") - world:input("up"), y, space.top, space.bottom)
   local speed = self.params.speed / math.max(1, math.sqrt(dx * dx + dy * dy))
   self:set_velocity(dx * speed, dy * speed)
-  self.mem.bank = self.mem.bank + (0.6 * dx - self.mem.bank) * math.min(1, 12 * world:dt())
-  self:show("bank", self.mem.bank)
-  self:show("alpha", self:timer_left("shield") % 0.2 > 0.1 and 0.3 or 1)
-  if world:input("action") > 0 and self:timer_left("gun") == 0 then
-    world:spawn("shot", { x = x, y = y - 14 })
-    self:set_timer("gun", self.params.reload)
-  end
+  return dx
+end
+
+---@param self skulk.Actor
+local function fire_if_asked(self)
+  if world:input("action") <= 0 or self:timer_left("gun") > 0 then return end
+  local x, y = self:position()
+  world:spawn("shot", { x = x, y = y - 14 })
+  self:set_timer("gun", self.params.reload)
 end
 
 ---@param self skulk.Actor
@@ -45,7 +48,6 @@ end
 ---@type skulk.Definition
 return {
   params = { speed = 230, reload = 0.15, shield = 2 },
-  mem = { bank = 0 },
   tags = { "player" },
   body = { radius = 5, type = "kinematic", solid = false },
   sensors = { hull = { radius = 5, tag = "hazard" } },
@@ -53,11 +55,15 @@ return {
   states = {
     fly = {
       on = { ["hull.stay"] = take_hit },
-      enter = function(self) self:face(-math.pi / 2) end,
       run = function(self)
+        self:face(-math.pi / 2)
+        local bank = 0
         while true do
+          bank = bank + (0.6 * steer(self) - bank) * math.min(1, 12 * world:dt())
+          self:show("bank", bank)
+          self:show("alpha", self:timer_left("shield") % 0.2 > 0.1 and 0.3 or 1)
+          fire_if_asked(self)
           self:wait_tick()
-          steer(self)
         end
       end,
     },

@@ -16,17 +16,13 @@ return {
   },
   initial = "fall",
   states = {
-    fall = {
-      enter = function(self)
-        self:face(self:random(0, 2 * math.pi))
-        self:set_velocity(self:random(-20, 20), self:random(70, 140))
-      end,
-      run = function(self)
-        while true do
-          self:wait_tick()
-          self:face(self:facing() + 20 / self.params.radius * world:dt())
-        end
-      end,
-    },
+    fall = function(self)
+      self:face(self:random(0, 2 * math.pi))
+      self:set_velocity(self:random(-20, 20), self:random(70, 140))
+      while true do
+        self:wait_tick()
+        self:face(self:facing() + 20 / self.params.radius * world:dt())
+      end
+    end,
   },
 }

@@ -97,10 +97,10 @@ return {
     look = {
       on = {
         -- News from his eyes is a tick old, so the first is of where he looked before.
-        ["eyes.stay"] = function(self, player) return world:tick() > self.mem.looked_at and "charge" or nil, player end,
+        ["eyes.stay"] = function(self, player) return world:tick() > self.since and "charge" or nil, player end,
       },
       enter = function(self, bumped)
-        self.mem.direction, self.mem.looked_at = choose_way(self, bumped), world:tick()
+        self.mem.direction = choose_way(self, bumped)
         self:look(compass[self.mem.direction].angle)
       end,
       run = function(self)

@@ -2,6 +2,9 @@
 local cells = require "skulk.cells"
 local compass = require "skulk.compass"
 
+local BAFFLED_TURNS = 3 -- for which it does not look again, having found no way round
+local NOBODY = {} -- so that a quiet turn makes no garbage
+
 ---@param self skulk.Actor
 ---@param direction skulk.DirectionName
 local function face(self, direction)
@@ -60,52 +63,94 @@ local function stagger(self)
   if open[1] then step(self, open[self:random_int(1, #open)]) end
 end
 
----The nearest player that is within `notice` and in sight.
+---The players that are within `notice` and in sight, with the nearest first.
 ---@param self skulk.Actor
----@return skulk.Actor?
+---@return skulk.Actor[]
 local function noticed(self)
   local x, y = self:position()
-  local nearest, least = nil, math.huge
+  local players, least = NOBODY, math.huge
   for _, player in ipairs(world:tagged("player")) do
     local columns, rows = cells.offset(self, player:position())
     local distance = math.sqrt(columns * columns + rows * rows)
-    if distance <= self.params.notice and distance < least and world:line_of_sight(x, y, player:position()) then
-      nearest, least = player, distance
+    if distance <= self.params.notice and world:line_of_sight(x, y, player:position()) then
+      if players == NOBODY then players = {} end
+      table.insert(players, distance < least and 1 or #players + 1, player)
+      least = math.min(least, distance)
     end
   end
-  return nearest
+  return players
+end
+
+---Takes the next step of its way round something, which holds while its player stays put, in sight or not.
+---@param self skulk.Actor
+---@return skulk.Actor? player
+local function follow_detour(self)
+  local detour = self.mem.detour
+  if not detour or not detour.player:alive() or not detour.path[1] then return end
+  local column, row = cells.of(detour.player)
+  if column == detour.column and row == detour.row and step(self, table.remove(detour.path, 1)) then
+    return detour.player
+  end
+end
+
+---Sets out round what is in the way, for whichever of the players it can reach first.
+---@param self skulk.Actor
+---@param players skulk.Actor[]
+---@return skulk.Actor? player
+local function begin_detour(self, players)
+  local mem = self.mem
+  mem.detour = nil
+  if (mem.baffled or 0) > 0 then
+    mem.baffled = mem.baffled - 1
+    return
+  end
+  local path, player = cells.path(self, players)
+  mem.baffled = not player and BAFFLED_TURNS or nil
+  if not player then return end
+  local column, row = cells.of(player)
+  mem.detour = { player = player, column = column, row = row, path = path }
+  return follow_detour(self)
 end
 
 ---@param self skulk.Actor
----@param player skulk.Actor
+---@param players skulk.Actor[]
 ---@return string state
-local function hunt(self, player)
-  local columns, rows = cells.offset(self, player:position())
+---@return skulk.Actor player
+local function hunt(self, players)
+  local nearest = players[1]
+  local columns, rows = cells.offset(self, nearest:position())
   local first, second = columns > 0 and "right" or "left", rows > 0 and "down" or "up"
   if math.abs(rows) > math.abs(columns) then first, second = second, first end
   if math.abs(columns) + math.abs(rows) <= 1 then
+    self.mem.detour = nil
     face(self, first)
-    self:emit("attack", player)
-    return "attack"
+    self:emit("attack", nearest)
+    return "attack", nearest
   end
-  if not step(self, first) and columns ~= 0 and rows ~= 0 then step(self, second) end
-  return "chase"
+  -- On a detour, a step straight at him would only undo the last.
+  if not self.mem.detour and (step(self, first) or columns ~= 0 and rows ~= 0 and step(self, second)) then
+    return "chase", nearest
+  end
+  return "chase", follow_detour(self) or begin_detour(self, players) or nearest
 end
 
 ---@param self skulk.Actor
 local function take_turn(self)
-  local mem, state = self.mem, self.state
-  local player = noticed(self)
+  local mem, state, player = self.mem, self.state, nil
   if mem.stun > 0 then
     mem.stun = mem.stun - 1
   elseif mem.confuse > 0 then
-    mem.confuse, mem.goal = mem.confuse - 1, nil
+    mem.confuse, mem.goal, mem.detour = mem.confuse - 1, nil, nil
     stagger(self)
-  elseif player then
-    state, mem.goal = hunt(self, player), nil
   else
-    state = "patrol"
-    patrol(self)
+    local players = noticed(self)
+    if players[1] then
+      mem.goal = nil
+      state, player = hunt(self, players)
+    elseif not (mem.detour and follow_detour(self)) then
+      state, mem.detour = "patrol", nil
+      patrol(self)
+    end
   end
   return state ~= self.state and state or nil, player
 end

@@ -9,7 +9,8 @@ return {
   initial = "march",
   states = {
     march = {
-      -- Reading all the markers now lets it take each corner exactly, however fast it goes.
+      -- Reading all the markers now lets it take each corner exactly, however fast it goes. It keeps that route
+      -- whatever becomes of them, also when an edit of its speed makes `run` start again.
       enter = function(self)
         self.mem.route = trail.find(self.params.route, self.home_x, self.home_y, self.params.radius)
       end,

@@ -10,13 +10,14 @@ local function clamp(value, low, high) return math.max(low, math.min(value, high
 
 ---One tick of flight: it eases toward its aim, and keeps inside the boundary.
 ---@param self skulk.Actor
-local function steer(self)
+---@param aim number
+local function steer(self, aim)
   local params, mem, dt = self.params, self.mem, world:dt()
   local was_x, was_y = self:position()
   local x, y = clamp(was_x, params.min_x, params.max_x), clamp(was_y, params.min_y, params.max_y)
   if x ~= was_x or y ~= was_y then self:teleport(x, y) end
 
-  local eased = clamp(mem.aim, mem.vx - params.smoothing * dt, mem.vx + params.smoothing * dt)
+  local eased = clamp(aim, mem.vx - params.smoothing * dt, mem.vx + params.smoothing * dt)
   mem.vx = clamp(eased, (params.min_x - x) / dt * SHORT, (params.max_x - x) / dt * SHORT)
   self:set_velocity(mem.vx, clamp(params.speed, (params.min_y - y) / dt * SHORT, (params.max_y - y) / dt * SHORT))
   self:show("bank", -params.tilt * mem.vx)
@@ -25,20 +26,11 @@ end
 ---@param self skulk.Actor
 ---@param aim number the sideways speed to ease toward
 ---@param seconds number[] the least and the most time to hold it
-local function take_aim(self, aim, seconds)
-  self.mem.aim = aim
-  self.mem.ticks_left = math.floor(self:random(seconds[1], seconds[2]) / world:dt() + 0.5)
-  steer(self)
-end
-
----It waits and then steers, so that a reload or a load does not steer twice in one tick.
----@param self skulk.Actor
-local function hold_aim(self)
-  while true do
+local function fly(self, aim, seconds)
+  local ticks = math.floor(self:random(seconds[1], seconds[2]) / world:dt() + 0.5)
+  for _ = 1, math.max(ticks, 1) do
+    steer(self, aim)
     self:wait_tick()
-    self.mem.ticks_left = self.mem.ticks_left - 1
-    if self.mem.ticks_left <= 0 then return end
-    steer(self)
   end
 end
 
@@ -64,35 +56,22 @@ return {
   body = function(params) return { radius = params.radius, type = "kinematic", solid = false } end,
   initial = "approach",
   states = {
-    approach = {
-      enter = function(self)
-        self:face(math.pi / 2)
-        take_aim(self, 0, self.params.start_wait)
-      end,
-      run = function(self)
-        hold_aim(self)
-        return "dodge"
-      end,
-    },
+    approach = function(self)
+      self:face(math.pi / 2)
+      fly(self, 0, self.params.start_wait)
+      return "dodge"
+    end,
 
-    dodge = {
-      enter = function(self)
-        local params = self.params
-        local side = self:position() < (params.min_x + params.max_x) / 2 and 1 or -1
-        take_aim(self, side * self:random(params.min_dodge, params.dodge), params.maneuver_time)
-      end,
-      run = function(self)
-        hold_aim(self)
-        return "coast"
-      end,
-    },
+    dodge = function(self)
+      local params = self.params
+      local side = self:position() < (params.min_x + params.max_x) / 2 and 1 or -1
+      fly(self, side * self:random(params.min_dodge, params.dodge), params.maneuver_time)
+      return "coast"
+    end,
 
-    coast = {
-      enter = function(self) take_aim(self, 0, self.params.maneuver_wait) end,
-      run = function(self)
-        hold_aim(self)
-        return "dodge"
-      end,
-    },
+    coast = function(self)
+      fly(self, 0, self.params.maneuver_wait)
+      return "dodge"
+    end,
   },
 }

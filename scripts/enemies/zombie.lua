@@ -6,17 +6,52 @@ local function investigate(self, noise)
   if self.params.hearing then return "walk", { x = noise.x, y = noise.y } end
 end
 
----Chooses where to walk. Unless it can find its way round a wall, it stops short of one.
 ---@param self skulk.Actor
----@param place? { x: number, y: number } in place of a random point
-local function choose_goal(self, place)
+---@return number x
+---@return number y
+local function near_home(self)
   local angle, distance = self:random(0, 2 * math.pi), self.params.roam * math.sqrt(self:random())
+  return self.home_x + distance * math.cos(angle), self.home_y + distance * math.sin(angle)
+end
+
+---The point itself, or as far toward it as the zombie can go in a straight line.
+---@param self skulk.Actor
+---@param to_x number
+---@param to_y number
+---@return number x
+---@return number y
+local function short_of_walls(self, to_x, to_y)
   local x, y = self:position()
-  local dx = (place and place.x or self.home_x + distance * math.cos(angle)) - x
-  local dy = (place and place.y or self.home_y + distance * math.sin(angle)) - y
+  local dx, dy = to_x - x, to_y - y
   local length = math.sqrt(dx * dx + dy * dy)
-  local share = (self.params.navigate or length == 0) and 1 or self:clearance(math.atan(dy, dx), length) / length
-  self.mem.goal_x, self.mem.goal_y = x + dx * share, y + dy * share
+  local share = length == 0 and 1 or self:clearance(math.atan(dy, dx), length) / length
+  return x + dx * share, y + dy * share
+end
+
+---The nearest player whom it senses, leaving out those for whom `except` is true.
+---@param self skulk.Actor
+---@param except table<integer, boolean> by id
+---@return skulk.Actor?
+local function nearest_player(self, except)
+  local nearest, least = nil, math.huge
+  for _, player in ipairs(self:sensed("senses")) do
+    local distance = self:distance_to(player)
+    if distance < least and not except[player.id] then nearest, least = player, distance end
+  end
+  return nearest
+end
+
+---When it cannot reach a player: the nearest that it has not tried yet. Having tried them all, it begins again.
+---@param self skulk.Actor
+---@param player skulk.Actor
+---@return skulk.Actor?
+local function another_player(self, player)
+  if not self:sensed("senses")[2] then return end
+  local tried = self.mem.tried or {}
+  tried[player.id] = true
+  local another = nearest_player(self, tried)
+  self.mem.tried = another and tried
+  return another or nearest_player(self, {})
 end
 
 local alert = { ["senses.stay"] = "chase", noise = investigate }
@@ -44,10 +79,15 @@ return {
   states = {
     walk = {
       on = alert,
-      enter = choose_goal,
-      run = function(self)
-        local go = self.params.navigate and self.navigate_to or self.move_to
-        go(self, self.mem.goal_x, self.mem.goal_y, self.params.speed) -- gives up if the way is blocked
+      run = function(self, noise)
+        local x, y = near_home(self)
+        if noise then x, y = noise.x, noise.y end
+        if self.params.navigate then
+          self:navigate_to(x, y, self.params.speed)
+        else
+          x, y = short_of_walls(self, x, y)
+          self:move_to(x, y, self.params.speed) -- gives up if a body is in the way
+        end
         return "wait"
       end,
     },
@@ -64,7 +104,8 @@ return {
       on = {
         ["senses.exit"] = function(self, player)
           if player ~= self.arg then return end
-          local another = self:sensed("senses")[1]
+          self.mem.tried = nil
+          local another = nearest_player(self, {})
           return another and "chase" or "wait", another
         end,
       },
@@ -75,8 +116,10 @@ return {
           if touching and self:timer_left("attack") == 0 then
             self:emit("attack", player)
             self:set_timer("attack", 1)
-          elseif why == "no_path" then
-            self:wait(0.5)
+          elseif why == "blocked" or why == "no_path" then
+            if why == "no_path" then self:wait(0.5) end
+            local another = another_player(self, player)
+            if another and another ~= player then return "chase", another end
           end
         end
       end,

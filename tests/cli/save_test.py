@@ -126,6 +126,20 @@ class Resuming(CommandTest):
         waves = [record["data"] for record in of_kind(self.check(WAVES), "emit") if record["name"] == "wave"]
         self.assertEqual(waves, [1, 2, 3, 4, 5])
 
+    def test_a_save_at_a_waves_last_kill(self):
+        self.write("imps.lua", """
+            world:define("imp", { initial = "s", states = { s = function(self) self:wait(0.5) self:despawn() end } })
+            world:define("director", { initial = "s", states = { s = function(self)
+              require("skulk.waves").run(self, { { type = "imp" }, { type = "imp", delay = 0.2 }, { type = "imp" } })
+            end } })
+            world:spawn("director")""")
+        whole = self.trace("imps.lua", "--ticks", 200)
+        self.assertEqual(len(of_kind(whole, "emit")), 3)
+        for cut in (10, 32, 33, 34, 50, 81, 82):
+            self.skulk("run", "imps.lua", "--ticks", cut, "--save", "imps.sav")
+            rest = self.trace("imps.lua", "--ticks", 200 - cut, "--load", "imps.sav")
+            self.assertEqual(*([record for record in records if record["tick"] > cut] for records in (rest, whole)))
+
     def test_the_player_with_inputs(self):
         self.check('world:wall { x = 90, y = -50, w = 9, h = 400 } world:spawn("player")',
                    "--input", "right=1@20", "--input", "down=1@100", "--input", "right=0@300", also=[19, 20, 99])
@@ -212,6 +226,17 @@ class Files(CommandTest):
     def test_nothing_is_overwritten_by_mistake(self):
         self.refused("run", "scene.lua", "--save", "scene.lua", says="would overwrite")
         self.refused("run", "scene.lua", "--load", self.save, "--trace", self.save, says="would overwrite")
+
+    def test_the_first_releases_saves_of_the_demos_play_on(self):
+        for game, wanted in ("showcase", "dodge"), ("defence", "stopped"), ("shooter", "coast"):
+            save = SOURCE / "tests/samples/demos-1" / f"{game}.sav"
+            records = self.trace(SOURCE / "demos" / game / "scene.lua", "--load", save, "--ticks", 1500)
+            self.assertIn(wanted, [record["to"] for record in of_kind(records, "state")], game)
+
+    def test_the_first_releases_waves_go_on_to_the_tick(self):
+        sample = SOURCE / "tests/samples/demos-1"
+        records = self.trace(sample / "waves.lua", "--load", sample / "waves.sav", "--ticks", 500)
+        self.assertEqual([record["tick"] for record in of_kind(records, "spawn")], [121, 181, 336, 336, 336])
 
     def test_the_sample_of_each_format_still_opens(self):
         samples = sorted((SOURCE / "tests" / "samples").glob("save-*"))

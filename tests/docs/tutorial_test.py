@@ -24,8 +24,9 @@ def quoted(text):
     return f"[==[{text}]==]"
 
 
-GRAZER, CHARGER, BOAR = versions("boar.lua")
-SLOWER, RUNS_HOME, MISSPELT, NO_COLON = blocks("docs/tutorial.md", "diff")
+GRAZER, CHARGER = versions("boar.lua")
+SLOWER, RUNS_HOME, STAMPS, BACKWARD, MISSPELT, NO_COLON = blocks("docs/tutorial.md", "diff")
+BOAR = edited(CHARGER, STAMPS)
 REFUSAL, FAULT = (" ".join(block.split()) for block in blocks("docs/tutorial.md", "text"))
 ZOMBIE = (SOURCE / "scripts/enemies/zombie.lua").read_text(encoding="utf-8")
 
@@ -74,20 +75,25 @@ class Tutorial(CommandTest):
     def test_the_later_boars_gore_and_pass_their_tests(self):
         self.write("boar_test.lua", *versions("boar_test.lua"))
         for boar in CHARGER, BOAR:
-            self.assertEqual(of_kind(self.play(boar, "--input", "right=1"), "emit")[0]["name"], "gore")
+            names = [emit["name"] for emit in of_kind(self.play(boar, "--input", "right=1"), "emit")]
+            self.assertEqual([name for name in names if name != "view.text"][0], "gore")
             self.skulk("test", "boar_test.lua")
 
-    def test_only_the_last_boar_carries_on_through_a_reload(self):
-        for boar, gores, ticks in (CHARGER, 2, 120), (BOAR, 1, 60):
+    def test_the_boar_keeps_its_count_through_an_edit_below_and_not_above(self):
+        above = BOAR.replace("charge_speed = 240", "charge_speed = 200")
+        for new, stamps, velocity in (edited(BOAR, BACKWARD), "1, 2, 3", -360), (above, "1, 2, 1, 2, 3", 320):
             self.case(f"""
-                t.write("boar.lua", {quoted(boar)})
+                t.write("boar.lua", {quoted(BOAR)})
                 local boar = world:spawn("boar", {{ x = 0, y = 0 }})
                 t.player(100, 0)
-                t.run_until_state(boar, "dazed")
-                t.run(1)
-                t.write("boar.lua", {quoted(boar + "-- changed")})
-                t.near(t.run_until(function() return boar.state ~= "dazed" end), {ticks}, 1)
-                t.equal(#t.emits("gore"), {gores})""")
+                t.run_until_state(boar, "charge")
+                t.run(0.75)
+                t.write("boar.lua", {quoted(new)})
+                t.run_until(function() return boar:velocity() ~= 0 end)
+                t.near((boar:velocity()), {velocity}, 1)
+                local stamps = {{}}
+                for n, emit in ipairs(t.emits("view.text")) do stamps[n] = emit.data end
+                t.equal(stamps, {{ {stamps} }})""")
 
     def test_each_boar_can_replace_the_last_in_any_state(self):
         changes = [(GRAZER, CHARGER, state) for state in ("graze", "rest")]
@@ -100,6 +106,7 @@ class Tutorial(CommandTest):
                 t.run_until_state(boar, "{state}")
                 t.write("boar.lua", {quoted(new)})
                 t.run(1)
+                if boar.state == "charge" then t.run_until_state(boar, "dazed") end
                 t.ok(boar:distance_to(player) < 1800)
                 player:teleport(2000, 300)
                 t.run_until_state(boar, "rest")

@@ -203,3 +203,49 @@ t.case("reports a world with no grid", function()
   world:spawn("patroller")
   t.ticks(1)
 end)
+
+local ROOM = { "#########", "#.......#", "#.......#", "#.......#", "#.......#", "#.......#", "#########" }
+
+local function crate(column, row)
+  local x, y = world:cell_position(column, row)
+  world:wall { x = x - 7, y = y - 7, w = 14, h = 14, transparent = true }
+end
+
+local function turns_to_attack(actor)
+  for count = 1, 30 do
+    turn()
+    if actor.state == "attack" then return count end
+  end
+end
+
+for _, layout in ipairs {
+  { "a crate", 5, { { 5, 4 } } },
+  { "a fence", 9, { { 5, 2 }, { 5, 3 }, { 5, 4 }, { 5, 5 }, { 7, 6 } } },
+  { "a pen that opens away from him", 9, { { 4, 4 }, { 4, 3 }, { 4, 5 }, { 3, 3 }, { 3, 5 } } },
+} do
+  t.case("goes round " .. layout[1] .. " to a player", function()
+    build(ROOM)
+    for _, at in ipairs(layout[3]) do crate(at[1], at[2]) end
+    player(6, 4)
+    t.between(turns_to_attack(patroller(3, 4)) or 99, 1, layout[2])
+  end)
+end
+
+t.case("goes round another patroller", function()
+  build(ROOM)
+  patroller(5, 4):send("stun", 99)
+  player(6, 4)
+  t.equal(turns_to_attack(patroller(3, 4)), 5)
+end)
+
+t.case("leaves a player that it cannot reach for one that it can, and waits while there is none", function()
+  build(ROOM)
+  for row = 2, 6 do crate(6, row) end
+  player(7, 4)
+  local monster = patroller(5, 4)
+  t.equal(walk(monster, 3), walk(monster, 3))
+  t.equal({ monster.state, cell(monster) }, { "chase", "5,4" })
+  local other = player(2, 4)
+  t.ok(turns_to_attack(monster))
+  t.equal(t.emits("attack")[1].data, other)
+end)

@@ -177,3 +177,29 @@ t.case("with sight, walls hide a player, and grace keeps him in mind", function(
   player:teleport(60, 0)
   t.near(t.run_until_state(z, "wait"), 62, 2)
 end)
+
+t.case("takes the nearest player, at first and when its own is gone", function()
+  local z = zombie { chase_speed = 1 }
+  t.player(90, 0)
+  local middle, near = t.player(0, 60), t.player(-30, 0)
+  t.ticks(3)
+  t.equal(z.arg, near)
+  near:despawn()
+  t.ticks(3)
+  t.equal(z.arg, middle)
+end)
+
+for _, navigate in ipairs { false, true } do
+  t.case("gives up players that it cannot reach for one that it can" .. (navigate and ", by a path" or ""), function()
+    for _, x in ipairs { -40, 40 } do
+      world:wall { x = x - 20, y = -20, w = 40, h = 4 }
+      world:wall { x = x - 20, y = 16, w = 40, h = 4 }
+      world:wall { x = x - 20, y = -20, w = 4, h = 40 }
+      world:wall { x = x + 16, y = -20, w = 4, h = 40 }
+      t.player(x, 0)
+    end
+    local z, free = zombie { navigate = navigate, sense_radius = 200 }, t.player(0, 120)
+    t.equal(t.run_until_emit("attack", z).data, free)
+    t.between(world:time(), 0, 6)
+  end)
+end

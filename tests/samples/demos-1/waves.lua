@@ -1,0 +1,7 @@
+world:define("imp", { initial = "s", states = { s = function(self) self:wait(0.5, "life") self:despawn() end } })
+world:define("director", { initial = "s", states = { s = function(self)
+  require("skulk.waves").run(self, { { type = "imp", count = 4, every = 1 }, { type = "imp", count = 3, delay = 2 } })
+  self:wait(3, "rest")
+  self:emit("won")
+end } })
+world:spawn("director")
