@@ -26,7 +26,7 @@ static skulk_value outline_about(SkPlanner *planner, const SkMapObject *object, 
   size_t count;
   const SkVec *points = sk_object_outline(object, curve_steps(object), room, &count);
   size_t kept = count < MAX_CORNERS ? count : MAX_CORNERS;
-  if (!sk_planner_spend(planner, object, 8 * kept)) return (skulk_value){0};
+  if (!count || !sk_planner_spend(planner, object, 8 * kept)) return (skulk_value){0};
   SkPlacement placement = sk_object_placement(object);
   SkTable outline = {.arena = &planner->plan->arena};
   for (size_t i = 0; i < kept || i < 3; i++) {
