@@ -272,6 +272,21 @@ SkGuide *sk_atlas_guide(SkAtlas *atlas, uint32_t body, SkGoal goal, uint64_t rev
   return best;
 }
 
+SkGuide *sk_atlas_detour(SkAtlas *atlas, uint32_t body, SkGoal goal, const SkPlug *plugs, size_t count) {
+  SkChart *chart = sk_atlas_add_chart(atlas, ++atlas->last_serial, build_of(atlas->physics, body), false);
+  if (!chart) return NULL;
+  add_walls(atlas->physics, chart, body);
+  for (const SkPlug *plug = plugs; plug < plugs + count; plug++) {
+    SkWall wall = {.position = plug->at};
+    sk_shape_box(&wall.shape, 2 * plug->half.x, 2 * plug->half.y);
+    if (plug->round) sk_shape_circle(&wall.shape, plug->half.x);
+    sk_mesh_add_wall(&chart->mesh, &wall, &chart->shape);
+  }
+  SkGuide *guide = new_guide(atlas, chart, body, goal);
+  if (guide) guide->users++;
+  return guide;
+}
+
 void sk_guide_release(SkAtlas *atlas, SkGuide *guide) {
   if (!guide) return;
   SK_ASSERT(guide->users > 0);

@@ -22,6 +22,14 @@ typedef struct SkGoal {
   SkMember quarry; /* its id is 0 for a point */
 } SkGoal;
 
+/* Where a body stands in the way: a box, or a circle of radius `half.x`. */
+typedef struct SkPlug {
+  SkVec at, half;
+  bool round;
+} SkPlug;
+
+enum { SK_MAX_PLUGS = 8 };
+
 /* A field to where a goal was at one time. */
 typedef struct SkGuide {
   SkField field;
@@ -62,6 +70,8 @@ bool sk_way_is_clear(SkPhysics *physics, uint32_t body, SkGoal goal);
 /* A guide for a body, by walls no older than `revision`, to no farther than `drift` from where the goal is now. The
  * caller releases it. Null with no memory. */
 SkGuide *sk_atlas_guide(SkAtlas *atlas, uint32_t body, SkGoal goal, uint64_t revision, double drift);
+/* A guide of the body's own that goes round plugs too. */
+SkGuide *sk_atlas_detour(SkAtlas *atlas, uint32_t body, SkGoal goal, const SkPlug *plugs, size_t count);
 /* Null is allowed. */
 void sk_guide_release(SkAtlas *atlas, SkGuide *guide);
 /* Where a body would be on the guide's mesh if it were at `at`. */

@@ -170,6 +170,7 @@ static void look(SkSim *sim, uint32_t index, SkTrip *trip) {
   if (guided) trip->remaining = trip->beyond + sk_distance(body->position, trip->waypoint);
   bool outdated = !guided || is_outdated(sim, index, trip);
   bool nearly_straight = guided && trip->remaining <= NEARLY_STRAIGHT * sk_distance(body->position, goal.at);
+  if (guided && !outdated && !sk_chart_is_newest(&sim->trips.atlas, trip->guide->chart)) nearly_straight = false;
   if ((nearly_straight || (outdated && !trip->ticket)) && sk_way_is_clear(&sim->physics, index, goal)) {
     sk_trip_end(sim, index);
     sk_mover(sim, index)->target = goal.at;
@@ -181,6 +182,26 @@ static void look(SkSim *sim, uint32_t index, SkTrip *trip) {
   /* By id, so that a crowd that set out together does not look all in one tick. */
   uint32_t period = (uint32_t)(LOOK_SECONDS * sim->clock.rate) + 1;
   trip->ticks_to_look = period - (uint32_t)(((uint64_t)sim->clock.tick + body->id) % period);
+}
+
+void sk_trip_plan_round(SkSim *sim, uint32_t body, const SkPlug *plugs, size_t count) {
+  SK_ASSERT(sk_move_class(sim, body)->has_trip && count <= SK_MAX_PLUGS);
+  SkAtlas *atlas = &sim->trips.atlas;
+  SkTrip *trip = &sim->trips.slots.items[body];
+  SkGuide *detour = atlas->work > 0 ? sk_atlas_detour(atlas, body, goal_of(sim, body), plugs, count) : NULL;
+  if (!detour) return;
+  uint32_t lead = SK_NONE;
+  SkPlace place = sk_guide_place(atlas, detour, body, sk_body(&sim->physics, body)->position);
+  if (place.cell != SK_NONE) sk_guide_search(atlas, detour, place, 0, &lead);
+  if (lead == SK_NONE) {
+    sk_guide_release(atlas, detour);
+    return;
+  }
+  sk_trip_end(sim, body);
+  choose_for(sim, trip, sk_body(&sim->physics, body)->rig);
+  trip->guide = detour;
+  trip->lead = lead;
+  aim(sim, body, trip);
 }
 
 /* Spends a tick's travel on a path whose next waypoint is within it, and gives the velocity. */

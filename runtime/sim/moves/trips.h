@@ -52,6 +52,9 @@ void sk_trip_end(SkSim *sim, uint32_t body);
 void sk_trips_search(SkSim *sim);
 /* Gives the velocity that it wants, or ends a move that has no path. False if a plain move can do this tick's work. */
 bool sk_trip_steer(SkSim *sim, uint32_t index, SkVec *wanted);
+/* Tells a trip of up to SK_MAX_PLUGS bodies that stay in its way. It takes a way round them if there is one, perhaps
+ * some ticks later, and otherwise keeps its own. It forgets them after a while. Call it before sk_trip_steer(). */
+void sk_trip_plan_round(SkSim *sim, uint32_t body, const SkPlug *plugs, size_t count);
 void sk_trip_path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);
 void sk_trip_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
 void sk_trips_free(SkSim *sim);
