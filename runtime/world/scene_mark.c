@@ -91,14 +91,14 @@ SkSceneMark sk_scene_mark_get(SkReader *reader) {
 }
 
 /* The search for the marked scene in a folder beside one of this scene's. */
-typedef struct Vicinity {
+typedef struct FolderSearch {
   const char *above, *below; /* this scene's path, on either side of that folder */
   uint64_t folder;
   char *found;
-} Vicinity;
+} FolderSearch;
 
 static void try_neighbour(void *user, const char *name) {
-  const Vicinity *search = user;
+  const FolderSearch *search = user;
   char path[SK_MAX_PATH];
   if (hash_of(name) == search->folder &&
       snprintf(path, sizeof path, "%s/%s%s", search->above, name, search->below) < SK_MAX_PATH &&
@@ -120,7 +120,7 @@ bool sk_scene_mark_fits(const SkSceneMark *mark, const SkScript *script, char ot
   while (level < SK_MARKED_FOLDERS && go_up(folder) == mark->folders[level]) level++;
   if (level == SK_MARKED_FOLDERS) return true;
   /* Its folder has another name. Either that has been renamed or moved, or the save is of another such folder. */
-  Vicinity search = {folder, path + strlen(folder), mark->folders[level], other};
+  FolderSearch search = {folder, path + strlen(folder), mark->folders[level], other};
   other[0] = 0;
   go_up(folder);
   if (on_disk) sk_os_list(folder[0] ? folder : "/", try_neighbour, &search);
