@@ -41,6 +41,10 @@ if(fresh)
     skulk_edit("${lua}/src/lcode.c" "(void luaK_exp2val [^\n]*\n  if \\()" "\\1e->k == VJMP || ")
   endif()
 
+  # The sign of a NaN differs between processors, and `..` would show it.
+  skulk_edit("${lua}/src/lobject.c" "(len = lua_number2str\\(buff, MAXNUMBER2STR, )(fltvalue\\(obj\\))"
+    "\\1luai_numisnan(\\2) ? l_mathop(fabs)(\\2) : \\2")
+
   set(names lua_ident)
   file(GLOB headers "${lua}/src/*.h")
   foreach(header IN LISTS headers)

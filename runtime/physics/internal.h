@@ -46,7 +46,11 @@ SkRoster *sk_roster_of_sensors(SkPhysics *physics, SkName tag, double reach);
 void sk_rosters_forget(SkPhysics *physics);
 void sk_rosters_update(SkPhysics *physics);
 void sk_roster_tidy(const SkPhysics *physics, SkRoster *roster);
+void sk_rosters_drop_empty(SkPhysics *physics);
 void sk_rosters_free(SkPhysics *physics);
+
+/* tags.c */
+void sk_tags_free(SkPhysics *physics);
 
 /* Fills `touching` with the pairs that may be in contact, in order, and lowers each body's `wall_gap`. */
 void sk_pairs_update(SkPhysics *physics);

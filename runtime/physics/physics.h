@@ -12,7 +12,7 @@
 #include "physics/rig.h"
 #include "physics/walls.h"
 
-enum { SK_MAX_BODIES = 1 << 24, SK_MAX_ID = INT32_MAX, SK_MAX_TAG_SETS = 1 << 16, SK_PUSHES = 4 };
+enum { SK_MAX_BODIES = 1 << 24, SK_MAX_ID = INT32_MAX, SK_PUSHES = 4 };
 
 enum {
   SK_BODY_SOLID = 1 << 0,    /* touches other moving bodies */
@@ -167,8 +167,9 @@ typedef struct SkPhysics {
   SkGrid solids, ghosts;
   SkWalls walls;
 
-  SkArena tag_arena;
-  SkMap tag_sets;
+  SK_ARRAY(SkTags *) tag_sets;
+  SkMap tags_by_key;
+  size_t tag_sets_after_sweep;
   SkMap rosters_by_key;
   SK_ARRAY(SkRoster *) rosters;
   SkRoster everyone;
@@ -274,8 +275,14 @@ double sk_bodies_gap(const SkPhysics *physics, uint32_t a, uint32_t b);
 
 /* ---- Tags ---- */
 
-/* The set of these names, which may repeat and are reordered. Null with no memory, or too many tags or sets. */
+/* The set of these names, which may repeat and are reordered. Null with no memory, or too many tags. */
 const SkTags *sk_tags(SkPhysics *physics, SkName *names, size_t count);
+/* A sweep frees the sets that have not been marked since the last. Null may be marked. */
+bool sk_tags_want_sweep(const SkPhysics *physics);
+void sk_tags_mark(const SkTags *tags);
+void sk_rig_mark_tags(SkNames *names, const SkRig *rig);
+void sk_tags_sweep(SkPhysics *physics);
+void sk_tags_mark_names(const SkPhysics *physics, SkNames *names);
 /* The bodies with a tag, or all for 0. Some members may be stale. Null if there have been none. */
 const SkRoster *sk_tagged(SkPhysics *physics, SkName tag);
 

@@ -10,9 +10,10 @@ enum { SK_MAX_SENSORS = 16, SK_MAX_TAGS = 32 };
 #define SK_MAX_GRAVITY_SCALE 1000.0
 #define SK_MAX_DAMPING 1000.0
 
-/* Interned: equal sets are one object, which lasts as long as the world. */
+/* Interned: equal sets are one object, which lasts while it is marked before each sweep. */
 typedef struct SkTags {
   uint32_t count;
+  bool marked;
   SkName names[]; /* in the byte order of their texts */
 } SkTags;
 

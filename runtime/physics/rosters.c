@@ -1,37 +1,5 @@
-/* Sets of tags, and the lists of who has each tag and each kind of sensor. */
-#include "base/hash.h"
+/* The lists of who has each tag and each kind of sensor. */
 #include "physics/internal.h"
-
-static size_t sort_and_dedupe(const SkNames *table, SkName *names, size_t count) {
-  size_t kept = 0;
-  for (size_t i = 0; i < count && kept <= SK_MAX_TAGS; i++) {
-    SkName name = names[i];
-    size_t at = 0;
-    while (at < kept && strcmp(sk_name_text(table, names[at]), sk_name_text(table, name)) < 0) at++;
-    if (at < kept && names[at] == name) continue;
-    memmove(names + at + 1, names + at, (kept++ - at) * sizeof *names);
-    names[at] = name;
-  }
-  return kept;
-}
-
-const SkTags *sk_tags(SkPhysics *physics, SkName *names, size_t count) {
-  if (physics->memory->failed) return NULL;
-  count = sort_and_dedupe(physics->names, names, count);
-  if (count > SK_MAX_TAGS) return NULL;
-  size_t size = count * sizeof *names;
-  uint64_t key = sk_hash_bytes(0, names, size) | 1;
-  for (const SkTags *known; (known = sk_map_pointer(&physics->tag_sets, key)); key += 2) {
-    if (known->count == count && (!count || memcmp(known->names, names, size) == 0)) return known;
-  }
-  if (physics->tag_sets.count >= SK_MAX_TAG_SETS) return NULL;
-  SkTags *tags = sk_arena_alloc(&physics->tag_arena, sizeof *tags + size);
-  SkKeyed *entry = tags ? sk_map_put(physics->memory, &physics->tag_sets, key) : NULL;
-  if (!entry) return NULL;
-  tags->count = (uint32_t)count;
-  if (count) memcpy(tags->names, names, size);
-  return entry->pointer = tags;
-}
 
 void sk_roster_tidy(const SkPhysics *physics, SkRoster *roster) {
   if (roster->stale * 2 <= roster->members.count) return;
@@ -47,8 +15,10 @@ static SkRoster *roster_for(SkPhysics *physics, SkName tag, int reach_class) {
   uint64_t key = sk_join((uint32_t)reach_class, tag);
   SkRoster *roster = sk_map_pointer(&physics->rosters_by_key, key);
   if (roster) return roster;
-  roster = sk_arena_alloc(&physics->tag_arena, sizeof *roster);
-  if (!roster || !SK_PUSH(physics->memory, physics->rosters, roster)) return NULL;
+  if (!SK_RESERVE(physics->memory, physics->rosters, physics->rosters.count + 1)) return NULL;
+  roster = sk_mem_alloc(physics->memory, sizeof *roster);
+  if (!roster) return NULL;
+  physics->rosters.items[physics->rosters.count++] = roster;
   *roster = (SkRoster){.tag = tag, .reach_class = reach_class};
   SkKeyed *entry = sk_map_put(physics->memory, &physics->rosters_by_key, key);
   if (entry) entry->pointer = roster;
@@ -106,8 +76,28 @@ void sk_rosters_change(SkPhysics *physics, uint32_t body) {
     sk_roster_of_sensors(physics, rig->sensors[i].tag, rig->sensors[i].reach);
 }
 
+static void free_roster(SkMemory *memory, SkRoster *roster) {
+  SK_RELEASE(memory, roster->members);
+  sk_mem_free(memory, roster, sizeof *roster);
+}
+
+void sk_rosters_drop_empty(SkPhysics *physics) {
+  SK_ASSERT(!physics->rosters_outdated);
+  size_t kept = 0;
+  SK_EACH (SkRoster *, entry, physics->rosters) {
+    SkRoster *roster = *entry;
+    if (sk_roster_size(roster)) {
+      physics->rosters.items[kept++] = roster;
+    } else {
+      sk_map_remove(&physics->rosters_by_key, sk_join((uint32_t)roster->reach_class, roster->tag));
+      free_roster(physics->memory, roster);
+    }
+  }
+  physics->rosters.count = kept;
+}
+
 void sk_rosters_forget(SkPhysics *physics) {
-  SK_EACH (SkRoster *, roster, physics->rosters) SK_RELEASE(physics->memory, (*roster)->members);
+  SK_EACH (SkRoster *, roster, physics->rosters) free_roster(physics->memory, *roster);
   physics->rosters.count = physics->everyone.members.count = physics->everyone.stale = 0;
   sk_map_clear(&physics->rosters_by_key);
 }
@@ -133,6 +123,4 @@ void sk_rosters_free(SkPhysics *physics) {
   SK_RELEASE(physics->memory, physics->rosters);
   SK_RELEASE(physics->memory, physics->everyone.members);
   sk_map_free(physics->memory, &physics->rosters_by_key);
-  sk_map_free(physics->memory, &physics->tag_sets);
-  sk_arena_free(&physics->tag_arena);
 }

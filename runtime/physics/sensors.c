@@ -258,6 +258,7 @@ static void shed_load(SkPhysics *physics) {
 
 static void gather_sightings(SkPhysics *physics) {
   sk_rosters_update(physics);
+  sk_rosters_drop_empty(physics);
   do {
     if (!has_room(physics)) shed_load(physics);
     physics->sightings.count = 0;

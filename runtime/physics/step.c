@@ -171,7 +171,7 @@ void sk_physics_step(SkPhysics *physics) {
 
 bool sk_physics_init(SkPhysics *physics, SkMemory *memory, SkNames *names, double dt, size_t max_overlaps) {
   *physics = (SkPhysics){.memory = memory, .names = names, .dt = dt, .max_overlaps = max_overlaps};
-  physics->solids.memory = physics->ghosts.memory = physics->walls.memory = physics->tag_arena.memory = memory;
+  physics->solids.memory = physics->ghosts.memory = physics->walls.memory = memory;
   physics->solver = sk_solver_new(memory);
   return physics->solver != NULL;
 }
@@ -182,6 +182,7 @@ void sk_physics_free(SkPhysics *physics) {
   SK_EACH (SkBody, body, physics->bodies) sk_rig_release(memory, body->rig);
   sk_solver_free(memory, physics->solver);
   sk_rosters_free(physics);
+  sk_tags_free(physics);
   sk_grid_free(&physics->solids);
   sk_grid_free(&physics->ghosts);
   sk_walls_free(&physics->walls);

@@ -32,14 +32,3 @@ bool sk_script_init(SkScript *script, SkSim *sim, SkHost *host, SkSources *sourc
   return !memory->failed && sk_sandbox_open(&script->sandbox) &&
          sk_sandbox_protect(&script->sandbox, sk_api_open, script, &error);
 }
-
-static void mark_agent(void *user, SkAgent *agent) {
-  SkNames *names = user;
-  for (const SkTask *task = agent->scope.tasks.first; task; task = task->next) sk_name_mark(names, task->wait.name);
-  for (const SkTimer *timer = agent->timers.first; timer; timer = timer->next) sk_name_mark(names, timer->name);
-  SK_EACH (SkCredit, credit, agent->scope.credits) sk_name_mark(names, credit->name);
-  for (uint32_t i = 0; i < agent->actor.shown_count; i++)
-    sk_name_mark(names, sk_name_find(names, agent->actor.shown[i].name));
-}
-
-void sk_script_mark_names(SkScript *script) { sk_each_agent(script, mark_agent, script->names); }

@@ -62,7 +62,8 @@ static inline int64_t sk_state_now(const SkScript *script, const SkAgent *agent)
 /* False with no memory; it can be freed either way, and frees `sim` at the right moment. Neither needs protection. */
 bool sk_script_init(SkScript *script, SkSim *sim, SkHost *host, SkSources *sources);
 void sk_script_free(SkScript *script);
-void sk_script_mark_names(SkScript *script);
+/* At the end of a tick. */
+void sk_script_sweep(lua_State *L);
 /* Between two ticks, asserts that all the stage's state is consistent. */
 void sk_script_validate(SkScript *script);
 /* A hash of what shows most of an actor: its pose, its alarms and its data. A recording is checked by it. */

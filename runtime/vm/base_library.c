@@ -1,4 +1,6 @@
 /* The global functions, but for pairs and next. */
+#include <stdio.h>
+
 #include "vm/inner.h"
 
 enum { WORK_PER_PCALL = 8, WORK_PER_CATCH = 100, WORK_PER_TEXT = 30, WORK_PER_PRINT = 1000, BYTES_PER_WORK = 128 };
@@ -102,7 +104,10 @@ static void push_object_text(lua_State *L, int index) {
       luaL_getmetafield(L, index, "__name") == LUA_TSTRING ? lua_tostring(L, -1) : luaL_typename(L, index);
   bool is_ordered = lua_type(L, index) == LUA_TUSERDATA && lua_rawlen(L, index) >= sizeof(SkUserdata);
   lua_Integer label = is_ordered ? ((const SkUserdata *)lua_touserdata(L, index))->order : label_of(L, index);
-  lua_pushfstring(L, "%s: #%I", kind, label);
+  /* In hex, since libraries read an object's identity from its address. */
+  char address[32];
+  (void)snprintf(address, sizeof address, "0x%08llx", (unsigned long long)label);
+  lua_pushfstring(L, "%s: %s", kind, address);
   lua_copy(L, -1, top + 1);
   lua_settop(L, top + 1);
 }
@@ -130,12 +135,12 @@ static int base_tostring(lua_State *L) {
   return 1;
 }
 
-static int print_line(lua_State *L) {
+static int print_joined(lua_State *L, const char *separator) {
   int count = lua_gettop(L);
   luaL_Buffer line;
   luaL_buffinit(L, &line);
   for (int i = 1; i <= count; i++) {
-    if (i > 1) luaL_addchar(&line, '\t');
+    if (i > 1) luaL_addstring(&line, separator);
     sk_sandbox_to_text(L, i, NULL);
     luaL_addvalue(&line);
   }
@@ -148,7 +153,15 @@ static int print_line(lua_State *L) {
   return 0;
 }
 
+static int print_line(lua_State *L) { return print_joined(L, "\t"); }
 static int base_print(lua_State *L) { return sk_stack_call(L, print_line, SK_STACK_BUFFER); }
+
+/* A message that starts with @ would be an order to the warning system. */
+static int base_warn(lua_State *L) {
+  bool is_order = luaL_checkstring(L, 1)[0] == '@' && lua_gettop(L) == 1;
+  for (int i = 2; i <= lua_gettop(L); i++) luaL_checkstring(L, i);
+  return is_order ? 0 : print_joined(L, "");
+}
 
 /* Long strings are compared byte by byte. */
 static void charge_for_key(lua_State *L) {
@@ -193,8 +206,8 @@ static int base_getmetatable(lua_State *L) {
   return 1;
 }
 
-enum { GC_NAME = 1, MODE_NAME, CALL_NAME, METATABLE_NAME };
-static const char *const checked_names[] = {"__gc", "__mode", "__call", "__metatable"};
+enum { GC_NAME = 1, CALL_NAME, METATABLE_NAME };
+static const char *const checked_names[] = {"__gc", "__call", "__metatable"};
 
 static int field_type(lua_State *L, int table, int name) {
   lua_pushvalue(L, lua_upvalueindex(name));
@@ -206,10 +219,6 @@ static void check_metatable(lua_State *L) {
     luaL_error(L,
                "__gc is not allowed, as the collector's timing would change the game; use a <close> variable or the "
                "state's exit");
-  }
-  if (field_type(L, 2, MODE_NAME) != LUA_TNIL) {
-    luaL_error(L,
-               "__mode is not allowed, as the collector's timing would change the game; remove the entries yourself");
   }
   int call = field_type(L, 2, CALL_NAME);
   if (call != LUA_TNIL && call != LUA_TFUNCTION)
@@ -233,13 +242,14 @@ static int base_setmetatable(lua_State *L) {
 }
 
 void sk_library_base(lua_State *L) {
-  static const char *const removed[] = {"collectgarbage", "dofile", "load", "loadfile", "warn"};
+  static const char *const removed[] = {"collectgarbage", "dofile", "load", "loadfile"};
   static const luaL_Reg replaced[] = {{"getmetatable", base_getmetatable},
                                       {"pcall", base_pcall},
                                       {"print", base_print},
                                       {"rawget", base_rawget},
                                       {"rawset", base_rawset},
                                       {"tostring", base_tostring},
+                                      {"warn", base_warn},
                                       {"xpcall", base_xpcall},
                                       {NULL, NULL}};
   static const luaL_Reg wrapped[] = {{"rawequal", base_rawequal}, {"tonumber", sk_call_stock_on_text}, {NULL, NULL}};

@@ -6,7 +6,7 @@
 
 enum { WORK_PER_SUGGESTION = 2000 };
 
-static const char *advice_for(const char *name) {
+const char *sk_advice_for_global(const char *name) {
   static const char require_it[] = "put the code in a file and use require";
   static const char no_environments[] = "pass values as arguments";
   static const struct {
@@ -25,8 +25,6 @@ static const char *advice_for(const char *name) {
       {"setfenv", no_environments},
       {"getfenv", no_environments},
       {"collectgarbage", "garbage is collected a little in every tick; remove the call"},
-      {"unpack", "write table.unpack"},
-      {"warn", "use print"},
       {"bit", "use the operators &, |, ~, << and >>"},
       {"bit32", "use the operators &, |, ~, << and >>"},
       {"wait", "write self:wait(seconds)"},
@@ -69,7 +67,9 @@ static const char *key_name(lua_State *L) {
 }
 
 static int read_undefined(lua_State *L) {
-  const char *name = key_name(L), *advice = advice_for(name);
+  const char *name = key_name(L);
+  if (sk_push_stand_in(L, name)) return 1;
+  const char *advice = sk_advice_for_global(name);
   if (advice) return luaL_error(L, "undefined global '%s': %s", name, advice);
   sk_sandbox_charge(L, WORK_PER_SUGGESTION + (int64_t)strlen(name));
   if (luaL_getsubtable(L, 1, LUA_MATHLIBNAME) && lua_getfield(L, -1, name) != LUA_TNIL) {
@@ -85,8 +85,19 @@ static int read_undefined(lua_State *L) {
       L, "undefined global '%s': declare it with 'local' above its first use, or put it in quotes if it is text", name);
 }
 
+/* As in `table.unpack = table.unpack or unpack`. */
+static bool changes_nothing(lua_State *L) {
+  lua_settop(L, 3);
+  lua_pushvalue(L, 1);
+  sk_see_through(L, 4);
+  lua_pushvalue(L, 2);
+  return lua_rawget(L, 4) != LUA_TNIL && lua_rawequal(L, 3, 5);
+}
+
 static int write_global(lua_State *L) {
+  if (changes_nothing(L)) return 0;
   const char *name = key_name(L);
+  if (sk_push_stand_in(L, name) && lua_rawequal(L, 3, -1)) return 0;
   sk_sandbox_charge(L, WORK_PER_SUGGESTION + (int64_t)strlen(name));
   SkSuggestion suggestion = {.wrong = name};
   offer_variables(L, &suggestion);
@@ -99,6 +110,7 @@ static int write_global(lua_State *L) {
 }
 
 static int write_library(lua_State *L) {
+  if (changes_nothing(L)) return 0;
   return luaL_error(L, "cannot set '%s': %s is read-only, as all scripts share it; use a local or a module of your own",
                     key_name(L), lua_tostring(L, lua_upvalueindex(1)));
 }
@@ -125,7 +137,7 @@ static void make_proxy(lua_State *L) {
   sk_block_at(L, -1)->bits |= SK_MARK_SEALED | SK_MARK_PROXY;
 }
 
-static void make_read_only(lua_State *L, const char *name) {
+void sk_make_read_only(lua_State *L, const char *name) {
   sk_push_string(L, name);
   lua_pushcclosure(L, write_library, 1);
   make_proxy(L);
@@ -158,7 +170,7 @@ static void open_library(lua_State *L, const char *name, lua_CFunction open_stoc
   lua_call(L, 0, 1);
   adapt(L);
   rank_functions(L);
-  make_read_only(L, name);
+  sk_make_read_only(L, name);
   sk_sandbox_set_global(L, name);
 }
 
@@ -169,7 +181,7 @@ static void hide_string_metatable(lua_State *L) {
   lua_createtable(L, 0, 1);
   lua_getglobal(L, LUA_STRLIBNAME);
   lua_setfield(L, -2, "__index");
-  make_read_only(L, "the metatable of strings");
+  sk_make_read_only(L, "the metatable of strings");
   lua_pushvalue(L, -1);
   sk_sandbox_name(L, "string metatable");
   lua_setfield(L, -2, "__metatable");
@@ -213,6 +225,7 @@ void sk_globals_open(lua_State *L) {
   open_library(L, LUA_UTF8LIBNAME, luaopen_utf8, sk_library_utf8);
   hide_string_metatable(L);
   name_iterators(L);
+  sk_stand_ins_open(L);
 
   lua_createtable(L, 0, 1);
   lua_pushcfunction(L, read_undefined);

@@ -82,7 +82,8 @@ typedef enum SkSlot {
   SK_SLOT_LABELS,
   SK_SLOT_RANKS,
   SK_SLOT_MODE_NAME,
-  SK_SLOT_NAMED
+  SK_SLOT_NAMED,
+  SK_SLOT_STAND_INS
 } SkSlot;
 
 static inline const void *sk_slot_key(lua_State *L, SkSlot slot) { return (char *)sk_sandbox_of(L)->inner + slot; }
@@ -165,6 +166,8 @@ void sk_internals_hide_mode(lua_State *L);
 void sk_internals_set_hook_mask(lua_State *thread, int mask);
 void sk_internals_watch_keys(lua_State *L, int index);
 bool sk_internals_gained_keys(lua_State *L, int index);
+/* In an __index function. */
+bool sk_internals_read_is_used(lua_State *L);
 
 /* An instruction whose cost can depend on its operands. These are numbered as for lua_getlocal(). */
 typedef enum SkOperation { SK_DOES_OTHER, SK_DOES_COMPARE, SK_DOES_INDEX, SK_DOES_VARARGS, SK_DOES_CONCAT } SkOperation;
@@ -182,6 +185,16 @@ void sk_globals_open(lua_State *L);
 void sk_check_writable(lua_State *L, int index);
 /* If the table at `index` is a read-only proxy, puts the table that it stands for in its place. */
 void sk_see_through(lua_State *L, int index);
+
+/* Replaces the table on top of the stack with a read-only proxy. */
+void sk_make_read_only(lua_State *L, const char *name);
+/* What to write in place of an undefined global; or null. */
+const char *sk_advice_for_global(const char *name);
+
+/* stand_ins.c */
+void sk_stand_ins_open(lua_State *L);
+/* In the globals' __index: pushes what a library may have under that name, which may be nil; or nothing. */
+bool sk_push_stand_in(lua_State *L, const char *name);
 
 /* order.c and traversal.c */
 typedef struct SkKey {

@@ -55,6 +55,36 @@ SkInstruction sk_internals_instruction(const lua_Debug *frame) {
   }
 }
 
+/* Whether the value that the calling script is reading goes straight on to be called or indexed. */
+bool sk_internals_read_is_used(lua_State *L) {
+  const CallInfo *frame = L->ci->previous;
+  if (!isLua(frame)) return false;
+  const Proto *proto = clLvalue(s2v(frame->func.p))->p;
+  const Instruction *at = frame->u.l.savedpc;
+  int target = GETARG_A(at[-1]);
+  if (GET_OPCODE(at[-1]) == OP_SELF) return true;
+  for (; at < proto->code + proto->sizecode; at++) {
+    OpCode op = GET_OPCODE(*at);
+    int a = GETARG_A(*at), b = getarg(*at, POS_B, SIZE_B);
+    bool next = at == frame->u.l.savedpc;
+    if (op == OP_CALL || op == OP_TAILCALL) {
+      if (a <= target) return a == target;
+    } else if (next && b == target && (op == OP_SELF || (op >= OP_GETTABLE && op <= OP_GETFIELD))) {
+      return true;
+    } else if (op == OP_JMP || op == OP_TESTSET || ((testAMode(op) || testTMode(op)) && a <= target)) {
+      return false;
+    }
+  }
+  return false;
+}
+
+void sk_sandbox_each_userdata(lua_State *L, void (*visit)(void *userdata)) {
+  for (GCObject *object = G(L)->allgc; object; object = object->next) {
+    if (object->tt == LUA_VUSERDATA && gco2u(object)->metatable == table_at(L, -1)) visit(getudatamem(gco2u(object)));
+  }
+  lua_pop(L, 1);
+}
+
 void sk_internals_set_hook_mask(lua_State *thread, int mask) {
   int left = thread->hookcount;
   lua_sethook(thread, thread->hook, mask, thread->basehookcount);

@@ -26,7 +26,8 @@ static int math_random(lua_State *L) {
 static uint64_t seed_at(lua_State *L, int index) {
   int is_integer;
   lua_Integer integer = lua_tointegerx(L, index, &is_integer);
-  return is_integer ? (uint64_t)integer : sk_hash_double(0, sk_plain_nan(luaL_optnumber(L, index, 0)));
+  if (is_integer || lua_isnoneornil(L, index)) return (uint64_t)integer;
+  return sk_hash_double(0, sk_plain_nan(luaL_checknumber(L, index)));
 }
 
 static int math_randomseed(lua_State *L) {
@@ -35,8 +36,11 @@ static int math_randomseed(lua_State *L) {
                       "math.randomseed needs a number, or the game could not be replayed; math.random is seeded "
                       "already, so the call can go");
   }
-  *stream(L) = sk_random_stream(seed_at(L, 1), seed_at(L, 2));
-  return 0;
+  uint64_t first = seed_at(L, 1), second = seed_at(L, 2);
+  *stream(L) = sk_random_stream(first, second ? second : sk_hash_double(0, 0));
+  lua_pushinteger(L, (lua_Integer)first);
+  lua_pushinteger(L, (lua_Integer)second);
+  return 2;
 }
 
 void sk_library_math(lua_State *L) {

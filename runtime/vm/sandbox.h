@@ -62,6 +62,9 @@ bool sk_sandbox_protect(SkSandbox *sandbox, void (*body)(lua_State *L, void *con
 /* Pops a value and makes it a global that scripts can read. */
 void sk_sandbox_set_global(lua_State *L, const char *name);
 
+/* Pushes what stock Lua's `require` has ready under that name, such as "string"; or nothing. */
+bool sk_sandbox_push_library(lua_State *L, const char *name);
+
 /* Gives the table at `index` a metatable that makes it weak: `mode` is "k", "v" or "kv". A plain __mode field has no
  * effect in this state. Scripts must not see such a table. */
 void sk_sandbox_make_weak(lua_State *L, int index, const char *mode);
@@ -116,6 +119,9 @@ int sk_sandbox_cancel(lua_State *L);
  * order: 1, 2, 3..., then other numbers ascending, strings by bytes, false, true, userdata, then other objects by age.
  */
 lua_Integer sk_sandbox_push_keys(lua_State *L, int index);
+
+/* Pops a metatable, and visits each userdata that has it, including garbage that has yet to be freed. */
+void sk_sandbox_each_userdata(lua_State *L, void (*visit)(void *userdata));
 
 /* A tick's share of garbage collection. Call it once a tick, inside sk_sandbox_protect(). */
 void sk_sandbox_collect(SkSandbox *sandbox);

@@ -29,10 +29,38 @@ static int push_following(lua_State *L, int sorted, lua_Integer *at) {
   return 1;
 }
 
-/* The upvalue is the length. */
+/* How many of the `count` keys in the array `sorted` are not after the given one. `likely` is tried first. */
+static lua_Integer place_of_key(lua_State *L, int sorted, lua_Integer count, lua_Integer likely) {
+  lua_rawgeti(L, sorted, likely);
+  bool is_there = lua_rawequal(L, -1, KEY);
+  lua_pop(L, 1);
+  if (is_there) return likely;
+  SkKey given = sk_key_at(L, KEY);
+  lua_Integer low = 0, high = count;
+  while (low < high) {
+    lua_Integer middle = low + (high - low) / 2;
+    lua_rawgeti(L, sorted, middle + 1);
+    SkKey key = sk_key_at(L, -1);
+    lua_pop(L, 1);
+    if (sk_key_before(&given, &key)) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+    sk_sandbox_charge(L, WORK_PER_STEP);
+  }
+  return low;
+}
+
+static int base_next(lua_State *L);
+
+/* An iterator's first upvalue is the table that it was made for. With any other it is `next`, as in stock Lua. */
+static bool is_own_table(lua_State *L) { return lua_rawequal(L, TABLE, lua_upvalueindex(1)); }
+
+/* The other upvalue is the length. */
 static int step_sequence(lua_State *L) {
-  luaL_checktype(L, TABLE, LUA_TTABLE);
-  lua_Integer count = lua_tointeger(L, lua_upvalueindex(1));
+  if (!is_own_table(L)) return base_next(L);
+  lua_Integer count = lua_tointeger(L, lua_upvalueindex(2));
   for (lua_Integer at = lua_tointeger(L, KEY); at < count; at++) {
     if (push_index(L, at + 1)) return 2;
     sk_sandbox_charge(L, WORK_PER_STEP);
@@ -40,14 +68,17 @@ static int step_sequence(lua_State *L) {
   return finish(L);
 }
 
-/* The upvalues are the sorted keys and the place reached. */
+/* The other upvalues are the sorted keys and the place reached. */
 static int step_sorted(lua_State *L) {
-  luaL_checktype(L, TABLE, LUA_TTABLE);
+  if (!is_own_table(L)) return base_next(L);
   sk_see_through(L, TABLE);
-  lua_Integer at = lua_isnoneornil(L, KEY) ? 0 : lua_tointeger(L, lua_upvalueindex(2));
-  int count = push_following(L, lua_upvalueindex(1), &at);
+  int sorted = lua_upvalueindex(2), reached = lua_upvalueindex(3);
+  lua_Integer at = lua_isnoneornil(L, KEY)
+                       ? 0
+                       : place_of_key(L, sorted, (lua_Integer)lua_rawlen(L, sorted), lua_tointeger(L, reached));
+  int count = push_following(L, sorted, &at);
   lua_pushinteger(L, at);
-  lua_replace(L, lua_upvalueindex(2));
+  lua_replace(L, reached);
   return count;
 }
 
@@ -56,7 +87,7 @@ static int finish_pairs(lua_State *L, int status, lua_KContext context) {
   return 3;
 }
 
-const SkNativeClosure sk_sequence_iterator = {step_sequence, "n"}, sk_sorted_iterator = {step_sorted, "tn"};
+const SkNativeClosure sk_sequence_iterator = {step_sequence, "tn"}, sk_sorted_iterator = {step_sorted, "ttn"};
 const SkContinuation sk_after_pairs = {.function = finish_pairs, .results = 3};
 
 static int base_pairs(lua_State *L) {
@@ -72,13 +103,14 @@ static int base_pairs(lua_State *L) {
   sk_see_through(L, 2);
   bool is_sequence;
   lua_Integer count = sk_keys_count(L, 2, &is_sequence);
+  lua_pushvalue(L, TABLE);
   if (is_sequence) {
     lua_pushinteger(L, count);
-    lua_pushcclosure(L, step_sequence, 1);
+    lua_pushcclosure(L, step_sequence, 2);
   } else {
     sk_keys_push_sorted(L, 2, count);
     lua_pushinteger(L, 0);
-    lua_pushcclosure(L, step_sorted, 2);
+    lua_pushcclosure(L, step_sorted, 3);
   }
   lua_pushvalue(L, TABLE);
   lua_pushnil(L);
@@ -152,29 +184,6 @@ static lua_Integer scan(lua_State *L) {
   return count;
 }
 
-/* How many of the sorted keys are not after the given one. */
-static lua_Integer place_of_key(lua_State *L, const Cursor *cursor) {
-  lua_rawgeti(L, SORTED, cursor->at);
-  bool is_last_given = lua_rawequal(L, -1, KEY);
-  lua_pop(L, 1);
-  if (is_last_given) return cursor->at;
-  SkKey given = sk_key_at(L, KEY);
-  lua_Integer low = 0, high = cursor->count;
-  while (low < high) {
-    lua_Integer middle = low + (high - low) / 2;
-    lua_rawgeti(L, SORTED, middle + 1);
-    SkKey key = sk_key_at(L, -1);
-    lua_pop(L, 1);
-    if (sk_key_before(&given, &key)) {
-      high = middle;
-    } else {
-      low = middle + 1;
-    }
-    sk_sandbox_charge(L, WORK_PER_STEP);
-  }
-  return low;
-}
-
 static int step_cursor(lua_State *L, Cursor *cursor) {
   if (cursor->count == 0) {
     lua_Integer count = sk_sandbox_push_keys(L, TABLE);
@@ -184,7 +193,7 @@ static int step_cursor(lua_State *L, Cursor *cursor) {
   lua_getiuservalue(L, CURSOR, 1);
   sk_sandbox_charge(L, WORK_PER_STEP);
   bool from_start = lua_isnil(L, KEY);
-  cursor->at = from_start ? cursor->gone : place_of_key(L, cursor);
+  cursor->at = from_start ? cursor->gone : place_of_key(L, SORTED, cursor->count, cursor->at);
   int count = push_following(L, SORTED, &cursor->at);
   if (from_start) cursor->gone = count == 2 ? cursor->at - 1 : cursor->at;
   return count;

@@ -40,11 +40,7 @@ static void run_tick(lua_State *L, void *context) {
   sk_script_review_step(L);
   end_phase(world, SK_PHASE_SENSORS, &began);
   sk_script_tidy(L);
-  if (sk_names_want_sweep(&world->stage->names)) {
-    sk_sim_mark_names(sim);
-    sk_script_mark_names(&world->stage->script);
-    sk_names_sweep(&world->stage->names);
-  }
+  sk_script_sweep(L);
   end_phase(world, SK_PHASE_COLLECTOR, &began);
 #ifdef SKULK_CHECKS
   if (!world->memory.failed && !world->stage->script.heap_full) sk_script_validate(&world->stage->script);

@@ -11,14 +11,16 @@ static void undefined_globals_teach(void **state) {
       {"loadfile('')", "use require"},
       {"dofile('')", "use require"},
       {"collectgarbage()", "remove the call"},
-      {"unpack{}", "write table.unpack"},
+      {"io.stdout:write(1)", "scripts cannot use files"},
+      {"love.graphics.print(1)", "undefined global 'love'"},
+      {"return not lvoe", "undefined global 'lvoe'"},
       {"self:wait(1)", "function(self)"},
       {"prnit(1)", "test.lua:1: undefined global 'prnit': did you mean 'print'?"},
       {"local speed = 1 return sped", "did you mean 'speed'?"},
       {"local speed = 1; (function() return speed + spede end)()", "did you mean 'speed'?"},
       {"return sqrt(2)", "write math.sqrt"},
       {"return zzzzzz", "'local'"},
-      {"return _G[{}]", "undefined global 'table: #1'"},
+      {"return _G[{}]", "undefined global 'table: 0x00000001'"},
       {"count = 1", "test.lua:1: cannot set global 'count': write 'local count'"},
       {"local count = 0 cuont = 1", "did you mean 'count'?"},
       {"function helper() end", "write 'local function helper'"},
@@ -70,11 +72,11 @@ static void classes_work(void **state) {
 static void unsafe_metamethods_are_refused_or_ignored(void **state) {
   Fixture *f = *state;
   fails(f, "setmetatable({}, {__gc = print})", "__gc is not allowed");
-  fails(f, "setmetatable({}, {__mode = 'k'})", "__mode is not allowed");
+  passes(f, "shared.weak = setmetatable({{}}, {__mode = 'v'})");
   passes(f, "local m = {} shared.t = setmetatable({{}}, m) setmetatable({}, m) m.__mode = 'v' m.__gc = print");
   lua_gc(f->sandbox.main, LUA_GCCOLLECT);
   assert_int_equal(f->printed.count, 0);
-  passes(f, "assert(shared.t[1])");
+  passes(f, "assert(shared.t[1] and shared.weak[1])");
 }
 
 /* Lua 5.4.4 read freed memory when the stack moved in the middle of a chain, which depends on the frame's size. */
@@ -120,11 +122,14 @@ static void protected_calls_work(void **state) {
 }
 
 static void no_text_shows_an_address(void **state) {
-  prints(*state, "local t = {} print(t, print, t, ('%s|%-10s|'):format(t, t), coroutine.create(print), actor(1, 42))",
-         "table: #1\tfunction: #2\ttable: #1\ttable: #1|table: #1 |\tthread: #3\tuserdata: #42\n");
-  prints(*state, "print(setmetatable({}, {__name = 'Ship'}), nil, true, 1, 1.5)", "Ship: #4\tnil\ttrue\t1\t1.5\n");
-  prints(*state, "for _, n in ipairs{0/0, -(0/0)} do print(n, ('%g %s %.1f'):format(n, n, n), table.concat{n}) end",
-         "nan\tnan nan nan\tnan\nnan\tnan nan nan\tnan\n");
+  prints(*state, "local t = {} print(t, print, t, ('%s|%-18s|'):format(t, t), coroutine.create(print), actor(1, 42))",
+         "table: 0x00000001\tfunction: 0x00000002\ttable: 0x00000001\ttable: 0x00000001|table: 0x00000001 |\t"
+         "thread: 0x00000003\tuserdata: 0x0000002a\n");
+  prints(*state, "print(setmetatable({}, {__name = 'Ship'}), nil, true, 1, 1.5)",
+         "Ship: 0x00000004\tnil\ttrue\t1\t1.5\n");
+  prints(*state,
+         "for _, n in ipairs{0/0, -(0/0)} do print(n, ('%g %s %.1f'):format(n, n, n), table.concat{n} .. n) end",
+         "nan\tnan nan nan\tnannan\nnan\tnan nan nan\tnannan\n");
   fails(*state, "string.format('%%%-20p', {})", "'%p' is not allowed");
 }
 

@@ -70,7 +70,7 @@ void sk_body_code_slot(SkCodec *codec, SkPhysics *physics, uint32_t index) {
 }
 
 static SkRoster code_roster(SkCodec *codec, SkRoster roster) {
-  roster.tag = sk_code_name(codec, roster.tag, SK_NAME_OPTIONAL, "a sensor's tag");
+  roster.tag = sk_code_name(codec, roster.tag, SK_NAME_OPTIONAL | SK_NAME_PASSING, "a sensor's tag");
   roster.reach = sk_code_between(codec, roster.reach, 0, LARGEST_BOUND, "a sensor's reach");
   return roster;
 }

@@ -22,7 +22,8 @@ void sk_shape_code(SkCodec *codec, SkShape *shape, double largest_radius) {
 const SkTags *sk_tags_code(SkCodec *codec, SkPhysics *physics, const SkTags *tags) {
   SkName names[SK_MAX_TAGS];
   size_t count = sk_code_count(codec, codec->reading ? 0 : tags->count, SK_MAX_TAGS, "the count of tags");
-  for (size_t i = 0; i < count; i++) names[i] = sk_code_name(codec, codec->reading ? 0 : tags->names[i], 0, "a tag");
+  for (size_t i = 0; i < count; i++)
+    names[i] = sk_code_name(codec, codec->reading ? 0 : tags->names[i], SK_NAME_PASSING, "a tag");
   if (codec->reading) tags = sk_tags(physics, names, count);
   sk_code_require(codec, tags, "a set of tags");
   return tags;
@@ -40,7 +41,7 @@ const SkTags *sk_tags_code_shared(SkCodec *codec, SkPhysics *physics, const SkTa
 static void code_sensor(SkCodec *codec, SkSensor *sensor) {
   SkName *names[] = {&sensor->name, &sensor->enter, &sensor->exit, &sensor->stay};
   for (size_t i = 0; i < SK_COUNT_OF(names); i++) *names[i] = sk_code_name(codec, *names[i], 0, "a sensor's name");
-  sensor->tag = sk_code_name(codec, sensor->tag, SK_NAME_OPTIONAL, "a sensor's tag");
+  sensor->tag = sk_code_name(codec, sensor->tag, SK_NAME_OPTIONAL | SK_NAME_PASSING, "a sensor's tag");
   sensor->grace = sk_code_u32(codec, sensor->grace, UINT32_MAX, "a sensor's grace");
   sensor->sight = sk_code_flag(codec, sensor->sight);
   sensor->turns = sk_code_flag(codec, sensor->turns);

@@ -17,10 +17,15 @@ void sk_describe_error(lua_State *thread, SkError *error, SkBuffer *traceback) {
                 strcmp(lua_tostring(thread, -1), raised->message) == 0;
   sk_sandbox_describe(thread, error, traceback);
   if (placed) *error = *raised;
+  const void *thrown = lua_gettop(thread) > 0 && lua_istable(thread, -1) ? lua_topointer(thread, -1) : NULL;
+  SK_EACH (SkModule *const, module, script->code.modules) {
+    if (thrown && (*module)->thrown_table == thrown && (*module)->error) *error = *(*module)->error;
+  }
   if (script->memory->failed) sk_fail_memory(error);
 }
 
-bool sk_call_apart(lua_State *L, int arg_count, const SkBudget *budget, SkError *error) {
+/* It leaves the result, or what was raised. */
+static bool call_apart(lua_State *L, int arg_count, const SkBudget *budget, SkError *error) {
   SkScript *script = sk_script_of(L);
   SkSandbox *sandbox = &script->sandbox;
   lua_State *thread = sk_sandbox_new_thread(L);
@@ -38,17 +43,26 @@ bool sk_call_apart(lua_State *L, int arg_count, const SkBudget *budget, SkError 
   script->turn.task = task;
   if (status == LUA_OK) {
     lua_settop(thread, 1);
-    lua_xmove(thread, L, 1);
-    lua_remove(L, -2);
   } else {
     sk_describe_error(thread, error, NULL);
-    lua_pop(L, 1);
   }
+  if (sandbox->stop == SK_STOP_NONE || status == LUA_OK) {
+    lua_xmove(thread, L, 1);
+  } else {
+    lua_pushnil(L);
+  }
+  lua_remove(L, -2);
   if (budget) {
     sandbox->budget = callers;
     sandbox->stop = stop;
   }
   return status == LUA_OK;
+}
+
+bool sk_call_apart(lua_State *L, int arg_count, const SkBudget *budget, SkError *error) {
+  if (call_apart(L, arg_count, budget, error)) return true;
+  lua_pop(L, 1);
+  return false;
 }
 
 /* "lib.aim", "lib/aim" and "lib/aim.lua" are one module. No spelling leads out of the script folders. */
@@ -91,9 +105,16 @@ SkModule *sk_module_named(lua_State *L, const char *name) {
   return script->code.modules.items[script->code.modules.count++] = module;
 }
 
+static int stem_length(const SkModule *module) { return (int)(strlen(module->name) - strlen(".lua")); }
+
 SkSource *sk_module_search(SkScript *script, const SkModule *module, bool afresh) {
-  return sk_source_search(script->sources, script->code.scene.source ? script->code.folder : NULL, module->name,
-                          script->code.scene.source, afresh);
+  const SkSource *scene = script->code.scene.source;
+  const char *folder = scene ? script->code.folder : NULL;
+  SkSource *source = sk_source_search(script->sources, folder, module->name, scene, afresh);
+  if (source) return source;
+  char init[SK_MAX_PATH];
+  (void)snprintf(init, sizeof init, "%.*s/init.lua", stem_length(module), module->name);
+  return sk_source_search(script->sources, folder, init, scene, afresh);
 }
 
 void sk_module_add_need(SkScript *script, SkModule *needer, SkModule *module) {
@@ -124,7 +145,7 @@ void sk_module_set_error(SkScript *script, SkModule *module, const SkError *erro
 
 static bool explain_absence(SkScript *script, const SkModule *module, SkError *error) {
   char wrong[SK_MAX_PATH], room[SK_MAX_PATH];
-  (void)snprintf(wrong, sizeof wrong, "%.*s", (int)(strlen(module->name) - strlen(".lua")), module->name);
+  (void)snprintf(wrong, sizeof wrong, "%.*s", stem_length(module), module->name);
   SkSuggestion suggestion = {.wrong = wrong};
   sk_sources_suggest(script->sources, script->code.scene.source ? script->code.folder : NULL, &suggestion, room);
   SK_EACH_ENTRY (entry, script->code.behaviours)
@@ -156,6 +177,28 @@ static void take_catalog(lua_State *L, SkModule *module, uint64_t begun) {
   script->sandbox.budget = callers;
 }
 
+/* What `...` is at its top level: its name with dots, however it was first asked for, and its file. */
+static void push_arguments(lua_State *L, const SkModule *module) {
+  char text[SK_MAX_PATH];
+  bool is_folder = !sk_path_ends_with(module->source->path, module->name);
+  (void)snprintf(text, sizeof text, "%.*s", stem_length(module), module->name);
+  for (char *slash = text; (slash = strchr(slash, '/'));) *slash = '.';
+  sk_push_string(L, text);
+  (void)snprintf(text, sizeof text, "%.*s%s", stem_length(module), module->name, is_folder ? "/init.lua" : ".lua");
+  sk_push_string(L, text);
+}
+
+/* Pops what its top level raised. Any but a string is raised again by `require`. */
+static void keep_thrown(lua_State *L, SkModule *module) {
+  SK_ASSERT(!module->thrown);
+  module->thrown_table = lua_istable(L, -1) ? lua_topointer(L, -1) : NULL;
+  if (lua_isnil(L, -1) || lua_type(L, -1) == LUA_TSTRING) {
+    lua_pop(L, 1);
+  } else {
+    module->thrown = luaL_ref(L, LUA_REGISTRYINDEX);
+  }
+}
+
 /* Runs a module's file and pushes what it returns. */
 static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const SkBudget *budget, SkError *error) {
   SkScript *script = sk_script_of(L);
@@ -163,18 +206,19 @@ static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const 
   /* Not on the caller's budget: if that ran out here, the file would stay failed for everyone. */
   SkBudget callers = script->sandbox.budget;
   script->sandbox.budget = (SkBudget){INT64_MAX, INT64_MAX};
+  int chunk = lua_gettop(L) + 1;
   bool compiled =
       source && sk_sandbox_compile(L, source->path, (const char *)source->text.items, source->text.count, error);
   if (compiled) {
     lua_newtable(L);
     lua_pushvalue(L, -1);
     module->roots = luaL_ref(L, LUA_REGISTRYINDEX);
+    lua_pushvalue(L, chunk);
+    if (module != &script->code.scene) push_arguments(L, module);
   }
   script->sandbox.budget = callers;
   if (!compiled) return false;
-  int chunk = lua_gettop(L) - 1;
   uint64_t begun = sk_unit_begin(L);
-  lua_pushvalue(L, chunk);
   SkModule *outer = script->turn.module;
   SkRandom *outer_random = script->turn.random;
   bool outer_may_build = script->turn.may_build;
@@ -183,7 +227,7 @@ static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const 
   script->turn.module = module;
   script->turn.may_build = may_build;
   script->turn.random = may_build ? &script->scene_random : &random;
-  bool ran = sk_call_apart(L, 0, budget, error);
+  bool ran = call_apart(L, lua_gettop(L) - chunk - 2, budget, error);
   script->turn.module = outer;
   script->turn.may_build = outer_may_build;
   script->turn.random = outer_random;
@@ -191,6 +235,8 @@ static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const 
   if (ran) {
     take_catalog(L, module, begun);
     lua_replace(L, chunk);
+  } else if (module != &script->code.scene) {
+    keep_thrown(L, module);
   }
   lua_settop(L, ran ? chunk : chunk - 1);
   return ran;
@@ -207,6 +253,9 @@ bool sk_module_load(lua_State *L, SkModule *module, bool for_scene, SkError *err
   module->source = sk_module_search(script, module, false);
   module->version = module->source ? module->source->version : 0;
   module->status = SK_MODULE_LOADING;
+  if (module->thrown) luaL_unref(L, LUA_REGISTRYINDEX, module->thrown);
+  module->thrown = 0;
+  module->thrown_table = NULL;
   SkBudget budget = sk_turn_budget(script);
   bool loaded = module->source ? run_top_level(L, module, for_scene, for_scene ? NULL : &budget, error)
                                : explain_absence(script, module, error);
@@ -222,7 +271,12 @@ int sk_require(lua_State *L) {
   sk_module_note_need(script, module);
   module->used |= script->turn.may_build;
   SkError *error = &script->code.require_error;
-  if (!sk_module_load(L, module, script->turn.may_build && script->turn.module, error)) sk_raise_error(L, error);
+  if (!sk_module_load(L, module, script->turn.may_build && script->turn.module, error)) {
+    if (!module->source && sk_sandbox_push_library(L, lua_tostring(L, 1))) return 1;
+    if (!module->thrown) sk_raise_error(L, error);
+    sk_push_ref(L, module->thrown);
+    return lua_error(L);
+  }
   if (module->value == LUA_REFNIL) {
     lua_pushboolean(L, true);
   } else {

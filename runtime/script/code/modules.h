@@ -26,6 +26,8 @@ typedef struct SkModule {
   bool refused;   /* that try failed, and older code is running */
   bool invalid;   /* it was wanted as a behaviour, and is not a good one */
   SkError *error; /* why the last try failed; or null */
+  int thrown;     /* a reference to what that try raised, unless that was a string; or 0 */
+  const void *thrown_table; /* its address, if it is a table */
   SkModules needs;
   SkUnit unit;        /* what the code that is running declared */
   uint64_t text_hash; /* of that code's text */

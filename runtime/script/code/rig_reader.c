@@ -115,7 +115,8 @@ static void read_sensor(lua_State *L, int table, const char *name, SkRig *rig, S
   sensor->exit = event_name(L, name, "exit");
   sensor->stay = event_name(L, name, "stay");
   sk_check_memory(L);
-  sensor->tag = sk_name_field(L, table, "tag");
+  sk_push_field(L, table, "tag");
+  sensor->tag = lua_toboolean(L, -1) ? sk_check_passing_name(L, lua_gettop(L), "'tag'") : 0;
   sensor->sight = sk_boolean_field(L, table, "sight", false);
   sensor->turns = sk_boolean_field(L, table, "turns", false);
   if (sk_push_field(L, table, "offset") != LUA_TNIL) sensor->offset = sk_check_pair(L, -1, "'offset'");

@@ -6,7 +6,13 @@
 #include "script/values/arguments.h"
 #include "script/values/data.h"
 
-enum { MAX_CHANGES_PER_TURN = 100, LEAST_WORK = 2000, LEAST_BYTES = 256 << 10, MOST_HALVINGS = 32 };
+enum {
+  MOST_TALLIED_CAUSES = 1 << 16,
+  MAX_CHANGES_PER_TURN = 100,
+  LEAST_WORK = 2000,
+  LEAST_BYTES = 256 << 10,
+  MOST_HALVINGS = 32
+};
 
 static void lower(int64_t *budget, uint64_t share, int64_t least) {
   int64_t most = (int64_t)share > least ? (int64_t)share : least;
@@ -167,7 +173,7 @@ static SkTask *state_task(lua_State *L, SkAgent *agent, SkTaskKind kind, int fun
 
 static void remember_transition(SkScript *script, SkAgent *agent, SkName from) {
   /* Both of these outlast the sweeping of names. */
-  SkName cause = script->tallies.transitions.count < SK_MAX_TAG_SETS
+  SkName cause = script->tallies.transitions.count < MOST_TALLIED_CAUSES
                      ? sk_name(script->names, sk_text_of(script, agent->next_cause))
                      : 0;
   SkTransition transition = {sk_now(script), from, agent->actor.state, cause};

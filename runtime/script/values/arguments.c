@@ -286,21 +286,19 @@ const SkTags *sk_check_tags(lua_State *L, int index, const char *what, const SkT
   size_t count = others ? others->count : 0;
   if (count) memcpy(names, others->names, count * sizeof *names);
   if (lua_type(L, index) == LUA_TSTRING) {
-    names[count++] = sk_check_name(L, index, what);
+    names[count++] = sk_check_passing_name(L, index, what);
   } else if (lua_istable(L, index)) {
     if (sk_push_first_misfit(L, index, is_list_key, NULL))
       sk_raise(L, "%s must be a list, such as { \"enemy\", \"boss\" }", what);
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
       if (count == SK_COUNT_OF(names)) sk_raise(L, "%s may have %d tags at most", what, SK_MAX_TAGS);
-      names[count++] = sk_check_name(L, lua_gettop(L), "each tag");
+      names[count++] = sk_check_passing_name(L, lua_gettop(L), "each tag");
     }
   } else if (!lua_isnoneornil(L, index)) {
     wrong_value(L, index, what, "a list of strings", "");
   }
   const SkTags *tags = sk_tags(&sk_script_of(L)->sim->physics, names, count);
   sk_check_memory(L);
-  if (!tags)
-    sk_raise(L, "too many tags: an actor may have %d, and a world %d different sets of them", SK_MAX_TAGS,
-             SK_MAX_TAG_SETS);
+  if (!tags) sk_raise(L, "too many tags: an actor may have %d", SK_MAX_TAGS);
   return tags;
 }
