@@ -125,7 +125,9 @@ static int is_solid(lua_State *L) {
 static int pause_for(lua_State *L) {
   SkAgent *agent = sk_check_receiver(L);
   int64_t ticks = sk_check_ticks(L, 2, "seconds");
-  if (sk_may_command(L, agent)) sk_agent_pause(L, agent, ticks);
+  /* Between ticks, as from the host, this tick's step is over. */
+  int64_t first = sim_of(L)->clock.tick + !sim_of(L)->step_is_coming;
+  if (sk_may_command(L, agent)) sk_agent_pause(L, agent, first, ticks);
   return 0;
 }
 

@@ -46,15 +46,20 @@ static void set_alarm(lua_State *L, SkTask *task, int64_t ticks) {
                sk_state_now(script, task->head.agent) + (ticks > 1 ? ticks : 1));
 }
 
+static SkDuration check_duration(lua_State *L, int index, const char *what) {
+  return sk_duration_of(&sk_script_of(L)->sim->clock, sk_check_number(L, index, what, 0, SK_MAX_SECONDS));
+}
+
 static int wait_seconds(lua_State *L) {
   SkTask *task = sk_check_task(L, true);
   /* Time left, as worked out by a script, is often a hair below zero. */
   double seconds = sk_check_number(L, 2, "seconds", -1, SK_MAX_SECONDS);
   if (seconds < -sk_script_of(L)->sim->clock.dt) sk_wrong_number(L, 2, "seconds", 0, SK_MAX_SECONDS);
-  int64_t ticks = sk_clock_ticks(&sk_script_of(L)->sim->clock, sk_max(seconds, 0));
+  int32_t carry = task->carry;
+  int64_t ticks = sk_duration_take(sk_duration_of(&sk_script_of(L)->sim->clock, sk_max(seconds, 0)), &carry);
   SkName name = lua_isnoneornil(L, 3) ? 0 : sk_check_passing_name(L, 3, "the wait's name");
   int64_t credit = name ? sk_credit_claim(task, name) : 0;
-  sk_task_wait(sk_script_of(L), task, (SkWait){.kind = SK_WAIT_TIME, .name = name, .time = {ticks}});
+  sk_task_wait(sk_script_of(L), task, (SkWait){.kind = SK_WAIT_TIME, .name = name, .time = {ticks, carry}});
   if (credit && credit >= ticks) sk_credit_catch_up(task);
   set_alarm(L, task, ticks - credit);
   return lua_yield(L, 0);
@@ -75,20 +80,26 @@ static int await(lua_State *L) {
   sk_check_sensor_event(L, sk_body(&script->sim->physics, agent->actor.body)->rig, lua_tostring(L, 2), true);
   int claimed = agent->scope.bookmarks ? sk_bookmark_claim(L, task, false) : -1;
   if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
-  if (!lua_isnoneornil(L, 3)) set_alarm(L, task, sk_check_ticks(L, 3, "the timeout"));
-  sk_task_wait(script, task, (SkWait){.kind = SK_WAIT_EVENT, .name = event, .event = {script->turn.number}});
+  int32_t carry = lua_isnoneornil(L, 3) ? 0 : task->carry;
+  if (!lua_isnoneornil(L, 3)) set_alarm(L, task, sk_duration_take(check_duration(L, 3, "the timeout"), &carry));
+  sk_task_wait(script, task, (SkWait){.kind = SK_WAIT_EVENT, .name = event, .event = {script->turn.number, carry}});
   return lua_yield(L, 0);
 }
 
 static int start_state_timer(lua_State *L, bool repeats) {
   SkScript *script = sk_script_of(L);
   SkAgent *agent = sk_check_task(L, false)->head.agent;
-  int64_t ticks = sk_check_ticks(L, 2, "seconds");
-  if (ticks < 1) ticks = 1;
+  SkDuration duration = check_duration(L, 2, "seconds");
+  if (sk_duration_seconds(&script->sim->clock, duration) < script->sim->clock.dt) duration = (SkDuration){1, 0};
+  int32_t carry = 0;
+  int64_t ticks = sk_duration_take(duration, &carry);
   sk_check_type(L, 3, LUA_TFUNCTION, "what to do");
   sk_check_room_for_timer(L, agent);
   SkTimer *timer = sk_timer_new(L, agent, SK_TIMER_STATE, sk_state_now(script, agent) + ticks);
-  timer->period = repeats ? ticks : 0;
+  if (repeats) {
+    timer->period = duration;
+    timer->carry = carry;
+  }
   lua_pushvalue(L, 3);
   timer->function = luaL_ref(L, LUA_REGISTRYINDEX);
   sk_push_handle(L, &timer->head);

@@ -54,13 +54,13 @@ static skulk_value describe_timers(const SkScript *script, const SkAgent *agent,
     bool named = timer->kind == SK_TIMER_NAMED;
     SkTable facts = {.arena = arena};
     sk_table_set(&facts, "name",
-                 sk_value_string(arena, named           ? sk_text_of(script, timer->name) + strlen("timer.")
-                                        : timer->period ? "every"
-                                                        : "after"));
+                 sk_value_string(arena, named                 ? sk_text_of(script, timer->name) + strlen("timer.")
+                                        : timer->period.ticks ? "every"
+                                                              : "after"));
     sk_table_set(&facts, "left",
                  skulk_number(sk_clock_seconds(
                      clock, timer->head.alarm.due - (named ? clock->tick : sk_state_now(script, agent)))));
-    if (timer->period) sk_table_set(&facts, "every", skulk_number(sk_clock_seconds(clock, timer->period)));
+    if (timer->period.ticks) sk_table_set(&facts, "every", skulk_number(sk_duration_seconds(clock, timer->period)));
     sk_table_append(&timers, sk_table_value(&facts));
   }
   return sk_table_value(&timers);

@@ -84,6 +84,7 @@ void sk_task_wait(SkScript *script, SkTask *task, SkWait wait) {
 
 void sk_task_stop_waiting(SkScript *script, SkTask *task) {
   const SkWaitClass *class = &sk_wait_classes[task->wait.kind];
+  task->carry = 0;
   if (class->stop) class->stop(script, task);
   sk_alarm_clear(&task->head.alarm);
   task->wait = (SkWait){0};

@@ -36,8 +36,9 @@ struct SkTask {
   bool doomed;  /* cancelled, and not yet closed */
   int values;   /* on its stack, to be resumed with */
   SkWait wait;
-  int branch;   /* which of its parent's it is, from 1 */
-  SkName cause; /* a handler's event */
+  int32_t carry; /* while it runs: what the wait that has just run its course left over */
+  int branch;    /* which of its parent's it is, from 1 */
+  SkName cause;  /* a handler's event */
   SkTask *next, *previous, *parent, *next_doomed;
 };
 

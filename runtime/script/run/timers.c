@@ -54,8 +54,9 @@ static void ring_state_timer(lua_State *L, SkTimer *timer) {
   sk_agent_push(L, agent);
   SkTask *task = sk_task_new(L, agent, SK_TASK_CALLBACK, 1);
   task->head.from_run = timer->head.from_run;
-  if (timer->period) {
-    sk_alarm_set(&script->sim->clock, &timer->head.alarm, sk_now(script) + timer->period);
+  if (timer->period.ticks) {
+    sk_alarm_set(&script->sim->clock, &timer->head.alarm,
+                 sk_now(script) + sk_duration_take(timer->period, &timer->carry));
   } else {
     sk_timer_free(L, timer);
   }
@@ -99,10 +100,11 @@ void sk_set_named_timer(lua_State *L, SkAgent *agent, SkName event, int64_t due)
   if (entry) entry->pointer = timer;
 }
 
-void sk_agent_pause(lua_State *L, SkAgent *agent, int64_t ticks) {
+void sk_agent_pause(lua_State *L, SkAgent *agent, int64_t first, int64_t ticks) {
   SkScript *script = sk_script_of(L);
   SkClock *clock = &script->sim->clock;
-  int64_t until = clock->tick + ticks, longer = until - sk_state_now(script, agent);
+  int64_t until = first + ticks,
+          longer = until - (agent->actor.paused_until > first ? agent->actor.paused_until : first);
   if (longer <= 0) return;
   sk_sandbox_charge(L, (int64_t)agent->scope.tasks.count + agent->scope.timers.count + agent->timers.count);
   sk_scope_postpone(clock, &agent->scope, longer);

@@ -14,9 +14,10 @@ typedef enum SkTimerKind {
 struct SkTimer {
   SkActivity head;
   SkTimerKind kind;
-  SkName name;    /* a named one's event, "timer.NAME" */
-  int function;   /* a state's: a registry reference; otherwise LUA_NOREF */
-  int64_t period; /* in ticks; 0 if it rings once */
+  SkName name;  /* a named one's event, "timer.NAME" */
+  int function; /* a state's: a registry reference; otherwise LUA_NOREF */
+  int32_t carry;
+  SkDuration period; /* of no ticks if it rings once */
   SkTimer *next, *previous;
 };
 
@@ -35,7 +36,7 @@ void sk_check_room_for_timer(lua_State *L, const SkAgent *agent);
 /* Null if it is not set. */
 SkTimer *sk_named_timer(const SkScript *script, const SkAgent *agent, SkName event);
 void sk_set_named_timer(lua_State *L, SkAgent *agent, SkName event, int64_t due);
-/* Stops the actor's time, and its body, for so long. */
-void sk_agent_pause(lua_State *L, SkAgent *agent, int64_t ticks);
+/* Stops the actor's time, and its body, for so many ticks, of which `first` is the first. */
+void sk_agent_pause(lua_State *L, SkAgent *agent, int64_t first, int64_t ticks);
 
 #endif

@@ -69,6 +69,7 @@ static void validate_timers(const SkScript *script, const SkAgent *agent, const 
     validate_activity(script, agent, &timer->head);
     SK_ASSERT(timer->head.is_timer && timer->head.alarm.due && timer->previous == previous);
     SK_ASSERT((timer->kind == SK_TIMER_STATE) == scoped && (timer->function != LUA_NOREF) == scoped);
+    SK_ASSERT(sk_is_remainder(timer->period.rest) && sk_is_remainder(timer->carry));
     SK_ASSERT(timer->kind != SK_TIMER_NAMED || sk_named_timer(script, agent, timer->name) == timer);
   }
   SK_ASSERT(timers->last == previous && timers->count == count);
@@ -80,6 +81,8 @@ static void validate_task(const SkScript *script, const SkAgent *agent, const Sk
   SK_ASSERT(!task->head.is_timer && !task->doomed && task->kind < SK_TASK_ENTER && wait != SK_WAIT_NONE);
   SK_ASSERT(lua_status(task->thread.L) <= LUA_YIELD && lua_gettop(task->thread.L) >= task->values);
   SK_ASSERT(sk_wait_suits_alarm(&task->wait, task->head.alarm.due != 0));
+  SK_ASSERT(wait != SK_WAIT_TIME || sk_is_remainder(task->wait.time.carry));
+  SK_ASSERT(wait != SK_WAIT_EVENT || sk_is_remainder(task->wait.event.carry));
   SK_ASSERT(wait != SK_WAIT_ACTION || sk_map_pointer(&script->scheduler.actions, task->wait.action.id) == task);
   SK_ASSERT((task->kind == SK_TASK_BRANCH) == (task->parent != NULL));
   SK_ASSERT(!task->parent || task->parent->wait.kind == SK_WAIT_RACE || task->parent->wait.kind == SK_WAIT_ALL);

@@ -17,10 +17,12 @@ static void describe_wake(const SkScript *script, const SkTask *task, SkBuffer *
 
 static void stop_time(SkScript *script, SkTask *task) {
   if (task->wait.name) sk_credit_record(script, task, false);
+  task->carry = task->wait.time.carry;
 }
 
 static void code_time(SkCodec *codec, SkWait *wait) {
   wait->time.ticks = (int64_t)sk_code_uint(codec, (uint64_t)wait->time.ticks, SK_SAVED_TICKS, "a wait's length");
+  wait->time.carry = sk_code_remainder(codec, wait->time.carry);
 }
 
 static void describe_time(const SkScript *script, const SkTask *task, SkBuffer *text) {
@@ -44,9 +46,13 @@ static void stop_event(SkScript *script, SkTask *task) {
   (void)script;
   SK_ASSERT(task->head.agent->scope.awaiting > 0);
   task->head.agent->scope.awaiting--;
+  if (!task->head.alarm.due) task->carry = task->wait.event.carry;
 }
 
-static void code_event(SkCodec *codec, SkWait *wait) { sk_code_require(codec, wait->name, "an awaited event"); }
+static void code_event(SkCodec *codec, SkWait *wait) {
+  sk_code_require(codec, wait->name, "an awaited event");
+  wait->event.carry = sk_code_remainder(codec, wait->event.carry);
+}
 
 static int expire_event(lua_State *L) {
   lua_pushboolean(L, false);

@@ -2,7 +2,7 @@
 #ifndef SK_SCRIPT_RUN_WAITS_H
 #define SK_SCRIPT_RUN_WAITS_H
 
-#include "base/codec.h"
+#include "script/run/durations.h"
 #include "script/types.h"
 
 /* Saves hold these numbers. */
@@ -25,9 +25,11 @@ typedef struct SkWait {
   union {
     struct {
       int64_t ticks; /* its whole length */
+      int32_t carry; /* what it leaves for the next, if it runs its course */
     } time;
     struct {
       uint64_t turn; /* in which it began */
+      int32_t carry;
     } event;
     struct {
       uint64_t turn;

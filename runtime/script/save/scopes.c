@@ -44,7 +44,10 @@ static void code_timers(SkSave *save, SkAgent *agent, const SkTimerList *timers)
     code_activity(save, &timer->head);
     sk_code_require(codec, timer->head.alarm.due, "a timer");
     if (kind != SK_TIMER_STATE) continue;
-    timer->period = (int64_t)sk_code_uint(codec, (uint64_t)timer->period, SK_SAVED_TICKS, "a timer's period");
+    timer->period.ticks =
+        (int64_t)sk_code_uint(codec, (uint64_t)timer->period.ticks, SK_SAVED_TICKS, "a timer's period");
+    timer->period.rest = sk_code_remainder(codec, timer->period.rest);
+    timer->carry = sk_code_remainder(codec, timer->carry);
     timer->function = sk_code_ref(save, timer->function, LUA_TFUNCTION, "a timer's function");
   }
 }

@@ -251,7 +251,7 @@ static void read_script(Format1 *from, SkAgent *agent) {
     agent->created = sk_code_u32(codec, 0, UINT32_MAX, "a timer's order");
     sk_set_named_timer(from->L, agent, event, due);
   }
-  sk_agent_pause(from->L, agent, sk_code_due(codec, 0, now, "a pause") - now);
+  sk_agent_pause(from->L, agent, now, sk_code_due(codec, 0, now, "a pause") - now);
   agent->created = sk_code_u32(codec, 0, UINT32_MAX, "a count of tasks");
   if (!sk_code_flag(codec, false)) return;
   sk_code_fault(from->save, agent);
