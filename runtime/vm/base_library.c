@@ -190,6 +190,10 @@ static int base_rawset(lua_State *L) {
   sk_check_writable(L, 1);
   charge_for_key(L);
   lua_settop(L, 3);
+  if (sk_is_watching(L)) {
+    lua_pushvalue(L, 2);
+    sk_watch_field(L, 1);
+  }
   lua_pushvalue(L, 2);
   bool is_new = lua_rawget(L, 1) == LUA_TNIL;
   lua_pop(L, 1);
@@ -237,6 +241,7 @@ static int base_setmetatable(lua_State *L) {
   }
   if (lua_istable(L, 2)) check_metatable(L);
   lua_settop(L, 2);
+  if (sk_is_watching(L)) sk_watch_metatable(L, 1);
   lua_setmetatable(L, 1);
   return 1;
 }

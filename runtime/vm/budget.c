@@ -133,7 +133,11 @@ int sk_stop_resume(lua_State *thread, lua_State *from, int arg_count, int *resul
   SkRun run = {thread, sandbox->inner->run};
   sandbox->inner->run = &run;
   sandbox->budget.work -= WORK_PER_RESUME;
-  return end_run(sandbox, &run, lua_resume(thread, from, arg_count, result_count));
+  bool watched = sandbox->inner->watch.changes;
+  if (watched) sk_hook_arm(thread, 1);
+  int status = lua_resume(thread, from, arg_count, result_count);
+  if (watched && !sk_over_budget(sandbox)) sk_hook_arm(thread, SK_HOOK_PERIOD);
+  return end_run(sandbox, &run, status);
 }
 
 /* The count starts afresh, so that where a turn trips does not depend on what the thread ran before. */

@@ -8,7 +8,8 @@ static int wanted_mask(lua_State *thread) {
 static void dispatch(lua_State *L, lua_Debug *frame) {
   SkSandbox *sandbox = sk_sandbox_of(L);
   if (frame->event == LUA_HOOKCOUNT) {
-    sk_budget_count(L, frame);
+    bool steps = sandbox->inner->watch.changes && lua_gethookcount(L) == 1 && !sk_over_budget(sandbox);
+    if (!steps || sk_watch_instruction(L, frame)) sk_budget_count(L, frame);
   } else if (sandbox->inner->line_watcher) {
     sandbox->inner->line_watcher(sandbox->owner, L, frame->currentline);
   }

@@ -4,8 +4,9 @@
 
 #include <math.h>
 
+#include "base/assert.h"
+#include "vm/changes.h"
 #include "vm/heap.h"
-#include "vm/sandbox.h"
 
 /* Instructions between two looks at the budget: a prime, so that the hook meets each instruction of a loop in turn.
  * And the calls that may be open on one thread. */
@@ -71,6 +72,8 @@ typedef struct SkSandboxInner {
   lua_Integer labels;
   int closings;           /* of threads, in progress */
   SK_ARRAY(char *) paths; /* of all that was compiled */
+  SkWatch watch;
+  int log; /* a reference, while it is open; or 0 */
   SkHeap heap;
   SkOverrun overrun;
 } SkSandboxInner;
@@ -178,6 +181,23 @@ typedef struct SkInstruction {
 
 /* In a hook: the instruction that is about to run. */
 SkInstruction sk_internals_instruction(const lua_Debug *frame);
+
+/* In a hook. Pushes a table and a key, or a closure and an upvalue's number, if the instruction that is about to run
+ * stores there; `adds` says whether it stores a sum or a difference. */
+typedef enum SkStore { SK_STORES_NOTHING, SK_STORES_FIELD, SK_STORES_VARIABLE } SkStore;
+SkStore sk_internals_push_store(lua_State *L, const lua_Debug *frame, bool *adds);
+/* Pushes the table's __newindex, or nothing. */
+bool sk_internals_push_newindex(lua_State *L, int index);
+/* Pops a metatable. Unlike lua_setmetatable(), this heeds no __gc. */
+void sk_internals_set_metatable(lua_State *L, int index);
+
+/* changes/watch.c: call these before a write, if there is a watch. */
+static inline bool sk_is_watching(lua_State *L) { return sk_sandbox_of(L)->inner->watch.changes; }
+/* Pops the key. */
+void sk_watch_field(lua_State *L, int table);
+void sk_watch_metatable(lua_State *L, int table);
+/* Gives whether the budget is due a look. */
+bool sk_watch_instruction(lua_State *L, lua_Debug *frame);
 
 /* globals.c */
 void sk_globals_open(lua_State *L);

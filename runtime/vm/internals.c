@@ -2,6 +2,7 @@
 #include <lgc.h>
 #include <lopcodes.h>
 #include <lstate.h>
+#include <ltable.h>
 
 #include "vm/inner.h"
 
@@ -53,6 +54,50 @@ SkInstruction sk_internals_instruction(const lua_Debug *frame) {
     case OP_VARARG: return (SkInstruction){c == 0 ? SK_DOES_VARARGS : SK_DOES_OTHER, 0, 0};
     default: return (SkInstruction){SK_DOES_OTHER, 0, 0};
   }
+}
+
+static void push_value(lua_State *L, const TValue *value) {
+  setobj2s(L, L->top.p, value);
+  L->top.p++;
+}
+
+SkStore sk_internals_push_store(lua_State *L, const lua_Debug *frame, bool *adds) {
+  const CallInfo *call = frame->i_ci;
+  const Instruction *at = call->u.l.savedpc - 1;
+  OpCode op = GET_OPCODE(*at);
+  if (op != OP_SETUPVAL && (op < OP_SETTABUP || op > OP_SETFIELD)) return SK_STORES_NOTHING;
+  const LClosure *closure = clLvalue(s2v(call->func.p));
+  int a = GETARG_A(*at), b = getarg(*at, POS_B, SIZE_B);
+  /* Each arithmetic instruction is followed by one that names its metamethod. */
+  int event = at > closure->p->code && testMMMode(GET_OPCODE(at[-1])) ? getarg(at[-1], POS_C, SIZE_C) : -1;
+  *adds = event == TM_ADD || event == TM_SUB;
+  if (op == OP_SETUPVAL) {
+    push_value(L, s2v(call->func.p));
+    lua_pushinteger(L, b + 1);
+    return SK_STORES_VARIABLE;
+  }
+  push_value(L, op == OP_SETTABUP ? closure->upvals[a]->v.p : s2v(call->func.p + 1 + a));
+  if (op == OP_SETI) {
+    lua_pushinteger(L, b);
+  } else {
+    push_value(L, op == OP_SETTABLE ? s2v(call->func.p + 1 + b) : &closure->p->k[b]);
+  }
+  return SK_STORES_FIELD;
+}
+
+bool sk_internals_push_newindex(lua_State *L, int index) {
+  Table *metatable = table_at(L, index)->metatable;
+  const TValue *found = metatable ? luaH_getshortstr(metatable, G(L)->tmname[TM_NEWINDEX]) : NULL;
+  if (!found || isempty(found)) return false;
+  push_value(L, found);
+  return true;
+}
+
+void sk_internals_set_metatable(lua_State *L, int index) {
+  Table *table = table_at(L, index);
+  table->metatable = lua_istable(L, -1) ? table_at(L, -1) : NULL;
+  if (table->metatable) luaC_objbarrier(L, table, table->metatable);
+  lua_pop(L, 1);
 }
 
 /* Whether the value that the calling script is reading goes straight on to be called or indexed. */

@@ -15,6 +15,14 @@ static void check_list(lua_State *L, int index, const char *metamethod) {
   luaL_checktype(L, index, LUA_TTABLE);
 }
 
+static void set_item(lua_State *L, int list, lua_Integer at) {
+  if (sk_is_watching(L)) {
+    lua_pushinteger(L, at);
+    sk_watch_field(L, list);
+  }
+  lua_seti(L, list, at);
+}
+
 static lua_Integer writable_length(lua_State *L) {
   check_list(L, 1, "__newindex");
   sk_check_writable(L, 1);
@@ -35,7 +43,7 @@ static void copy_items(lua_State *L, lua_Integer first, lua_Integer last, int ta
   for (lua_Integer span = last - first, done = 0; done <= span; done++) {
     lua_Integer offset = backwards ? span - done : done;
     lua_geti(L, 1, first + offset);
-    lua_seti(L, target, to + offset);
+    set_item(L, target, to + offset);
   }
 }
 
@@ -50,7 +58,7 @@ static int table_insert(lua_State *L) {
   } else if (lua_gettop(L) != 2) {
     return luaL_error(L, "wrong number of arguments to 'insert'");
   }
-  lua_seti(L, 1, at);
+  set_item(L, 1, at);
   return 0;
 }
 
@@ -60,7 +68,7 @@ static int table_remove(lua_State *L) {
   lua_geti(L, 1, at);
   if (at < length) copy_items(L, at + 1, length, 1, at);
   lua_pushnil(L);
-  lua_seti(L, 1, at < length ? length : at);
+  set_item(L, 1, at < length ? length : at);
   return 1;
 }
 
@@ -165,7 +173,7 @@ static int sort_list(lua_State *L) {
   }
   for (int i = 0; i < count; i++) {
     lua_rawgeti(L, COPY, places[i]);
-    lua_seti(L, 1, i + 1);
+    set_item(L, 1, i + 1);
   }
   return 0;
 }

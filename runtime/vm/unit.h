@@ -2,6 +2,7 @@
 #ifndef SK_VM_UNIT_H
 #define SK_VM_UNIT_H
 
+#include "base/map.h"
 #include "vm/sandbox.h"
 
 /* The functions of a compiled file. */
@@ -19,6 +20,8 @@ uint64_t sk_unit_begin(lua_State *L);
 /* Fills an empty unit from the compiled file at `chunk`, and all that the run made and the table at `roots` leads to.
  * The keys of `roots` are strings that mean the same in every version of the file. */
 void sk_unit_make(lua_State *L, SkUnit *unit, int chunk, int roots, uint64_t begun);
+/* Puts `owner` in the map, by the address of each table and function that it declared. */
+void sk_unit_list(lua_State *L, const SkUnit *unit, SkMap *owners, void *owner);
 /* `L` is null once the Lua state is closed. */
 void sk_unit_free(SkMemory *memory, lua_State *L, SkUnit *unit);
 

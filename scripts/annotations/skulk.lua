@@ -169,7 +169,8 @@ function Actor:pause(seconds) end
 
 -- Time
 
----Blocks. If an edit makes `run` start again, a named wait is credited with the time that it had waited.
+---Blocks. Waits in a row carry their remainders, and so do not drift.
+---If an edit makes `run` start again, a named wait is credited with the time that it had waited.
 ---@param seconds number
 ---@param name? string
 function Actor:wait(seconds, name) end
@@ -190,7 +191,7 @@ function Actor:await(event, timeout) end
 ---@return skulk.Handle
 function Actor:after(seconds, fn) end
 
----A repeating timer that the state owns.
+---A repeating timer that the state owns. It does not drift, and rings at most once a tick.
 ---@param seconds number
 ---@param fn fun(self: skulk.Actor)
 ---@return skulk.Handle

@@ -1,5 +1,6 @@
 #include "script/code/adoption.h"
 
+#include "script/code/sharing.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
 #include "script/values/defaults.h"
@@ -178,7 +179,9 @@ void sk_adoption_judge(lua_State *L, SkAdoption *adoption, void (*prepare)(void 
   sk_check_memory(L);
 }
 
-bool sk_adoption_carry(SkAdoption *adoption) {
+bool sk_adoption_carry(lua_State *L, SkAdoption *adoption) {
+  sk_see_as(L, NULL);
+  sk_sharing_retract(L, adoption->revisions.items, adoption->revisions.count);
   bool sound = sk_edit_apply(adoption->edit);
   sk_edit_end(adoption->edit);
   adoption->edit = NULL;

@@ -32,7 +32,7 @@ void sk_adoption_judge(lua_State *L, SkAdoption *adoption, void (*prepare)(void 
 /* Lets the others clean up in their old code. A load has none, and leaves this out. */
 void sk_adoption_wind_down(lua_State *L, SkAdoption *adoption);
 /* Takes the heap over to the new code. False if a coroutine from a save proves corrupt. */
-bool sk_adoption_carry(SkAdoption *adoption);
+bool sk_adoption_carry(lua_State *L, SkAdoption *adoption);
 /* After both the plan and the carrying. */
 void sk_adoption_apply(lua_State *L, SkAdoption *adoption);
 void sk_adoption_free(SkScript *script, SkAdoption *adoption);

@@ -68,8 +68,9 @@ void sk_behaviour_install(lua_State *L, SkBehaviour *behaviour);
 /* `L` is null once the Lua state is closed. */
 void sk_behaviour_release(SkScript *script, lua_State *L, SkBehaviour *behaviour);
 SkState *sk_behaviour_state(const SkBehaviour *behaviour, SkName name);
-/* Runs `read` on the value at `index`. An error in it is placed at the line of `file` that has the word at fault. */
-void sk_read_in_file(lua_State *L, lua_CFunction read, int index, void *context, const char *file, int line);
+/* Runs `read` on the value at `index`, as the behaviour's own file sees it. An error in it is placed at the line that
+ * has the word at fault. */
+void sk_read_in_file(lua_State *L, lua_CFunction read, int index, SkBehaviour *behaviour);
 /* Raises if `event` looks like a sensor's and is not one of this rig's. */
 void sk_check_sensor_event(lua_State *L, const SkRig *rig, const char *event, bool complete);
 /* Checks as much of a new behaviour's rig as does not depend on params, and sets `rig` if its sensors do not. */

@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#include "script/code/sharing.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
 
@@ -24,13 +25,18 @@ int sk_line_of_word(const SkSource *source, int from_line, const char *word, siz
   return from_line;
 }
 
-void sk_read_in_file(lua_State *L, lua_CFunction read, int index, void *context, const char *file, int line) {
+void sk_read_in_file(lua_State *L, lua_CFunction read, int index, SkBehaviour *behaviour) {
   SkScript *script = sk_script_of(L);
+  const char *file = behaviour->file;
+  int line = behaviour->line ? behaviour->line : 1;
   index = lua_absindex(L, index);
   lua_pushcfunction(L, read);
   lua_pushvalue(L, index);
-  lua_pushlightuserdata(L, context);
-  if (lua_pcall(L, 2, 0, 0) == LUA_OK) return;
+  lua_pushlightuserdata(L, behaviour);
+  SkModule *viewer = sk_see_as(L, behaviour->module);
+  int status = lua_pcall(L, 2, 0, 0);
+  sk_see_as(L, viewer);
+  if (status == LUA_OK) return;
   if (script->sandbox.stop != SK_STOP_NONE || script->memory->failed || lua_type(L, -1) != LUA_TSTRING) lua_error(L);
   const char *message = lua_tostring(L, -1);
   /* Tables carry no line numbers, so an error about one is placed where its first quoted word is written. */
@@ -322,7 +328,7 @@ static SkBehaviour *stage(lua_State *L, int index, const SkBehaviour *facts) {
   behaviour->file = sk_arena_string(&behaviour->arena, facts->file);
   script->code.staged.items[script->code.staged.count++] = behaviour;
   sk_check_memory(L);
-  sk_read_in_file(L, read_definition, index, behaviour, behaviour->file, behaviour->line ? behaviour->line : 1);
+  sk_read_in_file(L, read_definition, index, behaviour);
   return behaviour;
 }
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "script/code/maps.h"
+#include "script/code/sharing.h"
 #include "script/values/arguments.h"
 
 enum { MAX_MODULES = 4096, SCENE_TURNS_OF_BYTES = 8 };
@@ -112,7 +113,7 @@ SkSource *sk_module_search(SkScript *script, const SkModule *module, bool afresh
   const char *folder = scene ? script->code.folder : NULL;
   SkSource *source = sk_source_search(script->sources, folder, module->name, scene, afresh);
   if (source) return source;
-  char init[SK_MAX_PATH];
+  char init[SK_MAX_NAME_LENGTH + sizeof "./init.lua"];
   (void)snprintf(init, sizeof init, "%.*s/init.lua", stem_length(module), module->name);
   return sk_source_search(script->sources, folder, init, scene, afresh);
 }
@@ -125,12 +126,11 @@ void sk_module_add_need(SkScript *script, SkModule *needer, SkModule *module) {
   SK_PUSH(script->memory, needer->needs, module);
 }
 
-void sk_module_note_need(SkScript *script, SkModule *module) {
-  sk_module_add_need(script,
-                     script->turn.module  ? script->turn.module
-                     : script->turn.agent ? script->turn.agent->behaviour->module
-                                          : NULL,
-                     module);
+SkModule *sk_module_note_need(SkScript *script, SkModule *module) {
+  SkModule *needer = script->turn.module;
+  if (!needer && script->turn.agent) needer = script->turn.agent->behaviour->module;
+  sk_module_add_need(script, needer, module);
+  return needer;
 }
 
 void sk_module_set_error(SkScript *script, SkModule *module, const SkError *error) {
@@ -179,13 +179,10 @@ static void take_catalog(lua_State *L, SkModule *module, uint64_t begun) {
 
 /* What `...` is at its top level: its name with dots, however it was first asked for, and its file. */
 static void push_arguments(lua_State *L, const SkModule *module) {
-  char text[SK_MAX_PATH];
-  bool is_folder = !sk_path_ends_with(module->source->path, module->name);
-  (void)snprintf(text, sizeof text, "%.*s", stem_length(module), module->name);
-  for (char *slash = text; (slash = strchr(slash, '/'));) *slash = '.';
-  sk_push_string(L, text);
-  (void)snprintf(text, sizeof text, "%.*s%s", stem_length(module), module->name, is_folder ? "/init.lua" : ".lua");
-  sk_push_string(L, text);
+  const char *stem = lua_pushlstring(L, module->name, (size_t)stem_length(module));
+  luaL_gsub(L, stem, "/", ".");
+  lua_pushfstring(L, sk_path_ends_with(module->source->path, module->name) ? "%s.lua" : "%s/init.lua", stem);
+  lua_remove(L, -3);
 }
 
 /* Pops what its top level raised. Any but a string is raised again by `require`. */
@@ -227,7 +224,14 @@ static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const 
   script->turn.module = module;
   script->turn.may_build = may_build;
   script->turn.random = may_build ? &script->scene_random : &random;
+  bool is_scene = module == &script->code.scene;
+  SkTopLevel run = is_scene ? (SkTopLevel){.outer_viewer = sk_see_as(L, module)} : sk_top_level_begin(L, module, begun);
   bool ran = call_apart(L, lua_gettop(L) - chunk - 2, budget, error);
+  if (is_scene) {
+    sk_see_as(L, run.outer_viewer);
+  } else {
+    sk_top_level_end(L, module, &run, ran);
+  }
   script->turn.module = outer;
   script->turn.may_build = outer_may_build;
   script->turn.random = outer_random;
@@ -235,7 +239,7 @@ static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const 
   if (ran) {
     take_catalog(L, module, begun);
     lua_replace(L, chunk);
-  } else if (module != &script->code.scene) {
+  } else if (!is_scene) {
     keep_thrown(L, module);
   }
   lua_settop(L, ran ? chunk : chunk - 1);
@@ -250,6 +254,7 @@ bool sk_module_load(lua_State *L, SkModule *module, bool for_scene, SkError *err
   if (module->status != SK_MODULE_UNLOADED)
     return module->status == SK_MODULE_LOADED || (!module->error && sk_fail_memory(error));
 
+  sk_sharing_make_room(L);
   module->source = sk_module_search(script, module, false);
   module->version = module->source ? module->source->version : 0;
   module->status = SK_MODULE_LOADING;
@@ -268,7 +273,7 @@ bool sk_module_load(lua_State *L, SkModule *module, bool for_scene, SkError *err
 int sk_require(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SkModule *module = sk_module_named(L, sk_check_text(L, 1, "the module's name"));
-  sk_module_note_need(script, module);
+  SkModule *needer = sk_module_note_need(script, module);
   module->used |= script->turn.may_build;
   SkError *error = &script->code.require_error;
   if (!sk_module_load(L, module, script->turn.may_build && script->turn.module, error)) {
@@ -277,6 +282,7 @@ int sk_require(lua_State *L) {
     sk_push_ref(L, module->thrown);
     return lua_error(L);
   }
+  sk_see_required(L, needer, module, script->turn.may_build && (script->turn.module || !script->turn.agent));
   if (module->value == LUA_REFNIL) {
     lua_pushboolean(L, true);
   } else {
@@ -356,6 +362,7 @@ void sk_modules_free(SkScript *script) {
   }
   free_module(script->memory, &script->code.scene);
   SK_RELEASE(script->memory, script->code.modules);
+  sk_sharing_free(script);
   SK_RELEASE(script->memory, script->code.data_files);
   for (size_t i = 0; i < script->code.maps.count; i++) sk_level_free(script->code.maps.items[i]);
   SK_RELEASE(script->memory, script->code.maps);

@@ -32,12 +32,18 @@ typedef struct SkModule {
   SkUnit unit;        /* what the code that is running declared */
   uint64_t text_hash; /* of that code's text */
   int roots;          /* while it loads: a reference to a table of the definitions that it has made */
+  int changes;        /* that its top level made to older objects (vm/changes.h) */
+  bool has_own;       /* some of those are not shared */
+  /* While what a module requires is being listed. */
+  uint64_t visit;
+  size_t needs_visited;
+  struct SkModule *visitor;
   /* While a reload is being tried. */
   bool dirty;     /* it is to be run again */
   bool reached;   /* something dirty requires it */
   bool announced; /* its own text has changed */
   SkModuleStatus old_status;
-  int old_value;
+  int old_value, old_changes;
   SkModules old_needs;
   SkUnit old_unit;
   uint64_t old_text_hash;
@@ -62,6 +68,21 @@ typedef struct SkEditReport {
   } causes[SK_MOST_CAUSES]; /* the first lines that made any start again */
 } SkEditReport;
 
+/* See sharing.h. */
+typedef struct SkSharing {
+  bool has_own;      /* some module may have */
+  SkModule *viewer;  /* whose code is running; it may be left null if none has */
+  SkModule *watched; /* the innermost whose top level is running, but for the scene */
+  SkModules worn;    /* the viewer, and all that it requires */
+  bool trying;       /* a reload */
+  SkModules rerun;   /* by that, in the order that they finished */
+  SkMap replaced;    /* the objects of the files that an edit replaces, by address */
+  /* Room for working things out. */
+  uint64_t visits;
+  SkModules listed;
+  SkMap owners, definitions;
+} SkSharing;
+
 /* All the code that a stage has loaded. */
 typedef struct SkCode {
   SkModule scene;
@@ -73,6 +94,7 @@ typedef struct SkCode {
   bool staging;     /* a reload is being tried, and new behaviours go to `staged` */
   SK_ARRAY(struct SkBehaviour *) staged;
   size_t catalog_bytes; /* of all the units */
+  SkSharing sharing;
   SkEditReport last_edit;
   SkError raised;        /* the last that was raised in a script, so that its own file and line can be reported */
   SkError require_error; /* one for all nested requires, which would soon fill the C stack with one each */
@@ -97,8 +119,8 @@ bool sk_module_load(lua_State *L, SkModule *module, bool for_scene, SkError *err
 void sk_module_add_need(SkScript *script, SkModule *needer, SkModule *module);
 /* Null for none. */
 void sk_module_set_error(SkScript *script, SkModule *module, const SkError *error);
-/* Notes that the running code must be reloaded when `module` is. */
-void sk_module_note_need(SkScript *script, SkModule *module);
+/* Notes that the running code must be reloaded when `module` is. Gives that code's module, or null. */
+SkModule *sk_module_note_need(SkScript *script, SkModule *module);
 /* Reads a file that is not a script, such as a map, and restarts the world when it changes. */
 const SkSource *sk_data_file(SkScript *script, const char *path, SkError *error);
 bool sk_looks_like_a_behaviour(lua_State *L, int index);

@@ -1,6 +1,7 @@
 /* Reloading: all that a change reaches is loaded and validated aside, and only then do living actors take it. */
 #include "script/code/reload.h"
 #include "script/code/adoption.h"
+#include "script/code/sharing.h"
 #include "script/values/arguments.h"
 
 static bool differs_from_last_try(SkScript *script, const SkModule *module) {
@@ -120,7 +121,9 @@ static void set_aside(SkModule *module) {
   module->old_value = module->value;
   module->old_unit = module->unit;
   module->old_text_hash = module->text_hash;
+  module->old_changes = module->changes;
   module->unit = (SkUnit){0};
+  module->changes = 0;
   SkModules needs = module->old_needs;
   module->old_needs = module->needs;
   module->needs = needs;
@@ -144,6 +147,9 @@ static void restore(lua_State *L, SkModule *module) {
   module->unit = module->old_unit;
   module->text_hash = module->old_text_hash;
   module->old_unit = (SkUnit){0};
+  sk_drop_changes(L, &module->changes);
+  module->changes = module->old_changes;
+  module->old_changes = 0;
   module->refused = true;
   SK_EACH (SkModule *, need, module->old_needs) sk_module_add_need(script, module, *need);
 }
@@ -164,6 +170,7 @@ static void announce(SkScript *script) {
 static void accept(lua_State *L, Reload *reload) {
   SkScript *script = sk_script_of(L);
   reload->accepted = true;
+  sk_sharing_end_trial(L, true);
   script->code.staging = false;
   SK_EACH (SkModule *, entry, script->code.modules) {
     SkModule *module = *entry;
@@ -179,6 +186,7 @@ static void accept(lua_State *L, Reload *reload) {
 static int run_reload(lua_State *L) {
   SkScript *script = sk_script_of(L);
   Reload *reload = lua_touserdata(L, 1);
+  sk_sharing_try(L);
   load_dirty(L, script, reload);
   sk_adoption_begin(L, &reload->adoption);
   sk_adoption_plan(L, &reload->adoption);
@@ -187,12 +195,13 @@ static int run_reload(lua_State *L) {
   announce(script);
   sk_adoption_wind_down(L, &reload->adoption);
   /* It fails only for a coroutine whose stack is at Lua's limit. */
-  if (!sk_adoption_carry(&reload->adoption)) sk_raise(L, "a coroutine has no room on its stack for the new code");
+  if (!sk_adoption_carry(L, &reload->adoption)) sk_raise(L, "a coroutine has no room on its stack for the new code");
   sk_adoption_apply(L, &reload->adoption);
   return 0;
 }
 
 static void refuse(lua_State *L, SkScript *script) {
+  sk_sharing_end_trial(L, false);
   script->code.staging = false;
   SK_EACH (SkModule *, entry, script->code.modules) {
     SkModule *module = *entry;
@@ -229,6 +238,7 @@ static bool reload_from(lua_State *L, SkModule *changed, SkError *error) {
   }
   sk_module_set_error(script, changed, good ? NULL : error);
   sk_adoption_free(script, &reload.adoption);
+  sk_sharing_finish(L);
   SK_EACH (SkModule *, module, script->code.modules) sk_module_drop_unit(L, &(*module)->old_unit);
   SK_RELEASE(script->memory, reload.file_types);
   sk_drop_staged(L);

@@ -1,6 +1,7 @@
 /* Reading a definition's `body` and `sensors`. */
 #include <stdio.h>
 
+#include "script/code/sharing.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
 
@@ -203,6 +204,7 @@ static void call_with_params(lua_State *L, const SkBehaviour *behaviour, int par
   sk_data_copy(L, params, "params");
   sk_push_ref(L, script->refs.params_metatable);
   lua_setmetatable(L, -2);
+  SkModule *viewer = sk_see_as(L, behaviour->module);
   SkRandom random = sk_random_stream(~script->sim->options->seed, id), *outer_random = script->turn.random;
   bool outer_may_build = script->turn.may_build;
   script->turn.random = &random;
@@ -212,6 +214,7 @@ static void call_with_params(lua_State *L, const SkBehaviour *behaviour, int par
   SkError error;
   /* An actor or a scene pays for what it spawns. */
   bool called = sk_call_apart(L, 1, L == script->sandbox.main ? &budget : NULL, &error);
+  sk_see_as(L, viewer);
   script->turn.rigging = NULL;
   script->turn.random = outer_random;
   script->turn.may_build = outer_may_build;
@@ -234,7 +237,7 @@ SkRig *sk_behaviour_rig(lua_State *L, SkBehaviour *behaviour, int index, uint32_
     if (lua_isfunction(L, -1)) call_with_params(L, behaviour, index, id);
     lua_rawseti(L, -2, part);
   }
-  sk_read_in_file(L, read_rig, -1, behaviour, behaviour->file, behaviour->line ? behaviour->line : 1);
+  sk_read_in_file(L, read_rig, -1, behaviour);
   lua_pop(L, 1);
   adopt_draft(L, behaviour);
   if (defaults && script->draws == draws) behaviour->default_rig = sk_rig_share(behaviour->rig);

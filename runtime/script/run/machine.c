@@ -2,6 +2,7 @@
  * cancellation, a death) is noted, and carried out here once no script is on the C stack. */
 #include <skulk/inspect.h>
 
+#include "script/code/sharing.h"
 #include "script/save/format1/bookmarks.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
@@ -50,6 +51,7 @@ void sk_turn_begin(SkScript *script, SkAgent *agent) {
   script->turn.wall_before = script->sim->physics.walls.last_group;
   script->sandbox.budget = sk_turn_budget(script);
   lessen_budget(script, agent->scope.state);
+  if (script->code.sharing.has_own) sk_see_as(script->sandbox.main, agent->behaviour ? agent->behaviour->module : NULL);
 }
 
 void sk_agent_unsettle(SkScript *script, SkAgent *agent) {
@@ -84,6 +86,7 @@ void sk_turn_end(lua_State *L) {
   }
   script->scheduler.unsettled.count = 0;
   script->turn.agent = NULL;
+  if (script->code.sharing.viewer) sk_see_as(L, script->turn.module);
   script->turn.random = &script->scene_random;
   if (!script->loading) sk_check_heap(L, true);
 }

@@ -9,8 +9,11 @@ void sk_validate_turn(SkScript *script) {
 }
 
 void sk_validate_modules(SkScript *script) {
-  SK_ASSERT(!script->code.staging);
-  SK_EACH (SkModule *, module, script->code.modules) SK_ASSERT((*module)->status != SK_MODULE_LOADING);
+  const SkSharing *sharing = &script->code.sharing;
+  SK_ASSERT(!script->code.staging && !sharing->viewer && !sharing->watched && !sharing->worn.count && !sharing->trying);
+  SK_EACH (SkModule *, module, script->code.modules)
+    SK_ASSERT((*module)->status != SK_MODULE_LOADING && !(*module)->old_changes &&
+              (sharing->has_own || !(*module)->has_own));
   SK_EACH_ENTRY (entry, script->code.behaviours) {
     const SkBehaviour *behaviour = entry->pointer;
     SK_ASSERT(behaviour->type == entry->key && behaviour->references > 0 && behaviour->initial);

@@ -12,7 +12,7 @@ bool sk_is_coded(const SkSave *save, const SkModule *module) {
   return module->used || module == &save->script->code.scene || !sk_codec_hashes(&save->codec);
 }
 
-/* By name, since the order in which they were first asked for may not be the same after a load. */
+/* A load runs them in this order, so that each finds what it found before. A hash must not depend on it. */
 static void list_loaded_files(SkSave *save) {
   save->list.count = 0;
   SK_EACH (SkModule *, entry, save->script->code.modules) {
@@ -20,7 +20,7 @@ static void list_loaded_files(SkSave *save) {
     if ((*entry)->status == SK_MODULE_LOADED && sk_is_coded(save, *entry))
       SK_PUSH(save->script->memory, save->list, keyed);
   }
-  sk_sort_keyed(save->script->memory, &save->list);
+  if (sk_codec_hashes(&save->codec)) sk_sort_keyed(save->script->memory, &save->list);
   SK_EACH (SkKeyed, entry, save->list) list_file(save, entry->pointer);
 }
 
@@ -103,8 +103,13 @@ void sk_code_file_values(SkSave *save) {
     sk_code_require(codec, !codec->reading || file->module->dirty || file->unit.outline == unit->outline, "a script");
   }
   SK_EACH (SkSavedFile, file, save->files) {
-    const SkModule *module = file->module;
-    if (file != save->files.items) file->value = sk_code_ref(save, module->value, LUA_TNONE, "a script's value");
+    SkModule *module = file->module;
+    if (file != save->files.items) {
+      file->value = sk_code_ref(save, module->value, LUA_TNONE, "a script's value");
+      int changes =
+          sk_code_ref(save, module->changes ? module->changes : LUA_NOREF, LUA_TTABLE, "what a script changed");
+      if (codec->reading) module->old_changes = changes;
+    }
     if (file->unit.outline && !sk_codec_hashes(codec))
       file->unit.catalog = sk_code_ref(save, module->unit.catalog, LUA_TTABLE, "what a script declared");
   }
@@ -127,6 +132,7 @@ void sk_install_files(SkSave *save) {
   SK_EACH (SkSavedFile, file, save->files) {
     SkModule *module = file->module;
     if (!module->dirty && file != save->files.items) swap(&module->value, &file->value);
+    if (!module->dirty) swap(&module->changes, &module->old_changes);
     if (!module->dirty && file->unit.outline) swap(&module->unit.catalog, &file->unit.catalog);
     luaL_unref(save->L, LUA_REGISTRYINDEX, file->value);
     if (file->unit.outline) luaL_unref(save->L, LUA_REGISTRYINDEX, file->unit.catalog);

@@ -1,5 +1,6 @@
 /* The steps of a save and of a load. A load makes the saved world as it was, and then takes any edits as a reload
  * would. */
+#include "script/code/sharing.h"
 #include "script/save/parts.h"
 
 void sk_code_saved_value(void *user) { sk_code_value(((SkSave *)user)->freezer); }
@@ -104,10 +105,12 @@ static void read_format2(SkSave *save, size_t earlier_events) {
     sk_list_revisions(save);
     sk_adoption_begin(L, adoption);
     sk_adoption_judge(L, adoption, substitute_saved, save);
-    sk_code_require(&save->codec, sk_adoption_carry(adoption), "a coroutine");
+    sk_code_require(&save->codec, sk_adoption_carry(L, adoption), "a coroutine");
+    sk_sharing_revise(L);
     script->code.last_edit.made = has_new_code(script) || save->has_lost;
   }
   sk_install_files(save);
+  sk_sharing_finish(L);
   luaL_unref(L, LUA_REGISTRYINDEX, save->baseline.mem_keys);
   luaL_unref(L, LUA_REGISTRYINDEX, save->baseline.shown);
   sk_freezer_close(save->freezer);

@@ -104,6 +104,16 @@ void sk_unit_make(lua_State *L, SkUnit *unit, int chunk, int roots, uint64_t beg
   if (status != LUA_OK) lua_error(L);
 }
 
+void sk_unit_list(lua_State *L, const SkUnit *unit, SkMap *owners, void *owner) {
+  int catalog = lua_gettop(L) + 1;
+  if (unit->catalog > 0 && lua_rawgeti(L, LUA_REGISTRYINDEX, unit->catalog) == LUA_TTABLE) {
+    lua_Integer at = SK_CATALOG_FIRST + SK_CATALOG_OBJECT;
+    for (; lua_rawgeti(L, catalog, at) > LUA_TSTRING; at += SK_CATALOG_STRIDE, lua_pop(L, 1))
+      sk_map_need(L, owners, lua_topointer(L, -1))->pointer = owner;
+  }
+  lua_settop(L, catalog - 1);
+}
+
 void sk_unit_free(SkMemory *memory, lua_State *L, SkUnit *unit) {
   if (L && unit->outline) luaL_unref(L, LUA_REGISTRYINDEX, unit->outline->chunk);
   if (L && unit->catalog) luaL_unref(L, LUA_REGISTRYINDEX, unit->catalog);

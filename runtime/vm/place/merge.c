@@ -15,6 +15,28 @@ static bool outlasts(SkEdit *edit, const TValue *live, const TValue *old, const 
   return (!sk_is_identical(live, old) || has_progress(edit, live)) && sk_declared_alike(edit, old, fresh);
 }
 
+static lua_Integer length_of(Table *table) {
+  lua_Integer length = 0;
+  while (!isempty(luaH_getint(table, length + 1))) length++;
+  return length;
+}
+
+/* If a list has only been appended to, and its fresh twin is another length or has been edited, those items go after
+ * the twin's. Gives whether they did. */
+static bool merge_appended(SkEdit *edit, const SkDeclaration *old) {
+  Table *live = hvalue(&old->object), *fresh = hvalue(&old->twin->object);
+  lua_Integer declared = length_of(old->copy), end = length_of(fresh), length = length_of(live);
+  if (length <= declared || (end == declared && !(old->differs && declared))) return false;
+  for (lua_Integer at = 1; at <= declared; at++) {
+    if (!sk_is_identical(luaH_getint(live, at), luaH_getint(old->copy, at))) return false;
+  }
+  for (lua_Integer at = declared + 1; at <= length; at++) {
+    TValue key = {.value_ = {.i = ++end}, .tt_ = LUA_VNUMINT};
+    sk_table_put(edit->L, fresh, &key, luaH_getint(live, at));
+  }
+  return true;
+}
+
 static void merge_entry(SkEdit *edit, const SkDeclaration *old, const TValue *key) {
   const TValue *live = luaH_get(hvalue(&old->object), key), *declared = luaH_get(old->copy, key);
   TValue fresh_key = sk_fresh_key(edit, key);
@@ -24,10 +46,13 @@ static void merge_entry(SkEdit *edit, const SkDeclaration *old, const TValue *ke
 
 static void merge_table(SkEdit *edit, const SkDeclaration *old) {
   Table *live = hvalue(&old->object), *fresh = hvalue(&old->twin->object);
+  lua_Integer appended = merge_appended(edit, old) ? length_of(live) : 0;
   /* Play may have shifted a list's items, so they cannot be told apart by their keys. */
   if (old->differs && !isempty(luaH_getint(old->copy, 1))) return;
   TValue key, value;
-  for (size_t at = 0; sk_table_step(edit->L, live, &at, &key, &value);) merge_entry(edit, old, &key);
+  for (size_t at = 0; sk_table_step(edit->L, live, &at, &key, &value);) {
+    if (!ttisinteger(&key) || ivalue(&key) < 1 || ivalue(&key) > appended) merge_entry(edit, old, &key);
+  }
   for (size_t at = 0; sk_table_step(edit->L, old->copy, &at, &key, &value);) {
     if (isempty(luaH_get(live, &key))) merge_entry(edit, old, &key);
   }
