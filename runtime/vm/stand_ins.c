@@ -46,8 +46,9 @@ static int read_absent(lua_State *L) {
                     sk_advice_for_global(library));
 }
 
-static int get_no_variable(lua_State *L) {
-  luaL_checkstring(L, 1);
+/* No variable is set, and no value is a file. */
+static int answer_nil(lua_State *L) {
+  luaL_checkany(L, 1);
   lua_pushnil(L);
   return 1;
 }
@@ -117,9 +118,9 @@ static void push_package(lua_State *L) {
 void sk_stand_ins_open(lua_State *L) {
   lua_newtable(L);
   sk_slot_set(L, SK_SLOT_STAND_INS);
-  lua_newtable(L);
+  push_members(L, "type", answer_nil);
   add_library(L, LUA_IOLIBNAME);
-  push_members(L, "getenv", get_no_variable);
+  push_members(L, "getenv", answer_nil);
   add_library(L, LUA_OSLIBNAME);
   push_members(L, "traceback", add_no_traceback);
   add_library(L, LUA_DBLIBNAME);

@@ -35,6 +35,31 @@ each_order("a changed definition is the changer's alone", "howler", "zombie", fu
   t.ok(#t.emits("howl", howler) > 0 and howler:has_tag("loud") and howler.params.pitch == 3)
 end)
 
+t.case("a changed definition is its file's alone when the scene requires it too", function()
+  t.write("howler.lua", [[local base = require "zombie" table.insert(base.tags, "loud") return base]])
+  world:define("copy", require "howler")
+  local loud = {}
+  for i, type in ipairs { "zombie", "howler", "copy" } do loud[i] = world:spawn(type):has_tag("loud") end
+  t.equal(loud, { false, true, true })
+end)
+
+each_order("a changed definition follows edits to both files", "child", "parent", function(spawn)
+  local PARENT = [[return { params = { hp = %d, pace = 1 }, initial = "go", states = { go = function(self)
+    while true do self.mem.ticks = (self.mem.ticks or 0) + 1 self:wait_tick() end
+  end } }]]
+  local CHILD = "local base = require 'parent' base.params.hp = base.params.hp * %d return base"
+  t.write("parent.lua", PARENT:format(10))
+  t.write("child.lua", CHILD:format(2))
+  local child, parent = spawn()
+  t.write("child.lua", CHILD:format(3))
+  t.ticks(1)
+  t.equal({ parent.params.hp, child.params.hp }, { 10, 30 })
+  t.write("parent.lua", PARENT:format(7))
+  t.ticks(1)
+  t.equal({ parent.params.hp, child.params.hp, parent.mem.ticks, child.mem.ticks }, { 7, 21, 4, 4 })
+  t.equal({ world:spawn("parent").params.hp, world:spawn("child").params.hp }, { 7, 21 })
+end)
+
 local RULES = [[local rules = { speed = 3, drops = { "bone" }, deep = { armour = 1 } }
   function rules.damage() return 10 + (rules.bonus or 0) end
   function rules.twice() return 2 * rules.damage() end
