@@ -54,7 +54,10 @@ local function free_from(actor, from_column, from_row, way)
   local x, y = world:cell_position(column, row)
   local size = select(3, world:grid_size()) --[[@as number]]
   -- There may be walls besides the grid's. A body that is wider than a cell would feel those of the cells around.
-  if actor:size() <= size and actor:clearance(way.angle, size, x - way.x * size, y - way.y * size) < size then
+  local from_x, from_y = x - way.x * size, y - way.y * size
+  if actor:size() > size then
+    if world:raycast(from_x, from_y, x, y) then return end
+  elseif actor:clearance(way.angle, size, from_x, from_y) < size then
     return
   end
 

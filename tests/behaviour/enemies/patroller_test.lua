@@ -131,6 +131,12 @@ for _, radius in ipairs { 8, 12 } do
     build(CORRIDOR)
     t.equal(walk(patroller(9, 2, { radius = radius }), 4), "10,2 11,2 10,2 9,2")
   end)
+
+  t.case(("turns at a wall between two cells with a radius of %d"):format(radius), function()
+    build(CORRIDOR)
+    world:wall { x = 96, y = 16, w = 2, h = 16 }
+    t.equal(walk(patroller(4, 2, { radius = radius }), 4), "5,2 6,2 6,2 5,2")
+  end)
 end
 
 t.case("chases a player within notice, then faces and attacks him, one action a turn", function()
