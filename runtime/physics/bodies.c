@@ -33,20 +33,32 @@ static float rounded_up(double value) {
   return rounded < value ? nextafterf(rounded, INFINITY) : rounded;
 }
 
-static void remove_static_piece(SkPhysics *physics, SkBodyExtra *extra) {
-  if (extra->wall != SK_NONE) sk_walls_remove(&physics->walls, extra->wall);
-  extra->wall = SK_NONE;
+static void remove_static_pieces(SkPhysics *physics, SkBodyExtra *extra) {
+  for (; extra->wall != SK_NONE; extra->wall = physics->walls.pieces.items[extra->wall].next)
+    sk_walls_remove(&physics->walls, extra->wall);
+}
+
+static void add_static_pieces(SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  SkBodyExtra *extra = sk_body_extra(physics, index);
+  for (uint32_t part = 0; part < sk_body_part_count(body); part++) {
+    SkWall piece = {.position = body->position, .body = index};
+    SkShape turned;
+    piece.shape = *sk_body_part(body, part, &turned, &piece.position);
+    uint32_t added;
+    sk_wall_add_piece(physics, &piece, &added);
+    if (added == SK_NONE) return;
+    physics->walls.pieces.items[added].next = extra->wall;
+    extra->wall = added;
+  }
 }
 
 static void place(SkPhysics *physics, uint32_t index) {
   const SkBody *body = sk_body(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);
   sk_body_refit(physics, index, sk_body_box(body));
-  remove_static_piece(physics, extra);
-  if (body->rig->type == SK_STATIC && body->rig->has_shape && body->rig->solid) {
-    SkWall piece = {.position = body->position, .body = index, .shape = body->rig->shape};
-    sk_wall_add_piece(physics, &piece, &extra->wall);
-  }
+  remove_static_pieces(physics, extra);
+  if (body->rig->type == SK_STATIC && body->rig->has_shape && body->rig->solid) add_static_pieces(physics, index);
 }
 
 static void take_rig(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags) {
@@ -54,17 +66,23 @@ static void take_rig(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTag
   body->rig = sk_rig_share(rig);
   sk_body_extra(physics, index)->tags = tags;
   bool moves = rig->has_shape && rig->type != SK_STATIC;
-  body->flags &=
-      ~(uint32_t)(SK_BODY_SOLID | SK_BODY_WALLED | SK_BODY_ROUND | SK_BODY_LISTED | SK_BODY_SHAPED | SK_BODY_CROWDED);
+  body->flags &= ~(uint32_t)(SK_BODY_SOLID | SK_BODY_WALLED | SK_BODY_ROUND | SK_BODY_LISTED | SK_BODY_SHAPED |
+                             SK_BODY_CROWDED | SK_BODY_COMPOUND);
   if (moves && rig->solid) body->flags |= SK_BODY_SOLID;
   if (moves && (rig->hits_walls || (rig->solid && rig->type == SK_DYNAMIC))) body->flags |= SK_BODY_WALLED;
   if (rig->has_shape) body->flags |= SK_BODY_SHAPED;
   if (rig->has_shape || rig->sensor_count) body->flags |= SK_BODY_LISTED;
+  if (rig->part_count) body->flags |= SK_BODY_COMPOUND;
   if (!rig->shape.count) body->flags |= SK_BODY_ROUND;
   body->half_x = rounded_up(rig->rotates ? rig->shape.radius : rig->shape.half.x);
   body->half_y = rounded_up(rig->rotates ? rig->shape.radius : rig->shape.half.y);
   place(physics, index);
   sk_body_wake(physics, index);
+}
+
+SkRig *sk_rig_draft(SkPhysics *physics) {
+  if (!physics->draft) physics->draft = sk_mem_alloc(physics->memory, SK_RIG_DRAFT_SIZE);
+  return physics->draft ? memset(physics->draft, 0, sizeof(SkRig)) : NULL;
 }
 
 uint32_t sk_body_add(SkPhysics *physics, uint32_t id, void *owner, SkRig *rig, const SkTags *tags, SkVec position) {
@@ -93,7 +111,7 @@ void sk_body_remove(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
   sk_rosters_leave(physics, index);
   sk_grid_remove(sk_body_grid(physics, body), index);
-  remove_static_piece(physics, sk_body_extra(physics, index));
+  remove_static_pieces(physics, sk_body_extra(physics, index));
   sk_bits_remove(&physics->awake, index);
   sk_rig_release(physics->memory, body->rig);
   body->rig = NULL;
@@ -168,6 +186,10 @@ double sk_bodies_gap(const SkPhysics *physics, uint32_t a, uint32_t b) {
   const SkBody *first = sk_body(physics, a), *second = sk_body(physics, b);
   SkShape scratch[2];
   SkVec normal;
+  if ((first->flags | second->flags) & SK_BODY_COMPOUND) {
+    const SkForm forms[] = {sk_body_form(first), sk_body_form(second)};
+    return sk_form_gap(&forms[0], sk_sub(first->position, second->position), &forms[1], &normal);
+  }
   return sk_shape_gap(sk_body_shape(first, &scratch[0]), sk_sub(first->position, second->position),
                       sk_body_shape(second, &scratch[1]), &normal);
 }

@@ -18,6 +18,21 @@ static inline uint64_t sk_join(uint32_t high, uint32_t low) { return (uint64_t)h
 static inline uint32_t sk_high(uint64_t joined) { return (uint32_t)(joined >> 32); }
 static inline uint32_t sk_low(uint64_t joined) { return (uint32_t)joined; }
 
+/* An entry of `touching` is a pair, with the number of a part in the top byte of each body's slot. */
+static inline uint32_t sk_touch_first(SkKeyed touch) { return sk_high(touch.number) % SK_MAX_BODIES; }
+static inline uint32_t sk_touch_second(SkKeyed touch) {
+  return touch.key & SK_WALL_BIT ? sk_low(touch.number) : sk_low(touch.number) % SK_MAX_BODIES;
+}
+/* The first's part in the high byte, and the second's in the low. */
+static inline uint16_t sk_touch_parts(SkKeyed touch) {
+  return (uint16_t)(touch.number >> 56 << 8 | (touch.key & SK_WALL_BIT ? 0 : sk_low(touch.number) >> 24));
+}
+
+/* How far a body can move in one step without passing over anything. */
+static inline double sk_body_safe_stride(const SkBody *body) {
+  return body->flags & SK_BODY_COMPOUND ? body->rig->shape.thickness : sk_min(body->half_x, body->half_y);
+}
+
 static inline SkGrid *sk_body_grid(SkPhysics *physics, const SkBody *body) {
   return body->flags & SK_BODY_SOLID ? &physics->solids : &physics->ghosts;
 }
@@ -52,7 +67,7 @@ void sk_rosters_free(SkPhysics *physics);
 /* tags.c */
 void sk_tags_free(SkPhysics *physics);
 
-/* Fills `touching` with the pairs that may be in contact, in order, and lowers each body's `wall_gap`. */
+/* Fills `touching` with the pairs of shapes that may be in contact, in order, and lowers each body's `wall_gap`. */
 void sk_pairs_update(SkPhysics *physics);
 
 /* Fills `links`. False with no memory. */

@@ -24,8 +24,8 @@ static void detach(SkPhysics *physics, uint32_t link, uint32_t body) {
 static inline void for_each_end(SkPhysics *physics, void (*act)(SkPhysics *physics, uint32_t link, uint32_t body)) {
   uint32_t link = 0;
   SK_EACH (const SkKeyed, pair, physics->touching) {
-    act(physics, link, sk_high(pair->number));
-    if (!(pair->key & SK_WALL_BIT)) act(physics, link, sk_low(pair->number));
+    act(physics, link, sk_touch_first(*pair));
+    if (!(pair->key & SK_WALL_BIT)) act(physics, link, sk_touch_second(*pair));
     link++;
   }
   SK_EACH (const SkJoint, joint, physics->joints) {
@@ -33,6 +33,16 @@ static inline void for_each_end(SkPhysics *physics, void (*act)(SkPhysics *physi
     if (joint->b.id) act(physics, link, joint->b.body);
     link++;
   }
+}
+
+/* Both lists are in order, so `next` only goes forward. */
+static uint32_t earlier_contact(const SkContacts *old, uint32_t *next, SkKeyed touch) {
+  while (*next < old->count && old->items[*next].key < touch.key) ++*next;
+  for (uint32_t at = *next; at < old->count && old->items[at].key == touch.key; *next = ++at) {
+    if (old->items[at].parts >= sk_touch_parts(touch))
+      return old->items[at].parts == sk_touch_parts(touch) ? at : SK_NONE;
+  }
+  return SK_NONE;
 }
 
 bool sk_islands_find(SkPhysics *physics) {
@@ -44,11 +54,10 @@ bool sk_islands_find(SkPhysics *physics) {
   SkLink *links = physics->links.items;
   physics->links.count = count;
   const SkContacts *old = &physics->old_contacts;
-  for (uint32_t link = 0, earlier = 0; link < count; link++) {
-    uint64_t key = link < physics->touching.count ? physics->touching.items[link].key : 0;
-    while (earlier < old->count && old->items[earlier].key < key) earlier++;
-    links[link] =
-        (SkLink){link, SK_NONE, 0, earlier < old->count && old->items[earlier].key == key ? earlier : SK_NONE};
+  for (uint32_t link = 0, next = 0; link < count; link++) {
+    uint32_t earlier =
+        link < physics->touching.count ? earlier_contact(old, &next, physics->touching.items[link]) : SK_NONE;
+    links[link] = (SkLink){link, SK_NONE, 0, earlier};
   }
   for_each_end(physics, attach);
   for_each_end(physics, detach);

@@ -106,7 +106,7 @@ static double gap_between(SkBox a, SkBox b) {
   return sk_max(sk_max(b.min.x - a.max.x, a.min.x - b.max.x), sk_max(b.min.y - a.max.y, a.min.y - b.max.y));
 }
 
-typedef enum Verdict { APART, NEAR, TOUCHING } Verdict;
+typedef enum Verdict { APART, NEAR, TOUCHING, PARTS_MAY_TOUCH } Verdict;
 
 static Verdict judge_wall_pair(SkPhysics *physics, SkKeyed pair) {
   SkBody *body = sk_body(physics, sk_high(pair.number));
@@ -120,8 +120,8 @@ static Verdict judge_wall_pair(SkPhysics *physics, SkKeyed pair) {
   double gap = gap_between(sk_body_box(body), wall->box);
   if (gap < body->wall_gap) body->wall_gap = (float)gap;
   /* One on a clear path may or may not have its pairs with walls, and must move the same either way. */
-  return gap <= SK_TOUCH_MARGIN && (body->flags & (SK_BODY_PUSHABLE | SK_BODY_CLEAR)) == SK_BODY_PUSHABLE ? TOUCHING
-                                                                                                          : NEAR;
+  if (gap > SK_TOUCH_MARGIN || (body->flags & (SK_BODY_PUSHABLE | SK_BODY_CLEAR)) != SK_BODY_PUSHABLE) return NEAR;
+  return body->flags & SK_BODY_COMPOUND ? PARTS_MAY_TOUCH : TOUCHING;
 }
 
 static bool is_still(const SkBody *body) {
@@ -144,7 +144,28 @@ static Verdict judge_pair(const SkPhysics *physics, SkKeyed pair, bool fresh) {
   } else if (fabs(offset.x) > reach_x || fabs(offset.y) > (double)a->half_y + b->half_y + SK_TOUCH_MARGIN) {
     return NEAR;
   }
-  return either & SK_BODY_PUSHABLE ? TOUCHING : NEAR;
+  if (!(either & SK_BODY_PUSHABLE)) return NEAR;
+  return either & SK_BODY_COMPOUND ? PARTS_MAY_TOUCH : TOUCHING;
+}
+
+static void touch_by_parts(SkPhysics *physics, SkKeyed pair) {
+  const SkBody *body = sk_body(physics, sk_high(pair.number));
+  const SkWall *wall = pair.key & SK_WALL_BIT ? &physics->walls.pieces.items[sk_low(pair.number)] : NULL;
+  const SkBody *other = wall ? NULL : sk_body(physics, sk_low(pair.number));
+  const SkForm a = sk_body_form(body), b = wall ? sk_form_of(&wall->shape) : sk_body_form(other);
+  SkVec offset = sk_sub(body->position, wall ? wall->position : other->position), normal;
+  SkShape turned[2];
+  for (uint32_t i = 0; i < sk_form_size(&a); i++) {
+    SkVec place = sk_add(offset, sk_form_place(&a, i));
+    for (uint32_t j = 0; j < sk_form_size(&b); j++) {
+      SkVec apart = sk_sub(place, sk_form_place(&b, j));
+      double reach = sk_form_unturned(&a, i)->radius + sk_form_unturned(&b, j)->radius + SK_SLOP;
+      if (sk_dot(apart, apart) > reach * reach ||
+          sk_shape_gap(sk_form_shape(&a, i, &turned[0]), apart, sk_form_shape(&b, j, &turned[1]), &normal) > SK_SLOP)
+        continue;
+      SK_PUSH(physics->memory, physics->touching, (SkKeyed){pair.key, {pair.number | sk_join(i << 24, j << 24)}});
+    }
+  }
 }
 
 void sk_pairs_update(SkPhysics *physics) {
@@ -167,6 +188,7 @@ void sk_pairs_update(SkPhysics *physics) {
     Verdict verdict = pair.key & SK_WALL_BIT ? judge_wall_pair(physics, pair) : judge_pair(physics, pair, fresh);
     if (verdict != APART) kept->items[kept->count++] = pair;
     if (verdict == TOUCHING) SK_PUSH(physics->memory, *touching, pair);
+    if (verdict == PARTS_MAY_TOUCH) touch_by_parts(physics, pair);
   }
   physics->pairs = *kept;
   *kept = old;

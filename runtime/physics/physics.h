@@ -32,6 +32,7 @@ enum {
   SK_BODY_LISTED = 1 << 14,    /* in a grid */
   SK_BODY_SHAPED = 1 << 15,
   SK_BODY_HELD = 1 << 16,      /* commanded on both axes */
+  SK_BODY_COMPOUND = 1 << 30,  /* its rig has parts */
   SK_BODY_CLEAR = 1 << 17,     /* for one step: its command is known to lead into no wall */
   SK_BODY_WALL_BLIND = 1 << 18 /* it was clear, and so has no pairs with walls */
 };
@@ -72,7 +73,7 @@ typedef struct SkBodyExtra {
   void *owner;
   const SkTags *tags;
   uint8_t axes[2]; /* SkAxis */
-  uint32_t wall;   /* its piece, if it is static and solid */
+  uint32_t wall;   /* its newest piece, if it is static and solid */
   SkVec kick;      /* what is left of impulses along held axes */
   SkVec look;
   double angle, spin;
@@ -122,7 +123,8 @@ typedef SK_ARRAY(SkNotice) SkNotices;
 typedef struct SkContact {
   uint64_t key;
   SkVec point, normal;
-  uint32_t count;
+  uint16_t parts; /* which of each side's; see sk_touch_parts() */
+  uint16_t count;
   uint32_t pushing; /* of two moving bodies: 1 if the first pushes into the second, 2 if the reverse, or both */
   uint32_t features[2];
   SkVec impulses[2]; /* along the normal, and across it */
@@ -185,6 +187,7 @@ typedef struct SkPhysics {
   SK_ARRAY(SkLink) links;        /* one for each of `touching`, then one for each joint */
   SK_ARRAY(uint32_t) last_links; /* by body; all 0 between steps */
   struct SkSolver *solver;
+  SkRig *draft; /* see sk_rig_draft() */
 
   SK_ARRAY(SkVec) waypoints;
   SkKeyedList deferred;
@@ -223,13 +226,28 @@ static inline SkBox sk_body_box(const SkBody *body) {
   return (SkBox){sk_sub(body->position, half), sk_add(body->position, half)};
 }
 
+/* Room for any rig, which is the caller's until the next call. All but its sensors is zeroed. Null with no memory. */
+SkRig *sk_rig_draft(SkPhysics *physics);
+
 /* Ids must ascend. Gives SK_NONE with no memory. */
 uint32_t sk_body_add(SkPhysics *physics, uint32_t id, void *owner, SkRig *rig, const SkTags *tags, SkVec position);
 void sk_body_remove(SkPhysics *physics, uint32_t index);
 /* Keeps its pose, its velocity and what its sensors hold. */
 void sk_body_change(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags);
-/* Its shape as it is turned now; `scratch` is used if need be. */
+static inline SkForm sk_body_form(const SkBody *body) { return sk_rig_form(body->rig, body->facing); }
+/* Its shape, or the envelope of its parts, as it is turned now; `scratch` is used if need be. */
 const SkShape *sk_body_shape(const SkBody *body, SkShape *scratch);
+
+/* One convex shape of a body as it is turned now. Adds to `at` how far that lies from the body's position. */
+static inline const SkShape *sk_body_part(const SkBody *body, uint32_t part, SkShape *scratch, SkVec *at) {
+  SkForm form = sk_body_form(body);
+  if (form.part_count) *at = sk_add(*at, sk_form_place(&form, part));
+  return sk_form_shape(&form, part, scratch);
+}
+
+static inline uint32_t sk_body_part_count(const SkBody *body) {
+  return body->flags & SK_BODY_COMPOUND ? body->rig->part_count : 1;
+}
 
 void sk_body_teleport(SkPhysics *physics, uint32_t index, SkVec position);
 /* Holds each axis at a velocity, or leaves it to physics if it is given as NAN. */
@@ -331,9 +349,10 @@ size_t sk_find_near(SkPhysics *physics, SkVec point, double radius, SkName tag);
 void sk_visit_bodies(const SkPhysics *physics, SkBox box, bool (*visit)(void *user, uint32_t body), void *user);
 /* What a body's sensors hold, in order of the target's id. Targets that have gone since the last step are included. */
 const SkOverlap *sk_body_overlaps(const SkPhysics *physics, uint32_t body, size_t *count);
-/* Where a sensor's centre is. */
-/* About the sensor's centre. It has no corners unless the sensor was given an outline. */
-SkSensorOutline sk_sensor_outline(const SkPhysics *physics, uint32_t body, const SkSensor *sensor);
+/* About its centre. */
+SkForm sk_sensor_form(const SkPhysics *physics, uint32_t body, const SkSensor *sensor);
+/* Of one part of such a form, about that part's place. It has no corners if the part is convex. */
+SkSensorOutline sk_sensor_outline(const SkRig *rig, const SkForm *form, uint32_t part);
 SkVec sk_sensor_centre(const SkPhysics *physics, uint32_t body, const SkSensor *sensor);
 
 #ifdef SKULK_CHECKS

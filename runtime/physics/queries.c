@@ -30,6 +30,17 @@ static bool can_be_found(const SkPhysics *physics, uint32_t body, SkName tag) {
          (!tag || sk_tags_have(sk_body_extra(physics, body)->tags, tag));
 }
 
+static double gap_from_body(SkVec point, const SkBody *body) {
+  double least = INFINITY;
+  for (uint32_t part = 0; part < sk_body_part_count(body); part++) {
+    SkShape turned;
+    SkVec at = body->position, normal;
+    const SkShape *shape = sk_body_part(body, part, &turned, &at);
+    least = sk_min(least, sk_shape_gap(&point_shape, sk_sub(point, at), shape, &normal));
+  }
+  return least;
+}
+
 typedef struct Ray {
   SkPhysics *physics;
   SkVec from, travel;
@@ -62,13 +73,14 @@ static bool ray_at_body(void *user, uint32_t index) {
   Ray *ray = user;
   if (!can_be_found(ray->physics, index, ray->tag)) return true;
   const SkBody *body = sk_body(ray->physics, index);
-  SkShape turned;
-  const SkShape *shape = sk_body_shape(body, &turned);
-  SkVec offset = sk_sub(ray->from, body->position);
   SkImpact impact;
-  if (sk_shape_gap(&point_shape, offset, shape, &impact.normal) >= 0 &&
-      sk_shape_sweep(&point_shape, offset, ray->travel, shape, 0, &impact)) {
-    offer(ray, impact, index, sk_join(1, body->id));
+  if (gap_from_body(ray->from, body) < 0) return true;
+  for (uint32_t part = 0; part < sk_body_part_count(body); part++) {
+    SkShape turned;
+    SkVec at = body->position;
+    const SkShape *shape = sk_body_part(body, part, &turned, &at);
+    if (sk_shape_sweep(&point_shape, sk_sub(ray->from, at), ray->travel, shape, 0, &impact))
+      offer(ray, impact, index, sk_join(1, body->id));
   }
   return true;
 }
@@ -106,12 +118,8 @@ static bool consider_neighbour(void *user, uint32_t index) {
   near->looked_at++;
   if (!can_be_found(physics, index, near->tag)) return true;
   const SkBody *body = sk_body(physics, index);
-  SkShape turned;
-  SkVec normal;
-  if (sk_shape_gap(&point_shape, sk_sub(near->point, body->position), sk_body_shape(body, &turned), &normal) <=
-      near->radius) {
+  if (gap_from_body(near->point, body) <= near->radius)
     SK_PUSH(physics->memory, physics->found, (SkKeyed){body->id, {index}});
-  }
   return true;
 }
 

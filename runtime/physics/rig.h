@@ -3,9 +3,10 @@
 #define SK_PHYSICS_RIG_H
 
 #include "base/names.h"
-#include "physics/shape.h"
+#include "physics/form.h"
 
 enum { SK_MAX_SENSORS = 16, SK_MAX_TAGS = 32 };
+enum { SK_MAX_BODY_PARTS = 64, SK_MAX_SENSOR_PARTS = 32 /* of all the sensors of a rig */ };
 #define SK_MAX_FRICTION 100.0
 #define SK_MAX_GRAVITY_SCALE 1000.0
 #define SK_MAX_DAMPING 1000.0
@@ -34,8 +35,8 @@ typedef struct SkSensor {
   double slack;       /* how much farther a target must go to be lost */
   double reach;       /* from the body's position; see sk_rig_finish() */
   SkVec offset;
-  SkShape shape;                       /* with an outline, the box round that */
-  uint32_t first_corner, corner_count; /* its outline, if it has one, among the rig's corners */
+  uint32_t first_part, part_count; /* among the rig's; none if it is one convex shape */
+  SkShape shape;                   /* with parts, their envelope */
 } SkSensor;
 
 typedef enum SkBodyType { SK_DYNAMIC, SK_KINEMATIC, SK_STATIC } SkBodyType;
@@ -44,7 +45,9 @@ typedef struct SkRig {
   uint32_t references;
   uint64_t digest; /* of the rest; 0 until a hash has asked for it */
   uint32_t sensor_count;
-  uint32_t corner_count; /* of all its sensors' outlines, which lie after the sensors; at most SK_MAX_OUTLINE */
+  uint32_t part_count;   /* of the body; none if it is one convex shape about its position */
+  uint32_t all_parts;    /* the body's and then its sensors', which lie after the sensors */
+  uint32_t corner_count; /* of all its sensors' outlines, which lie after the parts; at most SK_MAX_OUTLINE */
   SkBodyType type;
   bool has_shape; /* without one it has a position, and nothing can sense or touch it */
   bool solid, hits_walls, rotates;
@@ -54,20 +57,33 @@ typedef struct SkRig {
   double mass, friction, elasticity;
   double gravity; /* a multiple of the world's */
   double damping; /* the rate, per second, at which velocity that is left to physics decays */
-  SkShape shape;
+  SkVec centre;   /* of its mass, from its position before any turn; see sk_rig_finish() */
+  double moment;  /* of inertia, about that */
+  SkShape shape;  /* with parts, their envelope */
   SkSensor sensors[];
 } SkRig;
 
 /* Room for any rig. */
-#define SK_RIG_DRAFT_SIZE (sizeof(SkRig) + SK_MAX_SENSORS * sizeof(SkSensor) + SK_MAX_OUTLINE * sizeof(SkVec))
+#define SK_RIG_DRAFT_SIZE                                                                                           \
+  (sizeof(SkRig) + SK_MAX_SENSORS * sizeof(SkSensor) + (SK_MAX_BODY_PARTS + SK_MAX_SENSOR_PARTS) * sizeof(SkPart) + \
+   SK_MAX_OUTLINE * sizeof(SkVec))
 
 static inline size_t sk_rig_size(const SkRig *rig) {
-  return sizeof(SkRig) + rig->sensor_count * sizeof(SkSensor) + rig->corner_count * sizeof(SkVec);
+  return sizeof(SkRig) + rig->sensor_count * sizeof(SkSensor) + rig->all_parts * sizeof(SkPart) +
+         rig->corner_count * sizeof(SkVec);
 }
 
-/* A draft needs its `sensor_count` before it is given any. */
-static inline SkVec *sk_rig_outline(const SkRig *rig, const SkSensor *sensor) {
-  return (SkVec *)(rig->sensors + rig->sensor_count) + sensor->first_corner;
+static inline SkPart *sk_rig_parts(const SkRig *rig) { return (SkPart *)(rig->sensors + rig->sensor_count); }
+static inline SkVec *sk_rig_corners(const SkRig *rig) { return (SkVec *)(sk_rig_parts(rig) + rig->all_parts); }
+
+/* Where a draft keeps them until sk_rig_finish() closes the gaps. */
+static inline SkPart *sk_draft_parts(SkRig *draft) { return (SkPart *)(draft->sensors + SK_MAX_SENSORS); }
+static inline SkVec *sk_draft_corners(SkRig *draft) {
+  return (SkVec *)(sk_draft_parts(draft) + SK_MAX_BODY_PARTS + SK_MAX_SENSOR_PARTS);
+}
+
+static inline SkForm sk_rig_form(const SkRig *rig, SkVec facing) {
+  return (SkForm){&rig->shape, sk_rig_parts(rig), rig->part_count, rig->rotates, facing};
 }
 
 /* Sensors whose reaches are within a factor of two are matched together. Never 0. */
@@ -77,7 +93,7 @@ static inline int sk_reach_class(double reach) {
   return exponent;
 }
 
-/* Works out the fields that follow from the others. */
+/* Packs a draft, once, and works out the fields that follow from the others. */
 void sk_rig_finish(SkRig *rig);
 /* A counted copy of a draft, or null with no memory. */
 SkRig *sk_rig_copy(SkMemory *memory, const SkRig *draft);

@@ -28,16 +28,25 @@ SkVec sk_sensor_centre(const SkPhysics *physics, uint32_t body, const SkSensor *
                 sensor->turns ? sk_rotate(sensor->offset, sk_body_look(physics, body)) : sensor->offset);
 }
 
-SkSensorOutline sk_sensor_outline(const SkPhysics *physics, uint32_t body, const SkSensor *sensor) {
-  return (SkSensorOutline){sk_rig_outline(sk_body(physics, body)->rig, sensor), sensor->corner_count,
-                           sensor->turns ? sk_body_look(physics, body) : sk_vec(1, 0)};
+SkForm sk_sensor_form(const SkPhysics *physics, uint32_t body, const SkSensor *sensor) {
+  return (SkForm){&sensor->shape, sk_rig_parts(sk_body(physics, body)->rig) + sensor->first_part, sensor->part_count,
+                  sensor->turns, sensor->turns ? sk_body_look(physics, body) : sk_vec(1, 0)};
 }
 
+SkSensorOutline sk_sensor_outline(const SkRig *rig, const SkForm *form, uint32_t part) {
+  if (!form->part_count) return (SkSensorOutline){0};
+  return (SkSensorOutline){sk_rig_corners(rig) + form->parts[part].first_corner, form->parts[part].corner_count,
+                           form->heading};
+}
+
+/* Of one of a sensor's shapes against one of a target's. */
 typedef struct Trial {
   SkPhysics *physics;
   uint32_t owner, target;
   const SkSensor *sensor;
   const SkShape *sensor_shape, *target_shape;
+  const SkSensorOutline *outline; /* if the sensor's shape is only the box round one */
+  SkVec shift; /* the place of the target's shape in its body, less that of the sensor's in the sensor */
 } Trial;
 
 static bool is_noticeable(const Trial *trial, SkVec centre, SkVec target) {
@@ -52,6 +61,7 @@ static bool is_noticeable(const Trial *trial, SkVec centre, SkVec target) {
 
 static bool crosses_shape(const Trial *trial, SkVec centre_from, SkVec centre_to, SkVec from, SkVec to) {
   SkVec offset = sk_sub(from, centre_from), travel = sk_sub(sk_sub(to, centre_to), offset), normal;
+  offset = sk_add(offset, trial->shift);
   SkImpact in = {0}, out = {0};
   const double depth = -SK_WALL_TOLERANCE;
   if (sk_shape_gap(trial->target_shape, offset, trial->sensor_shape, &normal) > depth &&
@@ -71,16 +81,15 @@ static bool crosses_shape(const Trial *trial, SkVec centre_from, SkVec centre_to
 }
 
 static bool crosses(const Trial *trial, SkVec centre_from, SkVec centre_to, SkVec from, SkVec to) {
-  if (!trial->sensor->corner_count) return crosses_shape(trial, centre_from, centre_to, from, to);
-  SkSensorOutline outline = sk_sensor_outline(trial->physics, trial->owner, trial->sensor);
+  if (!trial->outline) return crosses_shape(trial, centre_from, centre_to, from, to);
   double radius = trial->target_shape->radius;
-  SkBox swept =
-      sk_box_union(sk_box_around(sk_sub(from, centre_from), radius), sk_box_around(sk_sub(to, centre_to), radius));
+  SkBox swept = sk_box_union(sk_box_around(sk_add(sk_sub(from, centre_from), trial->shift), radius),
+                             sk_box_around(sk_add(sk_sub(to, centre_to), trial->shift), radius));
   SkShape edge;
   Trial of_edge = *trial;
   of_edge.sensor_shape = &edge;
-  for (size_t i = 0; i < outline.count; i++) {
-    if (sk_outline_edge(&outline, i, swept, &edge) && crosses_shape(&of_edge, centre_from, centre_to, from, to))
+  for (size_t i = 0; i < trial->outline->count; i++) {
+    if (sk_outline_edge(trial->outline, i, swept, &edge) && crosses_shape(&of_edge, centre_from, centre_to, from, to))
       return true;
   }
   return false;
@@ -104,7 +113,7 @@ static bool crossed_on_the_way(const Trial *trial, SkVec centre) {
   const SkBody *owner = sk_body(physics, trial->owner), *target = sk_body(physics, trial->target);
   if (!((owner->flags | target->flags) & SK_BODY_WAYPOINTS)) {
     SkVec travel = sk_scale(sk_sub(target->measured, owner->measured), physics->dt);
-    double thinnest = trial->sensor->cone_cosine > -1 || trial->sensor->corner_count
+    double thinnest = trial->sensor->cone_cosine > -1 || trial->outline
                           ? trial->target_shape->thickness
                           : sk_max(trial->target_shape->thickness, trial->sensor_shape->thickness);
     /* Anything slower can only have brushed the edge. */
@@ -123,24 +132,48 @@ static bool crossed_on_the_way(const Trial *trial, SkVec centre) {
   return false;
 }
 
+static inline Presence try_shapes(const Trial *trial, SkVec centre, SkVec offset) {
+  SkVec normal;
+  double gap = trial->sensor_shape->count || trial->target_shape->count
+                   ? sk_shape_gap(trial->target_shape, offset, trial->sensor_shape, &normal)
+                   : sk_length(offset) - trial->target_shape->radius - trial->sensor_shape->radius;
+  if (trial->outline && gap < 0 && !sk_outline_overlaps(trial->outline, trial->target_shape, offset)) gap = INFINITY;
+  if (gap < trial->sensor->slack && is_noticeable(trial, centre, sk_body(trial->physics, trial->target)->position))
+    return gap < 0 ? INSIDE : LINGERING;
+  return crossed_on_the_way(trial, centre) ? CROSSED : ABSENT;
+}
+
+static Presence presence_by_parts(SkPhysics *physics, uint32_t owner, const SkSensor *sensor, uint32_t index) {
+  const SkBody *target = sk_body(physics, index);
+  const SkForm form = sk_sensor_form(physics, owner, sensor);
+  SkVec centre = sk_sensor_centre(physics, owner, sensor);
+  SkShape turned[2];
+  Presence most = ABSENT;
+  for (uint32_t i = 0; i < sk_form_size(&form); i++) {
+    SkSensorOutline outline = sk_sensor_outline(sk_body(physics, owner)->rig, &form, i);
+    Trial trial = {
+        physics, owner, index, sensor, sk_form_shape(&form, i, &turned[0]), .outline = outline.count ? &outline : NULL};
+    for (uint32_t j = 0; j < sk_body_part_count(target) && most != INSIDE; j++) {
+      trial.shift = sk_scale(sk_form_place(&form, i), -1);
+      trial.target_shape = sk_body_part(target, j, &turned[1], &trial.shift);
+      Presence presence = try_shapes(&trial, centre, sk_add(sk_sub(target->position, centre), trial.shift));
+      if (presence > most) most = presence;
+    }
+  }
+  return most;
+}
+
 static Presence presence_in(SkPhysics *physics, uint32_t owner, const SkSensor *sensor, uint32_t index) {
   const SkBody *target = sk_body(physics, index);
+  if (sensor->part_count || target->flags & SK_BODY_COMPOUND) return presence_by_parts(physics, owner, sensor, index);
   SkShape turned[2];
-  Trial trial = {physics, owner, index, sensor, &sensor->shape, sk_body_shape(target, &turned[0])};
+  Trial trial = {physics, owner, index, sensor, &sensor->shape, .target_shape = sk_body_shape(target, &turned[0])};
   if (sensor->turns && sensor->shape.count) {
     sk_shape_turn(&turned[1], &sensor->shape, sk_body_look(physics, owner));
     trial.sensor_shape = &turned[1];
   }
-  SkVec centre = sk_sensor_centre(physics, owner, sensor), offset = sk_sub(target->position, centre), normal;
-  double gap = sensor->shape.count || trial.target_shape->count
-                   ? sk_shape_gap(trial.target_shape, offset, trial.sensor_shape, &normal)
-                   : sk_length(offset) - trial.target_shape->radius - sensor->shape.radius;
-  if (sensor->corner_count && gap < 0) {
-    SkSensorOutline outline = sk_sensor_outline(physics, owner, sensor);
-    if (!sk_outline_overlaps(&outline, trial.target_shape, offset)) gap = INFINITY;
-  }
-  if (gap < sensor->slack && is_noticeable(&trial, centre, target->position)) return gap < 0 ? INSIDE : LINGERING;
-  return crossed_on_the_way(&trial, centre) ? CROSSED : ABSENT;
+  SkVec centre = sk_sensor_centre(physics, owner, sensor);
+  return try_shapes(&trial, centre, sk_sub(target->position, centre));
 }
 
 /* Matching one roster of sensors. `fixed` is the body whose surroundings are being searched. */

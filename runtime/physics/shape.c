@@ -50,9 +50,7 @@ static int flattest_corner(const cpVect *hull, int count, double *least) {
   return flattest;
 }
 
-bool sk_shape_hull(SkShape *shape, const SkVec *points, size_t count) {
-  if (count < 3 || count > SK_MAX_OUTLINE) return false;
-  cpVect hull[SK_MAX_OUTLINE];
+static bool take_hull(SkShape *shape, const SkVec *points, size_t count, cpVect *hull) {
   for (size_t i = 0; i < count; i++) hull[i] = cpv(points[i].x, points[i].y);
   int corners = cpConvexHull((int)count, hull, hull, NULL, 0);
   while (corners >= 3) {
@@ -67,6 +65,18 @@ bool sk_shape_hull(SkShape *shape, const SkVec *points, size_t count) {
   for (int i = 0; i < corners; i++) shape->corners[i] = sk_vec(hull[i].x, hull[i].y);
   measure_polygon(shape);
   return shape->thickness >= LEAST_THICKNESS;
+}
+
+/* Apart, so that the hull of a few points takes little of the stack. */
+__attribute__((noinline)) static bool take_hull_of_many(SkShape *shape, const SkVec *points, size_t count) {
+  cpVect room[SK_MAX_OUTLINE];
+  return take_hull(shape, points, count, room);
+}
+
+bool sk_shape_hull(SkShape *shape, const SkVec *points, size_t count) {
+  if (count < 3 || count > SK_MAX_OUTLINE) return false;
+  cpVect room[2 * SK_MAX_CORNERS];
+  return count <= SK_COUNT_OF(room) ? take_hull(shape, points, count, room) : take_hull_of_many(shape, points, count);
 }
 
 void sk_shape_turn(SkShape *turned, const SkShape *shape, SkVec heading) {

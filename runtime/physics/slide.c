@@ -28,7 +28,7 @@ bool sk_body_meets(SkPhysics *physics, uint32_t body, uint32_t other, SkVec norm
 typedef struct Cast {
   SkPhysics *physics;
   uint32_t body;
-  const SkShape *shape;
+  const SkShape *shape; /* the body's parts take turns */
   SkVec from, travel;
   uint64_t order; /* of the hit, to settle ties */
   SkRayHit hit;
@@ -68,30 +68,37 @@ static bool cast_at_body(void *user, uint32_t index) {
   Cast *cast = user;
   const SkBody *other = sk_body(cast->physics, index);
   const SkBody *body = sk_body(cast->physics, cast->body);
-  SkVec normal, travel = cast->travel;
-  if (other->flags & SK_BODY_DEFERRED) travel = sk_sub(travel, sk_scale(other->measured, cast->physics->dt));
+  SkVec normal, gain = sk_sub(cast->travel, sk_scale(other->measured, cast->physics->dt));
+  SkVec travel = other->flags & SK_BODY_DEFERRED ? gain : cast->travel;
   /* One that it is keeping pace with cannot be passed through, and the solver will find it. */
-  if (fabs(travel.x) + fabs(travel.y) < sk_min(body->half_x, body->half_y) / 2) return true;
+  double least = sk_body_safe_stride(body) / 2;
+  if (fabs(travel.x) + fabs(travel.y) < least || fabs(gain.x) + fabs(gain.y) < least) return true;
   SkVec half = {body->half_x + other->half_x, body->half_y + other->half_y};
   SkVec offset = sk_sub(sk_add(cast->from, sk_scale(travel, 0.5)), other->position);
   if (fabs(offset.x) > half.x + fabs(travel.x) / 2 || fabs(offset.y) > half.y + fabs(travel.y) / 2) return true;
   if (index == cast->body || !sk_bodies_collide(cast->physics, cast->body, index)) return true;
-  SkShape turned;
-  const SkShape *shape = sk_body_shape(other, &turned);
-  /* Bodies that touch already are the solver's business. */
-  if (sk_shape_gap(cast->shape, sk_sub(cast->from, other->position), shape, &normal) <= SK_TOUCH_MARGIN) return true;
-  cast_at(cast, cast->shape, shape, other->position, travel, index, sk_join(1, other->id));
+  for (uint32_t part = 0; part < sk_body_part_count(other); part++) {
+    SkShape turned;
+    SkVec at = other->position;
+    const SkShape *shape = sk_body_part(other, part, &turned, &at);
+    /* Shapes that touch already are the solver's business. */
+    if (sk_shape_gap(cast->shape, sk_sub(cast->from, at), shape, &normal) > SK_TOUCH_MARGIN)
+      cast_at(cast, cast->shape, shape, at, travel, index, sk_join(1, other->id));
+  }
   return true;
 }
 
 static bool cast_body(SkPhysics *physics, uint32_t index, SkVec from, SkVec travel, bool at_bodies, SkRayHit *hit) {
   const SkBody *body = sk_body(physics, index);
   SkShape turned;
-  Cast cast = {physics, index, sk_body_shape(body, &turned), from, travel, UINT64_MAX, {SK_NONE, {.at = 1}}};
+  Cast cast = {physics, index, NULL, from, travel, UINT64_MAX, {SK_NONE, {.at = 1}}};
   SkVec half = {body->half_x, body->half_y};
   SkBox box = {sk_sub(from, half), sk_add(from, half)};
-  if (body->flags & SK_BODY_WALLED) sk_walls_visit(&physics->walls, box, travel, cast_at_wall, &cast);
-  if (at_bodies) {
+  for (uint32_t part = 0; part < sk_body_part_count(body); part++) {
+    cast.from = from;
+    cast.shape = sk_body_part(body, part, &turned, &cast.from);
+    if (body->flags & SK_BODY_WALLED) sk_walls_visit(&physics->walls, box, travel, cast_at_wall, &cast);
+    if (!at_bodies) continue;
     SkBox swept = sk_box_union(box, (SkBox){sk_add(box.min, travel), sk_add(box.max, travel)});
     sk_grid_visit(&physics->solids, sk_bounds_of(swept), cast_at_body, &cast);
   }

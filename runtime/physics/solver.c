@@ -111,9 +111,11 @@ static const cpShape *lay_out(Piece *piece, const SkShape *shape, cpVect at, dou
   return &piece->polygon.shape;
 }
 
-/* With `a` at the origin, so that far from the world's origin nothing is lost. The normal points from `a` to `b`. */
-static int collide(SkSolver *solver, const SkShape *a, const SkShape *b, cpVect offset, uint64_t key, Touch *touch) {
-  const cpShape *first = lay_out(&solver->pieces[0], a, cpvzero, SK_TOUCH_MARGIN);
+/* With the body of `a` at the origin, so that far from the world's origin nothing is lost. The normal points from `a`
+ * to `b`. */
+static int collide(SkSolver *solver, const SkShape *a, cpVect place, const SkShape *b, cpVect offset, uint64_t key,
+                   Touch *touch) {
+  const cpShape *first = lay_out(&solver->pieces[0], a, place, SK_TOUCH_MARGIN);
   /* Chipmunk takes a point that lies exactly in line with an edge to be touching it, as round numbers often do. */
   if (a->count || b->count) offset = cpvadd(offset, cpv(0.618 * NUDGE, 0.414 * NUDGE));
   const cpShape *second = lay_out(&solver->pieces[1], b, offset, 0);
@@ -133,6 +135,7 @@ static int collide(SkSolver *solver, const SkShape *a, const SkShape *b, cpVect 
 }
 
 static double moment_of(const SkRig *rig) {
+  if (rig->part_count) return rig->moment + rig->mass * sk_dot(rig->centre, rig->centre);
   if (!rig->shape.count) return cpMomentForCircle(rig->mass, 0, rig->shape.radius, cpvzero);
   cpVect corners[SK_MAX_CORNERS];
   for (int i = 0; i < rig->shape.count; i++) corners[i] = to_cp(rig->shape.corners[i]);
@@ -186,25 +189,45 @@ static bool pushes(SkPhysics *physics, uint32_t body, uint32_t other, SkVec norm
                      : sk_body_meets(physics, body, other, normal, velocity);
 }
 
+/* Of all the contacts that two bodies had, so that a push which passes from one part to the next is no new bump. */
+static uint32_t pushing_before(const SkContacts *old, uint64_t key) {
+  size_t first = 0;
+  for (size_t end = old->count; first < end;) {
+    size_t middle = first + (end - first) / 2;
+    if (old->items[middle].key < key) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  uint32_t pushing = 0;
+  for (; first < old->count && old->items[first].key == key; first++) pushing |= old->items[first].pushing;
+  return pushing;
+}
+
 static void add_touch(SkPhysics *physics, SkKeyed pair, const SkContact *old, SkContact *contact) {
   SkSolver *solver = physics->solver;
-  uint32_t index_a = sk_high(pair.number), index_b = sk_low(pair.number);
+  uint32_t index_a = sk_touch_first(pair), index_b = sk_touch_second(pair);
+  uint16_t parts = sk_touch_parts(pair);
   const SkWall *wall = pair.key & SK_WALL_BIT ? &physics->walls.pieces.items[index_b] : NULL;
   if (wall) index_b = wall->body;
   const SkBody *a = sk_body(physics, index_a), *b = wall && index_b == SK_NONE ? NULL : sk_body(physics, index_b);
   SkShape turned[2];
-  const SkShape *shape_a = sk_body_shape(a, &turned[0]), *shape_b = wall ? &wall->shape : sk_body_shape(b, &turned[1]);
-  SkVec offset = sk_sub(wall ? wall->position : b->position, a->position);
-  if (wall && !a->rig->rotates && sk_shape_meets_at_corner(shape_b, offset, shape_a, SK_WALL_TOLERANCE)) return;
+  SkVec place = {0, 0}, offset = sk_sub(wall ? wall->position : b->position, a->position);
+  const SkShape *shape_a = sk_body_part(a, parts >> 8, &turned[0], &place);
+  const SkShape *shape_b = wall ? &wall->shape : sk_body_part(b, parts & 0xff, &turned[1], &offset);
+  if (wall && !a->rig->rotates && sk_shape_meets_at_corner(shape_b, sk_sub(offset, place), shape_a, SK_WALL_TOLERANCE))
+    return;
 
   Touch *touch = &solver->touches.items[solver->touches.count];
   cpArbiter *arbiter = &touch->arbiter;
-  arbiter->count = collide(solver, shape_a, shape_b, to_cp(offset), pair.key, touch);
+  arbiter->count = collide(solver, shape_a, to_cp(place), shape_b, to_cp(offset), pair.key, touch);
   if (!arbiter->count) return;
   solver->touches.count++;
   SkVec normal = from_cp(arbiter->n);
   touch->contact = contact;
-  *contact = (SkContact){.key = pair.key, .point = sk_add(a->position, from_cp(touch->points[0].r1)), .normal = normal};
+  *contact = (SkContact){
+      .key = pair.key, .point = sk_add(a->position, from_cp(touch->points[0].r1)), .normal = normal, .parts = parts};
 
   arbiter->contacts = touch->points;
   arbiter->body_a = take_part(physics, index_a);
@@ -221,6 +244,7 @@ static void add_touch(SkPhysics *physics, SkKeyed pair, const SkContact *old, Sk
 
   if (closing <= 0) return;
   uint32_t before = old && !wall ? old->pushing : 0;
+  if (!wall && (a->flags | b->flags) & SK_BODY_COMPOUND) before = pushing_before(&physics->old_contacts, pair.key);
   contact->pushing = pushes(physics, index_a, b ? b->id : 0, sk_sub(sk_vec(0, 0), normal), before & 1);
   if (!wall && pushes(physics, index_b, a->id, normal, before & 2)) contact->pushing |= 2;
 }
@@ -281,7 +305,8 @@ static bool apply_if_disturbed(Touch *touch, size_t count, bool always) {
 static void fetch_ahead(const SkPhysics *physics, size_t link) {
   SkKeyed pair = physics->touching.items[link];
   bool is_new = physics->links.items[link].earlier == SK_NONE || pair.key & SK_WALL_BIT;
-  const uint32_t bodies[] = {sk_high(pair.number), pair.key & SK_WALL_BIT ? sk_high(pair.number) : sk_low(pair.number)};
+  const uint32_t bodies[] = {sk_touch_first(pair),
+                             pair.key & SK_WALL_BIT ? sk_touch_first(pair) : sk_touch_second(pair)};
   for (int i = 0; i < 2; i++) {
     SK_PREFETCH(sk_body(physics, bodies[i]));
     SK_PREFETCH(&sk_body(physics, bodies[i])->rig);
@@ -314,7 +339,7 @@ static void keep_results(SkPhysics *physics) {
   const double largest_impulse = SK_MAX_SPEED * SK_MAX_MASS;
   SK_EACH (const Touch, touch, solver->touches) {
     SkContact *contact = touch->contact;
-    contact->count = (uint32_t)touch->arbiter.count;
+    contact->count = (uint16_t)touch->arbiter.count;
     for (uint32_t i = 0; i < contact->count; i++) {
       contact->features[i] = (uint32_t)touch->points[i].hash;
       /* Last step's bounce must not be applied again. */

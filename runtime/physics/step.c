@@ -118,7 +118,7 @@ static void move(SkPhysics *physics, uint32_t index) {
   }
   SkVec travel = sk_scale(body->measured, physics->dt), to = sk_add(body->position, travel);
   double stride = sk_max(fabs(travel.x), fabs(travel.y));
-  bool fast = body->flags & SK_BODY_SOLID && stride > sk_min(body->half_x, body->half_y);
+  bool fast = body->flags & SK_BODY_SOLID && stride > sk_body_safe_stride(body);
   if (fast || body->flags & SK_BODY_WAYPOINTS) {
     if (SK_PUSH(physics->memory, physics->deferred, (SkKeyed){body->id, {index}})) body->flags |= SK_BODY_DEFERRED;
   } else if (stride == 0 || (stride < body->wall_gap && fits_fat_box(body, to))) {
@@ -181,6 +181,7 @@ void sk_physics_free(SkPhysics *physics) {
   if (!memory) return;
   SK_EACH (SkBody, body, physics->bodies) sk_rig_release(memory, body->rig);
   sk_solver_free(memory, physics->solver);
+  sk_mem_free(memory, physics->draft, SK_RIG_DRAFT_SIZE);
   sk_rosters_free(physics);
   sk_tags_free(physics);
   sk_grid_free(&physics->solids);

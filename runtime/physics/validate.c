@@ -18,9 +18,13 @@ static void validate_place(const SkPhysics *physics, uint32_t index) {
   uint32_t wall = sk_body_extra(physics, index)->wall;
   SK_ASSERT((wall != SK_NONE) == (body->rig->type == SK_STATIC && body->rig->has_shape && body->rig->solid));
   if (wall == SK_NONE) return;
-  SK_ASSERT(wall < physics->walls.pieces.count);
-  const SkWall *piece = &physics->walls.pieces.items[wall];
-  SK_ASSERT(piece->serial && piece->body == index);
+  for (uint32_t part = 0; part < sk_body_part_count(body); part++) {
+    SK_ASSERT(wall < physics->walls.pieces.count);
+    const SkWall *piece = &physics->walls.pieces.items[wall];
+    SK_ASSERT(piece->serial && piece->body == index);
+    wall = piece->next;
+  }
+  SK_ASSERT(wall == SK_NONE);
 }
 
 static void validate_drive(const SkPhysics *physics, uint32_t index) {
@@ -46,6 +50,7 @@ static void validate_bodies(const SkPhysics *physics) {
       continue;
     }
     SK_ASSERT(body->rig && body->rig->references > 0 && sk_body_extra(physics, index)->tags);
+    SK_ASSERT(!(body->flags & SK_BODY_COMPOUND) == !body->rig->part_count);
     validate_place(physics, index);
     validate_drive(physics, index);
     listed += !!(body->flags & SK_BODY_LISTED);
@@ -102,7 +107,10 @@ static void validate_walls(const SkPhysics *physics) {
     SK_ASSERT(piece->serial < SK_WALL_BIT && (piece->body == SK_NONE) == (piece->group != 0));
     if (piece->group) continue;
     of_bodies++;
-    SK_ASSERT(sk_body(physics, piece->body)->id && sk_body_extra(physics, piece->body)->wall == index);
+    SK_ASSERT(sk_body(physics, piece->body)->id);
+    uint32_t listed = sk_body_extra(physics, piece->body)->wall;
+    while (listed != index && listed != SK_NONE) listed = walls->pieces.items[listed].next;
+    SK_ASSERT(listed == index);
   }
   SK_EACH_ENTRY (entry, walls->first_of_group) {
     SK_ASSERT(entry->key <= walls->last_group && entry->number && entry->number <= walls->pieces.count);
@@ -128,7 +136,8 @@ static void validate_relations(const SkPhysics *physics) {
   }
   last = 0;
   SK_EACH (const SkContact, contact, physics->contacts) {
-    SK_ASSERT(contact->key > last && contact->count > 0 && contact->count <= SK_COUNT_OF(contact->features));
+    SK_ASSERT(contact->key > last || (last && contact->key == last && contact->parts > contact[-1].parts));
+    SK_ASSERT(contact->count > 0 && contact->count <= SK_COUNT_OF(contact->features));
     last = contact->key;
   }
   last = 0;

@@ -7,13 +7,13 @@
 #include "physics/grid.h"
 #include "physics/shape.h"
 
-/* One convex piece of a wall, or the solid part of a static body. */
+/* One convex piece of a wall, or of a static body. */
 typedef struct SkWall {
   SkBox box;
   SkVec position;
   uint32_t serial; /* in order of creation; 0 once removed */
   uint32_t group;  /* the handle that the pieces of one wall share; 0 for a static body */
-  uint32_t next;   /* the group's next piece, or SK_NONE */
+  uint32_t next;   /* the next piece of its group or its body, or SK_NONE */
   uint32_t body;   /* the static body, or SK_NONE */
   SkName blocks;   /* the only tag that it stops, or 0 */
   bool hides;

@@ -27,7 +27,6 @@ bool sk_script_init(SkScript *script, SkSim *sim, SkHost *host, SkSources *sourc
   script->causes.reload = sk_name(sim->names, "reload");
   sk_pool_init(&script->scheduler.task_pool, memory, sizeof(SkTask));
   sk_pool_init(&script->scheduler.timer_pool, memory, sizeof(SkTimer));
-  script->scratch.draft = sk_mem_alloc(memory, SK_RIG_DRAFT_SIZE);
   SkError error;
   return !memory->failed && sk_sandbox_open(&script->sandbox) &&
          sk_sandbox_protect(&script->sandbox, sk_api_open, script, &error);

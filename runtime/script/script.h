@@ -19,7 +19,6 @@ typedef struct SkScratch {
   SkMap seen;
   int64_t copied; /* entries of tables, in all */
   SK_ARRAY(SkVec) points;
-  SkRig *draft;
 } SkScratch;
 
 struct SkScript {

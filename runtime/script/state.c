@@ -15,7 +15,6 @@ static void free_scratch(SkScript *script) {
   for (size_t i = 0; i < SK_COUNT_OF(buffers); i++) sk_buffer_free(buffers[i]);
   sk_map_free(script->memory, &scratch->seen);
   SK_RELEASE(script->memory, scratch->points);
-  sk_mem_free(script->memory, scratch->draft, SK_RIG_DRAFT_SIZE);
 }
 
 static void free_heap(SkScript *script) { sk_sandbox_close(&script->sandbox); }

@@ -25,7 +25,10 @@ typedef struct SkFigure {
   SkLook look;
   SkShowing showing;
   const char *state;
-  size_t first_corner, corner_count;         /* its body, if that is a polygon */
+  size_t first_corner, corner_count; /* its body, if that is a polygon */
+  skulk_point disc;                  /* or its centre, if it is a circle */
+  double disc_radius;
+  SkRect covered;                            /* in the world, by this piece and those that continue it */
   bool faulted, paused, has_body, continued; /* continued: one more piece of the figure before */
 } SkFigure;
 

@@ -99,6 +99,20 @@ static void draw_outline(const Drawing *drawing, const skulk_subject *subject, S
   flush_trail(&trail);
 }
 
+static void draw_form(const Drawing *drawing, const skulk_subject *subject, const SkRig *rig, SkForm form,
+                      SkVec origin) {
+  for (uint32_t part = 0; part < sk_form_size(&form); part++) {
+    SkVec at = sk_add(origin, sk_form_place(&form, part));
+    SkSensorOutline outline = sk_sensor_outline(rig, &form, part);
+    SkShape turned;
+    if (outline.count) {
+      draw_outline(drawing, subject, outline, at);
+    } else {
+      draw_shape(drawing, subject, sk_form_shape(&form, part, &turned), at);
+    }
+  }
+}
+
 static void draw_sensors(const Drawing *drawing, uint32_t index, const skulk_pose *pose) {
   const SkPhysics *physics = &drawing->sim->physics;
   const SkBody *body = sk_body(physics, index);
@@ -108,14 +122,10 @@ static void draw_sensors(const Drawing *drawing, uint32_t index, const skulk_pos
     skulk_subject subject = {SKULK_LAYER_SENSORS, pose, sk_name_text(physics->names, sensor->name), false};
     for (size_t i = 0; i < count && !subject.active; i++) subject.active = overlaps[i].exit == sensor->exit;
     SkVec centre = sk_add(sk_sensor_centre(physics, index, sensor), sk_sub(sk_vec(pose->x, pose->y), body->position));
-    SkShape turned;
-    if (sensor->turns) sk_shape_turn(&turned, &sensor->shape, sk_body_look(physics, index));
-    if (sensor->corner_count) {
-      draw_outline(drawing, &subject, sk_sensor_outline(physics, index, sensor), centre);
-    } else if (sensor->cone_cosine > -1 && !sensor->shape.count) {
+    if (sensor->cone_cosine > -1 && !sensor->shape.count) {
       draw_cone(drawing, &subject, sensor, centre);
     } else {
-      draw_shape(drawing, &subject, sensor->turns ? &turned : &sensor->shape, centre);
+      draw_form(drawing, &subject, body->rig, sk_sensor_form(physics, index, sensor), centre);
     }
   }
 }
@@ -147,12 +157,11 @@ static void draw_actors(const Drawing *drawing, skulk_layer layer) {
     pose.x += (pose.previous_x - pose.x) * drawing->options.lag;
     pose.y += (pose.previous_y - pose.y) * drawing->options.lag;
     const SkBody *body = sk_body(physics, member->body);
-    SkShape turned;
     if (layer == SKULK_LAYER_SENSORS) draw_sensors(drawing, member->body, &pose);
     if (layer == SKULK_LAYER_PATHS) draw_path(drawing, member->body, &pose);
     if (layer == SKULK_LAYER_BODIES)
-      draw_shape(drawing, &(skulk_subject){layer, &pose, NULL, body->rig->solid}, sk_body_shape(body, &turned),
-                 sk_vec(pose.x, pose.y));
+      draw_form(drawing, &(skulk_subject){layer, &pose, NULL, body->rig->solid}, body->rig, sk_body_form(body),
+                sk_vec(pose.x, pose.y));
   }
 }
 

@@ -31,12 +31,21 @@
 ---@field exit? fun(self: skulk.Actor, arg: any) Runs last, under the same rules as `enter`.
 ---@field on? skulk.Handlers Each replaces the definition's entry for that event.
 
----One shape: `radius`, or `w` and `h`, or `points`.
+---One of `shapes`: `radius`, or `w` and `h`, or `points`.
+---@class skulk.Part
+---@field radius? number
+---@field w? number
+---@field h? number
+---@field points? skulk.Point[] A polygon as it is drawn. Points that form no simple polygon give their convex hull.
+---@field offset? skulk.Point
+
+---It has `radius`, or `w` and `h`, or `points`, or `shapes`.
 ---@class skulk.Body
 ---@field radius? number
 ---@field w? number
 ---@field h? number
----@field points? skulk.Point[] Their convex hull.
+---@field points? skulk.Point[] A polygon as it is drawn. Points that form no simple polygon give their convex hull.
+---@field shapes? skulk.Part[]
 ---@field type? "dynamic"|"kinematic"|"static" A kinematic body pushes and is never pushed.
 ---@field solid? boolean False: sensed, but never pushed or pushing.
 ---@field mass? number 1 by default.
@@ -48,13 +57,13 @@
 ---@field collides? string[] The only tags that it touches. "wall" stands for walls.
 ---@field ignores? string[] Tags that it passes through.
 
----One shape: `radius`, or `w` and `h`, or `points`, or `outline`. It raises "NAME.enter", "NAME.exit" and "NAME.stay".
+---It has `radius`, or `w` and `h`, or `points`, or `shapes`. It raises "NAME.enter", "NAME.exit" and "NAME.stay".
 ---@class skulk.Sensor
 ---@field radius? number
 ---@field w? number
 ---@field h? number
----@field points? skulk.Point[] Their convex hull.
----@field outline? skulk.Point[] A polygon as it is drawn, which may be concave.
+---@field points? skulk.Point[] A polygon as it is drawn. Points that form no simple polygon give their convex hull.
+---@field shapes? skulk.Part[]
 ---@field offset? skulk.Point From the actor's position.
 ---@field turns? boolean Whether the offset and the shape turn with the actor's look.
 ---@field tag? string|false What it notices. Without one, every body.

@@ -46,6 +46,12 @@ for _, zone in ipairs {
     inside = { 100, 105 }, outside = { 120, 20 } },
   { "a bow tie", '<object name="z"><polygon points="0,0 100,100 100,0 0,100"/></object>',
     inside = { 10, 50 }, outside = { 50, 10 } },
+  { "a bow tie's other half", '<object name="z"><polygon points="0,0 100,100 100,0 0,100"/></object>',
+    inside = { 90, 50 }, outside = { 50, 90 } },
+  { "a star in one stroke", '<object name="z"><polygon points="50,0 80,100 0,35 100,35 20,100"/></object>',
+    inside = { 50, 15 }, outside = { 50, 90 } },
+  { "a slanting line", '<object name="z"><polygon points="0,100 50,50 100,0"/></object>',
+    inside = { 20, 80 }, outside = { 20, 20 } },
 } do
   t.case("a zone is the shape that was drawn: " .. zone[1], function()
     load(objects("zones", zone[2]))
@@ -81,7 +87,7 @@ end
 local OUTLINE = { { 0, 0 }, { 200, 0 }, { 200, 40 }, { 40, 40 }, { 40, 200 }, { 0, 200 } }
 
 t.case("a walk along both arms of an outline is one visit, and a fast crossing another", function()
-  watcher { outline = OUTLINE }
+  watcher { points = OUTLINE }
   local walker = t.player(190, 20)
   walker:set_velocity(-170, 0)
   t.run(1)
@@ -99,7 +105,7 @@ t.case("a walk along both arms of an outline is one visit, and a fast crossing a
 end)
 
 t.case("an outline turns with the look", function()
-  local actor, player = watcher { outline = OUTLINE, turns = true }, t.player(-150, 20)
+  local actor, player = watcher { points = OUTLINE, turns = true }, t.player(-150, 20)
   t.ticks(2)
   t.equal(actor:sensed("eye"), {})
   actor:face(math.pi / 2)
@@ -108,12 +114,12 @@ t.case("an outline turns with the look", function()
 end)
 
 t.case("a bad outline is explained", function()
-  t.raises(function() watcher { outline = OUTLINE, radius = 4 } end, "needs one shape")
-  t.raises(function() watcher { outline = { { 0, 0 } } } end, "from 3 to 1024 points")
-  t.raises(function() watcher { outline = OUTLINE, lose_radius = 9 } end, "goes with radius")
+  t.raises(function() watcher { points = OUTLINE, radius = 4 } end, "needs one shape")
+  t.raises(function() watcher { points = { { 0, 0 } } } end, "from 3 to 1024 points")
+  t.raises(function() watcher { points = OUTLINE, lose_radius = 9 } end, "goes with radius")
   local many = {}
   for n = 1, 600 do many[n] = { n, n * n } end
-  t.raises(function() world:define("x", { sensors = { a = { outline = many }, b = { outline = many } } }) end, "in all")
+  t.raises(function() world:define("x", { sensors = { a = { points = many }, b = { points = many } } }) end, "in all")
 end)
 
 -- ---- Wallpaper ----

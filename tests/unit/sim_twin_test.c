@@ -4,7 +4,7 @@
 
 #include "seeded.h"
 
-enum { MOST_ACTORS = 400, RIGS = 8, DOORS = 4, HEAP = 70, MAZE_SIDE = 70 };
+enum { MOST_ACTORS = 400, PLAIN_RIGS = 8, RIGS = 12, DOORS = 4, HEAP = 70, MAZE_SIDE = 70 };
 
 /* What the scene builds, and whom it spawns. */
 typedef struct Plan {
@@ -40,7 +40,19 @@ static const SkTags *tagged(World *world, const char *tag) {
 
 /* ---- Building ---- */
 
-static SkRig *make_rig(World *world, int which) {
+/* A hook with a ball on its end. Gives the count of its parts. */
+static uint32_t add_parts(SkRig *draft) {
+  static const SkVec hook[] = {{-5, -4}, {5, -4}, {5, -1}, {-2, -1}, {-2, 5}, {-5, 5}};
+  SkPart *parts = sk_draft_parts(draft) + draft->all_parts;
+  uint32_t count = (uint32_t)sk_parts_of_outline(hook, SK_COUNT_OF(hook), parts, SK_COUNT_OF(hook));
+  parts[count].at = sk_vec(4, 1);
+  sk_shape_circle(&parts[count++].shape, 2);
+  draft->all_parts += count;
+  return count;
+}
+
+static SkRig *make_rig(World *world, int number) {
+  int which = number < PLAIN_RIGS ? number : number - PLAIN_RIGS + 2; /* the rest are some of those again, in parts */
   SkRig *draft = sk_mem_alloc(&memory, SK_RIG_DRAFT_SIZE);
   draft->type = which == 5 ? SK_STATIC : which >= 6 ? SK_KINEMATIC : SK_DYNAMIC;
   draft->mass = 1 + which;
@@ -56,6 +68,7 @@ static SkRig *make_rig(World *world, int which) {
   if (which == 2 || which == 5) sk_shape_box(&draft->shape, 9, 7);
   if (which == 3) sk_shape_hull(&draft->shape, (SkVec[]){{-5, -4}, {6, -3}, {0, 7}}, 3);
   if (draft->has_shape && !draft->shape.count) sk_shape_circle(&draft->shape, 4);
+  if (number >= PLAIN_RIGS) draft->part_count = add_parts(draft);
   if (which % 2) {
     SkSensor *eye = &draft->sensors[draft->sensor_count++];
     eye->name = name(world, "eye");
@@ -67,6 +80,8 @@ static SkRig *make_rig(World *world, int which) {
     eye->sight = eye->turns = which > 3;
     eye->cone_cosine = which == 3 ? 0.2 : -1;
     sk_shape_circle(&eye->shape, 10.0 * which);
+    eye->first_part = draft->all_parts;
+    if (number >= PLAIN_RIGS) eye->part_count = add_parts(draft);
   }
   sk_rig_finish(draft);
   SkRig *rig = sk_rig_copy(&memory, draft);

@@ -103,9 +103,9 @@ static void code_pushes(SkCodec *codec, SkPush *pushes, uint32_t step) {
   }
 }
 
-/* A static body is a piece of wall too, and the pieces' order is the solver's. */
-static void code_wall_piece(SkCodec *codec, SkWalls *walls, const SkBodyExtra *extra) {
-  SkWall *piece = extra->wall == SK_NONE ? NULL : &walls->pieces.items[extra->wall];
+/* A static body is pieces of wall too, and the pieces' order is the solver's. */
+static void code_wall_piece(SkCodec *codec, SkWalls *walls, uint32_t index) {
+  SkWall *piece = index == SK_NONE ? NULL : &walls->pieces.items[index];
   uint32_t serial = sk_code_u32(codec, piece ? piece->serial : 0, INT32_MAX, "a wall's order");
   if (!codec->reading || !piece || !serial) return;
   piece->serial = serial;
@@ -150,7 +150,8 @@ void sk_body_code(SkCodec *codec, SkPhysics *physics, uint32_t index) {
   if (flags & SK_BODY_LOOKING) extra->look = code_heading(codec, extra->look);
   code_fat_box(codec, body);
   code_pushes(codec, extra->pushes, physics->step);
-  if (extra->wall != SK_NONE) code_wall_piece(codec, &physics->walls, extra);
+  for (uint32_t piece = extra->wall; piece != SK_NONE; piece = physics->walls.pieces.items[piece].next)
+    code_wall_piece(codec, &physics->walls, piece);
   bool awake = sk_code_flag(codec, sk_bits_have(&physics->awake, index));
   if (!codec->reading) return;
   sk_body_wake(physics, index);
@@ -197,6 +198,6 @@ void sk_body_read_format1(SkCodec *codec, SkPhysics *physics, uint32_t index) {
   if (read_body_flag(codec, body, SK_BODY_LOOKING)) extra->look = code_heading(codec, extra->look);
   extra->spin = sk_code_number(codec, extra->spin, SK_MAX_SPEED, "a spin");
   code_pushes(codec, extra->pushes, physics->step);
-  code_wall_piece(codec, &physics->walls, extra);
+  code_wall_piece(codec, &physics->walls, extra->wall);
   sk_body_wake(physics, index);
 }

@@ -67,20 +67,22 @@ static void code_overlaps(SkCodec *codec, SkPhysics *physics, uint32_t last_id) 
 static void code_contacts(SkCodec *codec, SkPhysics *physics) {
   SkContacts *contacts = &physics->contacts;
   size_t count = sk_code_count(codec, contacts->count, SIZE_MAX, "the count of contacts");
-  uint64_t last = 0;
+  SkContact last = {0};
   for (size_t i = 0; i < count; i++) {
     SkContact contact = codec->reading ? (SkContact){0} : contacts->items[i];
     contact.key = sk_code_bits(codec, contact.key);
+    if (codec->format != 1) contact.parts = (uint16_t)sk_code_u32(codec, contact.parts, UINT16_MAX, "a contact");
     contact.point = sk_code_vec(codec, contact.point, 2 * SK_SAVED_COORDINATE, "a contact's point");
     contact.normal = sk_code_vec(codec, contact.normal, 2, "a contact's normal");
     contact.pushing = sk_code_u32(codec, contact.pushing, 3, "a contact");
-    contact.count = sk_code_u32(codec, contact.count, SK_COUNT_OF(contact.features), "a contact");
+    contact.count = (uint16_t)sk_code_u32(codec, contact.count, SK_COUNT_OF(contact.features), "a contact");
     for (uint32_t j = 0; j < contact.count; j++) {
       contact.features[j] = sk_code_u32(codec, contact.features[j], UINT32_MAX, "a contact");
       contact.impulses[j] = sk_code_vec(codec, contact.impulses[j], LARGEST_IMPULSE, "a contact's impulse");
     }
-    sk_code_require(codec, codec->format == 1 || (contact.key > last && contact.count), "a contact");
-    last = contact.key;
+    bool follows = contact.key > last.key || (last.key && contact.key == last.key && contact.parts > last.parts);
+    sk_code_require(codec, codec->format == 1 || (follows && contact.count), "a contact");
+    last = contact;
     if (codec->reading) SK_PUSH(physics->memory, *contacts, contact);
   }
 }

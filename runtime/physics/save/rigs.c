@@ -38,6 +38,38 @@ const SkTags *sk_tags_code_shared(SkCodec *codec, SkPhysics *physics, const SkTa
   return sk_code_shared(codec, &kind, physics->memory, physics, (void *)tags);
 }
 
+/* How many of a rig's parts and corners have been coded. A reader's rig is a draft. */
+typedef struct RigCoding {
+  SkPart *parts;
+  SkVec *corners;
+  uint32_t parts_done, corners_done;
+} RigCoding;
+
+static void code_outline(SkCodec *codec, RigCoding *coding, SkPart *part) {
+  part->corner_count =
+      (uint32_t)sk_code_count(codec, part->corner_count, SK_MAX_OUTLINE - coding->corners_done, "a sensor's outline");
+  part->first_corner = part->corner_count ? coding->corners_done : 0;
+  for (uint32_t i = 0; i < part->corner_count; i++) {
+    SkVec *corner = &coding->corners[coding->corners_done++];
+    *corner = sk_code_vec(codec, *corner, SK_MAX_COORDINATE, "a sensor's outline");
+  }
+}
+
+/* Gives the count of its parts. */
+static uint32_t code_form(SkCodec *codec, RigCoding *coding, SkShape *shape, uint32_t count, uint32_t most,
+                          bool outlines) {
+  if (codec->format != 1) count = (uint32_t)sk_code_count(codec, count, most, "the count of shapes");
+  if (!count) sk_shape_code(codec, shape, SK_MAX_SIZE);
+  for (uint32_t i = 0; i < count; i++) {
+    SkPart *part = &coding->parts[coding->parts_done++];
+    if (codec->reading) memset(part, 0, sizeof *part);
+    part->at = sk_code_vec(codec, part->at, 2 * SK_MAX_COORDINATE, "a shape's offset");
+    if (outlines) code_outline(codec, coding, part);
+    if (!part->corner_count) sk_shape_code(codec, &part->shape, SK_MAX_SIZE);
+  }
+  return count;
+}
+
 static void code_sensor(SkCodec *codec, SkSensor *sensor) {
   SkName *names[] = {&sensor->name, &sensor->enter, &sensor->exit, &sensor->stay};
   for (size_t i = 0; i < SK_COUNT_OF(names); i++) *names[i] = sk_code_name(codec, *names[i], 0, "a sensor's name");
@@ -48,21 +80,22 @@ static void code_sensor(SkCodec *codec, SkSensor *sensor) {
   sensor->cone_cosine = sk_code_number(codec, sensor->cone_cosine, 1, "a sensor's angle");
   sensor->slack = sk_code_between(codec, sensor->slack, 0, SK_MAX_SIZE, "a sensor's lose_radius");
   sensor->offset = sk_code_vec(codec, sensor->offset, SK_MAX_COORDINATE, "a sensor's offset");
-  sk_shape_code(codec, &sensor->shape, SK_MAX_SIZE);
 }
 
-static void code_outlines(SkCodec *codec, SkRig *rig) {
-  uint32_t used = 0;
+static void code_forms(SkCodec *codec, SkRig *rig) {
+  RigCoding coding = {codec->reading ? sk_draft_parts(rig) : sk_rig_parts(rig),
+                      codec->reading ? sk_draft_corners(rig) : sk_rig_corners(rig), 0, 0};
+  if (rig->has_shape)
+    rig->part_count = code_form(codec, &coding, &rig->shape, rig->part_count, SK_MAX_BODY_PARTS, false);
+  rig->sensor_count = (uint32_t)sk_code_count(codec, rig->sensor_count, SK_MAX_SENSORS, "the count of sensors");
   for (SkSensor *sensor = rig->sensors; sensor < rig->sensors + rig->sensor_count; sensor++) {
-    sensor->corner_count =
-        (uint32_t)sk_code_count(codec, sensor->corner_count, SK_MAX_OUTLINE - used, "a sensor's outline");
-    sensor->first_corner = sensor->corner_count ? used : 0;
-    used += sensor->corner_count;
-    SkVec *corners = sk_rig_outline(rig, sensor);
-    for (uint32_t i = 0; i < sensor->corner_count; i++)
-      corners[i] = sk_code_vec(codec, corners[i], SK_MAX_COORDINATE, "a sensor's outline");
+    code_sensor(codec, sensor);
+    uint32_t first = coding.parts_done, room = rig->part_count + SK_MAX_SENSOR_PARTS - first;
+    sensor->part_count = code_form(codec, &coding, &sensor->shape, sensor->part_count, room, true);
+    sensor->first_part = sensor->part_count ? first : 0;
   }
-  rig->corner_count = used;
+  rig->all_parts = coding.parts_done;
+  rig->corner_count = coding.corners_done;
 }
 
 static void code_fields(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
@@ -78,21 +111,16 @@ static void code_fields(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
   rig->elasticity = sk_code_between(codec, rig->elasticity, 0, 1, "a body's elasticity");
   rig->gravity = sk_code_number(codec, rig->gravity, SK_MAX_GRAVITY_SCALE, "a body's gravity");
   rig->damping = sk_code_between(codec, rig->damping, 0, SK_MAX_DAMPING, "a body's damping");
-  if (rig->has_shape) sk_shape_code(codec, &rig->shape, SK_MAX_SIZE);
-  rig->sensor_count = (uint32_t)sk_code_count(codec, rig->sensor_count, SK_MAX_SENSORS, "the count of sensors");
-  for (uint32_t i = 0; i < rig->sensor_count; i++) code_sensor(codec, &rig->sensors[i]);
-  if (codec->format != 1) code_outlines(codec, rig);
+  code_forms(codec, rig);
 }
 
 static SkRig *read_rig(SkCodec *codec, SkPhysics *physics) {
-  union {
-    SkRig rig;
-    char room[SK_RIG_DRAFT_SIZE];
-  } draft;
-  memset(&draft, 0, sizeof draft);
-  code_fields(codec, physics, &draft.rig);
-  sk_rig_finish(&draft.rig);
-  return sk_rig_copy(physics->memory, &draft.rig);
+  SkRig *draft = sk_rig_draft(physics);
+  if (!draft) sk_code_out_of_memory(codec);
+  memset(draft->sensors, 0, SK_MAX_SENSORS * sizeof(SkSensor));
+  code_fields(codec, physics, draft);
+  sk_rig_finish(draft);
+  return sk_rig_copy(physics->memory, draft);
 }
 
 static uint64_t digest_of(void *context, void *object) {

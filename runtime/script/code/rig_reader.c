@@ -4,34 +4,9 @@
 #include "script/code/sharing.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
+#include "script/values/forms.h"
 
-enum { MAX_BODY_POINTS = 64 };
 #define MAX_GRACE_SECONDS 3600.0
-
-static bool has_field(lua_State *L, int table, const char *key) {
-  bool present = sk_push_field(L, table, key) != LUA_TNIL;
-  lua_pop(L, 1);
-  return present;
-}
-
-static void read_shape(lua_State *L, int table, const char *what, SkShape *shape) {
-  bool round = has_field(L, table, "radius"), boxed = has_field(L, table, "w") || has_field(L, table, "h");
-  if (round + boxed + has_field(L, table, "points") != 1)
-    sk_raise(L, "%s needs one shape: radius, or w and h, or points", what);
-  if (round) {
-    sk_shape_circle(shape, sk_number_field(L, table, "radius", SK_MIN_SIZE, SK_MAX_SIZE, NAN));
-  } else if (boxed) {
-    double width = sk_number_field(L, table, "w", SK_MIN_SIZE, SK_MAX_SIZE, NAN);
-    sk_shape_box(shape, width, sk_number_field(L, table, "h", SK_MIN_SIZE, SK_MAX_SIZE, NAN));
-  } else {
-    SkScript *script = sk_script_of(L);
-    sk_push_field(L, table, "points");
-    sk_check_points(L, -1, "'points'", 3, MAX_BODY_POINTS);
-    if (!sk_shape_hull(shape, script->scratch.points.items, script->scratch.points.count))
-      sk_raise(L, "'points' must enclose an area, and these lie on a line");
-    lua_pop(L, 1);
-  }
-}
 
 static SkBodyType read_type(lua_State *L, int table) {
   static const char *const types[] = {"dynamic", "kinematic", "static"};
@@ -54,12 +29,12 @@ static void read_filters(lua_State *L, int table, SkRig *rig) {
 }
 
 static void read_body(lua_State *L, int table, const SkBehaviour *behaviour, SkRig *rig) {
-  static const char *const keys[] = {"radius",  "w",       "h",        "points",     "type",
-                                     "solid",   "mass",    "friction", "elasticity", "rotation",
-                                     "gravity", "damping", "collides", "ignores",    NULL};
+  static const char *const keys[] = {"radius",  "w",        "h",        "points",     "shapes",   "type",
+                                     "solid",   "mass",     "friction", "elasticity", "rotation", "gravity",
+                                     "damping", "collides", "ignores",  NULL};
   sk_check_keys(L, table, "'body'", keys);
   rig->has_shape = true;
-  read_shape(L, table, "'body'", &rig->shape);
+  sk_read_body_form(L, table, "'body'", rig);
   rig->type = read_type(L, table);
   rig->solid = sk_boolean_field(L, table, "solid", true);
   rig->rotates = sk_boolean_field(L, table, "rotation", false) && rig->type != SK_STATIC;
@@ -81,36 +56,15 @@ static SkName event_name(lua_State *L, const char *sensor, const char *change) {
   return name;
 }
 
-static void read_outline(lua_State *L, int table, const char *what, SkRig *rig, SkSensor *sensor) {
-  if (has_field(L, table, "radius") || has_field(L, table, "w") || has_field(L, table, "h") ||
-      has_field(L, table, "points")) {
-    sk_raise(L, "%s needs one shape: radius, or w and h, or points, or outline", what);
-  }
-  const SkScript *script = sk_script_of(L);
-  sk_push_field(L, table, "outline");
-  sk_check_points(L, -1, "'outline'", 3, SK_MAX_OUTLINE);
-  lua_pop(L, 1);
-  sensor->first_corner = rig->corner_count;
-  sensor->corner_count = (uint32_t)script->scratch.points.count;
-  rig->corner_count += sensor->corner_count;
-  if (rig->corner_count > SK_MAX_OUTLINE)
-    sk_raise(L, "the outlines of an actor's sensors may have %d points in all", SK_MAX_OUTLINE);
-  memcpy(sk_rig_outline(rig, sensor), script->scratch.points.items, sensor->corner_count * sizeof(SkVec));
-}
-
 static void read_sensor(lua_State *L, int table, const char *name, SkRig *rig, SkSensor *sensor) {
-  static const char *const keys[] = {"radius", "w",     "h",     "points",      "outline", "offset", "turns",
-                                     "tag",    "angle", "sight", "lose_radius", "grace",   NULL};
+  static const char *const keys[] = {"radius", "w",     "h",     "points",      "shapes", "offset", "turns",
+                                     "tag",    "angle", "sight", "lose_radius", "grace",  NULL};
   SkScript *script = sk_script_of(L);
   const char *what = lua_pushfstring(L, "the sensor '%s'", name);
   if (strcmp(name, "timer") == 0)
     sk_raise(L, "a sensor cannot be called 'timer', since \"timer.NAME\" is a timer's event");
   sk_check_keys(L, table, what, keys);
-  if (has_field(L, table, "outline")) {
-    read_outline(L, table, what, rig, sensor);
-  } else {
-    read_shape(L, table, what, &sensor->shape);
-  }
+  sk_read_sensor_form(L, table, what, rig, sensor);
   sensor->name = sk_name(script->names, name);
   sensor->enter = event_name(L, name, "enter");
   sensor->exit = event_name(L, name, "exit");
@@ -125,7 +79,7 @@ static void read_sensor(lua_State *L, int table, const char *name, SkRig *rig, S
   if (angle > 2 * SK_PI + 0.02)
     sk_raise(L, "'angle' is in radians, and %g is more than a full turn; for degrees write math.rad(%g)", angle, angle);
   sensor->cone_cosine = angle >= 2 * SK_PI ? -1 : cos(angle / 2);
-  if (!has_field(L, table, "radius") && has_field(L, table, "lose_radius"))
+  if (!sk_has_field(L, table, "radius") && sk_has_field(L, table, "lose_radius"))
     sk_raise(L, "'lose_radius' goes with radius, which %s lacks", what);
   sensor->slack = sk_number_field(L, table, "lose_radius", sensor->shape.radius, SK_MAX_SIZE, sensor->shape.radius) -
                   sensor->shape.radius;
@@ -141,24 +95,17 @@ static void read_sensors(lua_State *L, int table, SkRig *rig) {
   int keys = lua_gettop(L);
   for (lua_Integer i = 1; i <= count; i++, lua_settop(L, keys)) {
     lua_rawgeti(L, keys, i);
-    lua_rawget(L, table);
-    rig->sensor_count += (uint32_t)lua_toboolean(L, -1);
-  }
-  SkSensor *sensor = rig->sensors;
-  for (lua_Integer i = 1; i <= count; i++, lua_settop(L, keys)) {
-    lua_rawgeti(L, keys, i);
     const char *name = sk_check_text(L, keys + 1, "each key of 'sensors'");
     lua_pushvalue(L, keys + 1);
     lua_rawget(L, table);
-    if (lua_toboolean(L, -1)) read_sensor(L, keys + 2, name, rig, sensor++);
+    if (lua_toboolean(L, -1)) read_sensor(L, keys + 2, name, rig, &rig->sensors[rig->sensor_count++]);
   }
 }
 
-/* The argument is a table of the body and the sensors. Fills the script's draft. */
+/* The argument is a table of the body and the sensors. Fills the draft. */
 static int read_rig(lua_State *L) {
   const SkBehaviour *behaviour = lua_touserdata(L, 2);
-  SkRig *rig = sk_script_of(L)->scratch.draft;
-  memset(rig, 0, sizeof *rig);
+  SkRig *rig = sk_check_draft(L);
   rig->type = SK_KINEMATIC;
   rig->mass = 1;
   lua_rawgeti(L, 1, 1);
@@ -177,8 +124,8 @@ static int read_rig(lua_State *L) {
 static void adopt_draft(lua_State *L, SkBehaviour *behaviour) {
   SkScript *script = sk_script_of(L);
   sk_check_memory(L);
-  if (behaviour->rig && sk_rig_equal(behaviour->rig, script->scratch.draft)) return;
-  SkRig *rig = sk_rig_copy(script->memory, script->scratch.draft);
+  if (behaviour->rig && sk_rig_equal(behaviour->rig, script->sim->physics.draft)) return;
+  SkRig *rig = sk_rig_copy(script->memory, script->sim->physics.draft);
   if (!rig) sk_raise(L, "out of memory");
   sk_rig_release(script->memory, behaviour->rig);
   behaviour->rig = rig;

@@ -81,6 +81,11 @@ void sk_check_keys(lua_State *L, int table, const char *what, const char *const 
 
 /* Pushes a field, raw, and gives its type. */
 int sk_push_field(lua_State *L, int table, const char *key);
+static inline bool sk_has_field(lua_State *L, int table, const char *key) {
+  bool present = sk_push_field(L, table, key) != LUA_TNIL;
+  lua_pop(L, 1);
+  return present;
+}
 /* A field that is absent gives `otherwise`, or is an error if that is NAN. */
 double sk_number_field(lua_State *L, int table, const char *key, double low, double high, double otherwise);
 bool sk_boolean_field(lua_State *L, int table, const char *key, bool otherwise);

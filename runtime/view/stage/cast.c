@@ -35,12 +35,32 @@ static SkFigure *add_figure(skulk_view *view, const skulk_pose *pose, skulk_poin
                               (figure->look.size > 0 ? figure->look.size : radius) * view->camera.zoom, pose->facing,
                               pose->look - pose->facing, figure->showing.bank};
   figure->stance.radius *= figure->showing.scale;
-  cast->of_type[figure->look.type_hash % SK_LOOK_SLOTS]++;
+  cast->of_type[figure->look.type_hash % SK_LOOK_SLOTS] += !figure->continued;
   return figure;
 }
 
+/* An actor's first figure stands for all of it: it has the actor's position, and a size that covers the others. */
+static void widen_first(skulk_view *view, SkFigure *figure, SkRect covered) {
+  SkFigure *first = figure;
+  while (first->continued) first--;
+  if (first != figure) {
+    skulk_point corners[] = {{first->covered.x, first->covered.y},
+                             {first->covered.x + first->covered.w, first->covered.y + first->covered.h}};
+    covered = sk_rect_include(covered, corners, 2);
+  }
+  first->covered = covered;
+  if (first->look.size <= 0)
+    first->stance.radius = fmax(covered.w, covered.h) / 2 * view->camera.zoom * first->showing.scale;
+}
+
 static void on_circle(void *user, const skulk_subject *subject, double x, double y, double radius) {
-  if (subject->pose) add_figure(user, subject->pose, (skulk_point){x, y}, radius);
+  skulk_view *view = user;
+  const skulk_pose *pose = subject->pose;
+  SkFigure *figure = pose ? add_figure(view, pose, (skulk_point){pose->x, pose->y}, radius) : NULL;
+  if (!figure) return;
+  figure->disc = sk_camera_to_screen(&view->camera, x, y);
+  figure->disc_radius = radius * view->camera.zoom;
+  widen_first(view, figure, (SkRect){x - radius, y - radius, 2 * radius, 2 * radius});
 }
 
 static void on_polygon(void *user, const skulk_subject *subject, const skulk_point *points, size_t count) {
@@ -52,6 +72,7 @@ static void on_polygon(void *user, const skulk_subject *subject, const skulk_poi
   SkRect box = sk_rect_include(SK_NO_RECT, points, count);
   SkFigure *figure = add_figure(view, pose, (skulk_point){pose->x, pose->y}, fmax(box.w, box.h) / 2);
   if (!figure) return;
+  widen_first(view, figure, box);
   figure->first_corner = cast->corner_count;
   figure->corner_count = count;
   for (size_t i = 0; i < count; i++) {
@@ -95,6 +116,39 @@ static SkColor color_of(const SkFigure *figure) {
   return sk_color_fade(color, figure->look.alpha * figure->showing.alpha);
 }
 
+static bool is_one_of_several(const SkCast *cast, const SkFigure *figure) {
+  return figure->continued || (figure + 1 < cast->figures + cast->count && figure[1].continued);
+}
+
+static bool are_close(skulk_point a, skulk_point b) { return fabs(a.x - b.x) + fabs(a.y - b.y) < 1e-3; }
+
+/* Whether another piece of the same body has this edge too. */
+static bool is_seam(const SkCast *cast, const SkFigure *figure, skulk_point from, skulk_point to) {
+  while (figure->continued) figure--;
+  do {
+    for (size_t i = 0; i < figure->corner_count; i++) {
+      const skulk_point *corners = &cast->corners[figure->first_corner];
+      if (are_close(corners[i], to) && are_close(corners[(i + 1) % figure->corner_count], from)) return true;
+    }
+  } while (++figure < cast->figures + cast->count && figure->continued);
+  return false;
+}
+
+static void draw_piece(skulk_view *view, const SkFigure *figure, SkColor color) {
+  SkColor edge = sk_color_mix(color, SK_BLACK, 0.55);
+  if (!figure->corner_count) {
+    sk_paint_disc(&view->painter, figure->disc, figure->disc_radius, color);
+    sk_paint_ring(&view->painter, figure->disc, figure->disc_radius, 1.5, edge);
+    return;
+  }
+  const skulk_point *corners = &view->cast.corners[figure->first_corner];
+  sk_paint_polygon(&view->painter, corners, figure->corner_count, color);
+  for (size_t i = 0; i < figure->corner_count; i++) {
+    skulk_point from = corners[i], to = corners[(i + 1) % figure->corner_count];
+    if (!is_seam(&view->cast, figure, from, to)) sk_paint_line(&view->painter, from, to, 1.5, edge);
+  }
+}
+
 static void draw_figure(skulk_view *view, const SkFigure *figure) {
   SkPainter *painter = &view->painter;
   SkColor color = color_of(figure);
@@ -103,15 +157,18 @@ static void draw_figure(skulk_view *view, const SkFigure *figure) {
     if (!figure->look.turns) stance.facing = 0;
     if (figure->continued) return;
     sk_silhouette_draw(painter, figure->look.silhouette, figure->look.silhouette_key, stance, color);
+  } else if (is_one_of_several(&view->cast, figure)) {
+    draw_piece(view, figure, color);
   } else if (figure->corner_count) {
     const skulk_point *corners = &view->cast.corners[figure->first_corner];
     sk_paint_polygon(painter, corners, figure->corner_count, color);
     sk_paint_path(painter, corners, figure->corner_count, true, 1.5, sk_color_mix(color, SK_BLACK, 0.55));
-    if (!figure->state || figure->continued) return;
+    if (!figure->state) return;
     SkRect box = sk_rect_include(SK_NO_RECT, corners, figure->corner_count);
     stance.radius = fmin(box.w, box.h) / 4;
     sk_silhouette_icon(painter, "arrow", stance, sk_color_mix(color, SK_BLACK, 0.8));
   } else {
+    if (figure->has_body) stance.at = figure->disc;
     sk_silhouette_icon(painter, figure->state ? "pawn" : "disc", stance, color);
   }
 }
@@ -182,6 +239,9 @@ skulk_actor sk_cast_pick(const SkCast *cast, skulk_point at) {
     if (figure->corner_count && !figure->look.silhouette) {
       SkRect box = sk_rect_include(SK_NO_RECT, &cast->corners[figure->first_corner], figure->corner_count);
       hit = sk_rect_holds(sk_rect_grow(box, PICK_SLACK), at.x, at.y);
+    } else if (figure->has_body && !figure->look.silhouette && figure->look.size <= 0) {
+      hit = hypot(figure->disc.x - at.x, figure->disc.y - at.y) <=
+            figure->disc_radius * fmax(figure->showing.scale, 1) + PICK_SLACK;
     }
     /* A cursor sits under the pointer, and must not hide what it is over. */
     if (!figure->has_body || !is_drawn(figure)) distance += 1e6;

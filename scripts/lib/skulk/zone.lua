@@ -14,9 +14,9 @@ end
 
 ---@type skulk.Definition
 return {
-  params = { w = 1, h = 1, radius = false, outline = false, tag = false },
+  params = { w = 1, h = 1, radius = false, shapes = false, tag = false },
   sensors = function(params)
-    if params.outline then return { inside = { outline = params.outline, tag = params.tag } } end
+    if params.shapes then return { inside = { shapes = params.shapes, tag = params.tag } } end
     if params.radius then return { inside = { radius = params.radius, tag = params.tag } } end
     return { inside = { w = params.w, h = params.h, tag = params.tag } }
   end,
