@@ -50,10 +50,7 @@ static int poses(lua_State *L, SkLuaHost *host) {
   return 1;
 }
 
-static int near(lua_State *L, SkLuaHost *host) {
-  double x = sk_host_number(L, 2, "x"), y = sk_host_number(L, 3, "y"), radius = sk_host_number(L, 4, "radius");
-  size_t count = 0;
-  const skulk_actor *found = skulk_near(host->world, x, y, radius, sk_host_optional_string(L, 5, "tag"), &count);
+static int push_ids(lua_State *L, const skulk_actor *found, size_t count) {
   lua_createtable(L, (int)count, 0);
   for (size_t i = 0; i < count; i++) {
     sk_host_push_id(L, found[i]);
@@ -62,22 +59,83 @@ static int near(lua_State *L, SkLuaHost *host) {
   return 1;
 }
 
-static int raycast(lua_State *L, SkLuaHost *host) {
-  double x1 = sk_host_number(L, 2, "x1"), y1 = sk_host_number(L, 3, "y1");
-  double x2 = sk_host_number(L, 4, "x2"), y2 = sk_host_number(L, 5, "y2");
-  skulk_hit hit;
-  if (!skulk_raycast(host->world, x1, y1, x2, y2, sk_host_optional_string(L, 6, "tag"), &hit)) {
+static int push_hit(lua_State *L, const skulk_hit *hit) {
+  if (!hit) {
     lua_pushnil(L);
     return 1;
   }
   lua_newtable(L);
-  sk_host_set_id(L, "actor", hit.actor);
-  sk_host_set_number(L, "x", hit.x);
-  sk_host_set_number(L, "y", hit.y);
-  sk_host_set_number(L, "nx", hit.nx);
-  sk_host_set_number(L, "ny", hit.ny);
-  sk_host_set_number(L, "distance", hit.distance);
+  sk_host_set_id(L, "actor", hit->actor);
+  sk_host_set_number(L, "x", hit->x);
+  sk_host_set_number(L, "y", hit->y);
+  sk_host_set_number(L, "nx", hit->nx);
+  sk_host_set_number(L, "ny", hit->ny);
+  sk_host_set_number(L, "distance", hit->distance);
   return 1;
+}
+
+static int near(lua_State *L, SkLuaHost *host) {
+  double x = sk_host_number(L, 2, "x"), y = sk_host_number(L, 3, "y"), radius = sk_host_number(L, 4, "radius");
+  size_t count = 0;
+  const skulk_actor *found = skulk_near(host->world, x, y, radius, sk_host_optional_string(L, 5, "tag"), &count);
+  return push_ids(L, found, count);
+}
+
+static int raycast(lua_State *L, SkLuaHost *host) {
+  double x1 = sk_host_number(L, 2, "x1"), y1 = sk_host_number(L, 3, "y1");
+  double x2 = sk_host_number(L, 4, "x2"), y2 = sk_host_number(L, 5, "y2");
+  skulk_hit hit;
+  return push_hit(L,
+                  skulk_raycast(host->world, x1, y1, x2, y2, sk_host_optional_string(L, 6, "tag"), &hit) ? &hit : NULL);
+}
+
+static skulk_actor actor_field(lua_State *L, int table, const char *key) {
+  int field = sk_host_field(L, table, key);
+  return lua_isnil(L, field) ? 0 : sk_host_actor(L, field);
+}
+
+static skulk_probe read_probe(lua_State *L, int table) {
+  static const char *const keys[] = {"radius", "w", "h", "points", "angle", "body", "tag", "stops", NULL};
+  sk_host_options(L, table, keys);
+  skulk_probe probe = {.size = sizeof probe};
+  probe.radius = sk_host_number_field(L, table, "radius");
+  probe.w = sk_host_number_field(L, table, "w");
+  probe.h = sk_host_number_field(L, table, "h");
+  probe.points = sk_host_points(L, sk_host_field(L, table, "points"), "points", &probe.point_count);
+  probe.angle = sk_host_number_field(L, table, "angle");
+  probe.body = actor_field(L, table, "body");
+  probe.tag = sk_host_string_field(L, table, "tag");
+  probe.stops = actor_field(L, table, "stops");
+  return probe;
+}
+
+static int shapecast(lua_State *L, SkLuaHost *host) {
+  double x1 = sk_host_number(L, 3, "x1"), y1 = sk_host_number(L, 4, "y1");
+  double x2 = sk_host_number(L, 5, "x2"), y2 = sk_host_number(L, 6, "y2");
+  skulk_probe probe = read_probe(L, 2);
+  skulk_hit hit;
+  return push_hit(L, skulk_shapecast(host->world, &probe, x1, y1, x2, y2, &hit) ? &hit : NULL);
+}
+
+static int overlapping(lua_State *L, SkLuaHost *host) {
+  double x = sk_host_number(L, 3, "x"), y = sk_host_number(L, 4, "y");
+  skulk_probe probe = read_probe(L, 2);
+  size_t count = 0;
+  const skulk_actor *found = skulk_overlapping(host->world, &probe, x, y, &count);
+  return push_ids(L, found, count);
+}
+
+static int nearest_free(lua_State *L, SkLuaHost *host) {
+  double x = sk_host_number(L, 3, "x"), y = sk_host_number(L, 4, "y"), within = sk_host_number(L, 5, "within");
+  skulk_probe probe = read_probe(L, 2);
+  skulk_point place;
+  if (!skulk_nearest_free(host->world, &probe, x, y, within, &place)) {
+    lua_pushnil(L);
+    return 1;
+  }
+  lua_pushnumber(L, place.x);
+  lua_pushnumber(L, place.y);
+  return 2;
 }
 
 static int command(lua_State *L, SkLuaHost *host, skulk_status (*give)(skulk_world *, skulk_actor, double, double)) {
@@ -123,6 +181,9 @@ const SkHostMethod sk_host_actor_methods[] = {{"spawn", spawn},
                                               {"poses", poses},
                                               {"near", near},
                                               {"raycast", raycast},
+                                              {"shapecast", shapecast},
+                                              {"overlapping", overlapping},
+                                              {"nearest_free", nearest_free},
                                               {"move", move},
                                               {"teleport", teleport},
                                               {"set_velocity", set_velocity},

@@ -61,6 +61,13 @@ static void place(SkPhysics *physics, uint32_t index) {
   if (body->rig->type == SK_STATIC && body->rig->has_shape && body->rig->solid) add_static_pieces(physics, index);
 }
 
+static void list_if_kinematic(SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  if (!(body->flags & SK_BODY_SOLID) || body->rig->type != SK_KINEMATIC) return;
+  SkKeyed *entry = sk_map_put(physics->memory, &physics->kinematic, body->id);
+  if (entry) entry->number = index;
+}
+
 static void take_rig(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags) {
   SkBody *body = sk_body(physics, index);
   body->rig = sk_rig_share(rig);
@@ -76,6 +83,7 @@ static void take_rig(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTag
   if (!rig->shape.count) body->flags |= SK_BODY_ROUND;
   body->half_x = rounded_up(rig->rotates ? rig->shape.radius : rig->shape.half.x);
   body->half_y = rounded_up(rig->rotates ? rig->shape.radius : rig->shape.half.y);
+  list_if_kinematic(physics, index);
   place(physics, index);
   sk_body_wake(physics, index);
 }
@@ -110,6 +118,7 @@ void sk_body_remove(SkPhysics *physics, uint32_t index) {
   SK_ASSERT(sk_body(physics, index)->id);
   SkBody *body = sk_body(physics, index);
   sk_rosters_leave(physics, index);
+  if (body->rig->type == SK_KINEMATIC) sk_map_remove(&physics->kinematic, body->id);
   sk_grid_remove(sk_body_grid(physics, body), index);
   remove_static_pieces(physics, sk_body_extra(physics, index));
   sk_bits_remove(&physics->awake, index);
@@ -124,6 +133,7 @@ void sk_body_change(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags
   SkRig *old = body->rig;
   if (tags == sk_body_extra(physics, index)->tags && (rig == old || sk_rig_equal(rig, old))) return;
   sk_grid_remove(sk_body_grid(physics, body), index);
+  sk_map_remove(&physics->kinematic, body->id);
   body->flags |= SK_BODY_REFILTER;
   take_rig(physics, index, rig, tags);
   sk_rosters_change(physics, index);
@@ -170,10 +180,18 @@ static bool accepts(const SkPhysics *physics, const SkRig *rig, uint32_t other) 
   return (!rig->collides || share_a_tag(rig->collides, tags)) && !(rig->ignores && share_a_tag(rig->ignores, tags));
 }
 
+bool sk_bodies_accept(const SkPhysics *physics, uint32_t a, uint32_t b) {
+  return accepts(physics, sk_body(physics, a)->rig, b) && accepts(physics, sk_body(physics, b)->rig, a);
+}
+
 bool sk_bodies_collide(const SkPhysics *physics, uint32_t a, uint32_t b) {
   const SkRig *rig_a = sk_body(physics, a)->rig, *rig_b = sk_body(physics, b)->rig;
   return rig_a->solid && rig_b->solid && (rig_a->type == SK_DYNAMIC || rig_b->type == SK_DYNAMIC) &&
          accepts(physics, rig_a, b) && accepts(physics, rig_b, a);
+}
+
+bool sk_body_stops(const SkPhysics *physics, uint32_t other, uint32_t body) {
+  return other != body && sk_body(physics, body)->rig->type == SK_DYNAMIC && sk_bodies_collide(physics, body, other);
 }
 
 bool sk_wall_stops(const SkPhysics *physics, const SkWall *wall, uint32_t body) {

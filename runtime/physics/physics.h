@@ -167,6 +167,7 @@ typedef struct SkPhysics {
   SkBits awake;  /* those that may move */
   SkBits driven; /* those that are not SK_BODY_SIMPLE */
   SkGrid solids, ghosts;
+  SkMap kinematic; /* the slots of the solid ones, by id */
   SkWalls walls;
 
   SK_ARRAY(SkTags *) tag_sets;
@@ -287,6 +288,8 @@ static inline SkVec sk_body_look(const SkPhysics *physics, uint32_t body) {
 
 /* Whether the two are of kinds that touch. */
 bool sk_bodies_collide(const SkPhysics *physics, uint32_t a, uint32_t b);
+/* Whether `other` is in the way of `body`, which it is not if `body` pushes and is never pushed. */
+bool sk_body_stops(const SkPhysics *physics, uint32_t other, uint32_t body);
 bool sk_wall_stops(const SkPhysics *physics, const SkWall *wall, uint32_t body);
 /* The gap between two bodies' outlines; one with no shape counts as a point. */
 double sk_bodies_gap(const SkPhysics *physics, uint32_t a, uint32_t b);
@@ -338,8 +341,9 @@ typedef struct SkRayHit {
 
 /* Whether a wall that hides lies between two points. */
 bool sk_sight_blocked(SkPhysics *physics, SkVec from, SkVec to);
-/* The first wall that hides, or body with `tag` if that is not 0, along a ray. A body that holds `from` is passed. */
-bool sk_raycast(SkPhysics *physics, SkVec from, SkVec to, SkName tag, SkRayHit *hit);
+/* The first thing along a ray that would stop `mover`; or for SK_NONE the first wall that hides, or body with `tag` if
+ * that is not 0. A body that holds `from` is passed. */
+bool sk_raycast(SkPhysics *physics, SkVec from, SkVec to, SkName tag, uint32_t mover, SkRayHit *hit);
 /* The first wall or static body that would stop `body` if it went from `from` by `travel`. */
 bool sk_body_cast(SkPhysics *physics, uint32_t body, SkVec from, SkVec travel, SkRayHit *hit);
 /* Fills `found` with the slots of bodies that reach within `radius` of a point, nearest first and then by id. `tag`

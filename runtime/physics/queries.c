@@ -45,6 +45,7 @@ typedef struct Ray {
   SkPhysics *physics;
   SkVec from, travel;
   SkName tag;
+  uint32_t mover;
   bool any; /* the first hit found will do */
   uint64_t order;
   SkRayHit hit;
@@ -59,7 +60,8 @@ static void offer(Ray *ray, SkImpact impact, uint32_t body, uint64_t order) {
 
 static double ray_at_wall(void *user, const SkWall *wall) {
   Ray *ray = user;
-  if (!wall->hides) return ray->hit.impact.at;
+  if (ray->mover == SK_NONE ? !wall->hides : wall->body != SK_NONE || !sk_wall_stops(ray->physics, wall, ray->mover))
+    return ray->hit.impact.at;
   SkVec offset = sk_sub(ray->from, wall->position);
   SkImpact impact = {0};
   double gap = sk_shape_gap(&point_shape, offset, &wall->shape, &impact.normal);
@@ -72,6 +74,7 @@ static double ray_at_wall(void *user, const SkWall *wall) {
 static bool ray_at_body(void *user, uint32_t index) {
   Ray *ray = user;
   if (!can_be_found(ray->physics, index, ray->tag)) return true;
+  if (ray->mover != SK_NONE && !sk_body_stops(ray->physics, index, ray->mover)) return true;
   const SkBody *body = sk_body(ray->physics, index);
   SkImpact impact;
   if (gap_from_body(ray->from, body) < 0) return true;
@@ -85,21 +88,21 @@ static bool ray_at_body(void *user, uint32_t index) {
   return true;
 }
 
-static Ray shoot_at_walls(SkPhysics *physics, SkVec from, SkVec to, bool any) {
-  Ray ray = {physics, from, sk_sub(to, from), 0, any, UINT64_MAX, {SK_NONE, {.at = 1}}};
+static Ray shoot_at_walls(SkPhysics *physics, SkVec from, SkVec to, uint32_t mover, bool any) {
+  Ray ray = {physics, from, sk_sub(to, from), 0, mover, any, UINT64_MAX, {SK_NONE, {.at = 1}}};
   sk_walls_visit(&physics->walls, sk_box_around(from, 0), ray.travel, ray_at_wall, &ray);
   return ray;
 }
 
 bool sk_sight_blocked(SkPhysics *physics, SkVec from, SkVec to) {
-  return shoot_at_walls(physics, from, to, true).order != UINT64_MAX;
+  return shoot_at_walls(physics, from, to, SK_NONE, true).order != UINT64_MAX;
 }
 
-bool sk_raycast(SkPhysics *physics, SkVec from, SkVec to, SkName tag, SkRayHit *hit) {
-  Ray ray = shoot_at_walls(physics, from, to, false);
+bool sk_raycast(SkPhysics *physics, SkVec from, SkVec to, SkName tag, uint32_t mover, SkRayHit *hit) {
+  Ray ray = shoot_at_walls(physics, from, to, mover, false);
   ray.tag = tag;
   SkBox box = sk_box_union(sk_box_around(from, 0), sk_box_around(sk_lerp(from, to, ray.hit.impact.at), 0));
-  if (tag) visit_tagged(physics, box, tag, ray_at_body, &ray);
+  if (tag || mover != SK_NONE) visit_tagged(physics, box, tag, ray_at_body, &ray);
   *hit = ray.hit;
   return ray.order != UINT64_MAX;
 }
@@ -123,14 +126,18 @@ static bool consider_neighbour(void *user, uint32_t index) {
   return true;
 }
 
-size_t sk_find_near(SkPhysics *physics, SkVec point, double radius, SkName tag) {
-  Neighbourhood near = {physics, point, radius, tag, 0};
-  physics->found.count = 0;
-  visit_tagged(physics, sk_box_around(point, radius), tag, consider_neighbour, &near);
+void sk_sort_found(SkPhysics *physics, SkVec point) {
   sk_sort_keyed(physics->memory, &physics->found);
   SK_EACH (SkKeyed, entry, physics->found) {
     entry->key = sk_key_of_distance(sk_distance(point, sk_body(physics, (uint32_t)entry->number)->position));
   }
   sk_sort_keyed(physics->memory, &physics->found);
+}
+
+size_t sk_find_near(SkPhysics *physics, SkVec point, double radius, SkName tag) {
+  Neighbourhood near = {physics, point, radius, tag, 0};
+  physics->found.count = 0;
+  visit_tagged(physics, sk_box_around(point, radius), tag, consider_neighbour, &near);
+  sk_sort_found(physics, point);
   return near.looked_at;
 }

@@ -6,7 +6,7 @@
 #include "physics/form.h"
 
 enum { SK_MAX_SENSORS = 16, SK_MAX_TAGS = 32 };
-enum { SK_MAX_BODY_PARTS = 64, SK_MAX_SENSOR_PARTS = 32 /* of all the sensors of a rig */ };
+enum { SK_MAX_BODY_POINTS = 64, SK_MAX_BODY_PARTS = 64, SK_MAX_SENSOR_PARTS = 32 /* of all the sensors of a rig */ };
 #define SK_MAX_FRICTION 100.0
 #define SK_MAX_GRAVITY_SCALE 1000.0
 #define SK_MAX_DAMPING 1000.0

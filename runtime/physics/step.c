@@ -187,6 +187,7 @@ void sk_physics_free(SkPhysics *physics) {
   sk_grid_free(&physics->solids);
   sk_grid_free(&physics->ghosts);
   sk_walls_free(&physics->walls);
+  sk_map_free(memory, &physics->kinematic);
   SkKeyedList *lists[] = {&physics->pairs,    &physics->next_pairs, &physics->found_pairs, &physics->touching,
                           &physics->deferred, &physics->sightings,  &physics->found};
   for (size_t i = 0; i < SK_COUNT_OF(lists); i++) SK_RELEASE(memory, *lists[i]);

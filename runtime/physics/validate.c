@@ -40,7 +40,7 @@ static void validate_drive(const SkPhysics *physics, uint32_t index) {
 }
 
 static void validate_bodies(const SkPhysics *physics) {
-  size_t unused = 0, listed = 0, unpaired = 0;
+  size_t unused = 0, listed = 0, unpaired = 0, kinematic = 0;
   SK_ASSERT(physics->extras.count == physics->bodies.count);
   for (uint32_t index = 0; index < physics->bodies.count; index++) {
     const SkBody *body = sk_body(physics, index);
@@ -54,11 +54,14 @@ static void validate_bodies(const SkPhysics *physics) {
     validate_place(physics, index);
     validate_drive(physics, index);
     listed += !!(body->flags & SK_BODY_LISTED);
+    kinematic += body->flags & SK_BODY_SOLID && body->rig->type == SK_KINEMATIC;
     unpaired += !!(body->flags & SK_BODY_UNPAIRED);
   }
   SK_ASSERT(unused == physics->unused.count && unpaired <= physics->unpaired.count);
   SK_EACH (const uint32_t, index, physics->unused) SK_ASSERT(!sk_body(physics, *index)->id);
   SK_ASSERT(listed == physics->solids.count + physics->ghosts.count);
+  SK_ASSERT(kinematic == physics->kinematic.count);
+  SK_EACH_ENTRY (entry, physics->kinematic) SK_ASSERT(sk_body(physics, (uint32_t)entry->number)->id == entry->key);
   sk_grid_validate(&physics->solids);
   sk_grid_validate(&physics->ghosts);
 }

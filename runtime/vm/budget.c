@@ -51,6 +51,11 @@ void sk_sandbox_charge(lua_State *L, int64_t work) {
   sk_budget_spend(L, work, work >= 1000000 ? SK_CAUSE_CALL : SK_CAUSE_LOOP);
 }
 
+int64_t sk_sandbox_work_left(lua_State *L) {
+  const SkSandbox *sandbox = sk_sandbox_of(L);
+  return sandbox->inner->run ? sandbox->budget.work : INT64_MAX;
+}
+
 /* The string in a register, which keeps it alive; or null. */
 static const char *text_in(lua_State *L, const lua_Debug *frame, int place, size_t *length) {
   if (!lua_getlocal(L, frame, place)) return NULL;

@@ -110,6 +110,8 @@ bool sk_sandbox_where(lua_State *thread, const char **path, int *line);
 
 /* For C functions whose cost depends on their input. Raises if the budget is spent; free outside a turn. */
 void sk_sandbox_charge(lua_State *L, int64_t work);
+/* The most that can be charged, for work whose size is known only as it is done. INT64_MAX outside a turn. */
+int64_t sk_sandbox_work_left(lua_State *L);
 
 /* Sets SK_STOP_CANCEL and raises the string "cancelled". The owner clears `stop` once the thread has ended. Closing
  * that thread gives the same error again, unless a <close> handler raises another. */

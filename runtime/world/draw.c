@@ -85,7 +85,7 @@ static void draw_cone(const Drawing *drawing, const skulk_subject *subject, cons
     SkVec tip = sk_add(
         centre, sk_scale(sk_heading(subject->pose->look - half + 2 * half * i / segments), sensor->shape.radius));
     SkRayHit hit;
-    fan[i + 1] = sensor->sight && sk_raycast(&drawing->sim->physics, centre, tip, 0, &hit)
+    fan[i + 1] = sensor->sight && sk_raycast(&drawing->sim->physics, centre, tip, 0, SK_NONE, &hit)
                      ? sk_lerp(centre, tip, hit.impact.at)
                      : tip;
   }

@@ -33,46 +33,6 @@ const skulk_pose *skulk_poses(skulk_world *world, const char *text, size_t *coun
   return world->poses.items;
 }
 
-const skulk_actor *skulk_near(skulk_world *world, double x, double y, double radius, const char *text, size_t *count) {
-  if (count) *count = 0;
-  if (!count || sk_enter(world, SK_READS)) return NULL;
-  SkPhysics *physics = &world->stage->sim.physics;
-  SkName tag;
-  bool valid = sk_require_point(world, x, y) &&
-               sk_require_argument(world, radius >= 0 && radius <= SK_MAX_SIZE, "the radius must be from 0 to 1e8");
-  world->near.count = 0;
-  if (valid && find_tag(world, text, &tag)) {
-    sk_find_near(physics, sk_vec(x, y), radius, tag);
-    SK_EACH (SkKeyed, found, physics->found)
-      SK_PUSH(&world->memory, world->near, sk_body(physics, (uint32_t)found->number)->id);
-  }
-  *count = world->near.count;
-  sk_leave(world, valid);
-  return world->near.items;
-}
-
-bool skulk_raycast(skulk_world *world, double x1, double y1, double x2, double y2, const char *text, skulk_hit *hit) {
-  if (sk_enter(world, SK_READS)) return false;
-  SkPhysics *physics = &world->stage->sim.physics;
-  SkVec from = {x1, y1}, to = {x2, y2};
-  SkName tag;
-  SkRayHit found;
-  find_tag(world, text, &tag);
-  bool valid = sk_require_point(world, x1, y1) && sk_require_point(world, x2, y2),
-       met = valid && sk_raycast(physics, from, to, tag, &found);
-  if (met && hit) {
-    SkVec at = sk_lerp(from, to, found.impact.at);
-    *hit = (skulk_hit){found.body == SK_NONE ? 0 : sk_body(physics, found.body)->id,
-                       at.x,
-                       at.y,
-                       found.impact.normal.x,
-                       found.impact.normal.y,
-                       sk_distance(from, at)};
-  }
-  sk_leave(world, valid);
-  return met;
-}
-
 static void export_shown(lua_State *L, void *context) {
   skulk_world *world = context;
   world->shown = skulk_table(NULL, 0);

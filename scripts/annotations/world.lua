@@ -40,6 +40,15 @@
 ---@field tag string
 ---@field [string] any
 
+---It has `radius`, or `w` and `h`, or `points`, or `shapes`, as a body has.
+---@class skulk.Shape
+---@field radius? number
+---@field w? number
+---@field h? number
+---@field points? skulk.Point[]
+---@field shapes? skulk.Part[]
+---@field angle? number By which it is turned.
+
 ---@class skulk.Hit
 ---@field x number
 ---@field y number
@@ -141,14 +150,48 @@ function World:markers(tag) end
 ---@return skulk.Actor[]
 function World:near(x, y, radius, tag) end
 
----The first wall that hides, or body with the tag.
+---The first wall that hides, or body with the tag; or for an actor, the first wall or body that would stop it.
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number
 ---@param y2 number
----@param tag? string
+---@param filter? string|skulk.Actor
 ---@return skulk.Hit?
-function World:raycast(x1, y1, x2, y2, tag) end
+function World:raycast(x1, y1, x2, y2, filter) end
+
+---The first thing that a shape meets as it moves along a line. The hit's x and y are where it comes to rest.
+---@param shape skulk.Shape|skulk.Actor
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param filter? string|skulk.Actor Walls and the bodies with a tag, or whatever would stop an actor.
+---@return skulk.Hit?
+function World:shapecast(shape, x1, y1, x2, y2, filter) end
+
+---The actors whose bodies a shape would overlap at a point, nearest first.
+---@param shape skulk.Shape|skulk.Actor
+---@param x number
+---@param y number
+---@param filter? string|skulk.Actor The bodies with a tag, or those that would stop an actor.
+---@return skulk.Actor[]
+function World:overlapping(shape, x, y, filter) end
+
+---Whether a shape would overlap no wall and no solid body at a point.
+---@param shape skulk.Shape|skulk.Actor
+---@param x number
+---@param y number
+---@return boolean
+function World:is_free(shape, x, y) end
+
+---The nearest free place to a point, or nil if there is none within the distance.
+---@param shape skulk.Shape|skulk.Actor
+---@param x number
+---@param y number
+---@param within? number
+---@return number? x
+---@return number? y
+function World:nearest_free(shape, x, y, within) end
 
 ---@param x1 number
 ---@param y1 number

@@ -25,7 +25,9 @@ KEY_LISTS = {
     "skulk.WallOptions": r'"a wall",',
     "skulk.ZoneOptions": r'"a zone",',
     "skulk.GridOptions": r'"a grid",',
-    "skulk.Hit": r"int raycast\(.*\) \{",
+    "skulk.Hit": r"int push_hit\(.*\) \{",
+    "skulk.Shape": r"SkProbe check_shape\(.*\) \{",
+    "skulk.Part": r"void read_one_of_several\(.*\) \{",
 }
 SET_APART = {"skulk.Hit": {"other"}}
 

@@ -107,6 +107,47 @@ TEST(the_host_builds_a_level) {
   host_free(host);
 }
 
+#define PROBE(...) (&(skulk_probe){.size = sizeof(skulk_probe), __VA_ARGS__})
+
+TEST(the_host_asks_about_shapes_and_places) {
+  Host *host = host_new(NULL);
+  skulk_world *world = host->world;
+  skulk_actor actor = run(host, "a", ""); /* of radius 4 */
+  assert_ok(host, skulk_add_wall(world, WALL(.x = 50, .y = -50, .w = 10, .h = 100, .transparent = true), NULL));
+  skulk_hit hit;
+  assert_true(skulk_shapecast(world, PROBE(.w = 4, .h = 20, .angle = acos(0)), 0, 0, 99, 0, &hit));
+  assert_near(hit.x, 40, 1e-6);
+  assert_true(skulk_shapecast(world, PROBE(.body = actor), -50, 0, 99, 0, &hit));
+  assert_near(hit.x, 46, 1e-6);
+  assert_true(skulk_shapecast(world, PROBE(.stops = actor), -50, 0, 99, 0, &hit));
+  assert_near(hit.distance, 100, 1e-6);
+  const skulk_point vee[] = {{-20, -20}, {0, 10}, {20, -20}, {0, 20}};
+  size_t count;
+  skulk_overlapping(world, PROBE(.points = vee, .point_count = 4), 0, 10, &count);
+  assert_int_equal(count, 0);
+  assert_int_equal(*skulk_overlapping(world, PROBE(.points = vee, .point_count = 4), 0, -10, &count), actor);
+  skulk_overlapping(world, PROBE(.radius = 99, .tag = "nobody"), 0, 0, &count);
+  assert_int_equal(count, 0);
+  skulk_point place;
+  assert_false(skulk_nearest_free(world, PROBE(.radius = 5), 57, 0, 0, NULL));
+  assert_true(skulk_nearest_free(world, PROBE(.radius = 5), 57, 0, 20, &place));
+  assert_near(place.x, 65, 1e-6);
+  const skulk_probe *bad[] = {NULL,
+                              PROBE(.radius = NAN),
+                              PROBE(.w = 3),
+                              PROBE(.radius = 1, .body = actor),
+                              PROBE(.points = vee, .point_count = 2),
+                              PROBE(.point_count = 3),
+                              PROBE(.angle = INFINITY),
+                              PROBE(.tag = "a", .stops = actor)};
+  for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+    assert_false(skulk_shapecast(world, bad[i], 0, 0, 99, 0, &hit));
+    assert_has(skulk_error(world), "probe");
+  }
+  assert_false(skulk_shapecast(world, PROBE(.body = 99), 0, 0, 99, 0, &hit));
+  host_free(host);
+}
+
 TEST(the_host_spawns_finds_and_reads) {
   Host *host = host_new(NULL);
   skulk_world *world = host->world;
@@ -303,6 +344,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(scripts_come_from_the_hosts_reader),
                                      cmocka_unit_test(elapsed_time_becomes_fixed_ticks),
                                      cmocka_unit_test(the_host_builds_a_level),
+                                     cmocka_unit_test(the_host_asks_about_shapes_and_places),
                                      cmocka_unit_test(the_host_spawns_finds_and_reads),
                                      cmocka_unit_test(plain_data_crosses_exactly),
                                      cmocka_unit_test(the_host_drives_a_puppet),

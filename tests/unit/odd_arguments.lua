@@ -76,6 +76,8 @@ local function fields()
     { world.wall, { x = 1, y = 1, w = 1, h = 1 } },
     { world.wall, { x = 1, y = 1, radius = 1 } },
     { world.wall, { x = 1, points = triangle() } },
+    { function(_, shape) world:is_free(shape, 0, 0) end, { w = 1, h = 1, angle = 1 } },
+    { function(_, n) world:shapecast(other, n[1], n[2], n[3], n[4]) end, { 1, 1, 1, 1 } },
     { world.zone, { x = 1, y = 1, w = 1, h = 1 } },
     { world.marker, { x = 1, y = 1, tag = "a" } },
     { world.grid, { x = 1, y = 1, cell = 1, rows = { "#" } } },

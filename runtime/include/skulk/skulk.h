@@ -280,7 +280,7 @@ SKULK_API skulk_status skulk_get_pose(skulk_world *world, skulk_actor actor, sku
 SKULK_API const skulk_pose *skulk_poses(skulk_world *world, const char *tag, size_t *count);
 
 /* The actors whose bodies reach within `radius` of a point, nearest first. `tag` may be null. The array lasts until
- * this is called again. */
+ * this or skulk_overlapping() is called again. */
 SKULK_API const skulk_actor *skulk_near(skulk_world *world, double x, double y, double radius, const char *tag,
                                         size_t *count);
 
@@ -294,6 +294,34 @@ typedef struct skulk_hit {
 /* Whether a line meets a wall or, if `tag` is not null, a body with that tag. `hit` may be null. */
 SKULK_API bool skulk_raycast(skulk_world *world, double x1, double y1, double x2, double y2, const char *tag,
                              skulk_hit *hit);
+
+/* A shape to ask about, and what it is to meet. The calls that take one answer as the scripts' of the same names do. */
+typedef struct skulk_probe {
+  size_t size;
+  double radius;             /* a circle; default: a point, which makes a cast a ray */
+  double w, h;               /* or a box about its centre */
+  const skulk_point *points; /* or a polygon of at most 64 points, as it is drawn */
+  size_t point_count;
+  double angle;      /* turns that box or polygon */
+  skulk_actor body;  /* or this actor's body as it is turned now, which is itself never met */
+  const char *tag;   /* it meets the bodies with this tag */
+  skulk_actor stops; /* or the walls and bodies that would stop this actor */
+} skulk_probe;
+
+/* Whether it meets anything as it moves along a line. Without `stops` it meets the walls that stop everyone; but `body`
+ * with no `tag` stands for `stops` too. The hit's x and y are where it comes to rest. `hit` may be null. */
+SKULK_API bool skulk_shapecast(skulk_world *world, const skulk_probe *probe, double x1, double y1, double x2, double y2,
+                               skulk_hit *hit);
+
+/* The actors whose bodies it would overlap at a point, nearest first: with no `tag` or `stops`, any. The array lasts
+ * until this or skulk_near() is called again. */
+SKULK_API const skulk_actor *skulk_overlapping(skulk_world *world, const skulk_probe *probe, double x, double y,
+                                               size_t *count);
+
+/* Whether there is a place, `within` a distance of a point, where it would overlap no wall and no solid body; with 0,
+ * whether the point is such a place. `tag` and `stops` play no part. `place` gets the nearest, and may be null. */
+SKULK_API bool skulk_nearest_free(skulk_world *world, const skulk_probe *probe, double x, double y, double within,
+                                  skulk_point *place);
 
 /* Moves a body to a point during the next tick, and stops it there. This is the call for mirroring a body that your
  * own physics moves: it has a velocity, pushes others, and is sensed all along the way. */

@@ -66,6 +66,17 @@
 ---@field faulted boolean
 ---@field paused boolean
 
+---A shape to ask about, or with none a point, and what it is to meet.
+---@class skulk.host.Probe
+---@field radius? number
+---@field w? number
+---@field h? number
+---@field points? table[] A polygon as it is drawn.
+---@field angle? number Turns the box or the polygon.
+---@field body? skulk.host.Actor Its body is the shape.
+---@field tag? string It meets the bodies with this tag,
+---@field stops? skulk.host.Actor or whatever would stop this actor.
+
 ---@class skulk.host.Hit
 ---@field actor? integer Nil for a wall.
 ---@field x number
@@ -276,6 +287,31 @@ function World:near(x, y, radius, tag) end
 ---@param tag? string
 ---@return skulk.host.Hit?
 function World:raycast(x1, y1, x2, y2, tag) end
+
+---Where a shape comes to rest as it moves along a line, if it meets anything.
+---@param probe skulk.host.Probe
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@return skulk.host.Hit?
+function World:shapecast(probe, x1, y1, x2, y2) end
+
+---The actors whose bodies a shape would overlap at a point, nearest first.
+---@param probe skulk.host.Probe
+---@param x number
+---@param y number
+---@return integer[] actors
+function World:overlapping(probe, x, y) end
+
+---The nearest place where a shape would overlap no wall and no solid body, or nil.
+---@param probe skulk.host.Probe
+---@param x number
+---@param y number
+---@param within number With 0, only the point itself will do.
+---@return number? x
+---@return number? y
+function World:nearest_free(probe, x, y, within) end
 
 ---Moves a body to a point during the next tick, and stops it there.
 ---@param actor skulk.host.Actor

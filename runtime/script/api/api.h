@@ -32,8 +32,8 @@ SkRoute *sk_check_route(lua_State *L, int index);
 extern const luaL_Reg sk_body_methods[], sk_time_methods[], sk_task_methods[], sk_move_methods[], sk_talk_methods[];
 extern const luaL_Reg sk_handle_methods[];
 extern const luaL_Reg sk_steer_methods[], sk_joint_methods[], sk_world_noise_methods[];
-extern const luaL_Reg sk_world_build_methods[], sk_world_query_methods[], sk_world_grid_methods[],
-    sk_world_talk_methods[], sk_world_map_methods[];
+extern const luaL_Reg sk_world_build_methods[], sk_world_query_methods[], sk_world_space_methods[],
+    sk_world_grid_methods[], sk_world_talk_methods[], sk_world_map_methods[];
 
 /* Ends its native movement, and tells the task that waited for it that it was replaced. */
 void sk_agent_stop_moving(lua_State *L, SkAgent *agent);

@@ -1,4 +1,5 @@
 /* An actor's methods for its body, its life, its senses and chance. Commands to the dead do nothing. */
+#include "physics/probes.h"
 #include "script/api/api.h"
 
 static SkSim *sim_of(lua_State *L) { return sk_script_of(L)->sim; }
@@ -84,6 +85,16 @@ static int angle_to(lua_State *L) {
   return 1;
 }
 
+static double way_to_kinematic(lua_State *L, uint32_t body, SkVec from, SkVec heading, double most) {
+  SkProbe probe = sk_probe_new(&sim_of(L)->physics);
+  probe.most_work = sk_sandbox_work_left(L);
+  sk_probe_as_body(&probe, body);
+  SkRayHit hit;
+  bool stopped = sk_probe_cast_at_kinematic(&probe, from, sk_scale(heading, most), &hit);
+  sk_sandbox_charge(L, sk_probe_cost(&probe));
+  return stopped ? most * hit.impact.at : most;
+}
+
 static int clearance(lua_State *L) {
   const SkActor *actor = &sk_check_receiver(L)->actor;
   SkVec heading = sk_heading(check_angle(L, 2));
@@ -93,7 +104,10 @@ static int clearance(lua_State *L) {
   SkRayHit hit;
   bool stopped =
       sk_actor_lives(actor) && sk_body_cast(&sim_of(L)->physics, actor->body, from, sk_scale(heading, most), &hit);
-  lua_pushnumber(L, stopped ? most * hit.impact.at : most);
+  if (stopped) most *= hit.impact.at;
+  if (sk_actor_lives(actor) && sim_of(L)->physics.kinematic.count)
+    most = way_to_kinematic(L, actor->body, from, heading, most);
+  lua_pushnumber(L, most);
   return 1;
 }
 

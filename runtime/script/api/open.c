@@ -6,8 +6,9 @@
 
 static const luaL_Reg *const actor_methods[] = {sk_body_methods, sk_time_methods,  sk_task_methods, sk_move_methods,
                                                 sk_talk_methods, sk_steer_methods, sk_joint_methods};
-static const luaL_Reg *const world_methods[] = {sk_world_build_methods, sk_world_query_methods, sk_world_grid_methods,
-                                                sk_world_talk_methods,  sk_world_noise_methods, sk_world_map_methods};
+static const luaL_Reg *const world_methods[] = {sk_world_build_methods, sk_world_query_methods, sk_world_space_methods,
+                                                sk_world_grid_methods,  sk_world_talk_methods,  sk_world_noise_methods,
+                                                sk_world_map_methods};
 
 /* The __index of a table of members, whose upvalue says whose they are. */
 static int unknown_member(lua_State *L) {

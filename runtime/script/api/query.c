@@ -1,4 +1,4 @@
-/* The world's methods for asking. */
+/* The world's methods for asking about time, actors and markers. */
 #include "script/api/api.h"
 #include "script/values/data.h"
 
@@ -68,57 +68,5 @@ static int markers(lua_State *L) {
   return 1;
 }
 
-static int near(lua_State *L) {
-  SkSim *sim = sk_check_world(L)->sim;
-  SkVec point = sk_check_point(L, 2);
-  double radius = sk_check_number(L, 4, "the radius", 0, SK_MAX_SIZE);
-  sk_find_near(&sim->physics, point, radius, optional_tag(L, 5));
-  /* By what it found, and not by what it looked at, which depends on the index's history. */
-  const SkKeyedList *found = &sim->physics.found;
-  sk_sandbox_charge(L, SK_COST_TASK + (int64_t)found->count * SK_COST_SMALL +
-                           (int64_t)sk_min(radius * radius / 1024, (double)sim->living));
-  lua_createtable(L, (int)found->count, 0);
-  for (size_t i = 0; i < found->count; i++) {
-    sk_agent_push(L, sk_agent_of(sk_actor_of_body(sim, (uint32_t)found->items[i].number)));
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
-  }
-  return 1;
-}
-
-static int raycast(lua_State *L) {
-  SkSim *sim = sk_check_world(L)->sim;
-  SkVec from = sk_check_point(L, 2), to = sk_check_point(L, 4);
-  SkName tag = optional_tag(L, 6);
-  double length = sk_distance(from, to);
-  sk_sandbox_charge(
-      L, SK_COST_WALL + (tag ? (int64_t)sk_min(length * length / 1024, (double)sim->living) * SK_COST_SMALL : 0));
-  SkRayHit hit;
-  if (!sk_raycast(&sim->physics, from, to, tag, &hit)) {
-    lua_pushnil(L);
-    return 1;
-  }
-  SkVec at = sk_lerp(from, to, hit.impact.at);
-  static const char *const keys[] = {"x", "y", "nx", "ny", "distance"};
-  const double values[] = {at.x, at.y, hit.impact.normal.x + 0.0, hit.impact.normal.y + 0.0, length * hit.impact.at};
-  lua_createtable(L, 0, 6);
-  for (size_t i = 0; i < SK_COUNT_OF(keys); i++) {
-    lua_pushnumber(L, values[i]);
-    lua_setfield(L, -2, keys[i]);
-  }
-  sk_agent_push(L, hit.body == SK_NONE ? NULL : sk_agent_of(sk_actor_of_body(sim, hit.body)));
-  lua_setfield(L, -2, "other");
-  return 1;
-}
-
-static int line_of_sight(lua_State *L) {
-  SkSim *sim = sk_check_world(L)->sim;
-  SkVec from = sk_check_point(L, 2), to = sk_check_point(L, 4);
-  sk_sandbox_charge(L, SK_COST_WALL);
-  lua_pushboolean(L, !sk_sight_blocked(&sim->physics, from, to));
-  return 1;
-}
-
-const luaL_Reg sk_world_query_methods[] = {{"tick", tick}, {"time", time_now},   {"dt", dt},
-                                           {"find", find}, {"tagged", tagged},   {"markers", markers},
-                                           {"near", near}, {"raycast", raycast}, {"line_of_sight", line_of_sight},
-                                           {NULL, NULL}};
+const luaL_Reg sk_world_query_methods[] = {{"tick", tick},     {"time", time_now},   {"dt", dt},  {"find", find},
+                                           {"tagged", tagged}, {"markers", markers}, {NULL, NULL}};

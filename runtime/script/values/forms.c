@@ -1,7 +1,5 @@
 #include "script/values/forms.h"
 
-enum { MAX_BODY_POINTS = 64 };
-
 typedef struct FormReading {
   lua_State *L;
   const char *what;
@@ -49,7 +47,7 @@ static bool read_points(const FormReading *reading, int table, SkShape *shape) {
   lua_State *L = reading->L;
   const SkScript *script = sk_script_of(L);
   sk_push_field(L, table, "points");
-  sk_check_points(L, -1, "'points'", 3, reading->of_sensor ? SK_MAX_OUTLINE : MAX_BODY_POINTS);
+  sk_check_points(L, -1, "'points'", 3, reading->of_sensor ? SK_MAX_OUTLINE : SK_MAX_BODY_POINTS);
   lua_pop(L, 1);
   const SkVec *points = script->scratch.points.items;
   size_t count = script->scratch.points.count;
