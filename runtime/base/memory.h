@@ -10,9 +10,11 @@
 #if defined(__GNUC__)
 #define SK_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define SK_PREFETCH(address) __builtin_prefetch(address)
+#define SK_NOINLINE __attribute__((noinline))
 #else
 #define SK_PRINTF(format_at, first_at)
 #define SK_PREFETCH(address) ((void)(address))
+#define SK_NOINLINE
 #endif
 
 #define SK_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

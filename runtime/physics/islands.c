@@ -38,9 +38,9 @@ static inline void for_each_end(SkPhysics *physics, void (*act)(SkPhysics *physi
 /* Both lists are in order, so `next` only goes forward. */
 static uint32_t earlier_contact(const SkContacts *old, uint32_t *next, SkKeyed touch) {
   while (*next < old->count && old->items[*next].key < touch.key) ++*next;
-  for (uint32_t at = *next; at < old->count && old->items[at].key == touch.key; *next = ++at) {
-    if (old->items[at].parts >= sk_touch_parts(touch))
-      return old->items[at].parts == sk_touch_parts(touch) ? at : SK_NONE;
+  for (; *next < old->count && old->items[*next].key == touch.key; ++*next) {
+    if (old->items[*next].parts == sk_touch_parts(touch)) return (*next)++;
+    if (old->items[*next].parts > sk_touch_parts(touch)) break;
   }
   return SK_NONE;
 }

@@ -148,7 +148,7 @@ static Verdict judge_pair(const SkPhysics *physics, SkKeyed pair, bool fresh) {
   return either & SK_BODY_COMPOUND ? PARTS_MAY_TOUCH : TOUCHING;
 }
 
-static void touch_by_parts(SkPhysics *physics, SkKeyed pair) {
+SK_NOINLINE static void touch_by_parts(SkPhysics *physics, SkKeyed pair) {
   const SkBody *body = sk_body(physics, sk_high(pair.number));
   const SkWall *wall = pair.key & SK_WALL_BIT ? &physics->walls.pieces.items[sk_low(pair.number)] : NULL;
   const SkBody *other = wall ? NULL : sk_body(physics, sk_low(pair.number));
@@ -174,6 +174,7 @@ void sk_pairs_update(SkPhysics *physics) {
   const SkKeyedList old = physics->pairs, found = physics->found_pairs;
   kept->count = touching->count = 0;
   if (!SK_RESERVE(physics->memory, *kept, old.count + found.count)) return;
+  SkKeyed *next = kept->items;
   uint64_t last_key = 0;
   for (size_t i = 0, j = 0; i < old.count || j < found.count;) {
     bool fresh = i == old.count || (j < found.count && found.items[j].key <= old.items[i].key);
@@ -186,10 +187,11 @@ void sk_pairs_update(SkPhysics *physics) {
       if (!(coming.key & SK_WALL_BIT)) SK_PREFETCH(sk_body(physics, sk_low(coming.number)));
     }
     Verdict verdict = pair.key & SK_WALL_BIT ? judge_wall_pair(physics, pair) : judge_pair(physics, pair, fresh);
-    if (verdict != APART) kept->items[kept->count++] = pair;
+    if (verdict != APART) *next++ = pair;
     if (verdict == TOUCHING) SK_PUSH(physics->memory, *touching, pair);
     if (verdict == PARTS_MAY_TOUCH) touch_by_parts(physics, pair);
   }
+  kept->count = next ? (size_t)(next - kept->items) : 0;
   physics->pairs = *kept;
   *kept = old;
 }

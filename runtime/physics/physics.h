@@ -241,6 +241,7 @@ const SkShape *sk_body_shape(const SkBody *body, SkShape *scratch);
 
 /* One convex shape of a body as it is turned now. Adds to `at` how far that lies from the body's position. */
 static inline const SkShape *sk_body_part(const SkBody *body, uint32_t part, SkShape *scratch, SkVec *at) {
+  if (body->flags & SK_BODY_ROUND) return &body->rig->shape;
   SkForm form = sk_body_form(body);
   if (form.part_count) *at = sk_add(*at, sk_form_place(&form, part));
   return sk_form_shape(&form, part, scratch);

@@ -99,12 +99,10 @@ static void begin_scan(Scan *scan) {
 }
 
 /* What an index has to look at depends on its history, so that is counted by the area. */
-static void scan_bodies(Scan *scan) {
-  const SkPhysics *physics = scan->probe->physics;
+static void count_area(const Scan *scan) {
   SkVec size = sk_sub(scan->swept.max, scan->swept.min);
-  scan->probe->work +=
-      CANDIDATE_WORK * (int64_t)sk_min(size.x * size.y / AREA_PER_BODY, (double)sk_roster_size(&physics->everyone));
-  sk_visit_bodies(physics, scan->swept, scan_body, scan);
+  double everyone = (double)sk_roster_size(&scan->probe->physics->everyone);
+  scan->probe->work += CANDIDATE_WORK * (int64_t)sk_min(size.x * size.y / AREA_PER_BODY, everyone);
 }
 
 static void run_scan(Scan *scan) {
@@ -113,7 +111,9 @@ static void run_scan(Scan *scan) {
   probe->work += SEARCH_WORK;
   if (scan->wants_wall)
     sk_walls_visit(&probe->physics->walls, sk_form_box(&probe->form, scan->from), scan->travel, scan_wall, scan);
-  if (scan->wants_body) scan_bodies(scan);
+  if (!scan->wants_body) return;
+  count_area(scan);
+  sk_visit_bodies(probe->physics, scan->swept, scan_body, scan);
 }
 
 static void offer(Scan *scan, const Meeting *meeting, double score, SkImpact impact) {
@@ -163,9 +163,8 @@ bool sk_probe_cast_at_kinematic(SkProbe *probe, SkVec from, SkVec travel, SkRayH
   const SkMap *kinematic = &probe->physics->kinematic;
   Scan scan = {probe, from, travel, NULL, is_kinematic_stop, sweep_at, .score = 1};
   begin_scan(&scan);
-  if (kinematic->count > FEW_KINEMATIC) {
-    scan_bodies(&scan);
-  } else if (kinematic->capacity > (size_t)4 * FEW_KINEMATIC) {
+  if (kinematic->count > FEW_KINEMATIC) count_area(&scan);
+  if (kinematic->capacity > (size_t)2 * FEW_KINEMATIC) {
     sk_grid_visit(&probe->physics->solids, sk_bounds_of(scan.swept), scan_body, &scan);
   } else {
     SK_EACH_ENTRY (entry, *kinematic) scan_body(&scan, (uint32_t)entry->number);

@@ -143,7 +143,8 @@ static inline Presence try_shapes(const Trial *trial, SkVec centre, SkVec offset
   return crossed_on_the_way(trial, centre) ? CROSSED : ABSENT;
 }
 
-static Presence presence_by_parts(SkPhysics *physics, uint32_t owner, const SkSensor *sensor, uint32_t index) {
+SK_NOINLINE static Presence presence_by_parts(SkPhysics *physics, uint32_t owner, const SkSensor *sensor,
+                                              uint32_t index) {
   const SkBody *target = sk_body(physics, index);
   const SkForm form = sk_sensor_form(physics, owner, sensor);
   SkVec centre = sk_sensor_centre(physics, owner, sensor);
@@ -163,7 +164,21 @@ static Presence presence_by_parts(SkPhysics *physics, uint32_t owner, const SkSe
   return most;
 }
 
-static Presence presence_in(SkPhysics *physics, uint32_t owner, const SkSensor *sensor, uint32_t index) {
+/* Most trials are of two circles, and most of those are settled by the distance between them. */
+static inline bool settle_circles(const SkPhysics *physics, const SkBody *owner, const SkSensor *sensor,
+                                  const SkBody *target, Presence *presence) {
+  double radius = target->rig->shape.radius;
+  double gap = sk_distance(target->position, sk_add(owner->position, sensor->offset)) - radius - sensor->shape.radius;
+  if (gap < sensor->slack) {
+    *presence = gap < 0 ? INSIDE : LINGERING;
+    return !sensor->sight && sensor->cone_cosine <= -1;
+  }
+  SkVec travel = sk_scale(sk_sub(target->measured, owner->measured), physics->dt);
+  *presence = ABSENT;
+  return !((owner->flags | target->flags) & SK_BODY_WAYPOINTS) && sk_dot(travel, travel) < gap * gap;
+}
+
+SK_NOINLINE static Presence presence_in(SkPhysics *physics, uint32_t owner, const SkSensor *sensor, uint32_t index) {
   const SkBody *target = sk_body(physics, index);
   if (sensor->part_count || target->flags & SK_BODY_COMPOUND) return presence_by_parts(physics, owner, sensor, index);
   SkShape turned[2];
@@ -192,7 +207,10 @@ static bool try_pair(const Match *match, uint32_t owner, uint32_t target) {
   for (uint32_t i = 0; i < body->rig->sensor_count; i++) {
     const SkSensor *sensor = &body->rig->sensors[i];
     if (sensor->tag != match->sensors->tag || sensor->reach_class != match->sensors->reach_class) continue;
-    Presence presence = presence_in(physics, owner, sensor, target);
+    Presence presence;
+    bool circles = sk_body(physics, target)->flags & SK_BODY_ROUND && !sensor->shape.count && !sensor->turns;
+    if (!circles || !settle_circles(physics, body, sensor, sk_body(physics, target), &presence))
+      presence = presence_in(physics, owner, sensor, target);
     if (presence == ABSENT) continue;
     SK_PUSH(physics->memory, physics->sightings,
             (SkKeyed){sk_join(body->id, sk_body(physics, target)->id), {pack_sighting(owner, target, i, presence)}});

@@ -68,7 +68,7 @@ static bool take_hull(SkShape *shape, const SkVec *points, size_t count, cpVect 
 }
 
 /* Apart, so that the hull of a few points takes little of the stack. */
-__attribute__((noinline)) static bool take_hull_of_many(SkShape *shape, const SkVec *points, size_t count) {
+SK_NOINLINE static bool take_hull_of_many(SkShape *shape, const SkVec *points, size_t count) {
   cpVect room[SK_MAX_OUTLINE];
   return take_hull(shape, points, count, room);
 }

@@ -1,5 +1,5 @@
 /* Gaps, sweeps, hulls and the splitting of polygons, against plain geometry. */
-#include "physics/shape.h"
+#include "physics/form.h"
 #include "seeded.h"
 
 static SkShape any_shape(void) {
@@ -206,6 +206,40 @@ SEEDED(a_ring_with_a_slit_is_split_and_a_bow_tie_is_not) {
   assert_false(splits(bow_tie, SK_COUNT_OF(bow_tie), 2));
 }
 
+SEEDED(parts_spread_their_mass_as_their_outline_does_and_lie_in_their_envelope) {
+  enum { MOST = 24 };
+  for (int round = 0; round < 300; round++) {
+    SkVec outline[MOST], shift = point_within(50), moment = {0, 0};
+    SkPart parts[MOST + 1] = {0};
+    uint32_t corners = 4 + (uint32_t)pick(MOST - 3);
+    for (uint32_t i = 0; i < corners; i++)
+      outline[i] = sk_add(shift, sk_scale(sk_heading(2 * SK_PI * i / corners), between(5, 100)));
+    double area = area_of(outline, corners), second = 0, spread;
+    for (uint32_t i = 0; i < corners; i++) {
+      SkVec a = outline[i], b = outline[(i + 1) % corners];
+      moment = sk_add(moment, sk_scale(sk_add(a, b), sk_cross(a, b) / 6));
+      second += sk_cross(a, b) * (sk_dot(a, a) + sk_dot(a, b) + sk_dot(b, b)) / 12;
+    }
+    uint32_t count = (uint32_t)sk_parts_of_outline(outline, corners, parts, MOST);
+    if (round % 2) {
+      SkPart *ball = &parts[count++];
+      ball->at = point_within(150);
+      sk_shape_circle(&ball->shape, 10);
+      area += 100 * SK_PI;
+      moment = sk_add(moment, sk_scale(ball->at, 100 * SK_PI));
+      second += 100 * SK_PI * (50 + sk_dot(ball->at, ball->at));
+    }
+    SkShape envelope;
+    sk_parts_envelope(&envelope, parts, count);
+    SkVec centre = sk_form_centre(&(SkForm){&envelope, parts, count, false, {1, 0}}, &spread);
+    assert_near(sk_distance(centre, sk_scale(moment, 1 / area)), 0, 1e-6);
+    assert_near(spread, second / area - sk_dot(centre, centre), 1e-6);
+    for (uint32_t i = 0; i < corners; i++)
+      assert_true(distance_to(&envelope, outline[i]) < 1e-5 && sk_length(outline[i]) < envelope.radius + 1e-9);
+    assert_true(round % 2 == 0 || distance_to(&envelope, parts[count - 1].at) < -10 + 1e-5);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SEEDED_TEST(a_gap_is_the_true_distance),
@@ -215,6 +249,7 @@ int main(void) {
       SEEDED_TEST(stars_of_either_winding_are_split),
       SEEDED_TEST(a_lattice_outline_is_split_rightly_or_refused),
       SEEDED_TEST(a_ring_with_a_slit_is_split_and_a_bow_tie_is_not),
+      SEEDED_TEST(parts_spread_their_mass_as_their_outline_does_and_lie_in_their_envelope),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
