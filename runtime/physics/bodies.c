@@ -200,14 +200,22 @@ bool sk_wall_stops(const SkPhysics *physics, const SkWall *wall, uint32_t body) 
          (!wall->blocks || sk_tags_have(sk_body_extra(physics, body)->tags, wall->blocks));
 }
 
+SK_NOINLINE static double gap_between_parts(const SkBody *first, const SkBody *second, SkVec *way) {
+  const SkForm forms[] = {sk_body_form(first), sk_body_form(second)};
+  return sk_form_gap(&forms[0], sk_sub(first->position, second->position), &forms[1], way);
+}
+
+SkVec sk_way_to_touch(const SkBody *body, const SkBody *other) {
+  SkVec way = sk_sub(other->position, body->position);
+  if ((body->flags | other->flags) & SK_BODY_COMPOUND) gap_between_parts(body, other, &way);
+  return way;
+}
+
 double sk_bodies_gap(const SkPhysics *physics, uint32_t a, uint32_t b) {
   const SkBody *first = sk_body(physics, a), *second = sk_body(physics, b);
   SkShape scratch[2];
-  SkVec normal;
-  if ((first->flags | second->flags) & SK_BODY_COMPOUND) {
-    const SkForm forms[] = {sk_body_form(first), sk_body_form(second)};
-    return sk_form_gap(&forms[0], sk_sub(first->position, second->position), &forms[1], &normal);
-  }
+  SkVec normal, way;
+  if ((first->flags | second->flags) & SK_BODY_COMPOUND) return gap_between_parts(first, second, &way);
   return sk_shape_gap(sk_body_shape(first, &scratch[0]), sk_sub(first->position, second->position),
                       sk_body_shape(second, &scratch[1]), &normal);
 }

@@ -3,20 +3,20 @@
 enum { OCTAGON = 8 };
 #define STRAIGHT 1e-9
 
-double sk_form_gap(const SkForm *a, SkVec offset, const SkForm *b, SkVec *normal) {
+double sk_form_gap(const SkForm *a, SkVec offset, const SkForm *b, SkVec *way) {
   double least = INFINITY;
   SkShape turned[2];
-  *normal = sk_vec(1, 0);
+  *way = sk_scale(offset, -1);
   for (uint32_t i = 0; i < sk_form_size(a); i++) {
     const SkShape *shape = sk_form_shape(a, i, &turned[0]);
-    SkVec place = sk_add(offset, sk_form_place(a, i)), towards;
+    SkVec place = sk_add(offset, sk_form_place(a, i)), normal;
     for (uint32_t j = 0; j < sk_form_size(b); j++) {
       SkVec apart = sk_sub(place, sk_form_place(b, j));
       if ((i || j) && sk_length(apart) - shape->radius - sk_form_unturned(b, j)->radius > least) continue;
-      double gap = sk_shape_gap(shape, apart, sk_form_shape(b, j, &turned[1]), &towards);
+      double gap = sk_shape_gap(shape, apart, sk_form_shape(b, j, &turned[1]), &normal);
       if (gap >= least) continue;
       least = gap;
-      *normal = towards;
+      *way = sk_scale(apart, -1);
     }
   }
   return least;

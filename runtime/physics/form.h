@@ -45,8 +45,8 @@ static inline SkBox sk_form_box(const SkForm *form, SkVec at) {
   return (SkBox){sk_sub(at, half), sk_add(at, half)};
 }
 
-/* The least of sk_shape_gap() between their shapes. */
-double sk_form_gap(const SkForm *a, SkVec offset, const SkForm *b, SkVec *normal);
+/* The least of sk_shape_gap() between their shapes. `way` leads from the place of that shape of `a` to that of `b`. */
+double sk_form_gap(const SkForm *a, SkVec offset, const SkForm *b, SkVec *way);
 
 /* A convex polygon that holds the parts. Its `radius` is theirs, and its `thickness` that of the thinnest. */
 void sk_parts_envelope(SkShape *envelope, const SkPart *parts, uint32_t count);

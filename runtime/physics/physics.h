@@ -294,6 +294,8 @@ bool sk_body_stops(const SkPhysics *physics, uint32_t other, uint32_t body);
 bool sk_wall_stops(const SkPhysics *physics, const SkWall *wall, uint32_t body);
 /* The gap between two bodies' outlines; one with no shape counts as a point. */
 double sk_bodies_gap(const SkPhysics *physics, uint32_t a, uint32_t b);
+/* From one to the other, or between their nearest parts, since a body's position may lie in a hollow. */
+SkVec sk_way_to_touch(const SkBody *body, const SkBody *other);
 
 /* ---- Tags ---- */
 

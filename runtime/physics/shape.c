@@ -2,6 +2,8 @@
 
 #include <chipmunk/chipmunk.h>
 
+#include "base/assert.h"
+
 enum { SWEEP_STEPS = 32 };
 #define SWEEP_TOLERANCE 1e-7
 #define LEAST_THICKNESS 1e-4
@@ -51,8 +53,10 @@ static int flattest_corner(const cpVect *hull, int count, double *least) {
 }
 
 static bool take_hull(SkShape *shape, const SkVec *points, size_t count, cpVect *hull) {
+  if (count < 3 || count > SK_MAX_OUTLINE) return false;
   for (size_t i = 0; i < count; i++) hull[i] = cpv(points[i].x, points[i].y);
   int corners = cpConvexHull((int)count, hull, hull, NULL, 0);
+  SK_ASSERT((size_t)corners <= count);
   while (corners >= 3) {
     double area;
     int flattest = flattest_corner(hull, corners, &area);
@@ -74,7 +78,6 @@ SK_NOINLINE static bool take_hull_of_many(SkShape *shape, const SkVec *points, s
 }
 
 bool sk_shape_hull(SkShape *shape, const SkVec *points, size_t count) {
-  if (count < 3 || count > SK_MAX_OUTLINE) return false;
   cpVect room[2 * SK_MAX_CORNERS];
   return count <= SK_COUNT_OF(room) ? take_hull(shape, points, count, room) : take_hull_of_many(shape, points, count);
 }

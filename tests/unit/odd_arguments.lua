@@ -87,7 +87,7 @@ local function fields()
     { function(_, point) other:pivot(point) end, { 1, 1 } },
     { function(_, options) other:spring({ 0, 0 }, options) end, { length = 1, stiffness = 1, anchor = { 1, 1 } } },
     { define, { body = { points = triangle() } } },
-    { define, { body = { shapes = { { radius = 1, offset = { 1, 1 } }, { w = 1, h = 1 }, { points = triangle() } } } } },
+    { define, { body = { shapes = { { w = 1, h = 1, offset = { 1, 1 } }, { points = triangle() } } } } },
     { define, { sensors = { a = { shapes = { { radius = 1, offset = { 1, 1 } }, { points = triangle() } } } } } },
     { define, { sensors = { a = { radius = 1, lose_radius = 9, angle = 1, grace = 1, offset = { 1, 1 } } } } },
   }

@@ -25,6 +25,8 @@ SkVec sk_pursue_steer(SkSim *sim, uint32_t index, SkMover *mover) {
   if (distance <= reach + SK_NEAR_ENOUGH) {
     /* It closes the gap, and what the quarry is about to add to it, and does not shove. */
     double gap = sk_bodies_gap(physics, index, mover->quarry.body);
+    way = sk_way_to_touch(body, quarry);
+    distance = sk_length(way);
     double retreat = distance > SK_EXACT ? sk_max(0, sk_dot(quarry->measured, way) / distance) * sim->clock.dt : 0;
     most = sk_clamp(gap + retreat + SK_TOUCH_DEPTH, 0, distance + retreat);
     mover->planned = gap;

@@ -39,6 +39,7 @@ static double speed_to_turn_in(const SkSteering *steering, SkVec facing, SkVec w
 static Urge approach(const SkSim *sim, uint32_t index, const SkSteering *steering, SkVec way, SkVec moving) {
   const SkBody *body = sk_body(&sim->physics, index);
   bool touches = steering->quarry.id && steering->distance == 0;
+  if (touches) way = sk_way_to_touch(body, sk_body(&sim->physics, steering->quarry.body));
   double left =
       touches ? sk_bodies_gap(&sim->physics, index, steering->quarry.body) : sk_length(way) - steering->distance;
   double speed = sk_max(left + (touches ? SK_TOUCH_DEPTH : 0), 0) * sim->clock.rate;

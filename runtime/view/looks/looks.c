@@ -31,7 +31,7 @@ static void read_own_shape(SkLooks *looks, const SkDatum *shape, SkLook *look) {
   if (at == looks->own_count) {
     looks->own_count++;
     looks->own[at].key = key;
-    looks->own[at].part = (SkPart){.shade = 100, .corners = (uint8_t)count};
+    looks->own[at].part = (SkSilhouettePart){.shade = 100, .corners = (uint8_t)count};
     memcpy(looks->own[at].part.xy, points, count * sizeof *points);
     looks->own[at].silhouette = (SkSilhouette){"", false, &looks->own[at].part, 1};
   }

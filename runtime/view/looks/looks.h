@@ -35,7 +35,7 @@ typedef struct SkLooks {
   } slots[SK_LOOK_SLOTS];
   struct {
     SkSilhouette silhouette;
-    SkPart part;
+    SkSilhouettePart part;
     uint32_t key;
   } own[SK_MAX_OWN_SHAPES];
   size_t own_count;

@@ -49,7 +49,7 @@ static void cover(Canvas *canvas, int index, double shade, double distance) {
   canvas->pixels[index].cover += (float)((1 - canvas->pixels[index].cover) * amount);
 }
 
-static void paint_part(Canvas *canvas, const SkPart *part, bool mirrored, SkStance stance) {
+static void paint_part(Canvas *canvas, const SkSilhouettePart *part, bool mirrored, SkStance stance) {
   double angle = stance.facing + (part->flags & SK_PART_HEAD ? stance.look : 0), c = cos(angle), s = sin(angle);
   double middle = canvas->side / 2.0, side = 0;
   skulk_point corners[SK_PART_NUMBERS / 2];
@@ -98,7 +98,7 @@ static const SkSprite *rasterise(SkPainter *painter, const SkSilhouette *silhoue
   const SkSprite *sprite = NULL;
   if (canvas.pixels && argb) {
     for (size_t i = 0; i < silhouette->part_count; i++) {
-      const SkPart *part = &silhouette->parts[i];
+      const SkSilhouettePart *part = &silhouette->parts[i];
       paint_part(&canvas, part, false, stance);
       if (part->flags & (SK_PART_MIRROR_X | SK_PART_MIRROR_Y)) paint_part(&canvas, part, true, stance);
     }

@@ -15,17 +15,17 @@ typedef enum SkPartFlag {
 } SkPartFlag;
 
 /* A point, a segment or a polygon, grown by `round`. The body's radius is 1 and it faces along x. */
-typedef struct SkPart {
+typedef struct SkSilhouettePart {
   uint8_t flags, shade; /* shade: 100 is the look's colour, and 0 black */
   uint8_t corners;
   double round;
   double xy[SK_PART_NUMBERS];
-} SkPart;
+} SkSilhouettePart;
 
 typedef struct SkSilhouette {
   const char *name;
   bool upright; /* an icon, which does not turn with the facing */
-  const SkPart *parts;
+  const SkSilhouettePart *parts;
   size_t part_count;
 } SkSilhouette;
 

@@ -135,15 +135,29 @@ t.case("a pursuer goes into a cup to touch it, and a path leads in as well", fun
     { 40, 10 }, { -40, 10 } }, type = "static" })
   world:define("hunter", { body = { radius = 5 }, initial = "hunt", states = { hunt = function(self)
     self:emit("ended", self:pursue(cup, 100))
+    self:wait_tick()
     self:teleport(0, 100)
     self:emit("ended", self:navigate_to(20, -10, 100))
   end } })
   local hunter = world:spawn("hunter", { y = -100 })
   t.equal(t.run_until_emit("ended").data, true)
-  t.between(world:time(), 0.9, 1.05)
+  t.near(math.abs((hunter:position())), 25, 0.25)
   t.equal(t.run_until_emit("ended").data, true)
   t.at(hunter, 20, -10)
 end)
+
+for _, verb in ipairs { "pursue", "arrive", "intercept" } do
+  t.case(verb .. " touches a body whose position lies between its shapes", function()
+    local quarry = prop(0, 0, { shapes = DUMBBELL, type = "kinematic" })
+    world:define("hunter", { body = { radius = 5 }, initial = "hunt", states = { hunt = function(self)
+      self:emit("ended", verb == "pursue" and self:pursue(quarry, 100) or self:steer { [verb] = quarry, speed = 100 })
+    end } })
+    local hunter = world:spawn("hunter", { y = -100 })
+    t.equal(t.run_until_emit("ended", hunter, 3).data, true)
+    local x, y = hunter:position()
+    t.equal(world:overlapping({ radius = 5.5 }, x, y, "prop"), { quarry })
+  end)
+end
 
 t.case("a body of several shapes goes round by the gap that all of it fits", function()
   world:wall { x = -400, y = 100, w = 370, h = 10 }
