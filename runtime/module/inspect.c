@@ -40,6 +40,7 @@ static int get_stats(lua_State *L, SkLuaHost *host) {
   sk_host_set_integer(L, "contacts", (int64_t)stats.contacts);
   sk_host_set_integer(L, "resumes", (int64_t)stats.resumes);
   sk_host_set_integer(L, "script_bytes", (int64_t)stats.script_bytes);
+  sk_host_set_integer(L, "path_bytes", (int64_t)stats.path_bytes);
   sk_host_set_integer(L, "total_bytes", (int64_t)stats.total_bytes);
   return 1;
 }

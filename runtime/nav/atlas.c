@@ -2,289 +2,197 @@
 
 #include "base/hash.h"
 
-#define LEAST_RADIUS 0.05
 #define GRAZE 0.01
-#define TOUCH 0.2
 /* From a corner of the room, a round body's nearest place is this many radii away. */
 #define CORNER_REACH 1.5
 enum {
-  RADIUS_BITS = 7, /* bodies of nearly one size share a mesh */
   SWEEP_TICKS = 16,
   IDLE_GUIDE_TICKS = 120,
-  IDLE_CHART_TICKS = 3600,
-  MANY_LEADS = 1 << 19,
-  MANY_CHARTS = 32,
+  IDLE_TILE_TICKS = 4096,
+  MANY_MESHES = 256,
+  MANY_TILE_BYTES = 64 << 20,
   GUIDES_COMPARED = 32,
-  GUIDE_COST = 40
+  MANY_SEEKERS = 3, /* with this many after a goal, the next gets a flow field */
+  MOST_SEEDS = 256,
+  GUIDE_COST = 40,
+  /* A search that has taken this many steps asks whether its body is shut in, by a quarter as many from there. */
+  STEPS_BEFORE_DOUBT = 4096
 };
 
-/* ---- What a body goes round ---- */
-
-static bool is_in_the_way(const SkPhysics *physics, const SkWall *wall, uint32_t body) {
-  /* One that walls do not stop has still asked to go round them. */
-  if (wall->body == SK_NONE) return !wall->blocks || sk_tags_have(sk_body_extra(physics, body)->tags, wall->blocks);
-  if (wall->body == body) return false;
-  return !(sk_body(physics, body)->flags & SK_BODY_WALLED) || sk_wall_stops(physics, wall, body);
+void sk_atlas_init(SkAtlas *atlas, SkPhysics *physics, SkMemory *memory) {
+  *atlas = (SkAtlas){.physics = physics, .tiles.memory = memory};
 }
 
-static bool counts_as_round(const SkRig *rig) { return !rig->has_shape || !rig->shape.count || rig->rotates; }
-static double radius_of(const SkRig *rig) { return sk_max(rig->has_shape ? rig->shape.radius : 0, LEAST_RADIUS); }
+/* ---- Meshes ---- */
 
-static double charted_radius(const SkRig *rig) {
-  int exponent;
-  double fraction = frexp(radius_of(rig), &exponent);
-  return ldexp(ceil(ldexp(fraction, RADIUS_BITS)), exponent - RADIUS_BITS);
+static uint64_t hash_point(uint64_t hash, SkVec point) {
+  return sk_mix(sk_hash_double(sk_mix(sk_hash_double(hash, point.x)), point.y));
 }
 
-static uint64_t hash_tags(uint64_t hash, const SkNames *names, const SkTags *tags) {
-  for (uint32_t i = 0; tags && i < tags->count; i++) hash = sk_hash_u64(hash, sk_name_hash(names, tags->names[i]));
-  return sk_hash_u64(hash, tags != NULL);
+/* Of all but its time and its plugs. */
+static uint64_t hash_survey(const SkAtlas *atlas, const SkSurvey *survey) {
+  return hash_point(hash_point(sk_build_hash(&survey->build, atlas->physics->names), survey->bounds.min),
+                    survey->bounds.max);
 }
 
-/* Stands for the body's shape and for which walls it goes round. */
-static uint64_t build_of(const SkPhysics *physics, uint32_t body) {
-  const SkRig *rig = sk_body(physics, body)->rig;
-  uint64_t hash = sk_hash_u64(rig->type, (uint64_t)rig->solid << 1 | rig->hits_walls);
-  const SkTags *sets[] = {sk_body_extra(physics, body)->tags, rig->collides, rig->ignores};
-  for (size_t i = 0; i < SK_COUNT_OF(sets); i++) hash = hash_tags(hash, physics->names, sets[i]);
-  if (counts_as_round(rig)) return sk_mix(sk_hash_double(hash, charted_radius(rig))) | 1;
-  for (int i = 0; i < rig->shape.count; i++)
-    hash = sk_hash_double(sk_hash_double(hash, rig->shape.corners[i].x), rig->shape.corners[i].y);
-  return sk_mix(hash) | 1;
+static uint64_t mesh_key(const SkAtlas *atlas, const SkSurvey *survey) {
+  uint64_t key = sk_hash_u64(hash_survey(atlas, survey), survey->revision);
+  for (size_t i = 0; i < survey->plugs.count; i++) key = sk_hash_u64(key, sk_plug_hash(survey->plugs.items[i]));
+  return sk_mix(key) | 1;
 }
 
-typedef struct Sweep {
-  const SkPhysics *physics;
-  uint32_t body, quarry;
-  const SkShape *shape;
-  SkVec from, travel;
-  bool stopped;
-} Sweep;
-
-static double sweep_at_wall(void *user, const SkWall *wall) {
-  Sweep *sweep = user;
-  if ((wall->body != SK_NONE && wall->body == sweep->quarry) || !is_in_the_way(sweep->physics, wall, sweep->body))
-    return 1;
-  SkImpact impact;
-  double gap = sweep->shape->radius > 2 * GRAZE ? -GRAZE : 0;
-  sweep->stopped =
-      sk_shape_sweep(sweep->shape, sk_sub(sweep->from, wall->position), sweep->travel, &wall->shape, gap, &impact);
-  return sweep->stopped ? -1 : 1;
-}
-
-static bool can_sweep(SkPhysics *physics, uint32_t body, const SkShape *shape, SkVec from, SkVec to, SkGoal goal) {
-  Sweep sweep = {physics, body, goal.quarry.id ? goal.quarry.body : SK_NONE, shape, from, sk_sub(to, from), false};
-  sk_walls_visit(&physics->walls, (SkBox){sk_sub(from, shape->half), sk_add(from, shape->half)}, sweep.travel,
-                 sweep_at_wall, &sweep);
-  return !sweep.stopped;
-}
-
-static double inner_radius(const SkRig *rig) { return rig->has_shape ? rig->shape.thickness : 0; }
-
-bool sk_way_is_clear(SkPhysics *physics, uint32_t body, SkGoal goal) {
-  if (!physics->walls.count) return true;
-  const SkRig *rig = sk_body(physics, body)->rig;
-  SkShape round;
-  if (counts_as_round(rig)) sk_shape_circle(&round, radius_of(rig));
-  SkVec from = sk_body(physics, body)->position, to = goal.at;
-  if (goal.quarry.id) {
-    double touching = inner_radius(rig) + inner_radius(sk_body(physics, goal.quarry.body)->rig) - TOUCH;
-    to = sk_sub(to, sk_limit(sk_sub(to, from), sk_max(touching, 0)));
-  }
-  return can_sweep(physics, body, counts_as_round(rig) ? &round : &rig->shape, from, to, goal);
-}
-
-/* ---- Charts ---- */
-
-static void collect_work(SkAtlas *atlas, SkChart *chart) {
-  atlas->work -= chart->mesh.work;
-  chart->mesh.work = 0;
-}
-
-/* In order of creation, which does not depend on where the pieces happen to be kept. */
-static void add_walls(SkPhysics *physics, SkChart *chart, uint32_t body) {
-  const SkRig *rig = sk_body(physics, body)->rig;
-  chart->shape = rig->shape;
-  if (counts_as_round(rig)) sk_shape_circle(&chart->shape, charted_radius(rig));
-  SkKeyedList walls = {0};
-  SK_EACH (SkWall, wall, physics->walls.pieces) {
-    if (wall->serial && is_in_the_way(physics, wall, body))
-      SK_PUSH(physics->memory, walls, (SkKeyed){wall->serial, {.pointer = wall}});
-  }
-  sk_sort_keyed(physics->memory, &walls);
-  SK_EACH (SkKeyed, entry, walls) sk_mesh_add_wall(&chart->mesh, entry->pointer, &chart->shape);
-  SK_RELEASE(physics->memory, walls);
-}
-
-SkChart *sk_atlas_add_chart(SkAtlas *atlas, uint64_t serial, uint64_t build, bool newest) {
+static SkMesh *mesh_for(SkAtlas *atlas, const SkSurvey *survey) {
   SkMemory *memory = atlas->physics->memory;
-  SkKeyed *entry = newest ? sk_map_put(memory, &atlas->charts_by_build, build) : NULL;
-  if ((newest && !entry) || !SK_RESERVE(memory, atlas->charts, atlas->charts.count + 1)) return NULL;
-  SkChart *chart = sk_mem_alloc(memory, sizeof *chart);
-  if (!chart) return NULL;
-  *chart = (SkChart){.mesh.memory = memory,
-                     .build = build,
-                     .revision = atlas->physics->walls.revision,
-                     .serial = serial,
-                     .last_used = atlas->tick};
-  if (entry) entry->pointer = chart;
-  return atlas->charts.items[atlas->charts.count++] = chart;
+  SkKeyed *entry = sk_map_put(memory, &atlas->meshes_by_key, mesh_key(atlas, survey));
+  if (!entry || entry->pointer) return entry ? entry->pointer : NULL;
+  SkMesh *mesh = SK_RESERVE(memory, atlas->meshes, atlas->meshes.count + 1) ? sk_mem_alloc(memory, sizeof *mesh) : NULL;
+  if (!mesh) return NULL;
+  *mesh = (SkMesh){.walls = &atlas->physics->walls, .tiles = &atlas->tiles, .survey = *survey, .key = entry->key};
+  return entry->pointer = atlas->meshes.items[atlas->meshes.count++] = mesh;
 }
 
-static SkChart *chart_for(SkAtlas *atlas, uint32_t body, uint64_t revision) {
-  SkPhysics *physics = atlas->physics;
-  uint64_t build = build_of(physics, body);
-  SkChart *chart = sk_map_pointer(&atlas->charts_by_build, build);
-  if (chart && chart->revision >= revision) return chart;
-  chart = sk_atlas_add_chart(atlas, ++atlas->last_serial, build, true);
-  if (!chart) return NULL;
-  add_walls(physics, chart, body);
-  collect_work(atlas, chart);
-  return chart;
+static void make_survey(const SkAtlas *atlas, const SkRequest *request, SkSurvey *survey) {
+  sk_build_of(&survey->build, atlas->physics, request->body);
+  sk_build_round_up(&survey->build);
+  survey->bounds = request->bounds;
+  survey->revision = atlas->physics->walls.revision;
+  survey->last_serial = atlas->physics->walls.last_serial;
+  survey->plugs.count = 0;
+  for (size_t i = 0; request->plugs && i < request->plugs->count; i++) {
+    SkPlug plug = request->plugs->items[i];
+    SkVec apart = sk_sub(request->goal.at, plug.at), reach = sk_add(plug.half, survey->build.shape.half);
+    /* There is no way round one that stands on the goal. */
+    if (fabs(apart.x) > reach.x || fabs(apart.y) > reach.y) survey->plugs.items[survey->plugs.count++] = plug;
+  }
 }
 
-bool sk_chart_is_newest(const SkAtlas *atlas, const SkChart *chart) {
-  return sk_map_pointer(&atlas->charts_by_build, chart->build) == chart;
+SkPlace sk_place_of_body(const SkAtlas *atlas, SkMesh *mesh, uint32_t index) {
+  const SkBody *body = sk_body(atlas->physics, index);
+  SkPlace place = sk_mesh_place(mesh, body->position, CORNER_REACH * sk_rig_radius(body->rig));
+  if (place.cell != SK_NONE || mesh->survey.plugs.count || !sk_body_is_buried(atlas->physics, index)) return place;
+  return sk_mesh_place(mesh, body->position, INFINITY);
 }
 
-static void free_chart(SkAtlas *atlas, SkChart *chart) {
-  SK_ASSERT(chart->users == 0);
-  if (sk_chart_is_newest(atlas, chart)) sk_map_remove(&atlas->charts_by_build, chart->build);
-  sk_mesh_free(&chart->mesh);
-  sk_mem_free(atlas->physics->memory, chart, sizeof *chart);
-}
-
-/* ---- Guides ---- */
+/* ---- Goals ---- */
 
 /* The search for where a body can stand, to be at a goal that is too near a wall for it or is itself in the way. */
 typedef struct Approach {
-  SkPhysics *physics;
-  uint32_t body;
-  SkGoal goal;
+  SkSight sight;
+  SkVec goal;
   double reach;
   SkPlace nearest;
-  SkField *from_any_side; /* if not null, every such place is added to it */
+  SkField *from_any_side; /* if not null, every such place is a seed of it */
 } Approach;
 
 static double consider_approach(void *user, SkPlace place) {
   static const SkShape point = {0};
   Approach *approach = user;
-  if (!can_sweep(approach->physics, approach->body, &point, place.at, approach->goal.at, approach->goal))
-    return approach->reach;
-  if (approach->from_any_side) {
-    sk_field_add_goal(approach->from_any_side, place);
+  if (!sk_sight_is_clear(&approach->sight, &point, place.at, approach->goal)) return approach->reach;
+  SkField *field = approach->from_any_side;
+  if (field) {
+    if (field->seeds.count < MOST_SEEDS) SK_PUSH(field->memory, field->seeds, place.at);
     return approach->reach;
   }
   approach->nearest = place;
-  return approach->reach = sk_distance(place.at, approach->goal.at) - GRAZE;
+  return approach->reach = sk_distance(place.at, approach->goal) - GRAZE;
 }
 
-static SkPlace place_of_goal(SkAtlas *atlas, SkChart *chart, uint32_t body, SkGoal goal, SkField *from_any_side) {
-  Approach approach = {atlas->physics, body, goal, 0, {sk_mesh_cell_at(&chart->mesh, goal.at), goal.at}, from_any_side};
-  if (approach.nearest.cell != SK_NONE) return approach.nearest;
-  approach.reach = CORNER_REACH * radius_of(sk_body(atlas->physics, body)->rig);
-  if (goal.quarry.id) approach.reach += radius_of(sk_body(atlas->physics, goal.quarry.body)->rig);
-  sk_mesh_visit_near(&chart->mesh, goal.at, approach.reach, consider_approach, &approach);
+static SkPlace place_of_goal(SkAtlas *atlas, SkMesh *mesh, uint32_t body, SkGoal goal, SkField *from_any_side) {
+  SkPlace place = sk_mesh_place(mesh, goal.at, 0);
+  if (place.cell != SK_NONE) return place;
+  Approach approach = {
+      {atlas->physics, &mesh->survey.build, NULL, goal.quarry, GRAZE}, goal.at, 0, place, from_any_side};
+  approach.reach = CORNER_REACH * sk_rig_radius(sk_body(atlas->physics, body)->rig);
+  if (goal.quarry.id) approach.reach += sk_rig_radius(sk_body(atlas->physics, goal.quarry.body)->rig);
+  sk_mesh_visit_near(mesh, goal.at, approach.reach, consider_approach, &approach);
   return approach.nearest;
 }
 
-static uint64_t key_of(const SkChart *chart, SkGoal goal) {
-  uint64_t key = sk_hash_u64(sk_mix(chart->serial), goal.quarry.id);
-  if (!goal.quarry.id) key = sk_hash_double(sk_mix(sk_hash_double(key, goal.at.x)), goal.at.y);
-  return sk_mix(key) | 1;
-}
-
-SkGuide *sk_atlas_add_guide(SkAtlas *atlas, uint64_t serial, SkChart *chart, SkGoal goal, bool shared) {
-  SkMemory *memory = atlas->physics->memory;
-  SkKeyed *entry = shared ? sk_map_put(memory, &atlas->guides_by_goal, key_of(chart, goal)) : NULL;
-  if ((shared && !entry) || !SK_RESERVE(memory, atlas->guides, atlas->guides.count + 1)) return NULL;
-  SkGuide *guide = sk_mem_alloc(memory, sizeof *guide);
-  if (!guide) return NULL;
-  *guide = (SkGuide){.field = {.mesh = &chart->mesh}, .chart = chart, .goal = goal, .serial = serial};
-  if (entry) {
-    guide->key = entry->key;
-    guide->older = entry->pointer;
-    entry->pointer = guide;
-  }
-  chart->users++;
-  return atlas->guides.items[atlas->guides.count++] = guide;
-}
-
-static SkGuide *new_guide(SkAtlas *atlas, SkChart *chart, uint32_t body, SkGoal goal) {
-  SkGuide *guide = sk_atlas_add_guide(atlas, ++atlas->last_serial, chart, goal, true);
-  if (!guide) return NULL;
-  bool fixed = goal.quarry.id && sk_body(atlas->physics, goal.quarry.body)->rig->type == SK_STATIC;
-  SkPlace place = place_of_goal(atlas, chart, body, goal, fixed ? &guide->field : NULL);
-  if (place.cell != SK_NONE) sk_field_add_goal(&guide->field, place);
-  atlas->leads += guide->field.leads.count;
-  atlas->work -= GUIDE_COST;
-  collect_work(atlas, chart);
-  return guide;
-}
-
-static void unshare(SkAtlas *atlas, SkGuide *guide) {
-  SkKeyed *entry = guide->key ? sk_map_find(&atlas->guides_by_goal, guide->key) : NULL;
-  if (!entry) return;
-  SkGuide *newer = entry->pointer;
-  if (newer == guide) {
-    entry->pointer = guide->older;
-  } else {
-    while (newer->older != guide) newer = newer->older;
-    newer->older = guide->older;
-  }
-  if (!entry->pointer) sk_map_remove(&atlas->guides_by_goal, guide->key);
-  guide->key = 0;
-}
-
-static void free_guide(SkAtlas *atlas, SkGuide *guide) {
-  unshare(atlas, guide);
-  atlas->leads -= guide->field.leads.count;
-  guide->chart->users--;
-  guide->chart->last_used = atlas->tick;
-  sk_field_free(&guide->field);
-  sk_mem_free(atlas->physics->memory, guide, sizeof *guide);
+static double measure_drift(SkAtlas *atlas, const SkGuide *guide, uint32_t body) {
+  const SkField *field = &guide->field;
+  SkGoal now = {sk_body(atlas->physics, guide->goal.quarry.body)->position, guide->goal.quarry};
+  if (!sk_guide_flows(guide) || !field->seeds.count || sk_same(now.at, guide->goal.at))
+    return sk_distance(now.at, guide->goal.at);
+  SkPlace place = place_of_goal(atlas, field->mesh, body, now, NULL);
+  uint32_t lead = sk_field_lead(field, place);
+  return lead == SK_NONE || 2 * lead >= field->first_short ? INFINITY : sk_field_distance(field, lead, place.at);
 }
 
 double sk_guide_drift(SkAtlas *atlas, SkGuide *guide, uint32_t body) {
   if (!guide->goal.quarry.id) return 0;
-  if (guide->drift_tick == atlas->tick) return guide->drift;
-  SkGoal now = {sk_body(atlas->physics, guide->goal.quarry.body)->position, guide->goal.quarry};
+  if (guide->drift_tick != atlas->tick) guide->drift = measure_drift(atlas, guide, body);
   guide->drift_tick = atlas->tick;
-  if (sk_same(now.at, guide->goal.at)) return guide->drift = 0;
-  SkPlace place = place_of_goal(atlas, guide->chart, body, now, NULL);
-  uint32_t lead = place.cell == SK_NONE ? SK_NONE : sk_field_lead(&guide->field, place);
-  return guide->drift = lead == SK_NONE ? INFINITY : sk_field_distance(&guide->field, lead, place.at);
+  return guide->drift;
 }
 
-SkGuide *sk_atlas_guide(SkAtlas *atlas, uint32_t body, SkGoal goal, uint64_t revision, double drift) {
-  SkChart *chart = chart_for(atlas, body, revision);
-  if (!chart) return NULL;
+/* ---- Guides ---- */
+
+SkGuide *sk_atlas_add_guide(SkAtlas *atlas, uint64_t serial, uint64_t key, const SkSurvey *survey) {
+  SkMemory *memory = atlas->physics->memory;
+  SkMesh *mesh = survey ? mesh_for(atlas, survey) : NULL;
+  SkKeyed *entry = key ? sk_map_put(memory, &atlas->guides_by_goal, key) : NULL;
+  if ((survey && !mesh) || (key && !entry) || !SK_RESERVE(memory, atlas->guides, atlas->guides.count + 1)) return NULL;
+  SkGuide *guide = sk_mem_alloc(memory, sizeof *guide);
+  if (!guide) return NULL;
+  *guide = (SkGuide){.field = {.memory = memory, .mesh = mesh}, .serial = serial, .key = key};
+  if (entry) {
+    guide->older = entry->pointer;
+    entry->pointer = guide;
+  }
+  if (mesh) {
+    mesh->users++;
+    guide->judged = guide->revision = survey->revision;
+    guide->last_serial = survey->last_serial;
+  }
+  atlas->physics->walls.watched = true;
+  return atlas->guides.items[atlas->guides.count++] = guide;
+}
+
+static void collect_work(SkAtlas *atlas, SkField *field) {
+  atlas->work -= field->work;
+  field->work = 0;
+}
+
+static SkGuide *new_guide(SkAtlas *atlas, const SkRequest *request, const SkSurvey *survey, uint64_t key,
+                          bool directed) {
+  SkGuide *guide = sk_atlas_add_guide(atlas, ++atlas->last_serial, key, survey);
+  if (!guide) return NULL;
+  SkField *field = &guide->field;
+  SkGoal goal = guide->goal = request->goal;
+  field->errand = (SkErrand){.goal = goal.at, .directed = directed, .nearest = request->nearest};
+  if (directed) field->errand.start = sk_place_of_body(atlas, field->mesh, request->body).at;
+  bool fixed = goal.quarry.id && sk_body(atlas->physics, goal.quarry.body)->rig->type == SK_STATIC;
+  SkPlace place = place_of_goal(atlas, field->mesh, request->body, goal, fixed ? field : NULL);
+  if (place.cell != SK_NONE) SK_PUSH(field->memory, field->seeds, place.at);
+  sk_field_begin(field);
+  atlas->bulk += sk_field_bulk(field);
+  atlas->work -= GUIDE_COST;
+  collect_work(atlas, field);
+  return guide;
+}
+
+static bool has_failed(const SkGuide *guide) { return !guide->field.mesh && !guide->field.posts.count; }
+
+SkGuide *sk_atlas_guide(SkAtlas *atlas, const SkRequest *request) {
+  SkSurvey survey;
+  make_survey(atlas, request, &survey);
+  uint64_t key = sk_hash_u64(hash_survey(atlas, &survey), (uint64_t)request->goal.quarry.id << 1 | request->nearest);
+  key = request->plugs ? 0 : (request->goal.quarry.id ? sk_mix(key) : hash_point(key, request->goal.at)) | 1;
   /* Of those that will do, the one that has spread farthest has the least left to search. */
-  SkGuide *best = NULL, *guide = sk_map_pointer(&atlas->guides_by_goal, key_of(chart, goal));
-  for (int compared = 0; guide && compared < GUIDES_COMPARED; guide = guide->older, compared++) {
-    if ((!best || sk_field_reach(&guide->field) > sk_field_reach(&best->field)) &&
-        sk_guide_drift(atlas, guide, body) <= drift) {
+  SkGuide *best = NULL, *guide = key && !request->alone ? sk_map_pointer(&atlas->guides_by_goal, key) : NULL;
+  size_t seekers = 0;
+  for (int compared = 0; guide && compared < GUIDES_COMPARED; guide = guide->older) {
+    seekers += guide->users + has_failed(guide);
+    compared += guide->users || guide->field.mesh;
+    if (sk_guide_flows(guide) && guide->revision >= request->revision && !sk_guide_is_old(atlas, guide) &&
+        (!best || sk_field_reach(&guide->field) > sk_field_reach(&best->field)) &&
+        sk_guide_drift(atlas, guide, request->body) <= request->drift) {
       best = guide;
     }
   }
-  if (!best) best = new_guide(atlas, chart, body, goal);
+  if (!best) best = new_guide(atlas, request, &survey, key, seekers < MANY_SEEKERS || atlas->bulk >= SK_MOST_BULK);
   if (best) best->users++;
   return best;
-}
-
-SkGuide *sk_atlas_detour(SkAtlas *atlas, uint32_t body, SkGoal goal, const SkPlug *plugs, size_t count) {
-  SkChart *chart = sk_atlas_add_chart(atlas, ++atlas->last_serial, build_of(atlas->physics, body), false);
-  if (!chart) return NULL;
-  add_walls(atlas->physics, chart, body);
-  for (const SkPlug *plug = plugs; plug < plugs + count; plug++) {
-    SkWall wall = {.position = plug->at};
-    sk_shape_box(&wall.shape, 2 * plug->half.x, 2 * plug->half.y);
-    if (plug->round) sk_shape_circle(&wall.shape, plug->half.x);
-    sk_mesh_add_wall(&chart->mesh, &wall, &chart->shape);
-  }
-  SkGuide *guide = new_guide(atlas, chart, body, goal);
-  if (guide) guide->users++;
-  return guide;
 }
 
 void sk_guide_release(SkAtlas *atlas, SkGuide *guide) {
@@ -294,94 +202,180 @@ void sk_guide_release(SkAtlas *atlas, SkGuide *guide) {
   guide->last_used = atlas->tick;
 }
 
-SkPlace sk_guide_place(SkAtlas *atlas, SkGuide *guide, uint32_t body, SkVec at) {
-  return sk_mesh_place(&guide->chart->mesh, at, CORNER_REACH * radius_of(sk_body(atlas->physics, body)->rig));
+/* ---- Searching ---- */
+
+/* Whether all that can be reached from the start is a small place, and holds no seed. */
+static bool is_shut_in(SkAtlas *atlas, const SkField *search) {
+  SkField flood = {.memory = search->memory, .mesh = search->mesh};
+  SK_PUSH(flood.memory, flood.seeds, search->errand.start);
+  sk_field_begin(&flood);
+  while (flood.steps < STEPS_BEFORE_DOUBT / 4 && sk_field_step(&flood)) continue;
+  bool shut = !flood.frontier.count;
+  SK_EACH (const SkVec, seed, search->seeds)
+    shut &= sk_field_lead(&flood, sk_mesh_place(flood.mesh, *seed, 0)) == SK_NONE;
+  collect_work(atlas, &flood);
+  sk_field_free(&flood);
+  return shut;
 }
 
-bool sk_guide_search(SkAtlas *atlas, SkGuide *guide, SkPlace from, int64_t reserve, uint32_t *lead) {
+static bool search_alone(SkAtlas *atlas, SkField *field, int64_t most_work) {
+  SkPlace start = sk_mesh_place(field->mesh, field->errand.start, 0);
+  bool done = start.cell == SK_NONE;
+  if (!done && field->steps < STEPS_BEFORE_DOUBT && !field->errand.nearest) {
+    done = sk_field_spread(field, start, most_work, STEPS_BEFORE_DOUBT) ||
+           (field->steps == STEPS_BEFORE_DOUBT && is_shut_in(atlas, field));
+  }
+  done = done || sk_field_spread(field, start, most_work, UINT64_MAX) || sk_field_bulk(field) >= SK_MOST_BULK;
+  collect_work(atlas, field);
+  if (!done) return false;
+  SkMesh *mesh = field->mesh;
+  sk_field_keep_way(field, sk_field_lead(field, start), start.at);
+  mesh->users--;
+  return true;
+}
+
+SkSearchState sk_guide_search(SkAtlas *atlas, SkGuide *guide, uint32_t body, int64_t reserve, bool eldest,
+                              uint32_t *post) {
   SkField *field = &guide->field;
-  atlas->leads -= field->leads.count;
-  bool done = sk_field_spread(field, from, atlas->work - reserve);
-  *lead = done ? sk_field_lead(field, from) : SK_NONE;
-  /* Many bodies, each with a far goal of its own, keep their paths and not their fields. */
-  bool crowded = guide->users == 1 && atlas->leads > (guide->goal.quarry.id ? 4 * MANY_LEADS : MANY_LEADS);
-  if (*lead != SK_NONE && crowded && sk_field_trim(field, lead)) unshare(atlas, guide);
-  atlas->leads += field->leads.count;
-  collect_work(atlas, guide->chart);
-  return done;
+  bool flows = sk_guide_flows(guide), room = atlas->bulk < SK_MOST_BULK || (eldest && !flows), done = true;
+  int64_t most_work = room ? atlas->work - reserve : 0;
+  atlas->bulk -= sk_field_bulk(field);
+  if (flows) {
+    SkPlace place = sk_place_of_body(atlas, field->mesh, body);
+    done = place.cell == SK_NONE || sk_field_spread(field, place, most_work, UINT64_MAX);
+    uint32_t lead = done ? sk_field_lead(field, place) : SK_NONE;
+    *post = lead == SK_NONE ? SK_NONE : sk_field_bend(field, lead, place.at);
+    collect_work(atlas, field);
+  } else {
+    done = !field->mesh || search_alone(atlas, field, most_work);
+    *post = (uint32_t)field->posts.count - 1;
+  }
+  atlas->bulk += sk_field_bulk(field);
+  return done ? SK_SEARCH_DONE : room ? SK_SEARCH_GOES_ON : SK_SEARCH_NO_ROOM;
 }
 
 /* ---- Upkeep ---- */
 
-static void drop_unused(SkAtlas *atlas, bool everything) {
+static void free_guide(SkAtlas *atlas, SkGuide *guide) {
+  SkMemory *memory = atlas->physics->memory;
+  atlas->bulk -= sk_field_bulk(&guide->field);
+  if (guide->field.mesh) guide->field.mesh->users--;
+  sk_field_free(&guide->field);
+  SK_RELEASE(memory, guide->openings);
+  sk_mem_free(memory, guide, sizeof *guide);
+}
+
+static bool is_worth_keeping(const SkAtlas *atlas, const SkGuide *guide) {
+  return guide->key && (sk_guide_flows(guide) || has_failed(guide)) && atlas->bulk <= SK_MOST_BULK / 2 &&
+         atlas->tick - guide->last_used < IDLE_GUIDE_TICKS && !sk_guide_is_old(atlas, guide);
+}
+
+static void drop_guides(SkAtlas *atlas, bool everything) {
+  SkWalls *walls = &atlas->physics->walls;
+  uint64_t oldest = walls->revision;
   size_t kept = 0;
-  SK_EACH (SkGuide *, entry, atlas->guides) {
-    SkGuide *guide = *entry;
-    bool wanted = guide->key && atlas->leads <= MANY_LEADS && atlas->tick - guide->last_used < IDLE_GUIDE_TICKS &&
-                  guide->chart->revision == atlas->physics->walls.revision;
-    if (everything || (!guide->users && !wanted)) {
+  sk_map_clear(&atlas->guides_by_goal);
+  SK_EACH (SkGuide *, item, atlas->guides) {
+    SkGuide *guide = *item;
+    if (everything || (!guide->users && !is_worth_keeping(atlas, guide))) {
       free_guide(atlas, guide);
-    } else {
-      atlas->guides.items[kept++] = guide;
+      continue;
     }
+    atlas->guides.items[kept++] = guide;
+    SkKeyed *entry = guide->key ? sk_map_put(walls->memory, &atlas->guides_by_goal, guide->key) : NULL;
+    guide->older = entry ? entry->pointer : NULL;
+    if (entry) entry->pointer = guide;
+    /* An old way is replaced with no look at what has changed. */
+    if (guide->revision < oldest && (guide->field.mesh || !sk_guide_is_old(atlas, guide))) oldest = guide->revision;
   }
   atlas->guides.count = kept;
-  kept = 0;
-  SK_EACH (SkChart *, entry, atlas->charts) {
-    SkChart *chart = *entry;
-    bool wanted = chart->revision == atlas->physics->walls.revision && atlas->charts.count <= MANY_CHARTS &&
-                  atlas->tick - chart->last_used < IDLE_CHART_TICKS;
-    if (everything || (!chart->users && !wanted)) {
-      free_chart(atlas, chart);
-    } else {
-      atlas->charts.items[kept++] = chart;
+  walls->watched = kept > 0;
+  sk_walls_forget(walls, oldest);
+}
+
+static void drop_meshes(SkAtlas *atlas, bool everything) {
+  size_t kept = 0;
+  SK_EACH (SkMesh *, item, atlas->meshes) {
+    SkMesh *mesh = *item;
+    bool wanted = mesh->survey.revision == atlas->physics->walls.revision && !mesh->survey.plugs.count &&
+                  atlas->meshes.count <= MANY_MESHES;
+    if (!everything && (mesh->users || wanted)) {
+      atlas->meshes.items[kept++] = mesh;
+      continue;
     }
+    sk_map_remove(&atlas->meshes_by_key, mesh->key);
+    sk_mesh_free(mesh);
+    sk_mem_free(atlas->tiles.memory, mesh, sizeof *mesh);
   }
-  atlas->charts.count = kept;
+  atlas->meshes.count = kept;
+}
+
+static void drop_tiles(SkAtlas *atlas) {
+  SkTiles *tiles = &atlas->tiles;
+  if (atlas->tick % IDLE_TILE_TICKS == 0) sk_tiles_drop(tiles, atlas->tick - IDLE_TILE_TICKS);
+  /* Those that are in use are within the fields' bulk. */
+  for (int64_t age = IDLE_TILE_TICKS; age && tiles->bytes > MANY_TILE_BYTES + atlas->bulk; age /= 4)
+    sk_tiles_drop(tiles, atlas->tick + 1 - age);
 }
 
 void sk_atlas_begin_tick(SkAtlas *atlas, int64_t tick) {
-  atlas->tick = tick;
+  atlas->tiles.tick = atlas->tick = tick;
   atlas->work = (atlas->work < 0 ? atlas->work : 0) + SK_SEARCH_WORK_PER_TICK;
-  if (tick % SWEEP_TICKS == 0) drop_unused(atlas, false);
+  if (tick % SWEEP_TICKS != 0 && !sk_atlas_is_overrun(atlas)) return;
+  drop_guides(atlas, false);
+  drop_meshes(atlas, false);
+  drop_tiles(atlas);
 }
 
 void sk_atlas_free(SkAtlas *atlas) {
-  SkMemory *memory = atlas->physics->memory;
-  drop_unused(atlas, true);
-  SK_RELEASE(memory, atlas->charts);
+  SkMemory *memory = atlas->tiles.memory;
+  drop_guides(atlas, true);
+  drop_meshes(atlas, true);
+  sk_tiles_drop(&atlas->tiles, INT64_MAX);
   SK_RELEASE(memory, atlas->guides);
-  sk_map_free(memory, &atlas->charts_by_build);
+  SK_RELEASE(memory, atlas->meshes);
   sk_map_free(memory, &atlas->guides_by_goal);
-  *atlas = (SkAtlas){.physics = atlas->physics};
+  sk_map_free(memory, &atlas->meshes_by_key);
+  sk_atlas_init(atlas, atlas->physics, memory);
+}
+
+size_t sk_atlas_bytes(const SkAtlas *atlas) {
+  size_t bytes = atlas->tiles.bytes + atlas->physics->walls.changes.capacity * sizeof(SkWallChange);
+  SK_EACH (SkMesh *const, mesh, atlas->meshes) bytes += sizeof **mesh + (*mesh)->plots.capacity * sizeof(SkPlot);
+  SK_EACH (SkGuide *const, guide, atlas->guides) bytes += sizeof **guide + sk_field_bytes(&(*guide)->field);
+  return bytes;
+}
+
+void sk_atlas_mark_tags(const SkAtlas *atlas) {
+  SK_EACH (SkMesh *const, mesh, atlas->meshes) sk_filter_mark((*mesh)->survey.build.filter);
+  SK_EACH (const SkWallChange, change, atlas->physics->walls.changes) sk_filter_mark(change->wall.filter);
 }
 
 #ifdef SKULK_CHECKS
 uint64_t sk_guide_token(const SkGuide *guide) { return guide ? sk_mix((uintptr_t)guide) : 0; }
 
 void sk_atlas_validate(const SkAtlas *atlas, uint64_t uses) {
-  size_t leads = 0, shared = 0, newest = 0;
-  uint64_t chart_uses = 0;
+  const SkWalls *walls = &atlas->physics->walls;
+  size_t bulk = 0, shared = 0;
+  uint64_t mesh_uses = 0, stays = 0;
   SK_EACH (SkGuide *const, entry, atlas->guides) {
     const SkGuide *guide = *entry;
-    SK_ASSERT(guide->field.mesh == &guide->chart->mesh);
+    const SkMesh *mesh = guide->field.mesh;
+    SK_ASSERT(guide->revision <= guide->judged && guide->judged <= walls->revision);
+    SK_ASSERT(guide->revision >= sk_walls_known_from(walls) || (!mesh && sk_guide_is_old(atlas, guide)));
     uses -= guide->users * sk_guide_token(guide);
-    chart_uses += sk_mix(guide->chart->serial);
-    leads += guide->field.leads.count;
+    mesh_uses += mesh ? mesh->key : 0;
+    bulk += sk_field_bulk(&guide->field);
+    stays += guide->field.stays.count;
     shared += guide->key != 0;
   }
   SK_EACH_ENTRY (entry, atlas->guides_by_goal) {
     for (const SkGuide *guide = entry->pointer; guide; guide = guide->older, shared--)
       SK_ASSERT(guide->key == entry->key && shared > 0);
   }
-  SK_EACH (SkChart *const, entry, atlas->charts) {
-    const SkChart *chart = *entry;
-    SK_ASSERT(chart->serial <= atlas->last_serial && chart->revision <= atlas->physics->walls.revision);
-    chart_uses -= chart->users * sk_mix(chart->serial);
-    newest += sk_chart_is_newest(atlas, chart);
-  }
-  SK_ASSERT(uses == 0);
-  SK_ASSERT(chart_uses == 0);
-  SK_ASSERT(leads == atlas->leads && shared == 0 && newest == atlas->charts_by_build.count);
+  SK_EACH (SkMesh *const, mesh, atlas->meshes) mesh_uses -= (*mesh)->users * (*mesh)->key;
+  SK_EACH_ENTRY (entry, atlas->tiles.by_key) stays -= ((const SkTile *)entry->pointer)->users;
+  SK_ASSERT(uses == 0 && mesh_uses == 0 && stays == 0);
+  SK_ASSERT(bulk == atlas->bulk && shared == 0 && walls->watched == (atlas->guides.count > 0));
 }
 #endif

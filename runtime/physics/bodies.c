@@ -42,7 +42,8 @@ static void add_static_pieces(SkPhysics *physics, uint32_t index) {
   const SkBody *body = sk_body(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);
   for (uint32_t part = 0; part < sk_body_part_count(body); part++) {
-    SkWall piece = {.position = body->position, .body = index};
+    SkWall piece = {
+        .position = body->position, .body = index, .filter = {extra->tags, body->rig->collides, body->rig->ignores}};
     SkShape turned;
     piece.shape = *sk_body_part(body, part, &turned, &piece.position);
     uint32_t added;
@@ -174,10 +175,16 @@ static bool share_a_tag(const SkTags *a, const SkTags *b) {
   return false;
 }
 
+static bool lets_in(SkFilter filter, const SkTags *tags) {
+  return (!filter.collides || share_a_tag(filter.collides, tags)) &&
+         !(filter.ignores && share_a_tag(filter.ignores, tags));
+}
+
+bool sk_filters_meet(SkFilter a, SkFilter b) { return lets_in(a, b.tags) && lets_in(b, a.tags); }
+
 static bool accepts(const SkPhysics *physics, const SkRig *rig, uint32_t other) {
-  if (!rig->collides && !rig->ignores) return true;
-  const SkTags *tags = sk_body_extra(physics, other)->tags;
-  return (!rig->collides || share_a_tag(rig->collides, tags)) && !(rig->ignores && share_a_tag(rig->ignores, tags));
+  return (!rig->collides && !rig->ignores) ||
+         lets_in((SkFilter){NULL, rig->collides, rig->ignores}, sk_body_extra(physics, other)->tags);
 }
 
 bool sk_bodies_accept(const SkPhysics *physics, uint32_t a, uint32_t b) {

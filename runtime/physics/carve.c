@@ -66,6 +66,6 @@ void sk_wall_carve(SkPhysics *physics, uint32_t piece, SkBox hole) {
     inside = clip(&inside, sides[i], limits[i]);
   }
   if (is_sliver(&inside)) return;
-  sk_walls_remove_piece(&physics->walls, piece);
+  sk_walls_remove_piece(&physics->walls, piece, hole);
   for (size_t i = 0; i < SK_COUNT_OF(sides); i++) add_part(physics, style, &outside[i]);
 }

@@ -25,6 +25,14 @@ static inline bool sk_tags_have(const SkTags *tags, SkName tag) {
   return false;
 }
 
+/* What decides whether two solid bodies touch. */
+typedef struct SkFilter {
+  const SkTags *tags, *collides, *ignores; /* the last two are as in SkRig */
+} SkFilter;
+
+bool sk_filters_meet(SkFilter a, SkFilter b);
+void sk_filter_mark(SkFilter filter);
+
 typedef struct SkSensor {
   SkName name, enter, exit, stay; /* its own, and those of its events */
   SkName tag;                     /* what it notices; 0 for any body */

@@ -57,6 +57,12 @@ void sk_tags_mark(const SkTags *tags) {
   if (tags) ((SkTags *)tags)->marked = true;
 }
 
+void sk_filter_mark(SkFilter filter) {
+  sk_tags_mark(filter.tags);
+  sk_tags_mark(filter.collides);
+  sk_tags_mark(filter.ignores);
+}
+
 void sk_rig_mark_tags(SkNames *names, const SkRig *rig) {
   if (!rig) return;
   sk_tags_mark(rig->collides);

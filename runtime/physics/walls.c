@@ -13,6 +13,38 @@ static SkBox box_of(const SkShape *shape, SkVec position) {
   return box;
 }
 
+void sk_wall_measure(SkWall *wall) {
+  const SkShape *shape = &wall->shape;
+  wall->box = box_of(shape, wall->position);
+  wall->upright = shape->count == 4;
+  for (int i = 0; i < shape->count && wall->upright; i++) {
+    SkVec from = shape->corners[i], to = shape->corners[(i + 1) % shape->count];
+    wall->upright = from.x == to.x || from.y == to.y;
+  }
+}
+
+static void note_change(SkWalls *walls, const SkWall *wall, bool added) {
+  enum { RECENT_CHANGES = 1024 };
+  walls->revision++;
+  if (!walls->watched) return;
+  bool recent = !added && walls->last_serial - wall->serial < RECENT_CHANGES;
+  for (size_t back = 1; recent && back <= walls->changes.count && back <= RECENT_CHANGES; back++) {
+    SkWallChange *change = &walls->changes.items[walls->changes.count - back];
+    if (change->wall.serial != wall->serial) continue;
+    change->undone = true;
+    break;
+  }
+  if (!SK_PUSH(walls->memory, walls->changes, (SkWallChange){.added = added, .wall = *wall})) walls->changes.count = 0;
+}
+
+void sk_walls_forget(SkWalls *walls, uint64_t revision) {
+  if (revision <= sk_walls_known_from(walls)) return;
+  size_t kept = (size_t)(walls->revision - revision);
+  memmove(walls->changes.items, walls->changes.items + walls->changes.count - kept, kept * sizeof(SkWallChange));
+  walls->changes.count = kept;
+  if (!kept) SK_RELEASE(walls->memory, walls->changes);
+}
+
 static uint64_t spread_bits(uint64_t x) {
   x = (x | x << 8) & 0x00ff00ffU;
   x = (x | x << 4) & 0x0f0f0f0fU;
@@ -134,22 +166,24 @@ uint32_t sk_walls_add(SkWalls *walls, const SkWall *wall) {
   uint32_t index = walls->unused.count ? walls->unused.items[--walls->unused.count] : (uint32_t)walls->pieces.count++;
   SkWall *piece = &walls->pieces.items[index];
   *piece = *wall;
-  piece->box = box_of(&wall->shape, wall->position);
+  sk_wall_measure(piece);
   piece->serial = walls->last_serial = walls->last_serial % INT32_MAX + 1;
   piece->next = first ? (uint32_t)first->number - 1 : SK_NONE;
+  piece->newer = SK_NONE;
+  if (piece->next != SK_NONE) sk_walls_older(walls, piece)->newer = index;
   if (first) first->number = (uint64_t)index + 1;
   walls->recent.items[walls->recent.count++] = index;
   walls->count++;
-  walls->revision++;
+  note_change(walls, piece, true);
   return index;
 }
 
 void sk_walls_remove(SkWalls *walls, uint32_t index) {
   SK_ASSERT(walls->pieces.items[index].serial);
+  note_change(walls, &walls->pieces.items[index], false);
   walls->pieces.items[index].serial = 0;
   SK_PUSH(walls->memory, walls->removed, index);
   walls->count--;
-  walls->revision++;
 }
 
 SkWall *sk_walls_newest(const SkWalls *walls, uint32_t group) {
@@ -157,18 +191,20 @@ SkWall *sk_walls_newest(const SkWalls *walls, uint32_t group) {
   return first ? &walls->pieces.items[first->number - 1] : NULL;
 }
 
-void sk_walls_remove_piece(SkWalls *walls, uint32_t index) {
+void sk_walls_remove_piece(SkWalls *walls, uint32_t index, SkBox hole) {
   const SkWall *piece = &walls->pieces.items[index];
-  SkWall *newer = sk_walls_newest(walls, piece->group);
-  if (newer != piece) {
-    while (newer->next != index) newer = sk_walls_older(walls, newer);
-    newer->next = piece->next;
+  if (piece->next != SK_NONE) sk_walls_older(walls, piece)->newer = piece->newer;
+  if (piece->newer != SK_NONE) {
+    walls->pieces.items[piece->newer].next = piece->next;
   } else if (piece->next == SK_NONE) {
     sk_map_remove(&walls->first_of_group, piece->group);
   } else {
     sk_map_find(&walls->first_of_group, piece->group)->number = (uint64_t)piece->next + 1;
   }
   sk_walls_remove(walls, index);
+  if (!walls->changes.count) return;
+  walls->changes.items[walls->changes.count - 1].carved = true;
+  walls->changes.items[walls->changes.count - 1].hole = hole;
 }
 
 bool sk_walls_remove_group(SkWalls *walls, uint32_t group) {
@@ -268,5 +304,6 @@ void sk_walls_free(SkWalls *walls) {
   SK_RELEASE(walls->memory, walls->recent);
   SK_RELEASE(walls->memory, walls->removed);
   SK_RELEASE(walls->memory, walls->unused);
+  SK_RELEASE(walls->memory, walls->changes);
   sk_map_free(walls->memory, &walls->first_of_group);
 }

@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "base/names.h"
 #include "physics/grid.h"
-#include "physics/shape.h"
+#include "physics/rig.h"
 
 /* One convex piece of a wall, or of a static body. */
 typedef struct SkWall {
@@ -17,9 +17,20 @@ typedef struct SkWall {
   uint32_t body;   /* the static body, or SK_NONE */
   SkName blocks;   /* the only tag that it stops, or 0 */
   bool hides;
-  bool mapped; /* a map's, which the world's grid stands for */
+  bool mapped;     /* a map's, which the world's grid stands for */
+  uint32_t newer;  /* the group's piece whose `next` this is, or SK_NONE */
+  bool upright;    /* it fills its box */
+  SkFilter filter; /* a static body's; else all null */
   SkShape shape;
 } SkWall;
+
+typedef struct SkWallChange {
+  bool added;
+  bool undone; /* what it added has gone again */
+  bool carved; /* all but `hole` is put back in pieces */
+  SkBox hole;
+  SkWall wall;
+} SkWallChange;
 
 typedef struct SkWallNode {
   SkBox box;
@@ -56,13 +67,34 @@ typedef struct SkWalls {
   size_t wasted;                    /* steps spent on `recent` since the tree was built */
   uint64_t revision;                /* changes whenever a piece comes or goes */
   uint64_t digest, digest_revision; /* see sk_walls_digest(); 0 for none */
+  bool watched;
+  SK_ARRAY(SkWallChange) changes; /* while it is watched, one for each of the latest revisions */
 } SkWalls;
+
+/* Fills in what follows from a piece's shape and position. */
+void sk_wall_measure(SkWall *wall);
+
+/* The oldest revision from which every change is known. */
+static inline uint64_t sk_walls_known_from(const SkWalls *walls) { return walls->revision - walls->changes.count; }
+/* The change that ended a revision. */
+static inline const SkWallChange *sk_walls_change(const SkWalls *walls, uint64_t revision) {
+  SK_ASSERT(revision >= sk_walls_known_from(walls) && revision < walls->revision);
+  return &walls->changes.items[revision - sk_walls_known_from(walls)];
+}
+/* Whether a piece, standing or not, came after the time when `last_serial` was the last. */
+static inline bool sk_wall_is_later(const SkWalls *walls, const SkWall *wall, uint32_t last_serial) {
+  /* Serials wrap round. */
+  uint32_t since = walls->last_serial - last_serial, place = wall->serial - last_serial - 1;
+  return (place & INT32_MAX) < (since & INT32_MAX);
+}
+/* Forgets the changes that led up to a revision. */
+void sk_walls_forget(SkWalls *walls, uint64_t revision);
 
 /* Adds a copy of `wall`, whose box, serial and next it fills in. Gives its index, or SK_NONE with no memory. */
 uint32_t sk_walls_add(SkWalls *walls, const SkWall *wall);
 void sk_walls_remove(SkWalls *walls, uint32_t index);
-/* One piece of a group. */
-void sk_walls_remove_piece(SkWalls *walls, uint32_t index);
+/* One piece of a group. The caller puts back what lies outside `hole`. */
+void sk_walls_remove_piece(SkWalls *walls, uint32_t index, SkBox hole);
 /* False if there is no such group. */
 bool sk_walls_remove_group(SkWalls *walls, uint32_t group);
 

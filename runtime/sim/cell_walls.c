@@ -15,30 +15,72 @@ static bool has_run(const SkCells *cells, int first, int end, int row) {
   return first == end;
 }
 
+static SkVec corner_at(const SkCells *cells, int column, int row) {
+  return sk_add(cells->origin, sk_scale(sk_vec(column, row), cells->size));
+}
+
+static SkBox cell_box(const SkCells *cells, int column, int row) {
+  return (SkBox){corner_at(cells, column, row), corner_at(cells, column + 1, row + 1)};
+}
+
+/* ---- A grid that has walls of its own ---- */
+
+static void add_block(SkSim *sim, int left, int top, int right, int bottom) {
+  if (left >= right || top >= bottom) return;
+  sk_wall_add_box(&sim->physics, (SkWallStyle){.group = sim->cells.walls, .hides = true},
+                  (SkBox){corner_at(&sim->cells, left, top), corner_at(&sim->cells, right, bottom)});
+}
+
 void sk_cells_rebuild_walls(SkSim *sim) {
   const SkCells *cells = &sim->cells;
   if (!cells->walls) return;
   sk_walls_remove_group(&sim->physics.walls, cells->walls);
-  SkWallStyle style = {.group = cells->walls, .hides = true};
   for (int row = 0; row < cells->rows && !sim->memory->failed; row++) {
     for (int first = 0, end = 0; first < cells->columns; first = ++end) {
       while (is_wall(cells, end, row)) end++;
       if (end == first || has_run(cells, first, end, row - 1)) continue;
       int below = row + 1;
       while (has_run(cells, first, end, below)) below++;
-      SkBox box = {sk_add(cells->origin, sk_scale(sk_vec(first, row), cells->size)),
-                   sk_add(cells->origin, sk_scale(sk_vec(end, below), cells->size))};
-      sk_wall_add_box(&sim->physics, style, box);
+      add_block(sim, first, row, end, below);
     }
   }
 }
 
-/* ---- A map's grid, whose walls may have any shape ---- */
+typedef struct Digging {
+  uint32_t group;
+  const SkWall *piece;
+} Digging;
 
-static SkBox cell_box(const SkCells *cells, int column, int row) {
-  return (SkBox){sk_add(cells->origin, sk_scale(sk_vec(column, row), cells->size)),
-                 sk_add(cells->origin, sk_scale(sk_vec(column + 1, row + 1), cells->size))};
+static double find_piece(void *user, const SkWall *wall) {
+  Digging *digging = user;
+  if (wall->group == digging->group && (!digging->piece || wall->serial < digging->piece->serial))
+    digging->piece = wall;
+  return 1;
 }
+
+static int line_at(const SkCells *cells, double from_origin, int last) {
+  return (int)sk_clamp(round(from_origin / cells->size), 0, last);
+}
+
+/* Splits the block that holds a cell into those that lie round it. */
+static void dig(SkSim *sim, int column, int row) {
+  const SkCells *cells = &sim->cells;
+  SkWalls *walls = &sim->physics.walls;
+  SkBox hole = cell_box(cells, column, row);
+  Digging digging = {cells->walls, NULL};
+  sk_walls_visit(walls, sk_box_around(sk_lerp(hole.min, hole.max, 0.5), 0), sk_vec(0, 0), find_piece, &digging);
+  if (!digging.piece) return;
+  SkVec low = sk_sub(digging.piece->box.min, cells->origin), high = sk_sub(digging.piece->box.max, cells->origin);
+  int left = line_at(cells, low.x, cells->columns), right = line_at(cells, high.x, cells->columns);
+  int top = line_at(cells, low.y, cells->rows), bottom = line_at(cells, high.y, cells->rows);
+  sk_walls_remove_piece(walls, (uint32_t)(digging.piece - walls->pieces.items), hole);
+  add_block(sim, left, top, right, row);
+  add_block(sim, left, row, column, row + 1);
+  add_block(sim, column + 1, row, right, row + 1);
+  add_block(sim, left, row + 1, right, bottom);
+}
+
+/* ---- A map's grid, whose walls may have any shape ---- */
 
 typedef struct MappedPieces {
   SkWalls *walls;
@@ -62,8 +104,10 @@ static void carve(SkSim *sim, SkBox hole) {
 
 void sk_cell_changed(SkSim *sim, int column, int row) {
   SkBox box = cell_box(&sim->cells, column, row);
-  if (sim->cells.walls) {
-    sk_cells_rebuild_walls(sim);
+  if (sim->cells.walls && is_wall(&sim->cells, column, row)) {
+    add_block(sim, column, row, column + 1, row + 1);
+  } else if (sim->cells.walls) {
+    dig(sim, column, row);
   } else if (is_wall(&sim->cells, column, row)) {
     sk_wall_add_box(&sim->physics, (SkWallStyle){sk_wall_group(&sim->physics), .hides = true, .mapped = true}, box);
   } else {

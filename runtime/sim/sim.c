@@ -8,7 +8,7 @@ bool sk_sim_init(SkSim *sim, SkMemory *memory, SkNames *names, const skulk_optio
   sim->outbox = outbox;
   sim->bump = sk_name(names, "bump");
   sim->queue_number = 1;
-  sim->trips.atlas.physics = &sim->physics;
+  sk_atlas_init(&sim->trips.atlas, &sim->physics, memory);
   sim->clock.memory = memory;
   sim->clock.rate = options->tick_rate;
   sim->clock.dt = 1.0 / options->tick_rate;

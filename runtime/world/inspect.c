@@ -115,7 +115,8 @@ skulk_status skulk_get_stats(skulk_world *world, skulk_stats *stats) {
                        script->sim->physics.contacts.count,
                        script->scheduler.resumes,
                        script->sandbox.heap_bytes,
-                       world->memory.bytes};
+                       world->memory.bytes,
+                       sk_trips_bytes(script->sim)};
   memset(stats, 0, known.size);
   memcpy(stats, &known, known.size < sizeof known ? known.size : sizeof known);
   return sk_leave(world, true);

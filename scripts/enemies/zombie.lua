@@ -110,7 +110,7 @@ return {
         end,
       },
       run = function(self, player)
-        local options = self.params.navigate and { navigate = true } or nil
+        local options = self.params.navigate and { navigate = true, nearest = true } or nil
         while true do
           local touching, why = self:pursue(player, self.params.chase_speed, options)
           if touching and self:timer_left("attack") == 0 then

@@ -312,7 +312,10 @@ t.case("a search that is spread over ticks holds up no one whom it has passed", 
   end
   world:grid { cell = 10, rows = rows }
   local player = t.player(25, 5)
-  local hunters = { walker(2505, 2465, { quarry = player }), walker(1225, 905, { quarry = player }) }
+  for _ = 1, 3 do -- the first few search alone
+    walker(65, 45, { quarry = player, speed = 1 })
+  end
+  local hunters = { walker(2505, 2465, { quarry = player }), walker(625, 465, { quarry = player }) }
   local function moves(actor) return actor:velocity() ~= 0 or select(2, actor:velocity()) ~= 0 end
   t.run_until(function() return moves(hunters[2]) end, 5)
   t.equal(moves(hunters[1]), false)

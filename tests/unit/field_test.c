@@ -13,6 +13,8 @@ enum { MAX_WALLS = 200, MAX_NODES = 4000, SIDES = 4, MAZE_SIDE = 13, STARTS = 40
 
 typedef struct Level {
   SkMemory memory;
+  SkWalls standing;
+  SkTiles tiles;
   SkMesh mesh;
   SkRandom random;
   SkShape body;
@@ -31,15 +33,19 @@ static double draw(Level *level, double low, double high) {
 
 static Level *new_level(uint64_t seed, double radius, double size) {
   Level *level = test_calloc(1, sizeof *level);
-  level->mesh.memory = &level->memory;
+  level->standing.memory = level->tiles.memory = &level->memory;
+  level->mesh = (SkMesh){.walls = &level->standing, .tiles = &level->tiles, .survey.bounds = sk_whole_world()};
   level->random = sk_random_stream(seed, 0);
   level->size = size;
   sk_shape_circle(&level->body, radius);
+  level->mesh.survey.build.shape = level->body;
   return level;
 }
 
 static void free_level(Level *level) {
   sk_mesh_free(&level->mesh);
+  sk_tiles_drop(&level->tiles, INT64_MAX);
+  sk_walls_free(&level->standing);
   assert_int_equal(level->memory.bytes, 0);
   test_free(level);
 }
@@ -50,7 +56,16 @@ static void add_box(Level *level, SkVec centre, double width, double height, dou
   SkWall *wall = &level->walls[level->wall_count++];
   sk_shape_turn(&wall->shape, &box, sk_heading(angle));
   wall->position = centre;
-  sk_mesh_add_wall(&level->mesh, wall, &level->body);
+  sk_walls_add(&level->standing, wall);
+  level->mesh.survey.revision = level->standing.revision;
+  level->mesh.survey.last_serial = level->standing.last_serial;
+}
+
+static SkField new_field(Level *level, SkErrand errand) {
+  SkField field = {.memory = &level->memory, .mesh = &level->mesh, .errand = errand};
+  SK_PUSH(&level->memory, field.seeds, errand.goal);
+  sk_field_begin(&field);
+  return field;
 }
 
 /* How near the body comes to any wall, at a point. */
@@ -122,12 +137,12 @@ static void find_shortest(Level *level, SkVec goal, double gap) {
 static double walk(Level *level, SkField *field, SkVec from) {
   SkPlace place = sk_mesh_place(&level->mesh, from, 0);
   assert_int_not_equal(place.cell, SK_NONE);
-  assert_true(sk_field_spread(field, place, INT64_MAX));
+  assert_true(sk_field_spread(field, place, INT64_MAX, UINT64_MAX));
   uint32_t lead = sk_field_lead(field, place);
   if (lead == SK_NONE) return INFINITY;
   double length = 0;
-  while (lead != SK_NONE) {
-    SkVec to = sk_field_waypoint(field, &lead, from).at;
+  for (uint32_t post = sk_field_bend(field, lead, from); post != SK_NONE; post = field->posts.items[post].via) {
+    SkVec to = field->posts.items[post].at;
     assert_true(can_walk(level, from, to, -0.02));
     length += sk_distance(from, to);
     from = to;
@@ -140,13 +155,17 @@ static double walk(Level *level, SkField *field, SkVec from) {
 static int check_paths(Level *level, double spare) {
   SkVec goal = free_point(level);
   find_shortest(level, goal, spare);
-  SkField field = {.mesh = &level->mesh};
-  sk_field_add_goal(&field, sk_mesh_place(&level->mesh, goal, 0));
+  SkField field = new_field(level, (SkErrand){.goal = goal});
   int reached = 0;
   for (int i = 0; i < STARTS; i++) {
     SkVec from = free_point(level);
     double shortest = shortest_from(level, from, spare), walked = walk(level, &field, from);
     if (walked > 1.03 * shortest) fail_msg("from %g, %g: %g and not %g", from.x, from.y, walked, shortest);
+    SkField search = new_field(level, (SkErrand){.goal = goal, .start = from, .directed = true});
+    double alone = walk(level, &search, from);
+    if (alone > 1.03 * shortest) fail_msg("alone from %g, %g: %g and not %g", from.x, from.y, alone, shortest);
+    assert_int_equal(isfinite(alone), isfinite(walked));
+    sk_field_free(&search);
     reached += isfinite(walked);
   }
   sk_field_free(&field);
@@ -191,31 +210,82 @@ static void paths_among_scattered_walls_are_near_the_shortest(void **state) {
   assert_in_range(reached, seeds * STARTS * 3 / 4, seeds * STARTS);
 }
 
-static void a_search_in_slices_finds_what_a_whole_one_does(void **state) {
+static void paths_across_tiles_are_near_the_shortest(void **state) {
+  (void)state;
+  int reached = 0, seeds = 4;
+  for (int seed = 0; seed < seeds; seed++) {
+    Level *level = new_level((uint64_t)seed, 6, 900);
+    for (int i = 0; i < 90; i++) {
+      SkVec centre = {draw(level, 0, 900), 0};
+      centre.y = draw(level, 0, 900);
+      double length = draw(level, 5, 120), thickness = draw(level, 1, 40);
+      add_box(level, centre, length, thickness, seed % 2 ? draw(level, 0, SK_PI) : 0);
+    }
+    reached += check_paths(level, 0.5);
+  }
+  assert_in_range(reached, seeds * STARTS * 3 / 4, seeds * STARTS);
+}
+
+/* Walls on a lattice share edges and corners, and those that are turned by a hair have edges that are all but level. */
+static void a_mesh_holds_the_free_places_and_no_others(void **state) {
+  (void)state;
+  static const double turns[] = {0, 1e-12, 1e-8, 1e-5, SK_PI / 4, 1};
+  for (int seed = 0; seed < 48; seed++) {
+    Level *level = new_level((uint64_t)seed, 5, 0);
+    if (seed % 4 == 1) sk_shape_box(&level->body, 10, 20);
+    if (seed % 4 == 2) assert_true(sk_shape_hull(&level->body, (SkVec[]){{-6, -4}, {8, 0}, {-5, 7}}, 3));
+    level->mesh.survey.build.shape = level->body;
+    double far = seed % 3 == 2 ? 9e7 : 0;
+    for (int i = 0; i < MAX_WALLS; i++) {
+      SkVec centre = {far + 10 * floor(draw(level, 0, 80)), 0};
+      centre.y = far + 10 * floor(draw(level, 0, 80));
+      double length = 20 * ceil(draw(level, 0, 4)), turn = turns[(int)draw(level, 0, seed < 12 ? 1 : 6)];
+      add_box(level, centre, length, 20, i % 2 ? turn : -turn);
+    }
+    for (int i = 0; i < 1000; i++) {
+      SkVec point = {far + draw(level, 0, 800), 0};
+      point.y = far + draw(level, 0, 800);
+      double gap = clearance(level, point);
+      if (gap < -0.01 || gap > 0.5) assert_int_equal(sk_mesh_place(&level->mesh, point, 0).cell != SK_NONE, gap > 0);
+      SkVec at = sk_mesh_place(&level->mesh, point, INFINITY).at;
+      if (clearance(level, at) < -0.01)
+        fail_msg("seed %d: %.9f, %.9f is %g deep", seed, at.x, at.y, -clearance(level, at));
+    }
+    free_level(level);
+  }
+}
+
+/* This is what lets a load take a field's steps again. */
+static void a_search_depends_on_nothing_but_its_survey_and_its_steps(void **state) {
   (void)state;
   double distances[2];
+  uint64_t steps[2];
   for (int sliced = 0; sliced < 2; sliced++) {
     Level *level = new_level(1, 4, 0);
     for (int i = 0; i < MAX_WALLS; i++) add_box(level, sk_vec(i % 20 * 40, floor(i / 20.0) * 40), 20, 10, i);
+    level->standing.watched = true;
     if (sliced) sk_mesh_place(&level->mesh, sk_vec(400, 200), 100); /* the mesh is cut in another order, too */
-    SkField field = {.mesh = &level->mesh};
-    sk_field_add_goal(&field, sk_mesh_place(&level->mesh, sk_vec(20, 20), 0));
+    SkField field = new_field(level, (SkErrand){.goal = {20, 20}});
     SkPlace from = sk_mesh_place(&level->mesh, sk_vec(740, 340), 0);
-    int slices = 0;
-    for (level->mesh.work = 0; !sk_field_spread(&field, from, sliced ? 1000 : INT64_MAX); level->mesh.work = 0) {
-      assert_in_range(level->mesh.work, 1000, 3000);
-      slices++;
+    uint32_t slices = 0;
+    for (field.work = 0; !sk_field_spread(&field, from, sliced ? 500 : INT64_MAX, UINT64_MAX); field.work = 0) {
+      assert_in_range(field.work, 500, 1500);
+      sk_walls_remove(&level->standing, MAX_WALLS - 1 - slices++);
+      SkWall later = {.position = {20.0 * slices, 100}, .shape = level->walls[0].shape};
+      sk_walls_add(&level->standing, &later);
+      sk_tiles_drop(&level->tiles, INT64_MAX);
     }
     assert_true(!sliced || slices > 10);
-    uint32_t lead = sk_field_lead(&field, from);
-    assert_true(sk_field_trim(&field, &lead));
-    distances[sliced] = sk_field_distance(&field, lead, from.at);
+    steps[sliced] = field.steps;
     level->nodes[0] = sk_vec(20, 20);
-    assert_float_equal(walk(level, &field, from.at), distances[sliced], 0.01);
+    double walked = walk(level, &field, from.at);
+    sk_field_keep_way(&field, sk_field_lead(&field, from), from.at);
+    distances[sliced] = field.posts.items[field.posts.count - 1].distance;
+    assert_float_equal(walked, distances[sliced], 0.01);
     sk_field_free(&field);
     free_level(level);
   }
-  assert_true(distances[0] == distances[1]);
+  assert_true(distances[0] == distances[1] && steps[0] == steps[1]);
 }
 
 static void *refuse_in_turn(void *allowed, void *block, size_t old_size, size_t new_size) {
@@ -233,16 +303,11 @@ static void a_search_survives_each_refused_allocation(void **state) {
     Level *level = new_level(1, 4, 0);
     level->memory = (SkMemory){.allocate = refuse_in_turn, .user = &allowed};
     for (int i = 0; i < 20; i++) add_box(level, sk_vec(i % 5 * 40, floor(i / 5.0) * 40), 20, 10, i);
-    SkField field = {.mesh = &level->mesh};
-    SkPlace goal = sk_mesh_place(&level->mesh, sk_vec(20, 20), 0),
-            from = sk_mesh_place(&level->mesh, sk_vec(200, 140), 0);
-    uint32_t lead = SK_NONE;
-    if (goal.cell != SK_NONE && from.cell != SK_NONE) {
-      sk_field_add_goal(&field, goal);
-      assert_true(sk_field_spread(&field, from, INT64_MAX));
-      lead = sk_field_lead(&field, from);
-    }
-    bool found = lead != SK_NONE && sk_field_trim(&field, &lead);
+    SkField field = new_field(level, (SkErrand){.goal = {20, 20}, .nearest = true});
+    SkPlace from = sk_mesh_place(&level->mesh, sk_vec(200, 140), 0);
+    assert_true(sk_field_spread(&field, from, INT64_MAX, UINT64_MAX));
+    sk_field_keep_way(&field, sk_field_lead(&field, from), from.at);
+    bool found = field.posts.count > 0;
     refused = level->memory.failed;
     assert_true(refused || (found && turn > 10));
     sk_field_free(&field);
@@ -254,6 +319,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(paths_in_mazes_are_near_the_shortest),
                                      cmocka_unit_test(paths_among_scattered_walls_are_near_the_shortest),
                                      cmocka_unit_test(a_search_survives_each_refused_allocation),
-                                     cmocka_unit_test(a_search_in_slices_finds_what_a_whole_one_does)};
+                                     cmocka_unit_test(paths_across_tiles_are_near_the_shortest),
+                                     cmocka_unit_test(a_mesh_holds_the_free_places_and_no_others),
+                                     cmocka_unit_test(a_search_depends_on_nothing_but_its_survey_and_its_steps)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

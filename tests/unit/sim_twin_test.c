@@ -1,5 +1,6 @@
 /* Random simulations, saved at random ticks: the loaded twin must go on bit for bit, and damaged bytes must do no harm.
  */
+#include "sim/moves/class.h"
 #include "sim/save/save.h"
 
 #include "seeded.h"
@@ -194,20 +195,39 @@ static void begin_move(World *world, SkActor *actor) {
     begin_steering(world, actor, other, (SkAim)pick(SK_AIM_NONE + 1));
   } else if (other && kind < 7 ? sk_move_pursue(sim, actor, other, speed, NULL)
                                : sk_move_to(sim, actor, target, speed, NULL)) {
-    if (pick(5)) sk_move_round_walls(sim, actor);
+    if (!pick(5)) return;
+    sk_move_set_options(sim, actor, (SkMoveOptions){.nearest = !pick(3)});
+    sk_move_round_walls(sim, actor);
   }
+}
+
+static void toggle_cell(SkSim *sim) {
+  int column = (int)pick(3), row = (int)pick(2);
+  const uint32_t *cell = sk_cell(&sim->cells, column, row);
+  sk_cell_mark(&sim->cells, cell, *cell == '#' ? '.' : '#');
+  sk_cell_changed(sim, column, row);
+}
+
+/* At times enough to make every guide old, or to lose every field. */
+static void churn_walls(World *world) {
+  for (uint32_t count = pick(4) ? 1 : pick(3 * (size_t)SK_GUIDE_LIFE); count > 0; count--)
+    sk_walls_remove_group(&world->sim.physics.walls, add_wall(world, point_within(world->reach), 30));
+}
+
+static void plug_way(SkSim *sim, const SkActor *actor) {
+  SkPlug plug = {sk_add(sk_actor_position(sim, actor), point_within(40)), {between(2, 20), 9}, false};
+  plug.round = pick(2);
+  if (sk_move_class(sim, actor->body)->has_trip) sk_trip_plan_round(sim, actor->body, &plug, 1);
 }
 
 static void change_level(World *world) {
   SkSim *sim = &world->sim;
   uint32_t *door = &world->script.doors[pick(DOORS)];
-  switch (pick(6)) {
+  switch (pick(7)) {
     case 0: sk_physics_set_gravity(&sim->physics, sk_vec(0, 100.0 * pick(2))); break;
     case 1: sk_marker_add(sim, name(world, "gate"), point_within(9), (uint8_t[]){SK_PACKED_NIL}, 1); break;
-    case 2:
-      sk_cell_mark(&sim->cells, sk_cell(&sim->cells, 1, 0), pick(2) ? '#' : '.');
-      sk_cells_rebuild_walls(sim);
-      break;
+    case 2: toggle_cell(sim); break;
+    case 3: churn_walls(world); break;
     default:
       if (*door) sk_walls_remove_group(&sim->physics.walls, *door);
       *door = *door ? 0 : add_wall(world, point_within(world->reach), 90);
@@ -231,7 +251,7 @@ static void join(World *world, const SkActor *actor) {
 static void meddle_with(World *world, SkActor *actor) {
   SkSim *sim = &world->sim;
   SkPhysics *physics = &sim->physics;
-  switch (pick(20)) {
+  switch (pick(22)) {
     case 0:
       sk_actor_remove(sim, actor);
       sk_actor_hold(sim, actor);
@@ -252,7 +272,9 @@ static void meddle_with(World *world, SkActor *actor) {
     case 8: sk_body_face(physics, actor->body, between(-3, 3)); break;
     case 9: join(world, actor); break;
     case 10: shout(world, actor); break;
-    case 11: change_level(world); break;
+    case 11:
+    case 12: change_level(world); break;
+    case 13: plug_way(sim, actor); break;
     default: begin_move(world, actor);
   }
 }
@@ -407,14 +429,17 @@ static void make_twin(Plan plan) {
 
 /* How often a save has met each of the things that are hard to save. */
 typedef struct Met {
-  int searches, old_charts, heaps, sleepers, loudest;
+  int searches, old_fields, openings, jams, heaps, sleepers, loudest;
 } Met;
 
 static void take_note(Met *met, const SkSim *sim) {
   SK_EACH (const SkTicket, ticket, sim->trips.queue)
     met->searches += sim->trips.slots.items[ticket->body].sought != NULL;
-  SK_EACH (SkChart *const, chart, sim->trips.atlas.charts)
-    met->old_charts += (*chart)->users && (*chart)->revision != sim->physics.walls.revision;
+  SK_EACH (SkGuide *const, guide, sim->trips.atlas.guides) {
+    met->old_fields += (*guide)->field.mesh && (*guide)->revision != sim->physics.walls.revision;
+    met->openings += (*guide)->openings.count > 0;
+  }
+  met->jams += sim->trips.jams > 0;
   for (uint32_t body = 0; body < sim->physics.bodies.count; body++) {
     met->heaps += !!(sk_body(&sim->physics, body)->flags & SK_BODY_CROWDED);
     met->sleepers += sk_body(&sim->physics, body)->id && !sk_bits_have(&sim->physics.awake, body);
@@ -460,31 +485,7 @@ SEEDED(a_loaded_twin_goes_on_bit_for_bit) {
     }
     close_world(&played);
   }
-  assert_true(met.searches && met.old_charts && met.heaps && met.sleepers && met.loudest);
-}
-
-SEEDED(a_trimmed_field_is_loaded_as_it_was) {
-  Plan plan = {.seed = 3, .walls = 30};
-  build_scene(&played, plan);
-  SkAtlas *atlas = &played.sim.trips.atlas;
-  for (int i = 0; i < 20; i++) {
-    SkActor *actor = spawn(&played, 1, point_within(200));
-    if (sk_move_to(&played.sim, actor, point_within(200), 300, NULL)) sk_move_round_walls(&played.sim, actor);
-  }
-  const size_t crowd = (size_t)1 << 30;
-  atlas->leads += crowd;
-  sk_moves_steer(&played.sim);
-  atlas->leads -= crowd;
-  sk_physics_step(&played.sim.physics);
-  sk_physics_sense(&played.sim.physics);
-  step(&played);
-  int trimmed = 0;
-  SK_EACH (SkGuide *, guide, atlas->guides) trimmed += !(*guide)->key;
-  assert_true(trimmed > 5);
-  make_twin(plan);
-  compare_for(60, plan);
-  close_world(&loaded);
-  close_world(&played);
+  assert_true(met.searches && met.old_fields && met.openings && met.jams && met.heaps && met.sleepers && met.loudest);
 }
 
 SEEDED(after_an_edit_of_the_walls_trips_plan_again) {
@@ -494,7 +495,7 @@ SEEDED(after_an_edit_of_the_walls_trips_plan_again) {
     assert_true(played.sim.trips.atlas.guides.count > 0);
     plan.edited = true;
     make_twin(plan);
-    assert_int_equal(loaded.sim.trips.atlas.charts.count, 0);
+    assert_int_equal(loaded.sim.trips.atlas.guides.count, 0);
     assert_memory_equal(loaded.sim.moving.items, played.sim.moving.items, sizeof(uint64_t));
     step(&loaded);
     assert_true(loaded.sim.trips.atlas.guides.count > 0);
@@ -576,7 +577,6 @@ SEEDED(a_save_or_a_load_that_runs_out_of_memory_leaks_nothing) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       SEEDED_TEST(a_loaded_twin_goes_on_bit_for_bit),
-      SEEDED_TEST(a_trimmed_field_is_loaded_as_it_was),
       SEEDED_TEST(after_an_edit_of_the_walls_trips_plan_again),
       SEEDED_TEST(more_than_max_actors_are_refused),
       SEEDED_TEST(damaged_bytes_are_refused_or_make_a_sound_world),

@@ -27,7 +27,7 @@ static void damage(int which) {
     case 7: SK_PUSH(&memory, physics->pairs, (SkKeyed){0}); break;
     case 8: sk_bits_remove(&sim->moving, actor->body); break;
     case 9: sim->trips.slots.items[field.actors[NAVIGATOR].body].guide->users++; break;
-    case 10: sim->trips.atlas.charts.items[0]->users--; break;
+    case 10: sim->trips.atlas.meshes.items[0]->users--; break;
     case 11: sk_map_remove(&sim->by_id, actor->id); break;
     case 12: actor->next_namesake = actor->next_namesake->next_namesake; break;
     case 13: actor->family = actor->id; break;

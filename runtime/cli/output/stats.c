@@ -44,6 +44,7 @@ void cli_write_stats(FILE *out, skulk_world *world, const CliTimings *timings) {
   cli_json_integer(&json, "resumes", (int64_t)stats.resumes);
   cli_json_integer(&json, "faulted", (int64_t)stats.faulted);
   cli_json_integer(&json, "script_bytes", (int64_t)stats.script_bytes);
+  cli_json_integer(&json, "path_bytes", (int64_t)stats.path_bytes);
   cli_json_integer(&json, "total_bytes", (int64_t)stats.total_bytes);
   cli_json_value(&json, "entered", skulk_field(&facts, "entered"));
   cli_json_close(&json, '}');

@@ -69,6 +69,7 @@ typedef struct skulk_stats {
   uint64_t resumes;      /* of coroutines, since the world began */
   uint64_t script_bytes; /* held by Lua, garbage included */
   uint64_t total_bytes;  /* held from the allocator */
+  uint64_t path_bytes;   /* of those, held by navigation */
 } skulk_stats;
 
 /* Set `stats->size` first. */

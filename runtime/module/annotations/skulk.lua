@@ -152,6 +152,7 @@
 ---@field contacts integer
 ---@field resumes integer
 ---@field script_bytes integer
+---@field path_bytes integer
 ---@field total_bytes integer
 
 ---@class skulk.host.World

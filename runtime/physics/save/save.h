@@ -58,12 +58,19 @@ uint32_t sk_walls_code_group(SkCodec *codec, const SkWalls *walls, uint32_t grou
 /* Every wall but the groups in `known`, which a reader has some other way. The caller frees `scratch`. */
 void sk_walls_code(SkCodec *codec, SkPhysics *physics, const SkMap *known, SkKeyedList *scratch);
 
+/* The changes that are known. They go after the revision. */
+void sk_walls_code_changes(SkCodec *codec, SkPhysics *physics);
+/* Its `tags` may be null. */
+SkFilter sk_filter_code(SkCodec *codec, SkPhysics *physics, SkFilter filter);
+
 /* Of what a group's pieces are, and not of their numbers. Never 0. */
 uint64_t sk_walls_hash_group(const SkPhysics *physics, uint32_t group);
 /* Appends each group with its hash, in no useful order. */
 void sk_walls_hash_groups(const SkPhysics *physics, SkKeyedList *hashes);
 /* The serial of a group's oldest piece, or 1 if it has none. */
 uint32_t sk_walls_first_serial(const SkWalls *walls, uint32_t group);
+/* Whether the serials of a group's pieces follow each other, as they do until one is made again. */
+bool sk_walls_are_in_one_run(const SkWalls *walls, uint32_t group);
 /* Gives a group another number, and its pieces the serials from `first_serial` on, or new ones for 0. Old and new
  * numbers may clash, so the new are gathered in `renumbered` until every group has been done. */
 void sk_walls_renumber(SkWalls *walls, uint32_t group, uint32_t number, uint32_t first_serial, SkMap *renumbered);

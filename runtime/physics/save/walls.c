@@ -44,6 +44,40 @@ void sk_walls_code(SkCodec *codec, SkPhysics *physics, const SkMap *known, SkKey
     code_piece(codec, physics, codec->reading ? (SkWall){0} : *(const SkWall *)scratch->items[i].pointer);
 }
 
+SkFilter sk_filter_code(SkCodec *codec, SkPhysics *physics, SkFilter filter) {
+  filter.tags = sk_tags_code_shared(codec, physics, filter.tags);
+  filter.collides = sk_tags_code_shared(codec, physics, filter.collides);
+  filter.ignores = sk_tags_code_shared(codec, physics, filter.ignores);
+  return filter;
+}
+
+static void code_change(SkCodec *codec, SkPhysics *physics, SkWallChange change) {
+  SkWall *wall = &change.wall;
+  change.added = sk_code_flag(codec, change.added);
+  change.undone = sk_code_flag(codec, change.undone);
+  change.carved = sk_code_flag(codec, change.carved);
+  if (change.carved) {
+    change.hole.min = sk_code_vec(codec, change.hole.min, SK_SAVED_COORDINATE, "a hole in a wall");
+    change.hole.max = sk_code_vec(codec, change.hole.max, SK_SAVED_COORDINATE, "a hole in a wall");
+  }
+  wall->serial = sk_code_u32(codec, wall->serial, INT32_MAX, "a wall's order");
+  wall->blocks = sk_code_name(codec, wall->blocks, SK_NAME_OPTIONAL, "a wall's tag");
+  wall->filter = sk_filter_code(codec, physics, wall->filter);
+  wall->position = sk_code_vec(codec, wall->position, SK_SAVED_COORDINATE, "a wall's position");
+  sk_shape_code(codec, &wall->shape, SK_MAX_SIZE);
+  if (!codec->reading) return;
+  sk_wall_measure(wall);
+  if (!SK_PUSH(physics->memory, physics->walls.changes, change)) sk_code_out_of_memory(codec);
+}
+
+void sk_walls_code_changes(SkCodec *codec, SkPhysics *physics) {
+  SkWalls *walls = &physics->walls;
+  size_t count = sk_code_count(codec, walls->changes.count, SIZE_MAX, "the count of changes to walls");
+  sk_code_require(codec, count <= walls->revision, "the count of changes to walls");
+  for (size_t i = 0; i < count && !sk_codec_hashes(codec); i++)
+    code_change(codec, physics, codec->reading ? (SkWallChange){0} : walls->changes.items[i]);
+}
+
 static uint64_t hash_point(uint64_t hash, SkVec point) {
   return sk_hash_double(sk_hash_double(hash, point.x), point.y);
 }
@@ -93,6 +127,14 @@ uint32_t sk_walls_first_serial(const SkWalls *walls, uint32_t group) {
   for (const SkWall *piece = sk_walls_newest(walls, group); piece; piece = sk_walls_older(walls, piece))
     serial = piece->serial;
   return serial;
+}
+
+bool sk_walls_are_in_one_run(const SkWalls *walls, uint32_t group) {
+  for (const SkWall *piece = sk_walls_newest(walls, group), *older; piece; piece = older) {
+    older = sk_walls_older(walls, piece);
+    if (older && older->serial % INT32_MAX + 1 != piece->serial) return false;
+  }
+  return true;
 }
 
 void sk_walls_renumber(SkWalls *walls, uint32_t group, uint32_t number, uint32_t first_serial, SkMap *renumbered) {

@@ -96,10 +96,9 @@ static int set_cell(lua_State *L) {
   if (sk_cells_decode(text, NULL) != 1)
     sk_raise(L, "set_cell: a cell holds one character, and \"%s\" is not one", text);
   bool walls_change = (*mark == '#') != (text[0] == '#');
-  if (walls_change && !sim->cells.walls && sim->physics.walls.count >= SK_MAX_WALLS)
+  if (walls_change && sim->physics.walls.count >= SK_MAX_WALLS)
     sk_raise(L, "too many walls: a world may have %d convex pieces", SK_MAX_WALLS);
-  if (walls_change)
-    sk_sandbox_charge(L, sim->cells.walls ? (int64_t)sk_cell_count(&sim->cells) * 8 : (int64_t)SK_COST_WALL * 4);
+  if (walls_change) sk_sandbox_charge(L, (int64_t)SK_COST_WALL * 4);
   uint32_t character;
   sk_cells_decode(text, &character);
   sk_cell_mark(&sim->cells, mark, character);

@@ -17,7 +17,8 @@
   ROW(SK_MOVE_FOLLOW, sk_follow_class)     \
   ROW(SK_MOVE_STEER, sk_steer_class)       \
   ROW(SK_MOVE_NAVIGATE, sk_navigate_class) \
-  ROW(SK_MOVE_HUNT, sk_hunt_class)
+  ROW(SK_MOVE_HUNT, sk_hunt_class)         \
+  ROW(SK_MOVE_REJOIN, sk_rejoin_class)
 
 #define SK_MOVE_ENUMERATOR(kind, class) kind,
 typedef enum SkMoveKind { SK_MOVE_NONE, SK_MOVE_KINDS(SK_MOVE_ENUMERATOR) SK_MOVE_KIND_COUNT } SkMoveKind;

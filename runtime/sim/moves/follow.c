@@ -56,10 +56,9 @@ static void notice_displacement(const SkSim *sim, const SkBody *body, const SkMo
   if (miss > SK_EXACT && (!slid || mover->planned > 0)) rejoin(body, mover->route, progress, slid);
 }
 
-static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
+static SkVec walk_route(SkSim *sim, uint32_t index, SkMover *mover) {
   SkBody *body = sk_body(&sim->physics, index);
   const SkRoute *route = mover->route;
-  notice_displacement(sim, body, mover, &sk_actor_of_body(sim, index)->progress);
   double progress = sk_actor_of_body(sim, index)->progress, travel = mover->speed * sim->clock.dt;
   size_t next, unused, count = 0;
   SkVec place = sk_route_place(route, progress, &next), corners[MAX_CORNERS_PER_TICK];
@@ -86,6 +85,42 @@ static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
   if (sk_distance(corners[count - 1], mover->target) > SK_EXACT)
     sk_body_turn(body, sk_unit(sk_sub(mover->target, corners[count - 1])));
   return wanted;
+}
+
+/* Begins a trip back to its place on the route, if it is well away and a wall is between. */
+static bool leave_for_route(SkSim *sim, uint32_t index, SkMover *mover) {
+  const SkBody *body = sk_body(&sim->physics, index);
+  if (!(body->flags & SK_BODY_WALLED) || !body->rig->hits_walls) return false;
+  size_t unused;
+  SkVec place = sk_route_place(mover->route, sk_actor_of_body(sim, index)->progress, &unused);
+  double near = body->half_x + body->half_y + mover->speed * sim->clock.dt;
+  if (sk_distance(place, body->position) <= near ||
+      sk_way_is_clear(&sim->physics, index, (SkGoal){.at = place}, NULL) || !sk_trip_begin(sim, index, place)) {
+    return false;
+  }
+  mover->kind = SK_MOVE_REJOIN;
+  mover->target = place;
+  mover->planned = 0;
+  return true;
+}
+
+/* One that has no path makes straight for its route, and so is blocked. */
+static SkVec steer_back(SkSim *sim, uint32_t index, SkMover *mover) {
+  SkVec wanted;
+  if (sk_trip_try_to_steer(sim, index, &wanted)) return wanted;
+  if (sim->trips.slots.items[index].state == SK_TRIP_STRAIGHT) {
+    sk_trip_end(sim, index);
+    mover->kind = SK_MOVE_FOLLOW;
+  }
+  return walk_route(sim, index, mover);
+}
+
+static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
+  const SkBody *body = sk_body(&sim->physics, index);
+  bool on_route = mover->planned > 0 && sk_same(body->position, mover->target);
+  notice_displacement(sim, body, mover, &sk_actor_of_body(sim, index)->progress);
+  return !on_route && leave_for_route(sim, index, mover) ? steer_back(sim, index, mover)
+                                                         : walk_route(sim, index, mover);
 }
 
 static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
@@ -126,4 +161,33 @@ const SkMoveClass sk_follow_class = {
     .code = code,
     .describe = describe,
     .path = path,
+};
+
+/* ---- The same move, while it is on a trip back to its route ---- */
+
+static void stop_rejoining(SkSim *sim, uint32_t body) {
+  sk_trip_end(sim, body);
+  stop(sim, body);
+}
+
+static void code_rejoining(SkCodec *codec, SkSim *sim, uint32_t body) {
+  SkRoute *route = sk_route_code_borrowed(codec, sim, sk_mover(sim, body)->route);
+  sk_trip_code_goal(codec, sim, body);
+  sk_mover(sim, body)->route = route;
+  if (codec->reading) route->references++;
+}
+
+static void path_back(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user) {
+  sk_trip_path(sim, body, visit, user);
+  path(sim, body, visit, user);
+}
+
+const SkMoveClass sk_rejoin_class = {
+    .steer = steer_back,
+    .review = review,
+    .stop = stop_rejoining,
+    .code = code_rejoining,
+    .describe = describe,
+    .path = path_back,
+    .has_trip = true,
 };

@@ -72,7 +72,8 @@ static void list_scene_walls(SkCodec *codec, SkSim *sim) {
   sk_code_count(codec, sim->baseline.walls.count, SIZE_MAX, "the count of walls");
   SK_EACH (const SkKeyed, built, sim->baseline.walls) {
     uint32_t id = (uint32_t)built->key;
-    bool intact = sk_walls_hash_group(&sim->physics, id) == built->number;
+    bool intact =
+        sk_walls_hash_group(&sim->physics, id) == built->number && sk_walls_are_in_one_run(&sim->physics.walls, id);
     if (intact) put(codec, &sim->baseline.scratch.by_id, id);
     code_listed(
         codec,

@@ -62,14 +62,14 @@ void sk_sim_code_living(SkCodec *codec, SkSim *sim, SkActor *const *actors, size
     physics->walls.last_serial = last_serial;
     sk_moves_make_room(sim);
   }
-  if (codec->reading || (codec->out && sim->trips.atlas.charts.count)) {
+  if (codec->reading) {
     sk_walls_index(&physics->walls, walls_by_serial);
     sk_code_check_memory(codec);
   }
   sk_physics_code_broad_phase(codec, physics, walls_by_serial);
   bool same_surroundings = sk_physics_code_surroundings(codec, physics);
   for (size_t i = 0; i < count; i++) sk_move_code(codec, sim, actors[i]->body);
-  sk_trips_code(codec, sim, walls_by_serial, same_surroundings);
+  sk_trips_code(codec, sim, same_surroundings);
   sk_sim_code_relations(codec, sim, last_id);
   code_senders(codec, sim, actors, count);
   if (sk_codec_hashes(codec)) return;
