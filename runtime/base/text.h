@@ -35,6 +35,9 @@ static inline bool sk_is_harmless(SkCharacter character) {
   return character.valid && (!sk_is_control(character.code) || character.code == '\n' || character.code == '\t');
 }
 
+/* Whether `part` is one or more whole names, in a row, of a dotted `path`, which may be null. */
+bool sk_path_has_part(const char *path, const char *part);
+
 typedef enum SkLetterCase { SK_CASE_MATTERS, SK_CASE_IGNORED } SkLetterCase;
 
 /* How many insertions, deletions, changes and swaps of neighbours turn one word into the other. Only the first

@@ -13,6 +13,13 @@ static int send(lua_State *L, SkLuaHost *host) {
   return sk_host_result(L, host, skulk_send(host->world, actor, event, &arg));
 }
 
+static int set_state(lua_State *L, SkLuaHost *host) {
+  skulk_actor actor = sk_host_actor(L, 2);
+  const char *state = sk_host_string(L, 3, "state");
+  skulk_value arg = sk_host_value(L, 4, "arg");
+  return sk_host_result(L, host, skulk_set_state(host->world, actor, state, &arg));
+}
+
 static int broadcast(lua_State *L, SkLuaHost *host) {
   const char *event = sk_host_string(L, 2, "event");
   skulk_value arg = sk_host_value(L, 3, "arg");
@@ -77,6 +84,7 @@ static int finish_action(lua_State *L, SkLuaHost *host) {
 
 const SkHostMethod sk_host_talk_methods[] = {{"set_input", set_input},
                                              {"send", send},
+                                             {"set_state", set_state},
                                              {"broadcast", broadcast},
                                              {"events", events},
                                              {"register_function", register_function},

@@ -54,6 +54,19 @@ void sk_body_command(SkPhysics *physics, uint32_t index, SkVec velocity) {
   sk_body_wake(physics, index);
 }
 
+SkVec sk_body_commanded(const SkPhysics *physics, uint32_t index) {
+  SkVec command = sk_body(physics, index)->command;
+  for (int axis = 0; axis < 2; axis++) {
+    if (sk_body_extra(physics, index)->axes[axis] != SK_AXIS_HELD) *along(&command, axis) = NAN;
+  }
+  return command;
+}
+
+bool sk_body_coasts(const SkPhysics *physics, uint32_t index) {
+  const SkRig *rig = sk_body(physics, index)->rig;
+  return rig->type == SK_DYNAMIC && (!rig->stands || !sk_same(sk_scale(physics->gravity, rig->gravity), sk_vec(0, 0)));
+}
+
 void sk_body_rest(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);

@@ -255,6 +255,10 @@ void sk_body_teleport(SkPhysics *physics, uint32_t index, SkVec position);
 /* Holds each axis at a velocity, or leaves it to physics if it is given as NAN. */
 void sk_body_command(SkPhysics *physics, uint32_t index, SkVec velocity);
 /* Ends the command: the held axes come to rest. */
+/* NaN on an axis that has no command. */
+SkVec sk_body_commanded(const SkPhysics *physics, uint32_t index);
+/* Whether it would fly on if it were thrown, and not stand its ground. */
+bool sk_body_coasts(const SkPhysics *physics, uint32_t index);
 void sk_body_rest(SkPhysics *physics, uint32_t index);
 /* Makes the next step's travel, if it goes as commanded, pass through these points on its way. */
 void sk_body_pass_through(SkPhysics *physics, uint32_t index, const SkVec *points, size_t count);

@@ -31,10 +31,10 @@ static void hash_agent(void *user, SkAgent *agent) {
   lua_State *L = hashing->L;
   const SkScript *script = sk_script_of(L);
   uint64_t alarms = 0; /* a sum, since a restarted `run` may make the same ones in another order */
-  for (const SkTask *task = agent->scope.tasks.first; task; task = task->next) {
+  for (const SkTask *task = agent->tasks.first; task; task = task->next) {
     if (task->head.alarm.due) alarms += sk_mix((uint64_t)task->head.alarm.due);
   }
-  alarms += hash_timers(script, &agent->timers) + hash_timers(script, &agent->scope.timers);
+  alarms += hash_timers(script, &agent->timers) + hash_timers(script, &agent->state_timers);
   hashing->hash = sk_hash_u64(sk_actor_hash(script->sim, &agent->actor, hashing->hash), alarms);
   sk_agent_push(L, agent);
   lua_getiuservalue(L, -1, SK_VALUE_MEM);

@@ -25,6 +25,7 @@ bool sk_script_init(SkScript *script, SkSim *sim, SkHost *host, SkSources *sourc
   script->causes.spawn = sk_name(sim->names, "spawn");
   script->causes.returned = sk_name(sim->names, "return");
   script->causes.reload = sk_name(sim->names, "reload");
+  script->causes.set_state = sk_name(sim->names, "set_state");
   sk_pool_init(&script->scheduler.task_pool, memory, sizeof(SkTask));
   sk_pool_init(&script->scheduler.timer_pool, memory, sizeof(SkTimer));
   SkError error;

@@ -10,7 +10,7 @@
 
 /* Registry references to what the bindings need. */
 typedef struct SkRefs {
-  int actor_metatable, handle_metatable, params_metatable, actor_members, world_members, world_shown, next_arg;
+  int actor_metatable, handle_metatable, params_metatable, actor_members, world_members, world_shown;
 } SkRefs;
 
 /* Room that is kept between calls, and holds nothing between them. */
@@ -36,7 +36,7 @@ struct SkScript {
   SkTallies tallies;
   SkRefs refs;
   struct {
-    SkName spawn, returned, reload;
+    SkName spawn, returned, reload, set_state;
   } causes;
 
   SkRandom scene_random;

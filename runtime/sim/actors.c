@@ -53,6 +53,7 @@ bool sk_actor_add(SkSim *sim, SkActor *actor, SkRig *rig, const SkTags *tags) {
   SK_ASSERT(!sk_actor_by_id(sim, actor->id));
   actor->body = SK_NONE;
   actor->last_tags = tags;
+  actor->time_scale = 1;
   if (!sk_moves_make_room(sim)) return false;
   SkKeyed *entry = sk_map_put(sim->memory, &sim->by_id, actor->id);
   if (!entry) return false;

@@ -23,6 +23,7 @@ typedef struct SkActor {
   uint32_t body; /* SK_NONE once dead */
   SkName type, state;
   int64_t paused_until;
+  double time_scale;
   bool faulted;
   uint32_t family; /* the id of its ancestor that the scene or the host spawned, which may be its own */
   SkRandom random;
@@ -56,6 +57,15 @@ void sk_actor_remove(SkSim *sim, SkActor *actor);
 /* Keeps a dead actor findable by id for as long as an event queued now could name it. */
 void sk_actor_hold(SkSim *sim, SkActor *actor);
 void sk_sim_release_departed(SkSim *sim, void (*release)(void *user, SkActor *actor), void *user);
+
+/* By how much its movement is hastened. At a time scale of 0 it is frozen instead. */
+static inline double sk_actor_pace(const SkActor *actor) { return actor->time_scale > 0 ? actor->time_scale : 1; }
+void sk_actor_set_time_scale(SkSim *sim, SkActor *actor, double scale);
+/* Call it when its pause begins or ends. */
+void sk_actor_update_freeze(SkSim *sim, const SkActor *actor);
+/* Commands a velocity, at its pace. An axis that is NaN is left to physics. */
+void sk_actor_command(SkSim *sim, const SkActor *actor, SkVec velocity);
+bool sk_actor_is_commanded(const SkSim *sim, const SkActor *actor);
 
 SkVec sk_actor_position(const SkSim *sim, const SkActor *actor);
 SkVec sk_actor_velocity(const SkSim *sim, const SkActor *actor);

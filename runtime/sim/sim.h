@@ -88,4 +88,7 @@ void sk_outbox_free(SkOutbox *outbox);
 void sk_sim_validate(const SkSim *sim);
 #endif
 
+/* The tick whose movement comes next. */
+static inline int64_t sk_sim_next_step(const SkSim *sim) { return sim->clock.tick + !sim->step_is_coming; }
+
 #endif

@@ -62,6 +62,17 @@ static int finish_xpcall(lua_State *L, int status, lua_KContext ticket) {
   return finish_handler(L, protect(L, 1, 1, ticket, finish_handler), ticket);
 }
 
+static int finish_passing_on(lua_State *L, int status, lua_KContext context) {
+  (void)status, (void)context;
+  return lua_gettop(L);
+}
+
+int sk_sandbox_pass_on(lua_State *L) {
+  lua_callk(L, lua_gettop(L) - 1, LUA_MULTRET, 0, finish_passing_on);
+  return lua_gettop(L);
+}
+
+const SkContinuation sk_after_passing_on = {.function = finish_passing_on, .results = LUA_MULTRET};
 const SkContinuation sk_after_pcall = {finish_pcall, LUA_MULTRET, true, 1};
 const SkContinuation sk_after_xpcall = {finish_xpcall, LUA_MULTRET, true, 1};
 const SkContinuation sk_after_handler = {finish_handler, 1, true, 0};

@@ -152,3 +152,13 @@ void sk_sandbox_prefetch(lua_State *thread, int stage) {
     SK_PREFETCH((const void *)(top + (2 - line) * SK_CACHE_LINE)); // NOLINT(performance-no-int-to-ptr)
   }
 }
+
+bool sk_same_code(lua_State *L, int first, int second) {
+  const int indexes[] = {first, second};
+  const Proto *protos[2];
+  for (size_t i = 0; i < SK_COUNT_OF(protos); i++) {
+    if (!lua_isfunction(L, indexes[i]) || lua_iscfunction(L, indexes[i])) return false;
+    protos[i] = ((const LClosure *)lua_topointer(L, indexes[i]))->p;
+  }
+  return protos[0] == protos[1];
+}

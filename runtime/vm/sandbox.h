@@ -108,6 +108,12 @@ void sk_sandbox_describe(lua_State *thread, SkError *error, SkBuffer *traceback)
 /* The innermost script frame of a thread: its path in full (valid while the function lives) and line. */
 bool sk_sandbox_where(lua_State *thread, const char **path, int *line);
 
+/* Whether two values are Lua functions that were made from the same text. */
+bool sk_same_code(lua_State *L, int first, int second);
+/* For a C function to return: calls the bottom of its stack with the rest, and gives the results. The call may yield.
+ */
+int sk_sandbox_pass_on(lua_State *L);
+
 /* For C functions whose cost depends on their input. Raises if the budget is spent; free outside a turn. */
 void sk_sandbox_charge(lua_State *L, int64_t work);
 /* The most that can be charged, for work whose size is known only as it is done. INT64_MAX outside a turn. */

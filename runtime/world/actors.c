@@ -104,7 +104,7 @@ static skulk_status drive(skulk_world *world, skulk_actor actor, Drive how, SkVe
   switch (how) {
     case MOVE: sk_move_carry(sim, &agent->actor, v); break;
     case TELEPORT: sk_body_teleport(&sim->physics, body, v); break;
-    case SET_VELOCITY: sk_body_command(&sim->physics, body, v); break;
+    case SET_VELOCITY: sk_actor_command(sim, &agent->actor, v); break;
     case IMPULSE: sk_body_impulse(&sim->physics, body, v); break;
     case FACE: sk_body_face(&sim->physics, body, v.x); break;
   }

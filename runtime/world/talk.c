@@ -46,6 +46,21 @@ skulk_status skulk_broadcast(skulk_world *world, const char *event, const skulk_
   return status ? status : sk_leave(world, post(world, NULL, event, arg));
 }
 
+static void put_in_state(lua_State *L, void *context) {
+  const Message *message = context;
+  sk_push_string(L, message->event);
+  sk_push_argument(L, message->world);
+  sk_agent_set_state(L, message->target, lua_gettop(L) - 1);
+}
+
+skulk_status skulk_set_state(skulk_world *world, skulk_actor actor, const char *state, const skulk_value *arg) {
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_SET_STATE, .id = actor, .name = state, .value = arg});
+  if (status) return status;
+  Message message = {.world = world, .target = sk_require_actor(world, actor), .event = state};
+  return sk_leave(world, message.target && sk_require_name(world, state, "the state") && sk_pack_argument(world, arg) &&
+                             sk_with_lua(world, put_in_state, &message));
+}
+
 static SkFunction *function_named(const skulk_world *world, SkName name) {
   SK_EACH (SkFunction, function, world->functions) {
     if (function->name == name) return function;

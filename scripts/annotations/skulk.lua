@@ -15,6 +15,7 @@
 
 ---What a behaviour's file returns.
 ---@class skulk.Definition
+---@field extends? string A type of which this is a variant. Params, mem, sensors, `on` and states override by key.
 ---@field params? table<string, any> Defaults, which a spawn or a map object overrides. An optional one is false.
 ---@field mem? table<string, any> Defaults for the keys that an actor's mem lacks.
 ---@field tags? string[]
@@ -24,12 +25,14 @@
 ---@field states? table<string, skulk.State|skulk.Action> A function is a state's `run`. With none, it is a prop.
 ---@field on? skulk.Handlers Events heard in every state.
 
----Decide in `enter`, count in `mem`, wait and then act in `run`.
 ---@class skulk.State
 ---@field enter? fun(self: skulk.Actor, arg: any) Runs first. It may not block, or start tasks or state timers.
 ---@field run? skulk.Action A coroutine. It keeps its place through a save, and through an edit below that place.
 ---@field exit? fun(self: skulk.Actor, arg: any) Runs last, under the same rules as `enter`.
----@field on? skulk.Handlers Each replaces the definition's entry for that event.
+---@field on? skulk.Handlers Each comes before an outer state's entry. `["*"] = false` shuts out all the others.
+---@field states? table<string, skulk.State|skulk.Action> The states inside it.
+---@field initial? string The first of those.
+---@field interrupts? boolean It suspends the present state, which goes on when this one's `run` returns nothing.
 
 ---One of `shapes`: `radius`, or `w` and `h`, or `points`.
 ---@class skulk.Part
@@ -92,7 +95,7 @@ function Handle:active() end
 ---@field id integer A serial number, never reused.
 ---@field name? string
 ---@field type string
----@field state? string
+---@field state? string The dotted path of the innermost.
 ---@field arg any The state's argument.
 ---@field params table<string, any>
 ---@field mem table<any, any> It outlives states.
@@ -176,6 +179,37 @@ function Actor:despawn() end
 ---@param seconds number
 function Actor:pause(seconds) end
 
+function Actor:unpause() end
+
+---@return boolean
+function Actor:paused() end
+
+---Slows or hastes its waits, state timers and movement. Factors of different names multiply.
+---@param name string
+---@param factor? number From 0 to 1,000. With 1 or nil, that name's factor ends.
+---@param seconds? number In the world's time; by default, for ever.
+function Actor:set_time_scale(name, factor, seconds) end
+
+---@return number product
+function Actor:time_scale() end
+
+-- States
+
+---Whether it is in that state, or in one inside it.
+---@param state string A name or a dotted path.
+---@return boolean
+function Actor:in_state(state) end
+
+---Puts it in a state at the start of the next tick.
+---@param state string A dotted path.
+---@param arg? skulk.Data
+function Actor:set_state(state, arg) end
+
+---In a variant, calls the function that the running one replaces: by default, with the state's argument.
+---@param ... any
+---@return any ...
+function Actor:inherited(...) end
+
 -- Time
 
 ---Blocks. Waits in a row carry their remainders, and so do not drift.
@@ -187,22 +221,22 @@ function Actor:wait(seconds, name) end
 ---Blocks until the next tick.
 function Actor:wait_tick() end
 
----Blocks until an event comes.
----@param event string
+---Blocks until an event comes, or one of a list.
+---@param event string|string[]
 ---@param timeout? number
----@return boolean heard
+---@return boolean|string heard For a list, which came.
 ---@return any arg The event's argument, or "timeout".
 function Actor:await(event, timeout) end
 
 ---A timer that the state owns. The function runs as a task, and may block.
 ---@param seconds number
----@param fn fun(self: skulk.Actor)
+---@param fn fun(self: skulk.Actor): any, any It may return a state's name, and its argument.
 ---@return skulk.Handle
 function Actor:after(seconds, fn) end
 
 ---A repeating timer that the state owns. It does not drift, and rings at most once a tick.
 ---@param seconds number
----@param fn fun(self: skulk.Actor)
+---@param fn fun(self: skulk.Actor): any, any It may return a state's name, and its argument.
 ---@return skulk.Handle
 function Actor:every(seconds, fn) end
 
@@ -221,7 +255,7 @@ function Actor:timer_left(name) end
 -- Tasks
 
 ---Runs `fn(self, ...)` at once, until it blocks. The task lasts until it ends or the state does.
----@param fn fun(self: skulk.Actor, ...)
+---@param fn fun(self: skulk.Actor, ...): any, any It may return a state's name, and its argument.
 ---@param ... any
 ---@return skulk.Handle
 function Actor:start(fn, ...) end

@@ -7,6 +7,11 @@
 ---@field y? number
 ---@field params? table<string, any> Overrides of the type's defaults.
 ---@field tags? string[] In addition to the type's.
+---@field mem? table<string, skulk.Data> Over the type's defaults.
+---@field state? string The first, in place of `initial`.
+---@field facing? number
+---@field vx? number A throw; or a command, for a body that is kinematic or stands its ground.
+---@field vy? number
 
 ---One shape: `w` and `h` from the top left, or `radius`, or `points`.
 ---@class skulk.WallOptions

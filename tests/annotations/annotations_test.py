@@ -17,8 +17,8 @@ SOURCE = "\n".join(path.read_text() for path in sorted((ROOT / "runtime/script")
 
 # Each class, and what comes just before the list of its keys in the bindings.
 KEY_LISTS = {
-    "skulk.Definition": r'"the definition",',
-    "skulk.State": r'sk_check_keys\(L, index, lua_pushfstring\(L, "the state',
+    "skulk.Definition": r"void sk_check_definition_keys\(.*\) \{",
+    "skulk.State": r"SkState \*read_state\(.*\) \{",
     "skulk.Body": r"void read_body\(.*\) \{",
     "skulk.Sensor": r"void read_sensor\(.*\) \{",
     "skulk.SpawnOptions": r'"a spawn\'s options",',

@@ -11,11 +11,15 @@ const char invented_scene[] =
     "world:route('ring', { { 20, 20 }, { 100, 20 }, { 100, 120 }, { 180, 120 }, loop = 2 })\n"
     "world:zone { name = 'hall', x = 70, y = 0, w = 130, h = 140 }\n"
     "local first = world:spawn('made', { x = 30, y = 30, name = 'first' })\n"
-    "for i = 1, 4 do world:spawn('made', { x = 36 * i, y = 180, params = { size = 2 + i } }) end\n"
+    "world:define('heir', { extends = 'made', params = { rage = 3 }, sensors = { skin = { radius = 9 } }, states = {\n"
+    "  a = function(self) self:wait_tick() local name, arg = self:inherited() self:emit('heir') return name, arg end } "
+    "})\n"
+    "for i = 1, 4 do world:spawn(i == 2 and 'heir' or 'made', { x = 36 * i, y = 180, params = { size = 2 + i } }) end\n"
     "world.mem.beats = 0\n"
     "local mem, beats = world.mem, 0\n"
     "world:define('drummer', { initial = 'beat', states = { beat = function(self)\n"
-    "  while true do self:wait(0.3) beats = beats + 1 mem.beats = beats first:send('poke', beats) end\n"
+    "  while true do self:wait(0.3) beats = beats + 1 mem.beats = beats first:send(beats % 3 == 0 and 'hit' or 'poke', "
+    "beats) end\n"
     "end } })\n"
     "world:spawn('drummer')\n";
 
@@ -48,6 +52,7 @@ static const char *const waits[] = {
     "self:wait($T, 'name$N')",
     "self:wait_tick()",
     "sum = sum + (self:await('poke', $T) and 1 or 0)",
+    "sum = sum + #tostring(self:await({ 'shout', 'poke' }, $T))",
     "self:move_to($P, $S)",
     "self:navigate_to($P, $S)",
     "self:race(function() self:pursue(anyone(self), $S) end, function() self:wait($T) end)",
@@ -81,6 +86,11 @@ static const char *const deeds[] = {
     "anyone(self):send('poke', { from = self })",
     "world:broadcast('shout', $N) world:noise($P, 80, self.id)",
     "anyone(self):pause($T)",
+    "anyone(self):unpause()",
+    "anyone(self):set_time_scale('spell$N', ({ 0, 0.4, 1.7 })[$N], $T * 3)",
+    "anyone(self):set_time_scale('aura', ({ 1, 0.7, 1.3 })[$N])",
+    "anyone(self):send('hit', $N)",
+    "if self:random() < 0.2 then anyone(self):set_state(({ 'a', 'b.late', 'reel' })[$N], { $N }) end",
     "anyone(self):impulse($S, -$S)",
     "self:set_velocity($S, nil) self:look($N)",
     "anyone(self):teleport($P)",
@@ -153,13 +163,22 @@ static const char behaviour[] =
     "  end,\n"
     "  sensors = { eyes = { radius = 40, tag = 'made', sight = true, grace = 0.1 } },\n"
     "  on = { ['eyes.enter'] = function(self, other) self:emit('saw', other.id) end, ['timer.egg'] = 'b',\n"
+    "         hit = 'reel',\n"
     "         bump = function(self, bump) self:emit('bump', bump.nx) end,\n"
     "         poke = function(self) if self:random() < 0.3 then local sum = 0 $W self:emit('poked', sum) $E end end "
     "},\n"
     "  initial = 'a', states = { $X\n"
     "    a = function(self) local sum = 0 $B $B $B $W $E return 'b', { sum } end,\n"
     "    b = { enter = function(self) self:emit('enter') end, exit = function(self) self:emit('exit') end,\n"
-    "          run = function(self, arg) local sum = arg and arg[1] % 100 or 0 $B $B $B $W $E return 'a' end },\n"
+    "          run = function(self, arg) local sum = arg and arg[1] % 100 or 0 $B $B $B $W $E return 'a' end,\n"
+    "          on = { shout = 'flinch' }, initial = 'early', states = {\n"
+    "            early = function(self) local sum = 0 $W $E return 'late' end,\n"
+    "            late = { exit = function(self) self:emit('late') end, run = function(self) local sum = 0 $B end "
+    "},\n"
+    "            flinch = { interrupts = true, on = { ['*'] = false }, run = function(self) local sum = 0 $W $E end } "
+    "} },\n"
+    "    reel = { interrupts = true, run = function(self) local sum = 0 $W $E return self:random() < 0.2 and 'b.late' "
+    "end },\n"
     "  },\n"
     "}\n";
 

@@ -15,13 +15,16 @@ extern "C" {
 
 /* An actor:
  *   id, name, type, file, state, arg, since (the tick at which it entered the state), tags, params, mem
+ *   states    those that it is in or has suspended, outermost first: an array of {name, since, suspended}
  *   paused    seconds of pause left
+ *   time_scale, and time_factors: an array of {name, factor, left (seconds)}
  *   fault     {message, file, line, traceback, tick}
  *   restarted {file, line, tick}: the line of the edit that last made its `run` start again, in this state
  *   tasks     an array of {kind ("run", "task", "branch", "handler", "timer"), waiting (in words), file, line,
- *             awaiting (an event's name, if there is no timeout)}
+ *             awaiting (an event's name, if there is no timeout), state (that owns it), suspended}
  *   command   {vx, vy, pursuing (an actor)}: the velocity that it asks for
- *   timers    an array of {name, left (seconds), every (seconds)}; a state's timer is named "after" or "every"
+ *   timers    an array of {name, left (seconds), every (seconds), state, suspended}; a state's timer is named
+ *             "after" or "every"
  *   sensors   an array of {name, actors}
  *   history   its last transitions, oldest first: an array of {tick, from, to, cause}. See skulk_set_tracking(). */
 SKULK_API skulk_status skulk_inspect_actor(skulk_world *world, skulk_actor actor, skulk_value *facts);
@@ -30,8 +33,9 @@ SKULK_API skulk_status skulk_inspect_actor(skulk_world *world, skulk_actor actor
 SKULK_API skulk_status skulk_inspect_mem(skulk_world *world, skulk_actor actor, skulk_value *facts);
 
 /* A behaviour, which is loaded if need be:
- *   name, file, initial, tags, params
- *   states       an array of {name, file, line, entered (a count)}, sorted by name
+ *   name, file, extends, initial, tags, params
+ *   states       an array of {name (its dotted path), file, line, entered (a count), parent, initial, interrupts},
+ *                sorted by name, with each before those inside it
  *   transitions  an array of {from, to, cause, taken (a count)}. `from` is absent for the definition's own `on`.
  *                It holds the names in `on`, the states' names that each function's code mentions, and those seen
  *                while tracking; a name that is computed is known only once it has been taken. */

@@ -351,6 +351,11 @@ SKULK_API skulk_status skulk_set_input(skulk_world *world, const char *name, dou
 SKULK_API skulk_status skulk_send(skulk_world *world, skulk_actor actor, const char *event, const skulk_value *arg);
 SKULK_API skulk_status skulk_broadcast(skulk_world *world, const char *event, const skulk_value *arg);
 
+/* Puts an actor in a state, by its dotted path, at the start of the next tick. Right after a spawn, that is its first.
+ */
+SKULK_API skulk_status skulk_set_state(skulk_world *world, skulk_actor actor, const char *state,
+                                       const skulk_value *arg);
+
 /* Names one run of a long action. */
 typedef uint64_t skulk_action;
 

@@ -378,6 +378,13 @@ function World:set_input(name, value) end
 ---@return boolean? ok, string? message, skulk.host.Status? status
 function World:send(actor, event, arg) end
 
+---Puts an actor in a state, by its dotted path, at the start of the next tick.
+---@param actor skulk.host.Actor
+---@param state string
+---@param arg? skulk.host.Data
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:set_state(actor, state, arg) end
+
 ---Queues an event for every actor.
 ---@param event string
 ---@param arg? skulk.host.Data

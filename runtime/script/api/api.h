@@ -6,6 +6,7 @@
 
 /* The running task, for a call that blocks or starts something. It raises where that is not allowed. */
 SkTask *sk_check_task(lua_State *L, bool blocks);
+SkDuration sk_check_duration(lua_State *L, int index, const char *what);
 /* For a movement's binding to return. With `moving` false, it was there already. */
 int sk_block_on_move(lua_State *L, SkTask *task, bool moving);
 /* The same, for a move that is over before it began. */
@@ -30,13 +31,15 @@ SkActivity *sk_handle_activity(const SkHandle *handle);
 SkRoute *sk_check_route(lua_State *L, int index);
 
 extern const luaL_Reg sk_body_methods[], sk_time_methods[], sk_task_methods[], sk_move_methods[], sk_talk_methods[];
-extern const luaL_Reg sk_handle_methods[];
+extern const luaL_Reg sk_handle_methods[], sk_state_methods[];
 extern const luaL_Reg sk_steer_methods[], sk_joint_methods[], sk_world_noise_methods[];
 extern const luaL_Reg sk_world_build_methods[], sk_world_query_methods[], sk_world_space_methods[],
     sk_world_grid_methods[], sk_world_talk_methods[], sk_world_map_methods[];
 
 /* Ends its native movement, and tells the task that waited for it that it was replaced. */
 void sk_agent_stop_moving(lua_State *L, SkAgent *agent);
+/* With the state's name at `index`, and its argument above that. */
+void sk_agent_set_state(lua_State *L, SkAgent *agent, int index);
 /* Queues an event whose argument is at `index`, for everyone if `target` is null. */
 void sk_send(lua_State *L, SkAgent *target, const char *event, int index);
 /* With the result on the stack, which it pops. False if no task waits for that action. */

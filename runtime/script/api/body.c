@@ -27,7 +27,7 @@ static int set_velocity(lua_State *L) {
   double x = speed_or_free(L, 2, "vx"), y = speed_or_free(L, 3, "vy");
   if (!sk_may_command(L, agent)) return 0;
   sk_agent_stop_moving(L, agent);
-  sk_body_command(&sim_of(L)->physics, agent->actor.body, sk_vec(x, y));
+  sk_actor_command(sim_of(L), &agent->actor, sk_vec(x, y));
   return 0;
 }
 
@@ -136,15 +136,6 @@ static int is_solid(lua_State *L) {
   return 1;
 }
 
-static int pause_for(lua_State *L) {
-  SkAgent *agent = sk_check_receiver(L);
-  int64_t ticks = sk_check_ticks(L, 2, "seconds");
-  /* Between ticks, as from the host, this tick's step is over. */
-  int64_t first = sim_of(L)->clock.tick + !sim_of(L)->step_is_coming;
-  if (sk_may_command(L, agent)) sk_agent_pause(L, agent, first, ticks);
-  return 0;
-}
-
 static const SkSensor *check_sensor(lua_State *L, const SkRig *rig) {
   SkSuggestion suggestion = {.wrong = sk_check_text(L, 2, "the sensor's name")};
   for (const SkSensor *sensor = rig->sensors; sensor < rig->sensors + rig->sensor_count; sensor++) {
@@ -218,7 +209,6 @@ const luaL_Reg sk_body_methods[] = {{"position", position},
                                     {"despawn", despawn},
                                     {"has_tag", has_tag},
                                     {"is_solid", is_solid},
-                                    {"pause", pause_for},
                                     {"sensed", sensed},
                                     {"last_known", last_known},
                                     {"random", random_float},

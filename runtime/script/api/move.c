@@ -3,6 +3,8 @@
 #include "script/save/format1/bookmarks.h"
 
 void sk_agent_stop_moving(lua_State *L, SkAgent *agent) {
+  const SkTask *task = sk_script_of(L)->turn.task;
+  agent->commander = task && task->head.agent == agent ? task->head.level : SK_ANY_LEVEL;
   SkTask *waiter = sk_move_stop(sk_script_of(L)->sim, agent->actor.body);
   if (waiter) sk_task_wake_later(L, waiter, sk_push_outcome(L, SK_REPLACED), 1);
 }
@@ -13,7 +15,7 @@ int sk_block_on_outcome(lua_State *L, SkTask *task, SkOutcome outcome) {
 }
 
 int sk_block_on_move(lua_State *L, SkTask *task, bool moving) {
-  int claimed = task->head.agent->scope.bookmarks ? sk_bookmark_claim(L, task, true) : -1;
+  int claimed = task->head.agent->bookmarks ? sk_bookmark_claim(L, task, true) : -1;
   if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
   if (!moving) {
     sk_credit_catch_up(task);
@@ -126,6 +128,7 @@ static int follow(lua_State *L) {
     from = sk_check_number(L, 4, "the distance to start from", 0, SK_MAX_IMPULSE);
   SkMoveOptions options = check_options(L, skips_from ? 4 : 5, "follow's options", keys, &navigates);
   SkRoute *route = sk_check_route(L, 2);
+  task->head.agent->commander = task->head.level;
   SkTask *replaced = sk_move_stop(script->sim, task->head.agent->actor.body);
   bool moving = sk_move_follow(script->sim, &task->head.agent->actor, route, speed, from, task);
   sk_route_release(script->memory, route);

@@ -4,8 +4,8 @@
 #include "script/api/api.h"
 #include "vm/freezer.h"
 
-static const luaL_Reg *const actor_methods[] = {sk_body_methods, sk_time_methods,  sk_task_methods, sk_move_methods,
-                                                sk_talk_methods, sk_steer_methods, sk_joint_methods};
+static const luaL_Reg *const actor_methods[] = {sk_body_methods, sk_time_methods, sk_task_methods,  sk_state_methods,
+                                                sk_move_methods, sk_talk_methods, sk_steer_methods, sk_joint_methods};
 static const luaL_Reg *const world_methods[] = {sk_world_build_methods, sk_world_query_methods, sk_world_space_methods,
                                                 sk_world_grid_methods,  sk_world_talk_methods,  sk_world_noise_methods,
                                                 sk_world_map_methods};
@@ -64,7 +64,6 @@ static int new_table_ref(lua_State *L) {
 void sk_api_open(lua_State *L, void *context) {
   SkScript *script = context;
   script->refs.world_shown = new_table_ref(L);
-  script->refs.next_arg = new_table_ref(L);
   push_members(L, "actor", actor_methods, SK_COUNT_OF(actor_methods));
   script->refs.actor_members = luaL_ref(L, LUA_REGISTRYINDEX);
   sk_agents_open(L);

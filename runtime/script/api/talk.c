@@ -110,7 +110,7 @@ static int perform(lua_State *L) {
     sk_raise(L, "perform: the host has registered no action '%s'%s", suggestion.wrong, sk_push_hint(L, &suggestion));
   }
   SkName name = sk_check_name(L, 2, "the action");
-  int claimed = task->head.agent->scope.bookmarks ? sk_bookmark_claim(L, task, false) : -1;
+  int claimed = task->head.agent->bookmarks ? sk_bookmark_claim(L, task, false) : -1;
   if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
   tell_host(L, SKULK_EVENT_ACTION, &task->head.agent->actor)->action = script->host->last_action + 1;
   sk_task_wait(script, task,

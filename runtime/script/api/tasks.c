@@ -48,9 +48,9 @@ static int active(lua_State *L) {
 
 static void check_room_for_tasks(lua_State *L, const SkAgent *agent, int count) {
   uint32_t limit = sk_script_of(L)->sim->options->max_tasks;
-  if (agent->scope.tasks.count + (uint32_t)count > limit)
+  if (agent->tasks.count + (uint32_t)count > limit)
     sk_raise(L, "too many tasks: an actor may have %u at once (the limit is max_tasks)", limit);
-  sk_sandbox_charge(L, (int64_t)count * SK_COST_TASK + agent->scope.tasks.count / 4);
+  sk_sandbox_charge(L, (int64_t)count * SK_COST_TASK + agent->tasks.count / 4);
 }
 
 static int start(lua_State *L) {

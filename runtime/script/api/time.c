@@ -1,5 +1,6 @@
 /* An actor's methods for waiting, and for timers. */
 #include "script/api/api.h"
+#include "script/run/alarms.h"
 #include "script/save/format1/bookmarks.h"
 
 SK_NORETURN static void refuse_task(lua_State *L, const SkAgent *agent, bool blocks) {
@@ -40,13 +41,7 @@ SkTask *sk_check_task(lua_State *L, bool blocks) {
   return task;
 }
 
-static void set_alarm(lua_State *L, SkTask *task, int64_t ticks) {
-  SkScript *script = sk_script_of(L);
-  sk_alarm_set(&script->sim->clock, &task->head.alarm,
-               sk_state_now(script, task->head.agent) + (ticks > 1 ? ticks : 1));
-}
-
-static SkDuration check_duration(lua_State *L, int index, const char *what) {
+SkDuration sk_check_duration(lua_State *L, int index, const char *what) {
   return sk_duration_of(&sk_script_of(L)->sim->clock, sk_check_number(L, index, what, 0, SK_MAX_SECONDS));
 }
 
@@ -55,53 +50,74 @@ static int wait_seconds(lua_State *L) {
   /* Time left, as worked out by a script, is often a hair below zero. */
   double seconds = sk_check_number(L, 2, "seconds", -1, SK_MAX_SECONDS);
   if (seconds < -sk_script_of(L)->sim->clock.dt) sk_wrong_number(L, 2, "seconds", 0, SK_MAX_SECONDS);
-  int32_t carry = task->carry;
-  int64_t ticks = sk_duration_take(sk_duration_of(&sk_script_of(L)->sim->clock, sk_max(seconds, 0)), &carry);
+  SkScript *script = sk_script_of(L);
   SkName name = lua_isnoneornil(L, 3) ? 0 : sk_check_passing_name(L, 3, "the wait's name");
   int64_t credit = name ? sk_credit_claim(task, name) : 0;
-  sk_task_wait(sk_script_of(L), task, (SkWait){.kind = SK_WAIT_TIME, .name = name, .time = {ticks, carry}});
-  if (credit && credit >= ticks) sk_credit_catch_up(task);
-  set_alarm(L, task, ticks - credit);
+  sk_task_wait(script, task, (SkWait){.kind = SK_WAIT_TIME, .name = name});
+  task->wait.time.ticks =
+      sk_activity_wait(script, &task->head, sk_duration_of(&script->sim->clock, sk_max(seconds, 0)), credit);
+  if (credit && credit >= task->wait.time.ticks) sk_credit_catch_up(task);
   return lua_yield(L, 0);
 }
 
 static int wait_tick(lua_State *L) {
   SkTask *task = sk_check_task(L, true);
   task->wait.kind = SK_WAIT_TICK;
-  set_alarm(L, task, 1);
+  SkScript *script = sk_script_of(L);
+  sk_alarm_set(&script->sim->clock, &task->head.alarm, sk_state_now(script, task->head.agent) + 1);
   return lua_yield(L, 0);
+}
+
+static void check_event(lua_State *L, const SkAgent *agent, int index) {
+  const SkRig *rig = sk_body(&sk_script_of(L)->sim->physics, agent->actor.body)->rig;
+  sk_check_sensor_event(L, rig, sk_check_text(L, index, "the event"), true);
+}
+
+/* Puts a copy in the list's place, which the script cannot change. */
+static void keep_awaited(lua_State *L, const SkAgent *agent) {
+  lua_Unsigned count = lua_rawlen(L, SK_AWAITED_LIST);
+  if (count < 1 || count > SK_MAX_AWAITED)
+    sk_raise(L, "await takes an event's name, or a list of 1 to %d of them", SK_MAX_AWAITED);
+  lua_createtable(L, (int)count, 0);
+  for (int i = 1; i <= (int)count; i++) {
+    lua_rawgeti(L, SK_AWAITED_LIST, i);
+    check_event(L, agent, lua_gettop(L));
+    lua_rawseti(L, -2, i);
+  }
+  lua_replace(L, SK_AWAITED_LIST);
 }
 
 static int await(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SkTask *task = sk_check_task(L, true);
   SkAgent *agent = task->head.agent;
-  SkName event = sk_check_passing_name(L, 2, "the event");
-  sk_check_sensor_event(L, sk_body(&script->sim->physics, agent->actor.body)->rig, lua_tostring(L, 2), true);
-  int claimed = agent->scope.bookmarks ? sk_bookmark_claim(L, task, false) : -1;
+  SkName event = lua_istable(L, 2) ? 0 : sk_check_passing_name(L, 2, "the event");
+  if (event) {
+    check_event(L, agent, 2);
+  } else {
+    keep_awaited(L, agent);
+  }
+  int claimed = agent->bookmarks ? sk_bookmark_claim(L, task, false) : -1;
   if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
-  int32_t carry = lua_isnoneornil(L, 3) ? 0 : task->carry;
-  if (!lua_isnoneornil(L, 3)) set_alarm(L, task, sk_duration_take(check_duration(L, 3, "the timeout"), &carry));
-  sk_task_wait(script, task, (SkWait){.kind = SK_WAIT_EVENT, .name = event, .event = {script->turn.number, carry}});
+  bool times_out = !lua_isnoneornil(L, 3);
+  SkDuration timeout = times_out ? sk_check_duration(L, 3, "the timeout") : (SkDuration){0};
+  sk_task_wait(script, task, (SkWait){.kind = SK_WAIT_EVENT, .name = event, .event = {script->turn.number}});
+  if (times_out) sk_activity_wait(script, &task->head, timeout, 0);
   return lua_yield(L, 0);
 }
 
 static int start_state_timer(lua_State *L, bool repeats) {
   SkScript *script = sk_script_of(L);
   SkAgent *agent = sk_check_task(L, false)->head.agent;
-  SkDuration duration = check_duration(L, 2, "seconds");
+  SkDuration duration = sk_check_duration(L, 2, "seconds");
   if (sk_duration_seconds(&script->sim->clock, duration) < script->sim->clock.dt) duration = (SkDuration){1, 0};
-  int32_t carry = 0;
-  int64_t ticks = sk_duration_take(duration, &carry);
   sk_check_type(L, 3, LUA_TFUNCTION, "what to do");
   sk_check_room_for_timer(L, agent);
-  SkTimer *timer = sk_timer_new(L, agent, SK_TIMER_STATE, sk_state_now(script, agent) + ticks);
-  if (repeats) {
-    timer->period = duration;
-    timer->carry = carry;
-  }
+  SkTimer *timer = sk_timer_new(L, agent, SK_TIMER_STATE, 0);
+  sk_activity_wait(script, &timer->head, duration, 0);
+  if (repeats) timer->period = duration;
   lua_pushvalue(L, 3);
-  timer->function = luaL_ref(L, LUA_REGISTRYINDEX);
+  timer->value = luaL_ref(L, LUA_REGISTRYINDEX);
   sk_push_handle(L, &timer->head);
   return 1;
 }
@@ -141,12 +157,44 @@ static int timer_left(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg sk_time_methods[] = {{"wait", wait_seconds},
-                                    {"wait_tick", wait_tick},
-                                    {"await", await},
-                                    {"after", after},
-                                    {"every", every},
-                                    {"set_timer", set_timer},
-                                    {"cancel_timer", cancel_timer},
-                                    {"timer_left", timer_left},
-                                    {NULL, NULL}};
+static int pause_for(lua_State *L) {
+  SkAgent *agent = sk_check_receiver(L);
+  int64_t ticks = sk_check_ticks(L, 2, "seconds");
+  if (sk_may_command(L, agent)) sk_agent_pause(L, agent, sk_sim_next_step(sk_script_of(L)->sim), ticks);
+  return 0;
+}
+
+static int unpause(lua_State *L) {
+  SkAgent *agent = sk_check_receiver(L);
+  if (sk_may_command(L, agent)) sk_agent_unpause(L, agent);
+  return 0;
+}
+
+static int paused(lua_State *L) {
+  const SkActor *actor = &sk_check_receiver(L)->actor;
+  lua_pushboolean(L, sk_actor_lives(actor) && actor->paused_until > sk_sim_next_step(sk_script_of(L)->sim));
+  return 1;
+}
+
+static int set_time_scale(lua_State *L) {
+  SkAgent *agent = sk_check_receiver(L);
+  SkName name = sk_check_passing_name(L, 2, "the factor's name");
+  double factor = lua_isnoneornil(L, 3) ? 1 : sk_check_number(L, 3, "the factor", 0, SK_MOST_TIME_SCALE);
+  int64_t ticks = lua_isnoneornil(L, 4) ? -1 : sk_check_ticks(L, 4, "seconds");
+  if (sk_may_command(L, agent)) sk_agent_set_factor(L, agent, name, factor, ticks);
+  return 0;
+}
+
+static int time_scale(lua_State *L) {
+  const SkActor *actor = &sk_check_receiver(L)->actor;
+  lua_pushnumber(L, sk_actor_lives(actor) ? actor->time_scale : 1);
+  return 1;
+}
+
+const luaL_Reg sk_time_methods[] = {{"pause", pause_for},       {"unpause", unpause},
+                                    {"paused", paused},         {"set_time_scale", set_time_scale},
+                                    {"time_scale", time_scale}, {"wait", wait_seconds},
+                                    {"wait_tick", wait_tick},   {"await", await},
+                                    {"after", after},           {"every", every},
+                                    {"set_timer", set_timer},   {"cancel_timer", cancel_timer},
+                                    {"timer_left", timer_left}, {NULL, NULL}};

@@ -7,13 +7,6 @@
 
 typedef enum Defaults { PARAMS = 1, MEM } Defaults;
 
-static SkBehaviour *staged_for(const SkScript *script, SkName type) {
-  for (size_t i = script->code.staged.count; i-- > 0;) {
-    if (script->code.staged.items[i]->type == type) return script->code.staged.items[i];
-  }
-  return NULL;
-}
-
 void sk_adoption_begin(lua_State *L, SkAdoption *adoption) {
   SkScript *script = sk_script_of(L);
   const SkRoster *everyone = sk_tagged(&script->sim->physics, 0);
@@ -21,7 +14,7 @@ void sk_adoption_begin(lua_State *L, SkAdoption *adoption) {
   SK_EACH (const SkMember, member, everyone->members) {
     if (!sk_member_lives(&script->sim->physics, *member)) continue;
     SkAgent *agent = sk_agent_of(sk_actor_of_body(script->sim, member->body));
-    SkBehaviour *next = staged_for(script, agent->actor.type);
+    SkBehaviour *next = sk_behaviour_staged(script, agent->actor.type);
     if (next) next->references++; /* the old code's cleanup may define the type again */
     adoption->actors.items[adoption->actors.count++] = (SkAdopter){agent, next, NULL, true, false};
   }
@@ -100,11 +93,21 @@ static bool push_edited_params(lua_State *L, const SkAdoption *adoption, const S
 
 /* ---- Judging ---- */
 
-static SkState *next_state_of(const SkAdopter *actor) {
+/* What the state at `level` becomes; null if it has gone, or has another parent. */
+static SkState *next_state_of(const SkAdopter *actor, int level) {
   SkBehaviour *next = actor->behaviour;
-  if (!next) return actor->agent->scope.state;
-  if (actor->agent->actor.state) return sk_behaviour_state(next, actor->agent->actor.state);
-  return next->state_count ? NULL : &next->stateless;
+  SkState *old = sk_scope_at(actor->agent, level)->state;
+  if (!next) return old;
+  if (!old->name) return next->state_count ? NULL : &next->stateless;
+  SkState *state = sk_behaviour_state(next, old->name);
+  return state && (state->parent ? state->parent->name : 0) == (old->parent ? old->parent->name : 0) ? state : NULL;
+}
+
+/* How many scopes stay: those below the first whose state has gone. */
+static int lasting_depth(const SkAdopter *actor) {
+  int level = 0;
+  while (level < actor->agent->depth && next_state_of(actor, level)) level++;
+  return level;
 }
 
 static bool object_to(lua_State *L, const SkBehaviour *behaviour, int function, SkObjection *objection) {
@@ -113,34 +116,53 @@ static bool object_to(lua_State *L, const SkBehaviour *behaviour, int function, 
   return false;
 }
 
-static bool run_holds(lua_State *L, SkEdit *edit, const SkAdopter *actor, int stale, SkObjection *objection) {
-  const SkScope *scope = &actor->agent->scope;
-  const SkState *next = next_state_of(actor);
-  if (!next) return object_to(L, actor->behaviour, LUA_NOREF, objection);
-  if (!sk_run_is_unfinished(scope) || (next->run == LUA_NOREF && scope->state->run == LUA_NOREF)) return true;
-  if (next->run == LUA_NOREF || scope->state->run == LUA_NOREF)
-    return object_to(L, actor->behaviour, next->run, objection);
-  const SkTask *run = scope->tasks.first;
-  while (run && run->kind != SK_TASK_RUN) run = run->next;
-  sk_push_ref(L, scope->state->run);
+static bool run_holds(lua_State *L, SkEdit *edit, const SkAdopter *actor, int level, int stale,
+                      SkObjection *objection) {
+  const SkState *old = sk_scope_at(actor->agent, level)->state, *next = next_state_of(actor, level);
+  if (!sk_run_is_unfinished(actor->agent, level) || (next->run == LUA_NOREF && old->run == LUA_NOREF)) return true;
+  if (next->run == LUA_NOREF || old->run == LUA_NOREF) return object_to(L, actor->behaviour, next->run, objection);
+  const SkTask *run = actor->agent->tasks.first;
+  while (run && (run->kind != SK_TASK_RUN || run->head.level != level)) run = run->next;
+  sk_push_ref(L, old->run);
   sk_push_ref(L, next->run);
   int top = lua_gettop(L);
-  return sk_edit_keeps_call(edit, run ? run->thread.L : NULL, top - 1, actor->behaviour ? top : 0, stale, objection);
+  bool holds =
+      sk_edit_keeps_call(edit, run ? run->thread.L : NULL, top - 1, actor->behaviour ? top : 0, stale, objection);
+  lua_settop(L, top - 2);
+  return holds;
 }
 
-static bool keeps_place(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor, SkObjection *objection) {
-  const SkScope *scope = &actor->agent->scope;
-  int stale = actor->behaviour && push_edited_params(L, adoption, actor) ? lua_gettop(L) : 0;
+static bool scope_holds(lua_State *L, SkEdit *edit, const SkAdopter *actor, int level, int stale,
+                        SkObjection *objection) {
+  const SkAgent *agent = actor->agent;
   /* Its own lines come first, since they are the more exact. */
-  for (const SkTask *task = scope->tasks.first; task; task = task->next) {
-    if (lua_status(task->thread.L) > LUA_YIELD) return object_to(L, actor->agent->behaviour, LUA_NOREF, objection);
-    if (!sk_edit_keeps_thread(adoption->edit, task->thread.L, stale, objection)) return false;
+  for (const SkTask *task = agent->tasks.first; task; task = task->next) {
+    if (task->head.level != level) continue;
+    if (lua_status(task->thread.L) > LUA_YIELD) return object_to(L, agent->behaviour, LUA_NOREF, objection);
+    if (!sk_edit_keeps_thread(edit, task->thread.L, stale, objection)) return false;
   }
-  for (const SkTimer *timer = scope->timers.first; timer; timer = timer->next, lua_pop(L, 1)) {
-    sk_push_ref(L, timer->function);
-    if (!sk_edit_keeps_value(adoption->edit, lua_gettop(L), stale, objection)) return false;
+  for (const SkTimer *timer = agent->state_timers.first; timer; timer = timer->next) {
+    if (timer->head.level != level) continue;
+    sk_push_ref(L, timer->value);
+    bool holds = sk_edit_keeps_value(edit, lua_gettop(L), stale, objection);
+    lua_pop(L, 1);
+    if (!holds) return false;
   }
-  return run_holds(L, adoption->edit, actor, stale, objection);
+  if (!next_state_of(actor, level)) return object_to(L, actor->behaviour, LUA_NOREF, objection);
+  return run_holds(L, edit, actor, level, stale, objection);
+}
+
+/* Each scope is judged by itself, so an edit to a parent's `run` leaves its child's alone. */
+static bool keeps_place(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor, SkObjection *objection) {
+  int stale = actor->behaviour && push_edited_params(L, adoption, actor) ? lua_gettop(L) : 0;
+  bool keeps = true;
+  for (int level = 0; level < actor->agent->depth; level++) {
+    SkObjection later;
+    bool holds = scope_holds(L, adoption->edit, actor, level, stale, keeps ? objection : &later);
+    sk_scope_at(actor->agent, level)->loses_place = !holds;
+    keeps &= holds;
+  }
+  return keeps;
 }
 
 static void note_restart(SkScript *script, SkAgent *agent, SkObjection objection) {
@@ -167,7 +189,7 @@ void sk_adoption_judge(lua_State *L, SkAdoption *adoption, void (*prepare)(void 
   script->code.last_edit = (SkEditReport){.made = true};
   int top = lua_gettop(L);
   SK_EACH (SkAdopter, actor, adoption->actors) {
-    if (!actor->agent->scope.state || actor->agent->actor.faulted) continue;
+    if (!actor->agent->depth || actor->agent->actor.faulted) continue;
     SkObjection objection = {0};
     actor->keeps_place = keeps_place(L, adoption, actor, &objection);
     if (!actor->keeps_place) note_restart(script, actor->agent, objection);
@@ -238,39 +260,38 @@ static void take_behaviour(lua_State *L, const SkAdoption *adoption, const SkAdo
   take_params(L, adoption, actor, self);
   take_mem(L, adoption, actor);
   lua_settop(L, self - 1);
-  SkState *state = next_state_of(actor);
-  if (agent->scope.state) agent->scope.state = state ? state : &actor->behaviour->stateless;
+  for (int level = 0, lasting = lasting_depth(actor); level < agent->depth; level++)
+    sk_scope_at(agent, level)->state = level < lasting ? next_state_of(actor, level) : &actor->behaviour->stateless;
   actor->behaviour->references++;
   sk_behaviour_release(script, L, agent->behaviour);
   agent->behaviour = actor->behaviour;
 }
 
-static void lose_place(lua_State *L, SkAgent *agent) {
-  SkScript *script = sk_script_of(L);
-  bool restarts = agent->scope.run_owed || sk_run_is_unfinished(&agent->scope);
-  agent->scope.run_owed = false;
-  for (const SkTask *task = agent->scope.tasks.first; task; task = task->next)
-    agent->scope.run_has_acted |= task->kind == SK_TASK_RUN && task->wait.kind == SK_WAIT_TICK;
-  sk_credits_bank(script, agent);
-  sk_scope_cancel(L, &agent->scope);
-  sk_turn_begin(script, agent);
-  sk_agent_settle(L, agent);
-  agent->scope.run_owed = restarts;
+/* Its `run` is not owed until restart(), since the old code is still in force. */
+static void lose_place(lua_State *L, SkAgent *agent, int level) {
+  SkScope *scope = sk_scope_at(agent, level);
+  scope->restarts |= scope->run_owed || sk_run_is_unfinished(agent, level);
+  scope->run_owed = false;
+  for (const SkTask *task = agent->tasks.first; task; task = task->next)
+    scope->run_has_acted |= task->kind == SK_TASK_RUN && task->wait.kind == SK_WAIT_TICK && task->head.level == level;
+  sk_credits_bank(sk_script_of(L), agent, level);
+  sk_scopes_cancel(L, agent, level, level);
 }
 
-/* Ends what its state has going. The `exit` runs only for a state that is about to vanish, and then this gives true. */
-static bool wind_down(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor) {
+/* Ends what its scopes that lose their place have going. `exit` runs only for states that are about to vanish. */
+static void wind_down(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor) {
   SkAgent *agent = actor->agent;
-  if (!agent->scope.state) return false;
-  bool state_has_gone = !next_state_of(actor);
-  bool is_done = actor->wound_down && !agent->scope.tasks.count && !agent->scope.timers.count;
-  if (!is_done) lose_place(L, agent);
-  if (state_has_gone && !agent->buried) {
-    agent->scope.run_owed = false;
-    agent->scope.exit_owed &= !adoption->skips_exits;
-    sk_agent_exit_state(L, agent);
+  int lasting = lasting_depth(actor);
+  bool is_done = actor->wound_down && !agent->tasks.count && !agent->state_timers.count && !agent->actor.faulted;
+  for (int level = 0; level < agent->depth && !is_done; level++) {
+    SkScope *scope = sk_scope_at(agent, level);
+    if (scope->loses_place || agent->actor.faulted || level >= lasting) lose_place(L, agent, level);
+    if (level >= lasting) scope->exit_owed &= !adoption->skips_exits;
   }
-  return state_has_gone;
+  if (is_done || !agent->depth) return;
+  sk_turn_begin(sk_script_of(L), agent);
+  sk_agent_settle(L, agent);
+  sk_agent_exit_states(L, agent, lasting);
 }
 
 void sk_adoption_wind_down(lua_State *L, SkAdoption *adoption) {
@@ -281,17 +302,37 @@ void sk_adoption_wind_down(lua_State *L, SkAdoption *adoption) {
   }
 }
 
+/* For the scopes from `lasting` up, whose states have gone. */
+static void go_elsewhere(lua_State *L, SkAgent *agent, int lasting) {
+  SkName cause = sk_script_of(L)->causes.reload;
+  if (lasting && sk_scope_at(agent, lasting - 1)->suspended_by == lasting) {
+    sk_request_resumption(L, agent, lasting, cause);
+    return;
+  }
+  SkState *parent = lasting ? sk_scope_at(agent, lasting - 1)->state : NULL;
+  lua_pushnil(L);
+  if (!parent || parent->initial) {
+    sk_request_state(L, agent, parent ? parent->initial : agent->behaviour->initial, cause);
+    return;
+  }
+  lua_pop(L, 1);
+  sk_request_resumption(L, agent, lasting, cause); /* it has no states inside it now */
+}
+
 static void restart(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor) {
   SkScript *script = sk_script_of(L);
   SkAgent *agent = actor->agent;
-  bool state_has_gone = wind_down(L, adoption, actor);
+  int lasting = lasting_depth(actor);
+  wind_down(L, adoption, actor);
   if (sk_actor_lives(&agent->actor)) {
     if (actor->behaviour) take_behaviour(L, adoption, actor);
-    if (agent->actor.faulted && adoption->revives) sk_agent_revive(script, agent);
-    if (state_has_gone) {
-      lua_pushnil(L);
-      sk_request_state(L, agent, agent->behaviour->initial, script->causes.reload);
+    for (int level = 0; level < agent->depth; level++) {
+      SkScope *scope = sk_scope_at(agent, level);
+      scope->run_owed |= scope->restarts;
+      scope->restarts = scope->loses_place = false;
     }
+    if (agent->actor.faulted && adoption->revives) sk_agent_revive(script, agent);
+    if (lasting < agent->depth) go_elsewhere(L, agent, lasting);
   }
   sk_turn_begin(script, agent);
   sk_agent_settle(L, agent);
@@ -316,7 +357,9 @@ void sk_adoption_apply(lua_State *L, SkAdoption *adoption) {
       take_behaviour(L, adoption, actor);
   }
   SK_EACH (const SkAdopter, actor, adoption->actors) {
-    if (!actor->keeps_place && sk_actor_lives(&actor->agent->actor)) restart(L, adoption, actor);
+    if (!sk_actor_lives(&actor->agent->actor)) continue;
+    if (!actor->keeps_place) restart(L, adoption, actor);
+    if (actor->agent->depth && sk_top_scope(actor->agent)->state->initial) sk_agent_unsettle(script, actor->agent);
   }
   sk_turn_end(L);
 }

@@ -16,14 +16,20 @@ typedef struct SkHandler {
   SkName event;
   int function;           /* a registry reference, or LUA_NOREF */
   struct SkState *target; /* with neither, the event is not heard */
-  bool inherited;         /* from the definition's own `on` */
 } SkHandler;
 
+enum { SK_MAX_STATES = 1024, SK_MAX_NESTING = 8, SK_MAX_VARIANTS = 8 };
+
 typedef struct SkState {
-  SkName name;
+  SkName name; /* its dotted path */
   uint32_t handler_count;
   SkHandler *handlers;
+  struct SkState *parent;  /* or null */
+  struct SkState *initial; /* one inside it; null if it has none */
+  bool interrupts;
+  bool shuts_out;       /* the events that it has no entry for */
   int enter, run, exit; /* registry references, or LUA_NOREF */
+  int inside;           /* a table from the paths within it to indexes in `states`; or LUA_NOREF */
   SkTally *tally;
 } SkState;
 
@@ -39,12 +45,13 @@ typedef struct SkBehaviour {
   int line;
   SkArena arena;
   SK_ARRAY(int) refs;
-  SkState *states; /* sorted by name */
+  SkName base;     /* the type that it extends, or 0 */
+  SkState *states; /* sorted by name, with each before those inside it */
   size_t state_count;
-  SkState stateless; /* what a prop is in */
+  SkState stateless; /* what a prop is in. It has the definition's `on`, and all the states are `inside` it */
   SkState *initial;
-  int state_numbers;              /* a table from names to indexes in `states` */
   int params, mem, body, sensors; /* references; all but `params` may be LUA_NOREF */
+  bool sensors_are_layers;        /* see sk_push_sensor_layers() */
   bool rig_varies;                /* with the params */
   SkRig *rig;                     /* if it varies, the latest; may be null */
   SkRig *default_rig;             /* for the default params, once that is known */
@@ -67,7 +74,14 @@ bool sk_behaviour_exists(lua_State *L, const char *type);
 void sk_behaviour_install(lua_State *L, SkBehaviour *behaviour);
 /* `L` is null once the Lua state is closed. */
 void sk_behaviour_release(SkScript *script, lua_State *L, SkBehaviour *behaviour);
-SkState *sk_behaviour_state(const SkBehaviour *behaviour, SkName name);
+/* The next behaviour of a type, in a reload; or null. */
+SkBehaviour *sk_behaviour_staged(const SkScript *script, SkName type);
+/* Makes one from a definition that has been merged with its base's, and leaves it last in `staged`. */
+SkBehaviour *sk_behaviour_stage(lua_State *L, int index, const SkBehaviour *facts);
+/* Pops a value, and keeps it for as long as the behaviour lasts. Gives LUA_NOREF for nil and false. */
+int sk_behaviour_keep(lua_State *L, SkBehaviour *behaviour);
+/* Pushes a table of the definition's keys as they are now, whatever a script does to its own later. */
+void sk_push_definition_copy(lua_State *L, int index);
 /* Runs `read` on the value at `index`, as the behaviour's own file sees it. An error in it is placed at the line that
  * has the word at fault. */
 void sk_read_in_file(lua_State *L, lua_CFunction read, int index, SkBehaviour *behaviour);
@@ -77,6 +91,28 @@ void sk_check_sensor_event(lua_State *L, const SkRig *rig, const char *event, bo
 void sk_behaviour_check_rig(lua_State *L, SkBehaviour *behaviour);
 /* The rig for the params table at `index`, for the actor `id`. The behaviour holds it until it is next asked. */
 SkRig *sk_behaviour_rig(lua_State *L, SkBehaviour *behaviour, int index, uint32_t id);
+
+void sk_check_definition_keys(lua_State *L, int index);
+
+/* ---- states.c ---- */
+
+/* These read the definition at `index`. The first makes the states, and the second fills them in. */
+void sk_states_name(lua_State *L, SkBehaviour *behaviour, int index);
+void sk_states_read(lua_State *L, SkBehaviour *behaviour, int index);
+SkState *sk_behaviour_state(const SkBehaviour *behaviour, SkName path);
+/* The state that the string at `index` means in the code of `from`, which is null for the definition's; or null. */
+SkState *sk_state_find(lua_State *L, const SkBehaviour *behaviour, const SkState *from, int index);
+/* Pushes "; did you mean …?" for a name that means none. */
+const char *sk_push_state_hint(lua_State *L, const SkBehaviour *behaviour, const char *wrong);
+/* sk_state_find(), which raises in place of giving null. */
+SkState *sk_check_state(lua_State *L, const SkBehaviour *behaviour, const SkState *from, int index, const char *where);
+/* The state's own entry in `on`; or null. */
+static inline const SkHandler *sk_state_entry(const SkState *state, SkName event) {
+  for (const SkHandler *handler = state->handlers; handler < state->handlers + state->handler_count; handler++) {
+    if (handler->event == event) return handler;
+  }
+  return NULL;
+}
 
 void sk_behaviours_free(SkScript *script);
 

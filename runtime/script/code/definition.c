@@ -3,10 +3,10 @@
 #include <stdio.h>
 
 #include "script/code/sharing.h"
+#include "script/code/variants.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
 
-enum { MAX_STATES = 1024, MAX_HANDLERS = 1024 };
 enum { DEEPEST_PART = 4 }; /* sensors, one of them, its points, and a point */
 
 static bool is_word_byte(char c) { return isalnum((unsigned char)c) || c == '_'; }
@@ -47,8 +47,7 @@ void sk_read_in_file(lua_State *L, lua_CFunction read, int index, SkBehaviour *b
   sk_raise_error(L, &error);
 }
 
-/* Pops a value, and keeps it for as long as the behaviour lasts. */
-static int keep(lua_State *L, SkBehaviour *behaviour) {
+int sk_behaviour_keep(lua_State *L, SkBehaviour *behaviour) {
   if (!lua_toboolean(L, -1)) {
     lua_pop(L, 1);
     return LUA_NOREF;
@@ -56,126 +55,6 @@ static int keep(lua_State *L, SkBehaviour *behaviour) {
   if (!SK_RESERVE(behaviour->arena.memory, behaviour->refs, behaviour->refs.count + 1)) sk_check_memory(L);
   int reference = luaL_ref(L, LUA_REGISTRYINDEX);
   return behaviour->refs.items[behaviour->refs.count++] = reference;
-}
-
-static void *allocate(lua_State *L, SkBehaviour *behaviour, size_t size) {
-  void *block = sk_arena_alloc(&behaviour->arena, size);
-  if (!block) sk_raise(L, "out of memory");
-  return block;
-}
-
-SkState *sk_behaviour_state(const SkBehaviour *behaviour, SkName name) {
-  for (size_t i = 0; i < behaviour->state_count; i++) {
-    if (behaviour->states[i].name == name) return &behaviour->states[i];
-  }
-  return NULL;
-}
-
-static SkState *state_named(lua_State *L, const SkBehaviour *behaviour, int index, const char *where) {
-  SkScript *script = sk_script_of(L);
-  SkSuggestion suggestion = {.wrong = sk_check_text(L, index, where)};
-  SkState *state = sk_behaviour_state(behaviour, sk_name_find(script->names, suggestion.wrong));
-  if (state) return state;
-  for (size_t i = 0; i < behaviour->state_count; i++)
-    sk_suggestion_offer(&suggestion, sk_text_of(script, behaviour->states[i].name));
-  sk_raise(L, "unknown state '%s' in %s%s", suggestion.wrong, where, sk_push_hint(L, &suggestion));
-}
-
-static SkTally *tally_for(lua_State *L, SkName type, SkName state) {
-  SkScript *script = sk_script_of(L);
-  SkKeyed *entry = sk_map_find(&script->tallies.by_state, (uint64_t)type << 32 | state);
-  if (entry) return entry->pointer;
-  SkTally *tally = sk_arena_alloc(&script->tallies.arena, sizeof *tally);
-  entry = tally ? sk_map_put(script->memory, &script->tallies.by_state, (uint64_t)type << 32 | state) : NULL;
-  if (!entry) sk_raise(L, "out of memory");
-  *tally = (SkTally){.type = type, .state = state};
-  return entry->pointer = tally;
-}
-
-/* Reads the `on` of the table at `index`, then adds what the definition's own has and this lacks. */
-static void read_handlers(lua_State *L, SkBehaviour *behaviour, SkState *state, int index) {
-  const SkState *shared = &behaviour->stateless;
-  int on = lua_gettop(L) + 1;
-  bool any = lua_istable(L, index) && sk_push_field(L, index, "on") != LUA_TNIL;
-  if (any) sk_check_type(L, on, LUA_TTABLE, "'on'");
-  lua_Integer count = any ? sk_sandbox_push_keys(L, on) : 0;
-  if (count > MAX_HANDLERS) sk_raise(L, "'on' may have %d events at most", MAX_HANDLERS);
-  uint32_t inherited = shared->handler_count;
-  state->handlers = allocate(L, behaviour, ((size_t)count + inherited) * sizeof *state->handlers);
-  for (lua_Integer i = 1; i <= count; i++, lua_settop(L, on + 1)) {
-    lua_rawgeti(L, on + 1, i);
-    SkHandler handler = {sk_check_name(L, on + 2, "each key of 'on'"), LUA_NOREF, NULL, false};
-    const char *event = lua_tostring(L, on + 2);
-    if (behaviour->rig) sk_check_sensor_event(L, behaviour->rig, event, true);
-    lua_pushvalue(L, on + 2);
-    int type = lua_rawget(L, on);
-    if (type == LUA_TSTRING) {
-      handler.target = state_named(L, behaviour, on + 3, "`on`");
-    } else if (type == LUA_TFUNCTION || !lua_toboolean(L, -1)) {
-      handler.function = keep(L, behaviour);
-    } else {
-      sk_raise(L, "the event '%s' in `on` must lead to a state's name or a function, not %s", event,
-               sk_push_description(L, on + 3));
-    }
-    state->handlers[state->handler_count++] = handler;
-  }
-  for (uint32_t i = 0; i < inherited; i++) {
-    lua_Integer own = 0;
-    while (own < count && state->handlers[own].event != shared->handlers[i].event) own++;
-    if (own < count) continue;
-    state->handlers[state->handler_count] = shared->handlers[i];
-    state->handlers[state->handler_count++].inherited = true;
-  }
-  lua_settop(L, on - 1);
-}
-
-static int function_field(lua_State *L, SkBehaviour *behaviour, int table, const char *key, const char *state) {
-  int type = sk_push_field(L, table, key);
-  if (type != LUA_TFUNCTION && type != LUA_TNIL) {
-    sk_raise(L, "in the state '%s', %s must be a function, not %s", state, key, sk_push_description(L, lua_gettop(L)));
-  }
-  return keep(L, behaviour);
-}
-
-static void read_state(lua_State *L, SkBehaviour *behaviour, SkState *state, int index) {
-  const char *name = sk_text_of(sk_script_of(L), state->name);
-  if (lua_isfunction(L, index)) {
-    lua_pushvalue(L, index);
-    state->run = keep(L, behaviour);
-  } else if (lua_istable(L, index)) {
-    sk_check_keys(L, index, lua_pushfstring(L, "the state \"%s\"", name),
-                  (const char *const[]){"run", "enter", "exit", "on", NULL});
-    state->enter = function_field(L, behaviour, index, "enter", name);
-    state->run = function_field(L, behaviour, index, "run", name);
-    state->exit = function_field(L, behaviour, index, "exit", name);
-  } else {
-    sk_raise(L, "the state '%s' must be a function, or a table of enter, run, exit and on, not %s", name,
-             sk_push_description(L, index));
-  }
-  read_handlers(L, behaviour, state, index);
-}
-
-/* Leaves the table of states and the array of their names on the stack. */
-static void name_states(lua_State *L, SkBehaviour *behaviour, int definition) {
-  if (sk_push_field(L, definition, "states") == LUA_TNIL) {
-    lua_pop(L, 1);
-    lua_newtable(L);
-  }
-  int states = lua_gettop(L);
-  sk_check_type(L, states, LUA_TTABLE, "'states'");
-  lua_Integer count = sk_sandbox_push_keys(L, states);
-  if (count > MAX_STATES) sk_raise(L, "'states' may have %d states at most", MAX_STATES);
-  behaviour->states = allocate(L, behaviour, (size_t)count * sizeof *behaviour->states);
-  lua_newtable(L);
-  for (lua_Integer i = 0; i < count; i++) {
-    lua_rawgeti(L, states + 1, i + 1);
-    SkName name = sk_check_name(L, lua_gettop(L), "each key of 'states'");
-    behaviour->states[behaviour->state_count++] =
-        (SkState){name, 0, NULL, LUA_NOREF, LUA_NOREF, LUA_NOREF, tally_for(L, behaviour->type, name)};
-    lua_pushinteger(L, i);
-    lua_rawset(L, -3);
-  }
-  behaviour->state_numbers = keep(L, behaviour);
 }
 
 static int data_field(lua_State *L, SkBehaviour *behaviour, int definition, const char *key, bool always) {
@@ -187,16 +66,17 @@ static int data_field(lua_State *L, SkBehaviour *behaviour, int definition, cons
   lua_pushnil(L);
   bool empty = !lua_next(L, index);
   lua_settop(L, index + 1);
-  int reference = empty && !always ? LUA_NOREF : keep(L, behaviour);
+  int reference = empty && !always ? LUA_NOREF : sk_behaviour_keep(L, behaviour);
   lua_settop(L, index - 2);
   return reference;
 }
 
 static void read_rig_parts(lua_State *L, SkBehaviour *behaviour, int definition) {
   behaviour->rig_varies = sk_push_field(L, definition, "body") == LUA_TFUNCTION;
-  behaviour->body = keep(L, behaviour);
-  behaviour->rig_varies |= sk_push_field(L, definition, "sensors") == LUA_TFUNCTION;
-  behaviour->sensors = keep(L, behaviour);
+  behaviour->body = sk_behaviour_keep(L, behaviour);
+  behaviour->sensors_are_layers = behaviour->base && sk_push_sensor_layers(L, definition);
+  behaviour->rig_varies |= behaviour->sensors_are_layers || sk_push_field(L, definition, "sensors") == LUA_TFUNCTION;
+  behaviour->sensors = sk_behaviour_keep(L, behaviour);
   sk_behaviour_check_rig(L, behaviour);
 }
 
@@ -221,23 +101,34 @@ static void copy_tables(lua_State *L, int copies, int depth) { // NOLINT(misc-no
   lua_replace(L, from);
 }
 
-/* As it is now, whatever a script does to its table later. */
-static void keep_definition(lua_State *L, SkBehaviour *behaviour) {
-  static const char *const keys[] = {"tags", "body", "sensors", "initial", "states", "on"};
+void sk_push_definition_copy(lua_State *L, int index) {
+  static const char *const keys[] = {"extends", "params", "mem", "tags", "body", "sensors", "initial", "states", "on"};
+  index = lua_absindex(L, index);
   lua_newtable(L);
   int copies = lua_gettop(L);
-  lua_createtable(L, 0, SK_COUNT_OF(keys) + 2);
+  lua_createtable(L, 0, SK_COUNT_OF(keys));
   for (size_t i = 0; i < SK_COUNT_OF(keys); i++) {
-    sk_push_field(L, 1, keys[i]);
-    copy_tables(L, copies, DEEPEST_PART);
+    sk_push_field(L, index, keys[i]);
+    copy_tables(L, copies, strcmp(keys[i], "states") == 0 ? 2 * SK_MAX_NESTING + 1 : DEEPEST_PART);
     lua_setfield(L, -2, keys[i]);
   }
+  lua_remove(L, copies);
+}
+
+static void keep_definition(lua_State *L, SkBehaviour *behaviour) {
+  sk_push_definition_copy(L, 1);
   sk_push_ref(L, behaviour->params);
   lua_setfield(L, -2, "params");
   sk_push_ref(L, behaviour->mem);
   lua_setfield(L, -2, "mem");
-  behaviour->definition = keep(L, behaviour);
-  lua_pop(L, 1);
+  if (behaviour->base) sk_variant_copy_links(L, 1);
+  behaviour->definition = sk_behaviour_keep(L, behaviour);
+}
+
+void sk_check_definition_keys(lua_State *L, int index) {
+  static const char *const keys[] = {"extends", "params",  "mem",    "tags", "body",
+                                     "sensors", "initial", "states", "on",   NULL};
+  sk_check_keys(L, index, "the definition", keys);
 }
 
 static int read_definition(lua_State *L) {
@@ -246,32 +137,14 @@ static int read_definition(lua_State *L) {
     sk_raise(L, "a behaviour must be a table, not %s%s", sk_push_description(L, 1),
              behaviour->is_file ? "; end the file with return { ... }" : "");
   }
-  sk_check_keys(L, 1, "the definition",
-                (const char *const[]){"params", "mem", "tags", "body", "sensors", "initial", "states", "on", NULL});
+  if (!behaviour->base) sk_check_definition_keys(L, 1);
   behaviour->params = data_field(L, behaviour, 1, "params", true);
   behaviour->mem = data_field(L, behaviour, 1, "mem", false);
   sk_push_field(L, 1, "tags");
   behaviour->tags = sk_check_tags(L, -1, "'tags'", NULL);
-  name_states(L, behaviour, 1);
-  int states = lua_gettop(L) - 1;
+  sk_states_name(L, behaviour, 1);
   read_rig_parts(L, behaviour, 1);
-
-  behaviour->stateless = (SkState){0, 0, NULL, LUA_NOREF, LUA_NOREF, LUA_NOREF, tally_for(L, behaviour->type, 0)};
-  read_handlers(L, behaviour, &behaviour->stateless, 1);
-  for (size_t i = 0; i < behaviour->state_count; i++, lua_settop(L, states + 1)) {
-    sk_sandbox_charge(L, SK_COST_TASK + (int64_t)behaviour->stateless.handler_count * SK_COST_SMALL);
-    lua_rawgeti(L, states + 1, (lua_Integer)i + 1);
-    lua_rawget(L, states);
-    read_state(L, behaviour, &behaviour->states[i], states + 2);
-  }
-  if (sk_push_field(L, 1, "initial") != LUA_TNIL) {
-    behaviour->initial = state_named(L, behaviour, lua_gettop(L), "`initial`");
-  } else if (behaviour->state_count) {
-    sk_raise(L, "there are 'states' but no `initial`; add the one to start in, such as initial = \"%s\"",
-             sk_text_of(sk_script_of(L), behaviour->states[0].name));
-  } else {
-    behaviour->initial = &behaviour->stateless;
-  }
+  sk_states_read(L, behaviour, 1);
   keep_definition(L, behaviour);
   if (!behaviour->rig_varies) return 0;
   sk_rig_release(behaviour->arena.memory, behaviour->rig); /* it was only the part that could be known */
@@ -309,6 +182,13 @@ void sk_behaviour_install(lua_State *L, SkBehaviour *behaviour) {
   sk_behaviour_release(script, L, old);
 }
 
+SkBehaviour *sk_behaviour_staged(const SkScript *script, SkName type) {
+  for (size_t i = script->code.staged.count; i-- > 0;) {
+    if (script->code.staged.items[i]->type == type) return script->code.staged.items[i];
+  }
+  return NULL;
+}
+
 void sk_drop_staged(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SK_EACH (SkBehaviour *, behaviour, script->code.staged) sk_behaviour_release(script, L, *behaviour);
@@ -316,7 +196,7 @@ void sk_drop_staged(lua_State *L) {
 }
 
 /* Reading a definition can raise, so a behaviour is made in `staged`, which frees what is left there. */
-static SkBehaviour *stage(lua_State *L, int index, const SkBehaviour *facts) {
+SkBehaviour *sk_behaviour_stage(lua_State *L, int index, const SkBehaviour *facts) {
   SkScript *script = sk_script_of(L);
   if (!script->code.staging) sk_drop_staged(L);
   if (!SK_RESERVE(script->memory, script->code.staged, script->code.staged.count + 1)) sk_check_memory(L);
@@ -334,7 +214,7 @@ static SkBehaviour *stage(lua_State *L, int index, const SkBehaviour *facts) {
 
 SkBehaviour *sk_behaviour_restore(lua_State *L, int index, const SkBehaviour *facts) {
   SK_ASSERT(sk_script_of(L)->code.staging);
-  SkBehaviour *behaviour = stage(L, index, facts);
+  SkBehaviour *behaviour = sk_behaviour_stage(L, index, facts);
   /* These are copies already, and the save may refer to them elsewhere. */
   lua_pushvalue(L, index);
   lua_rawseti(L, LUA_REGISTRYINDEX, behaviour->definition);
@@ -353,7 +233,7 @@ SkBehaviour *sk_behaviour_restore(lua_State *L, int index, const SkBehaviour *fa
 static void add_to_roots(lua_State *L, const SkBehaviour *behaviour) {
   sk_push_ref(L, behaviour->module->roots);
   lua_pushfstring(L, "type %s", sk_text_of(sk_script_of(L), behaviour->type));
-  sk_push_ref(L, behaviour->definition);
+  sk_push_own_definition(L, behaviour);
   lua_rawset(L, -3);
   lua_pop(L, 1);
 }
@@ -370,7 +250,10 @@ SkBehaviour *sk_behaviour_define(lua_State *L, const char *type, int index, SkMo
                        .declared = is_file || at_top_level,
                        .file = module->source ? module->source->path : ""};
   if (!is_file) sk_sandbox_where(L, &facts.file, &facts.line);
-  SkBehaviour *behaviour = stage(L, index, &facts);
+  lua_pushvalue(L, index);
+  if (lua_istable(L, -1)) sk_variant_merge(L, &facts);
+  SkBehaviour *behaviour = sk_behaviour_stage(L, -1, &facts);
+  lua_pop(L, 1);
   if (at_top_level) add_to_roots(L, behaviour);
   if (script->code.staging) return behaviour;
   sk_behaviour_install(L, behaviour);

@@ -93,6 +93,7 @@ typedef struct SkCode {
   SkMap behaviours; /* by type */
   bool staging;     /* a reload is being tried, and new behaviours go to `staged` */
   SK_ARRAY(struct SkBehaviour *) staged;
+  int extending;        /* variants that are waiting for their bases to load */
   size_t catalog_bytes; /* of all the units */
   SkSharing sharing;
   SkEditReport last_edit;

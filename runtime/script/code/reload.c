@@ -2,6 +2,7 @@
 #include "script/code/reload.h"
 #include "script/code/adoption.h"
 #include "script/code/sharing.h"
+#include "script/code/variants.h"
 #include "script/values/arguments.h"
 
 static bool differs_from_last_try(SkScript *script, const SkModule *module) {
@@ -188,6 +189,7 @@ static int run_reload(lua_State *L) {
   Reload *reload = lua_touserdata(L, 1);
   sk_sharing_try(L);
   load_dirty(L, script, reload);
+  sk_variants_refresh(L);
   sk_adoption_begin(L, &reload->adoption);
   sk_adoption_plan(L, &reload->adoption);
   accept(L, reload);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "script/code/sharing.h"
+#include "script/code/variants.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
 #include "script/values/forms.h"
@@ -137,7 +138,7 @@ void sk_behaviour_check_rig(lua_State *L, SkBehaviour *behaviour) {
   lua_createtable(L, 2, 0);
   for (int part = 1; part <= 2; part++) {
     sk_push_ref(L, part == 1 ? behaviour->body : behaviour->sensors);
-    sensors_known = !lua_isfunction(L, -1);
+    sensors_known = !lua_isfunction(L, -1) && !(part == 2 && behaviour->sensors_are_layers);
     if (sensors_known) lua_rawseti(L, -2, part);
     if (!sensors_known) lua_pop(L, 1);
   }
@@ -151,7 +152,7 @@ static void call_with_params(lua_State *L, const SkBehaviour *behaviour, int par
   sk_data_copy(L, params, "params");
   sk_push_ref(L, script->refs.params_metatable);
   lua_setmetatable(L, -2);
-  SkModule *viewer = sk_see_as(L, behaviour->module);
+  SkModule *viewer = sk_see_as(L, sk_behaviour_viewer(script, behaviour));
   SkRandom random = sk_random_stream(~script->sim->options->seed, id), *outer_random = script->turn.random;
   bool outer_may_build = script->turn.may_build;
   script->turn.random = &random;
@@ -168,6 +169,17 @@ static void call_with_params(lua_State *L, const SkBehaviour *behaviour, int par
   if (!called) sk_raise_error(L, &error);
 }
 
+/* Replaces the array of layers, on top of the stack, with the sensors that they make. */
+static void flatten_sensors(lua_State *L, const SkBehaviour *behaviour, int params, uint32_t id) {
+  int layers = lua_gettop(L);
+  lua_pushnil(L);
+  for (lua_Integer i = (lua_Integer)lua_rawlen(L, layers); i > 0; i--) {
+    if (lua_rawgeti(L, layers, i) == LUA_TFUNCTION) call_with_params(L, behaviour, params, id);
+    sk_overlay(L);
+  }
+  lua_remove(L, layers);
+}
+
 SkRig *sk_behaviour_rig(lua_State *L, SkBehaviour *behaviour, int index, uint32_t id) {
   if (!behaviour->rig_varies) return behaviour->rig;
   SkScript *script = sk_script_of(L);
@@ -182,6 +194,7 @@ SkRig *sk_behaviour_rig(lua_State *L, SkBehaviour *behaviour, int index, uint32_
   for (int part = 1; part <= 2; part++) {
     sk_push_ref(L, part == 1 ? behaviour->body : behaviour->sensors);
     if (lua_isfunction(L, -1)) call_with_params(L, behaviour, index, id);
+    if (part == 2 && behaviour->sensors_are_layers) flatten_sensors(L, behaviour, index, id);
     lua_rawseti(L, -2, part);
   }
   sk_read_in_file(L, read_rig, -1, behaviour);

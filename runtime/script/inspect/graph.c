@@ -1,6 +1,7 @@
 /* Describing a behaviour: its states, and the transitions between them as far as they can be known. */
 #include <ctype.h>
 
+#include "script/code/variants.h"
 #include "script/inspect/inspect.h"
 #include "script/script.h"
 #include "script/values/data.h"
@@ -46,8 +47,16 @@ static bool ends_with_word(const char *start, const char *at, const char *word) 
   return (size_t)(at - start) >= length && memcmp(at - length, word, length) == 0;
 }
 
+/* `from` is null for the definition's own code. */
+static void add_by_name(Graph *graph, const char *name, const char *end, const SkState *from, SkName cause) {
+  lua_pushlstring(graph->L, name, (size_t)(end - name));
+  const SkState *to = sk_state_find(graph->L, graph->behaviour, from, lua_gettop(graph->L));
+  lua_pop(graph->L, 1);
+  if (to) add_transition(graph, from ? from->name : 0, to->name, cause);
+}
+
 /* Finds states' names in a line of code, as strings that follow `return`, `and` or `or` in a return statement. */
-static void scan_line(Graph *graph, const char *line, const char *end, SkName from, SkName cause) {
+static void scan_line(Graph *graph, const char *line, const char *end, const SkState *from, SkName cause) {
   bool returning = false;
   for (const char *at = line; at < end && !(at[0] == '-' && at[1] == '-'); at++) {
     returning |= strncmp(at, "return", strlen("return")) == 0;
@@ -55,24 +64,19 @@ static void scan_line(Graph *graph, const char *line, const char *end, SkName fr
     if (!close) continue;
     bool is_result = returning && (ends_with_word(line, at, "return") || ends_with_word(line, at, " and") ||
                                    ends_with_word(line, at, " or"));
-    for (size_t i = 0; is_result && i < graph->behaviour->state_count; i++) {
-      SkName state = graph->behaviour->states[i].name;
-      const char *name = sk_text_of(graph->script, state);
-      if (strlen(name) == (size_t)(close - at - 1) && memcmp(name, at + 1, strlen(name)) == 0)
-        add_transition(graph, from, state, cause);
-    }
+    if (is_result) add_by_name(graph, at + 1, close, from, cause);
     at = close;
   }
 }
 
-static void scan_function(Graph *graph, int reference, SkName from, SkName cause) {
-  if (reference == LUA_NOREF) return;
+/* Gives whether it may call the function that it replaces. */
+static bool scan_function(Graph *graph, int index, const SkState *from, SkName cause) {
   lua_Debug facts;
-  sk_push_ref(graph->L, reference);
+  lua_pushvalue(graph->L, index);
   const SkSource *source = lua_getinfo(graph->L, ">S", &facts) && facts.source[0] == '@'
                                ? sk_source(graph->script->sources, facts.source + 1)
                                : NULL;
-  if (!source || !source->exists) return;
+  if (!source || !source->exists) return false;
   const char *line = (const char *)source->text.items, *text_end = line + source->text.count;
   for (int number = 1; line < text_end && number <= facts.lastlinedefined; number++) {
     const char *end = memchr(line, '\n', (size_t)(text_end - line));
@@ -80,23 +84,34 @@ static void scan_function(Graph *graph, int reference, SkName from, SkName cause
     if (number >= facts.linedefined) scan_line(graph, line, end, from, cause);
     line = end + 1;
   }
+  int call = sk_line_of_word(source, facts.linedefined, "inherited", strlen("inherited"));
+  return call <= facts.lastlinedefined && (call > facts.linedefined || facts.linedefined == facts.lastlinedefined);
+}
+
+static void scan_role(Graph *graph, SkRole role, SkName cause) {
+  lua_State *L = graph->L;
+  int first = lua_gettop(L) + 1, count = sk_push_role_values(L, graph->behaviour, role), at = first;
+  while (at < first + count && lua_isfunction(L, at) && scan_function(graph, at, role.state, cause)) at++;
+  lua_settop(L, first - 1);
 }
 
 static void add_known_transitions(Graph *graph, const SkState *state) {
-  scan_function(graph, state->run, state->name, graph->script->causes.returned);
+  const SkState *owner = state->name ? state : NULL;
+  if (owner) scan_role(graph, (SkRole){owner, "run", false}, graph->script->causes.returned);
   for (const SkHandler *handler = state->handlers; handler < state->handlers + state->handler_count; handler++) {
-    if (handler->inherited) continue;
     if (handler->target && handler->target != state)
       add_transition(graph, state->name, handler->target->name, handler->event);
-    scan_function(graph, handler->function, state->name, handler->event);
+    if (handler->function != LUA_NOREF)
+      scan_role(graph, (SkRole){owner, sk_text_of(graph->script, handler->event), true}, handler->event);
   }
 }
 
-static bool is_inherited(const SkState *state, SkName event) {
-  for (uint32_t i = 0; i < state->handler_count; i++) {
-    if (state->handlers[i].event == event) return state->handlers[i].inherited;
+/* The state whose entry hears an event in `state`; or 0 for the definition's. */
+static SkName hearer(const SkBehaviour *behaviour, const SkState *state, SkName event) {
+  for (const SkState *outer = state; outer; outer = outer->parent) {
+    if (sk_state_entry(outer, event)) return outer->name;
   }
-  return false;
+  return sk_state_entry(&behaviour->stateless, event) ? 0 : state->name;
 }
 
 static skulk_value describe_state(const Graph *graph, const SkState *state) {
@@ -107,6 +122,9 @@ static skulk_value describe_state(const Graph *graph, const SkState *state) {
   sk_table_set(&facts, "name", sk_name_value(graph->script, state->name, graph->arena));
   sk_table_set(&facts, "file", sk_value_string(graph->arena, file));
   if (line) sk_table_set(&facts, "line", skulk_integer(line));
+  if (state->parent) sk_table_set(&facts, "parent", sk_name_value(graph->script, state->parent->name, graph->arena));
+  if (state->initial) sk_table_set(&facts, "initial", sk_name_value(graph->script, state->initial->name, graph->arena));
+  if (state->interrupts) sk_table_set(&facts, "interrupts", skulk_boolean(true));
   sk_table_set(&facts, "entered", skulk_integer((int64_t)state->tally->entered));
   return sk_table_value(&facts);
 }
@@ -126,11 +144,12 @@ skulk_value sk_inspect_behaviour(lua_State *L, const char *type, SkArena *arena)
     const SkState *from = seen && seen->type == behaviour->type && sk_behaviour_state(behaviour, seen->to)
                               ? sk_behaviour_state(behaviour, seen->from)
                               : NULL;
-    if (from) add_transition(&graph, is_inherited(from, seen->cause) ? 0 : from->name, seen->to, seen->cause);
+    if (from) add_transition(&graph, hearer(behaviour, from, seen->cause), seen->to, seen->cause);
   }
   sk_table_set(&facts, "name", sk_name_value(script, behaviour->type, arena));
   sk_table_set(&facts, "file", sk_value_string(arena, behaviour->file));
   sk_table_set(&facts, "initial", sk_name_value(script, behaviour->initial->name, arena));
+  if (behaviour->base) sk_table_set(&facts, "extends", sk_name_value(script, behaviour->base, arena));
   sk_table_set(&facts, "tags", sk_tags_value(script, behaviour->tags, arena));
   sk_push_ref(L, behaviour->params);
   sk_table_set(&facts, "params", sk_data_export(L, -1, arena, SK_PACK_SHOWN, "params"));

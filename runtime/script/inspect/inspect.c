@@ -5,6 +5,7 @@
 
 #include "script/code/adoption.h"
 #include "script/inspect/inspect.h"
+#include "script/run/alarms.h"
 #include "script/script.h"
 #include "script/values/data.h"
 
@@ -20,16 +21,49 @@ skulk_value sk_tags_value(const SkScript *script, const SkTags *tags, SkArena *a
   return sk_table_value(&list);
 }
 
+static void describe_owner(const SkScript *script, const SkActivity *activity, SkTable *facts) {
+  sk_table_set(facts, "state", sk_name_value(script, sk_scope_of(activity)->state->name, facts->arena));
+  if (activity->suspended) sk_table_set(facts, "suspended", skulk_boolean(true));
+}
+
+static skulk_value describe_scopes(const SkScript *script, const SkAgent *agent, SkArena *arena) {
+  SkTable scopes = {.arena = arena};
+  for (int level = 0; level < agent->depth && agent->actor.state; level++) {
+    const SkScope *scope = sk_scope_at(agent, level);
+    SkTable facts = {.arena = arena};
+    sk_table_set(&facts, "name", sk_name_value(script, scope->state->name, arena));
+    sk_table_set(&facts, "since", skulk_integer(scope->since));
+    if (scope->suspended_by) sk_table_set(&facts, "suspended", skulk_boolean(true));
+    sk_table_append(&scopes, sk_table_value(&facts));
+  }
+  return sk_table_value(&scopes);
+}
+
+static skulk_value describe_factors(const SkScript *script, const SkAgent *agent, SkArena *arena) {
+  SkTable factors = {.arena = arena};
+  for (const SkTimer *timer = agent->timers.first; timer && factors.count < MOST_LISTED; timer = timer->next) {
+    if (timer->kind != SK_TIMER_FACTOR) continue;
+    SkTable facts = {.arena = arena};
+    sk_table_set(&facts, "name", sk_name_value(script, timer->name, arena));
+    sk_table_set(&facts, "factor", skulk_number(timer->factor));
+    int64_t left = timer->head.alarm.due - sk_sim_next_step(script->sim);
+    if (timer->head.alarm.due) sk_table_set(&facts, "left", skulk_number(sk_clock_seconds(&script->sim->clock, left)));
+    sk_table_append(&factors, sk_table_value(&facts));
+  }
+  return sk_table_value(&factors);
+}
+
 static skulk_value describe_tasks(SkScript *script, const SkAgent *agent, SkArena *arena) {
   static const char *const kinds[] = {"run", "task", "branch", "handler", "timer", "enter", "exit"};
   SkTable tasks = {.arena = arena};
-  for (const SkTask *task = agent->scope.tasks.first; task && tasks.count < MOST_LISTED; task = task->next) {
+  for (const SkTask *task = agent->tasks.first; task && tasks.count < MOST_LISTED; task = task->next) {
     SkTable facts = {.arena = arena};
     script->scratch.text.count = 0;
     sk_wait_classes[task->wait.kind].describe(script, task, &script->scratch.text);
     sk_table_set(&facts, "kind", skulk_string(kinds[task->kind]));
     sk_table_set(&facts, "waiting", sk_value_string(arena, sk_buffer_string(&script->scratch.text)));
-    if (task->wait.kind == SK_WAIT_EVENT && !task->head.alarm.due)
+    describe_owner(script, &task->head, &facts);
+    if (task->wait.kind == SK_WAIT_EVENT && task->wait.name && !sk_activity_has_alarm(&task->head))
       sk_table_set(&facts, "awaiting", sk_name_value(script, task->wait.name, arena));
     const char *file;
     int line;
@@ -45,7 +79,7 @@ static skulk_value describe_tasks(SkScript *script, const SkAgent *agent, SkAren
 static skulk_value describe_timers(const SkScript *script, const SkAgent *agent, SkArena *arena) {
   const SkClock *clock = &script->sim->clock;
   SkTable timers = {.arena = arena};
-  const SkTimer *own = agent->timers.first, *scoped = agent->scope.timers.first;
+  const SkTimer *own = agent->timers.first, *scoped = agent->state_timers.first;
   while ((own || scoped) && timers.count < MOST_LISTED) {
     const SkTimer **older = !scoped || (own && own->head.alarm.order < scoped->head.alarm.order) ? &own : &scoped,
                   *timer = *older;
@@ -57,9 +91,10 @@ static skulk_value describe_timers(const SkScript *script, const SkAgent *agent,
                  sk_value_string(arena, named                 ? sk_text_of(script, timer->name) + strlen("timer.")
                                         : timer->period.ticks ? "every"
                                                               : "after"));
-    sk_table_set(&facts, "left",
-                 skulk_number(sk_clock_seconds(
-                     clock, timer->head.alarm.due - (named ? clock->tick : sk_state_now(script, agent)))));
+    double left = named ? sk_clock_seconds(clock, timer->head.alarm.due - clock->tick)
+                        : sk_activity_left(script, &timer->head) / clock->rate;
+    sk_table_set(&facts, "left", skulk_number(left));
+    if (!named) describe_owner(script, &timer->head, &facts);
     if (timer->period.ticks) sk_table_set(&facts, "every", skulk_number(sk_duration_seconds(clock, timer->period)));
     sk_table_append(&timers, sk_table_value(&facts));
   }
@@ -130,12 +165,16 @@ skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
   sk_table_set(&facts, "type", sk_name_value(script, actor->type, arena));
   sk_table_set(&facts, "file", sk_value_string(arena, agent->behaviour->file));
   sk_table_set(&facts, "state", sk_name_value(script, actor->state, arena));
-  if (actor->state) sk_table_set(&facts, "since", skulk_integer(agent->scope.since));
+  if (actor->state) sk_table_set(&facts, "since", skulk_integer(sk_top_scope(agent)->since));
   sk_table_set(&facts, "tags", sk_tags_value(script, sk_actor_tags(script->sim, actor), arena));
   static const char *const values[] = {[SK_VALUE_MEM] = "mem", [SK_VALUE_PARAMS] = "params", [SK_VALUE_ARG] = "arg"};
   sk_agent_push(L, agent);
   for (int value = SK_VALUE_MEM; value <= SK_VALUE_ARG; value++, lua_pop(L, 1)) {
     bool unmade = lua_getiuservalue(L, -1, value) == LUA_TNIL && value == SK_VALUE_MEM;
+    if (value == SK_VALUE_ARG && agent->depth > 1) {
+      lua_pop(L, 1);
+      sk_scope_push_arg(L, agent, agent->depth - 1);
+    }
     sk_table_set(&facts, values[value],
                  unmade ? skulk_table(NULL, 0) : sk_data_export(L, -1, arena, SK_PACK_SHOWN, values[value]));
   }
@@ -147,11 +186,14 @@ skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
     sk_table_set(&fault, "tick", skulk_integer(agent->faulted_at));
     sk_table_set(&facts, "fault", sk_table_value(&fault));
   }
-  if (agent->restart.file && agent->restart.tick >= agent->scope.since) {
+  if (agent->restart.file && agent->restart.tick >= sk_top_scope(agent)->since) {
     SkTable restart = describe_problem(arena, NULL, sk_text_of(script, agent->restart.file), agent->restart.line, NULL);
     sk_table_set(&restart, "tick", skulk_integer(agent->restart.tick));
     sk_table_set(&facts, "restarted", sk_table_value(&restart));
   }
+  sk_table_set(&facts, "states", describe_scopes(script, agent, arena));
+  sk_table_set(&facts, "time_scale", skulk_number(actor->time_scale));
+  sk_table_set(&facts, "time_factors", describe_factors(script, agent, arena));
   sk_table_set(&facts, "command", describe_command(script->sim, actor->body, arena));
   sk_table_set(&facts, "tasks", describe_tasks(script, agent, arena));
   sk_table_set(&facts, "timers", describe_timers(script, agent, arena));

@@ -20,6 +20,8 @@ typedef struct SkRestart {
 
 enum { SK_VALUE_MEM = 1, SK_VALUE_PARAMS, SK_VALUE_ARG, SK_VALUE_SPAWN, SK_AGENT_VALUES = SK_VALUE_SPAWN };
 
+typedef SK_ARRAY(SkScope) SkScopes;
+
 /* An actor and its script. It is the memory of a Lua userdata, so that a dead one lasts while a script holds it. Its
  * user values are its mem (nil while empty), params, state argument, and a table of its spawn's `name`, `params` and
  * `tags` (nil if there were none). */
@@ -30,21 +32,41 @@ struct SkAgent {
   bool leaving;        /* on the way to `next_state`, with the old one's tasks cancelled */
   bool overran;        /* over budget: no more of its code may run */
   bool buried;         /* dead and cleaned up */
-  SkState *next_state; /* asked for, and not yet entered; its argument is the script's `next_arg` */
+  bool next_resumes;   /* `next_state` is a suspended one, which goes on */
+  uint16_t depth;      /* the count of its scopes; 0 before its script starts */
+  SkState *next_state; /* asked for, and not yet entered */
   SkTask *doomed;      /* the latest first */
-  SkScope scope;
+  uint32_t awaiting;   /* tasks that wait for an event */
+  uint16_t commander;  /* the level that last commanded its movement, or SK_ANY_LEVEL */
+  uint16_t next_depth; /* how many scopes outlast the change of state */
+  SkTaskList tasks;    /* of all its scopes, oldest first */
+  SkTimerList state_timers;
+  SkScope outermost;
   SkActor actor;
   SkBehaviour *behaviour; /* null once buried */
   int anchor;             /* a registry reference; LUA_NOREF once only scripts hold it */
   uint32_t created;       /* tasks and timers */
-  uint32_t visit;         /* counts changes of state */
+  int next_arg;           /* a registry reference, while there is a `next_state` */
   SkName next_cause;
-  SkTimerList timers; /* its own, which outlast a state */
+  SkTimerList timers;           /* its own, which outlast a state */
+  SkScopes *inner;              /* the scopes above level 0; or null. Its `count` is not used */
+  struct SkBookmark *bookmarks; /* from a save of format 1 */
   int64_t faulted_at;
   struct SkFault *fault;
   SkRestart restart;
   SkTransition *history; /* SK_HISTORY, the latest last; or null */
 };
+
+static inline SkScope *sk_scope_at(const SkAgent *agent, int level) {
+  return level ? &agent->inner->items[level - 1] : (SkScope *)&agent->outermost;
+}
+
+/* Its `state` is null before the actor's script starts. */
+static inline SkScope *sk_top_scope(const SkAgent *agent) {
+  return sk_scope_at(agent, agent->depth ? agent->depth - 1 : 0);
+}
+
+static inline SkScope *sk_scope_of(const SkActivity *activity) { return sk_scope_at(activity->agent, activity->level); }
 
 static inline SkAgent *sk_agent_of(SkActor *actor) {
   return actor ? (SkAgent *)(void *)((char *)actor - offsetof(SkAgent, actor)) : NULL;

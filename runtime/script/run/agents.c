@@ -161,6 +161,53 @@ static void push_spawn(lua_State *L, const SkBehaviour *behaviour, int options) 
   }
 }
 
+/* How a spawn sets off. What it does not give is 0 or NaN. */
+typedef struct Start {
+  SkName state;
+  double facing;
+  SkVec velocity;
+} Start;
+
+static double optional_number(lua_State *L, int options, const char *key, double limit) {
+  bool is_given = sk_push_field(L, options, key) != LUA_TNIL;
+  lua_pop(L, 1);
+  return is_given ? sk_number_field(L, options, key, -limit, limit, 0) : NAN;
+}
+
+static Start read_start(lua_State *L, const SkBehaviour *behaviour, int options) {
+  Start start = {0, NAN, {NAN, NAN}};
+  if (lua_isnil(L, options)) return start;
+  if (sk_push_field(L, options, "state") != LUA_TNIL)
+    start.state = sk_check_state(L, behaviour, NULL, lua_gettop(L), "a spawn's `state`")->name;
+  lua_pop(L, 1);
+  start.facing = optional_number(L, options, "facing", SK_MAX_ANGLE);
+  start.velocity.x = optional_number(L, options, "vx", SK_MAX_SPEED);
+  start.velocity.y = optional_number(L, options, "vy", SK_MAX_SPEED);
+  return start;
+}
+
+static void give_mem(lua_State *L, int options, int self) {
+  if (lua_isnil(L, options)) return;
+  if (sk_push_field(L, options, "mem") != LUA_TNIL) {
+    sk_check_type(L, lua_gettop(L), LUA_TTABLE, "'mem'");
+    sk_data_copy(L, -1, "a spawn's mem");
+    lua_setiuservalue(L, self, SK_VALUE_MEM);
+  }
+  lua_pop(L, 1);
+}
+
+static void set_off(SkSim *sim, const SkAgent *agent, Start start) {
+  SkPhysics *physics = &sim->physics;
+  uint32_t body = agent->actor.body;
+  if (!isnan(start.facing)) sk_body_face(physics, body, start.facing);
+  if (isnan(start.velocity.x) && isnan(start.velocity.y)) return;
+  sk_body_command(
+      physics, body,
+      sk_vec(isnan(start.velocity.x) ? 0 : start.velocity.x, isnan(start.velocity.y) ? 0 : start.velocity.y));
+  /* What physics would not simply stop is thrown, so that it falls, bounces and slows. */
+  if (sk_body_coasts(physics, body)) sk_body_command(physics, body, sk_vec(NAN, NAN));
+}
+
 SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   SkScript *script = sk_script_of(L);
   SkSim *sim = script->sim;
@@ -169,11 +216,14 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   SkVec home = {0, 0};
   if (!lua_isnil(L, index)) {
-    sk_check_keys(L, index, "a spawn's options", (const char *const[]){"x", "y", "name", "params", "tags", NULL});
+    sk_check_keys(
+        L, index, "a spawn's options",
+        (const char *const[]){"x", "y", "name", "params", "tags", "mem", "state", "facing", "vx", "vy", NULL});
     home.x = sk_number_field(L, index, "x", -SK_MAX_COORDINATE, SK_MAX_COORDINATE, 0);
     home.y = sk_number_field(L, index, "y", -SK_MAX_COORDINATE, SK_MAX_COORDINATE, 0);
   }
   SkBehaviour *behaviour = sk_behaviour_needed(L, type);
+  Start start = read_start(L, behaviour, index);
   const SkActor *parent = script->turn.agent ? &script->turn.agent->actor : NULL;
   SkError error;
   if (!sk_sim_has_room(sim, parent, &error)) sk_raise_error(L, &error);
@@ -183,11 +233,13 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   int self = lua_gettop(L), spawn = self + 1;
   *agent =
       (SkAgent){.header = {SK_USERDATA_ACTOR, id},
+                .commander = SK_ANY_LEVEL,
                 .actor = {.id = id, .type = behaviour->type, .home = home, .family = parent ? parent->family : id}};
   sk_push_ref(L, script->refs.actor_metatable);
   lua_setmetatable(L, self);
   push_spawn(L, behaviour, index);
   const SkTags *tags = sk_spawn_tags(L, behaviour, spawn);
+  give_mem(L, index, self);
   sk_fill_mem(L, behaviour, self);
   agent->own_params = sk_push_params(L, behaviour, spawn);
   SkRig *rig = sk_behaviour_rig(L, behaviour, spawn + 1, id);
@@ -203,7 +255,8 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   behaviour->references++;
   behaviour->module->used = true;
   sk_outbox_add(sim, SKULK_EVENT_SPAWN, &agent->actor);
-  sk_timer_new(L, agent, SK_TIMER_BIRTH, sk_now(script) + 1);
+  sk_timer_new(L, agent, SK_TIMER_ENTRY, sk_now(script) + 1)->name = start.state;
+  set_off(sim, agent, start);
   return agent;
 }
 
@@ -213,7 +266,7 @@ void sk_agent_despawn(lua_State *L, SkAgent *agent) {
   /* Listed first, so that whatever fails later, someone frees what it holds. */
   sk_agent_unsettle(script, agent);
   sk_check_memory(L);
-  sk_scope_cancel(L, &agent->scope);
+  sk_scopes_cancel(L, agent, 0, SK_ANY_LEVEL);
   while (agent->timers.first) sk_timer_free(L, agent->timers.first);
   sk_actor_remove(script->sim, &agent->actor);
   sk_actor_hold(script->sim, &agent->actor);
@@ -222,13 +275,25 @@ void sk_agent_despawn(lua_State *L, SkAgent *agent) {
 void sk_agent_bury(SkScript *script, lua_State *L, SkAgent *agent) {
   if (agent->buried) return;
   if (L) sk_fault_clear(script, agent);
-  SK_RELEASE(script->memory, agent->scope.credits);
+  if (L && agent->depth > 1 && agent->anchor != LUA_NOREF) {
+    sk_agent_push(L, agent); /* what can still be read of it */
+    sk_scope_push_arg(L, agent, agent->depth - 1);
+    lua_setiuservalue(L, -2, SK_VALUE_ARG);
+    lua_pop(L, 1);
+  }
+  agent->outermost.since = sk_top_scope(agent)->since;
+  while (agent->depth) sk_scope_pop(script, L, agent);
+  SK_RELEASE(script->memory, agent->outermost.credits);
+  if (agent->inner) SK_RELEASE(script->memory, *agent->inner);
+  sk_mem_free(script->memory, agent->inner, sizeof *agent->inner);
+  if (L && agent->next_state) luaL_unref(L, LUA_REGISTRYINDEX, agent->next_arg);
   sk_bookmarks_free(script, L, agent);
   sk_mem_free(script->memory, agent->history, SK_HISTORY * sizeof *agent->history);
   sk_behaviour_release(script, L, agent->behaviour);
   agent->history = NULL;
   agent->behaviour = NULL;
-  agent->scope.state = agent->next_state = NULL;
+  agent->inner = NULL;
+  agent->next_state = NULL;
   agent->buried = true;
 }
 
@@ -244,14 +309,27 @@ typedef enum Field { ID, NAME, TYPE, STATE, SINCE, ARG, PARAMS, MEM, HOME_X, HOM
 static const char *const field_names[] = {"id",  "name",   "type", "state",  "since",
                                           "arg", "params", "mem",  "home_x", "home_y"};
 
+/* A state's own code sees its own scope, and anyone else the innermost. */
+static int level_seen(lua_State *L, const SkAgent *agent) {
+  const SkTask *task = sk_script_of(L)->turn.task;
+  if (task && task->head.agent == agent && task->head.level < agent->depth) return task->head.level;
+  return agent->depth ? agent->depth - 1 : 0;
+}
+
 static void push_field(lua_State *L, SkAgent *agent, Field field) {
   switch (field) {
     case ID: lua_pushinteger(L, agent->actor.id); break;
     case NAME: sk_push_string(L, agent->actor.name); break;
     case TYPE: sk_push_string(L, sk_text_of(sk_script_of(L), agent->actor.type)); break;
     case STATE: sk_push_string(L, sk_text_of(sk_script_of(L), agent->actor.state)); break;
-    case SINCE: lua_pushinteger(L, agent->scope.since); break;
-    case ARG: lua_getiuservalue(L, 1, SK_VALUE_ARG); break;
+    case SINCE: lua_pushinteger(L, sk_scope_at(agent, level_seen(L, agent))->since); break;
+    case ARG:
+      if (agent->depth > 1) {
+        sk_scope_push_arg(L, agent, level_seen(L, agent));
+      } else {
+        lua_getiuservalue(L, 1, SK_VALUE_ARG);
+      }
+      break;
     case MEM: push_own_mem(L, 1); break;
     case HOME_X: lua_pushnumber(L, agent->actor.home.x); break;
     case HOME_Y: lua_pushnumber(L, agent->actor.home.y); break;

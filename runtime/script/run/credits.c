@@ -1,3 +1,4 @@
+#include "script/run/alarms.h"
 #include "script/script.h"
 
 /* Branches count as the task that they belong to. */
@@ -6,39 +7,38 @@ static uint32_t waiter_of(const SkTask *task) {
   return task->kind == SK_TASK_RUN ? 0 : (uint32_t)task->head.alarm.order + 1;
 }
 
-static void forget(SkAgent *agent, SkCredit *credit) {
-  memmove(credit, credit + 1,
-          (size_t)(agent->scope.credits.items + --agent->scope.credits.count - credit) * sizeof *credit);
+static void forget(SkScope *scope, SkCredit *credit) {
+  memmove(credit, credit + 1, (size_t)(scope->credits.items + --scope->credits.count - credit) * sizeof *credit);
 }
 
-static SkCredit *credit_named(const SkAgent *agent, SkName name) {
-  SK_EACH (SkCredit, credit, agent->scope.credits) {
+static SkCredit *credit_named(const SkScope *scope, SkName name) {
+  SK_EACH (SkCredit, credit, scope->credits) {
     if (credit->name == name) return credit;
   }
   return NULL;
 }
 
 void sk_credit_record(SkScript *script, const SkTask *task, bool unfinished) {
-  SkAgent *agent = task->head.agent;
-  SkCredit *older = credit_named(agent, task->wait.name);
-  if (older || agent->scope.credits.count == SK_MAX_CREDITS) forget(agent, older ? older : agent->scope.credits.items);
-  int64_t left = task->head.alarm.due ? task->head.alarm.due - sk_state_now(script, agent) : 0;
-  SK_PUSH(script->memory, agent->scope.credits,
+  SkScope *scope = sk_scope_of(&task->head);
+  SkCredit *older = credit_named(scope, task->wait.name);
+  if (older || scope->credits.count == SK_MAX_CREDITS) forget(scope, older ? older : scope->credits.items);
+  int64_t left = sk_activity_has_alarm(&task->head) ? (int64_t)(sk_activity_left(script, &task->head) + 0.5) : 0;
+  SK_PUSH(script->memory, scope->credits,
           (SkCredit){task->wait.name, waiter_of(task), false, unfinished,
                      task->wait.time.ticks > left ? task->wait.time.ticks - left : 0});
 }
 
 int64_t sk_credit_claim(SkTask *task, SkName name) {
-  SkAgent *agent = task->head.agent;
-  SkCredit *found = credit_named(agent, name);
+  SkScope *scope = sk_scope_of(&task->head);
+  SkCredit *found = credit_named(scope, name);
   if (!found) return 0;
   SkCredit claimed = *found;
-  forget(agent, found);
+  forget(scope, found);
   if (claimed.claimable) return claimed.ticks;
   /* A loop has come round, so the waits that followed this one last time are still to come. */
-  while (found < agent->scope.credits.items + agent->scope.credits.count) {
+  while (found < scope->credits.items + scope->credits.count) {
     if (!found->claimable && found->task == claimed.task) {
-      forget(agent, found);
+      forget(scope, found);
     } else {
       found++;
     }
@@ -47,16 +47,16 @@ int64_t sk_credit_claim(SkTask *task, SkName name) {
 }
 
 void sk_credit_catch_up(const SkTask *task) {
-  SK_EACH (SkCredit, credit, task->head.agent->scope.credits) {
+  SK_EACH (SkCredit, credit, sk_scope_of(&task->head)->credits) {
     if (credit->claimable && credit->unfinished && credit->task == 0 && waiter_of(task) == 0) credit->ticks++;
   }
 }
 
-void sk_credits_bank(SkScript *script, SkAgent *agent) {
-  for (SkTask *task = agent->scope.tasks.first; task; task = task->next) {
-    if (task->wait.kind != SK_WAIT_TIME || !task->wait.name) continue;
+void sk_credits_bank(SkScript *script, SkAgent *agent, int level) {
+  for (SkTask *task = agent->tasks.first; task; task = task->next) {
+    if (task->wait.kind != SK_WAIT_TIME || !task->wait.name || task->head.level != level) continue;
     sk_credit_record(script, task, true);
     task->wait.name = 0;
   }
-  SK_EACH (SkCredit, credit, agent->scope.credits) credit->claimable = true;
+  SK_EACH (SkCredit, credit, sk_scope_at(agent, level)->credits) credit->claimable = true;
 }

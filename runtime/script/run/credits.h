@@ -21,7 +21,7 @@ void sk_credit_record(SkScript *script, const SkTask *task, bool unfinished);
 int64_t sk_credit_claim(SkTask *task, SkName name);
 /* A restarted `run` is spending a tick on something that it had already done. */
 void sk_credit_catch_up(const SkTask *task);
-/* Makes all that the actor has waited claimable, ahead of a restart. */
-void sk_credits_bank(SkScript *script, SkAgent *agent);
+/* Makes all that a scope has waited claimable, ahead of a restart. */
+void sk_credits_bank(SkScript *script, SkAgent *agent, int level);
 
 #endif

@@ -29,7 +29,9 @@ static void end_turn(lua_State *L, const SkAgent *agent, Purse *purse) {
 static void ring_task(lua_State *L, SkTask *task) {
   const SkWaitClass *class = &sk_wait_classes[task->wait.kind];
   if (class->expire) lua_xmove(L, task->thread.L, task->values = class->expire(L));
+  double carry = class->is_timed ? task->head.left : 0;
   sk_task_stop_waiting(sk_script_of(L), task);
+  task->head.left = carry;
   sk_task_resume(L, task);
 }
 
@@ -94,73 +96,126 @@ static void push_event_arg(lua_State *L, const SkEvent *event) {
   lua_setfield(L, -2, "ny");
 }
 
-static const SkHandler *handler_for(const SkState *state, SkName event) {
-  for (const SkHandler *handler = state->handlers; handler < state->handlers + state->handler_count; handler++) {
-    if (handler->event == event)
-      return handler->function != LUA_NOREF || (handler->target && handler->target != state) ? handler : NULL;
+/* Who hears an event. */
+typedef struct Hearing {
+  const SkHandler *handler; /* the innermost entry for it, which may be `false`; or null */
+  int level;                /* of that entry's state; SK_NO_LEVEL for the definition's */
+  int outermost;            /* the lowest level that is not shut out */
+  bool interrupted;
+  bool has_entry; /* some state that is not suspended has, shut out or not */
+} Hearing;
+
+static Hearing listen(const SkAgent *agent, SkName event) {
+  Hearing hearing = {.outermost = SK_NO_LEVEL};
+  for (int level = agent->depth - 1; level >= SK_NO_LEVEL; level--) {
+    const SkScope *scope = level == SK_NO_LEVEL ? NULL : sk_scope_at(agent, level);
+    const SkState *state = scope ? scope->state : &agent->behaviour->stateless;
+    hearing.interrupted |= scope && scope->suspended_by;
+    if (scope && (scope->suspended_by || !state->name)) continue;
+    const SkHandler *entry = hearing.has_entry ? NULL : sk_state_entry(state, event);
+    hearing.has_entry |= entry != NULL;
+    if (hearing.outermost != SK_NO_LEVEL) continue;
+    if (entry) hearing.handler = entry, hearing.level = level;
+    if (state->shuts_out) hearing.outermost = level;
   }
-  return NULL;
+  return hearing;
 }
 
-/* One that began to await before this turn. */
-static SkTask *next_awaiting(const SkAgent *agent, SkName event, uint64_t turn) {
-  SkTask *task = agent->scope.awaiting ? agent->scope.tasks.first : NULL;
-  while (task && !(task->wait.kind == SK_WAIT_EVENT && task->wait.name == event && task->wait.event.turn < turn))
+/* A name does nothing if the actor is in that state, or has only been interrupted in it by what is further in. */
+static bool acts(const SkAgent *agent, Hearing hearing) {
+  if (!hearing.handler || !hearing.handler->target) return hearing.handler && hearing.handler->function != LUA_NOREF;
+  int level = sk_level_of(agent, hearing.handler->target);
+  int by = level == SK_NO_LEVEL ? 0 : sk_scope_at(agent, level)->suspended_by;
+  return level == SK_NO_LEVEL || (by && hearing.level >= by);
+}
+
+/* One that began to await before this turn. One that is suspended is not shut out, or it might wait for ever. */
+static SkTask *next_awaiting(const SkScript *script, const SkAgent *agent, SkName event, int outermost, uint64_t turn) {
+  SkTask *task = agent->awaiting ? agent->tasks.first : NULL;
+  while (task && !(task->wait.kind == SK_WAIT_EVENT && task->wait.event.turn < turn &&
+                   (task->head.level >= outermost || task->head.suspended) && sk_task_awaits(script, task, event)))
     task = task->next;
   return task;
 }
 
-static void run_handler(lua_State *L, SkAgent *agent, const SkHandler *handler) {
+static void run_handler(lua_State *L, SkAgent *agent, Hearing hearing) {
   SkScript *script = sk_script_of(L);
+  const SkHandler *handler = hearing.handler;
   if (handler->target) {
     lua_pushvalue(L, -1);
     sk_request_state(L, agent, handler->target, handler->event);
-  } else if (agent->scope.tasks.count >= script->sim->options->max_tasks) {
+  } else if (agent->tasks.count >= script->sim->options->max_tasks) {
     sk_fault_at(L, agent, handler->function, NULL, "too many tasks: %u have not finished (the limit is max_tasks)",
-                agent->scope.tasks.count);
+                agent->tasks.count);
   } else {
     sk_push_ref(L, handler->function);
     sk_agent_push(L, agent);
     lua_pushvalue(L, -3);
     SkTask *task = sk_task_new(L, agent, SK_TASK_HANDLER, 2);
+    task->head.shared = hearing.level == SK_NO_LEVEL;
+    task->head.level = (uint16_t)(task->head.shared ? agent->depth - 1 : hearing.level);
     task->cause = handler->event;
     sk_task_resume(L, task);
   }
   sk_agent_settle(L, agent);
 }
 
-/* A faulted actor is owed these when it revives, or it would chase for ever someone who left meanwhile. */
-static void keep_for_revival(lua_State *L, const SkEvent *event) {
-  SkSim *sim = sk_script_of(L)->sim;
-  if (event->kind != SK_EVENT_SENSOR && event->kind != SK_EVENT_TIMER) return;
+/* An actor that is faulted, or whose listener is suspended, is owed these later. Otherwise it would chase for ever
+ * someone who left meanwhile. */
+static bool can_be_kept(const SkEvent *event) {
+  return event->kind == SK_EVENT_SENSOR || event->kind == SK_EVENT_TIMER;
+}
+
+static void keep_for_later(SkSim *sim, const SkEvent *event) {
   SkActor *other = sk_actor_by_id(sim, event->other);
   if (other && !sk_actor_lives(other)) sk_actor_hold(sim, other);
   sk_events_queue(sim, *event);
 }
 
+static bool any_state_has_entry(const SkBehaviour *behaviour, SkName event) {
+  for (size_t i = 0; i < behaviour->state_count; i++) {
+    if (sk_state_entry(&behaviour->states[i], event)) return true;
+  }
+  return false;
+}
+
+static void wake_awaiting(lua_State *L, SkTask *task, SkName event) {
+  SkScript *script = sk_script_of(L);
+  if (task->wait.name) {
+    lua_pushboolean(L, true);
+  } else {
+    sk_push_string(L, sk_text_of(script, event));
+  }
+  sk_task_stop_waiting(script, task);
+  lua_pushvalue(L, -2);
+  lua_xmove(L, task->thread.L, task->values = 2);
+  sk_task_make_ready(script, task);
+}
+
 static void deliver(lua_State *L, SkScript *script, const SkEvent *event, Purse *purse) {
   SkAgent *agent = sk_agent_of(event->target);
-  if (!agent->scope.state || !sk_actor_lives(&agent->actor)) return;
+  if (!agent->depth || !sk_actor_lives(&agent->actor)) return;
   if (agent->actor.faulted) {
-    keep_for_revival(L, event);
+    if (can_be_kept(event)) keep_for_later(script->sim, event);
     return;
   }
-  const SkHandler *handler = handler_for(agent->scope.state, event->name);
-  if (!handler && !next_awaiting(agent, event->name, UINT64_MAX)) return;
+  Hearing hearing = listen(agent, event->name);
+  bool is_handled = acts(agent, hearing);
+  if (!is_handled && !next_awaiting(script, agent, event->name, hearing.outermost, UINT64_MAX)) {
+    if (hearing.interrupted && !hearing.has_entry && can_be_kept(event) &&
+        any_state_has_entry(agent->behaviour, event->name))
+      keep_for_later(script->sim, event);
+    return;
+  }
   if (event->kind == SK_EVENT_STAY) {
     const SkActor *other = sk_actor_by_id(script->sim, event->other);
     if (!other || !sk_actor_lives(other)) return;
   }
   begin_turn(script, agent, purse);
-  uint32_t visit = agent->visit;
   push_event_arg(L, event);
-  if (handler) run_handler(L, agent, handler);
-  for (SkTask *task; agent->visit == visit && (task = next_awaiting(agent, event->name, script->turn.number));) {
-    sk_task_stop_waiting(script, task);
-    lua_pushboolean(L, true);
-    lua_pushvalue(L, -2);
-    lua_xmove(L, task->thread.L, task->values = 2);
-    sk_task_make_ready(script, task);
+  if (is_handled) run_handler(L, agent, hearing);
+  for (SkTask *task; (task = next_awaiting(script, agent, event->name, hearing.outermost, script->turn.number));) {
+    wake_awaiting(L, task, event->name);
     sk_agent_settle(L, agent);
   }
   lua_pop(L, 1);

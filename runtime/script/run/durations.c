@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/vec.h"
+
 enum { HALF = SK_TICK_PARTS / 2 };
 
 SkDuration sk_duration_of(const SkClock *clock, double seconds) {
@@ -25,6 +27,10 @@ int64_t sk_duration_take(SkDuration duration, int32_t *carry) {
   /* Or a long run of durations shorter than a tick would swallow whatever came next. */
   *carry = (int32_t)(parts < -SK_TICK_PARTS ? -SK_TICK_PARTS : parts);
   return ticks;
+}
+
+int32_t sk_remainder_of(double ticks) {
+  return (int32_t)sk_clamp(round(ticks * SK_TICK_PARTS), -SK_TICK_PARTS, HALF - 1);
 }
 
 int32_t sk_code_remainder(SkCodec *codec, int32_t parts) {

@@ -8,6 +8,8 @@
 /* Remainders are whole numbers of parts, so that 0.1 s at 60 ticks a second leaves none. */
 enum { SK_TICK_PARTS = 1 << 30 };
 
+#define SK_MOST_HELD_TICKS 1e15
+
 typedef struct SkDuration {
   int64_t ticks; /* the nearest whole number */
   int32_t rest;
@@ -19,6 +21,8 @@ double sk_duration_seconds(const SkClock *clock, SkDuration duration);
 int64_t sk_duration_take(SkDuration duration, int32_t *carry);
 
 static inline bool sk_is_remainder(int64_t parts) { return parts >= -SK_TICK_PARTS && parts < SK_TICK_PARTS / 2; }
+/* The nearest to a fraction of a tick. */
+int32_t sk_remainder_of(double ticks);
 int32_t sk_code_remainder(SkCodec *codec, int32_t parts);
 
 #endif

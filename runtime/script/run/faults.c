@@ -63,9 +63,11 @@ static void fault(lua_State *L, SkAgent *agent, const SkError *error) {
   if (!script->scratch.traceback.count) sk_print(&script->scratch.traceback, "  %s:%d", error->file, error->line);
   const char *traceback = sk_buffer_string(&script->scratch.traceback);
   SkActor *actor = &agent->actor;
-  sk_credits_bank(script, agent);
-  agent->scope.run_owed |= agent->scope.state && sk_run_is_unfinished(&agent->scope);
-  sk_scope_cancel(L, &agent->scope);
+  for (int level = 0; level < agent->depth; level++) {
+    sk_credits_bank(script, agent, level);
+    sk_scope_at(agent, level)->run_owed |= sk_run_is_unfinished(agent, level);
+  }
+  sk_scopes_cancel(L, agent, 0, SK_ANY_LEVEL);
   if (actor->faulted) return; /* its cleanup has failed too */
   agent->faulted_at = sk_now(script);
   sk_agent_stop(script, agent);
@@ -83,7 +85,7 @@ static void fault(lua_State *L, SkAgent *agent, const SkError *error) {
 static void place_in_state(lua_State *L, const SkAgent *agent, int reference, const char *word, SkError *error) {
   const char *file = agent->behaviour->file;
   int line = agent->behaviour->line ? agent->behaviour->line : 1;
-  if (reference == LUA_NOREF && agent->scope.state) reference = agent->scope.state->run;
+  if (reference == LUA_NOREF && agent->depth) reference = sk_top_scope(agent)->state->run;
   if (sk_function_place(L, reference, &file, &line) && word)
     line = sk_line_of_word(sk_source(sk_script_of(L)->sources, file), line, word, strlen(word));
   sk_fail_at(error, SKULK_SCRIPT_ERROR, file, line, "%s", error->message);
@@ -151,8 +153,11 @@ void sk_fault_clear(SkScript *script, SkAgent *agent) {
 void sk_agent_revive(SkScript *script, SkAgent *agent) {
   sk_fault_clear(script, agent);
   agent->actor.faulted = agent->overran = false;
-  if (agent->scope.enter_owed) agent->scope.exit_owed = false;
-  if (agent->scope.enter_owed) agent->scope.run_owed = true;
+  for (int level = 0; level < agent->depth; level++) {
+    SkScope *scope = sk_scope_at(agent, level);
+    scope->exit_owed &= !scope->enter_owed;
+    scope->run_owed |= scope->enter_owed;
+  }
   sk_body_set_flag(&script->sim->physics, agent->actor.body, SK_BODY_PINNED, false);
 }
 

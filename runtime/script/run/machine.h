@@ -38,17 +38,22 @@ void sk_turn_end(lua_State *L);
 void sk_check_heap(lua_State *L, bool wants_room);
 /* Lessens the budgets of all in the actor's state, until the next reload. */
 void sk_note_overrun(SkScript *script, const SkAgent *agent);
+void sk_lessen_budget(SkScript *script, const SkState *state);
 /* Lists an actor for sk_turn_end(). */
 void sk_agent_unsettle(SkScript *script, SkAgent *agent);
 /* Does what an actor has pending: closing, leaving, entering, running. Call it in the actor's turn. */
 void sk_agent_settle(lua_State *L, SkAgent *agent);
 /* Asks for `state`, with the argument that it pops. */
 void sk_request_state(lua_State *L, SkAgent *agent, SkState *state, SkName cause);
-/* Acts on what a `run` or a handler returned, which is on its thread. */
+/* Asks to end the interruption that begins at the level `root`. */
+void sk_request_resumption(lua_State *L, SkAgent *agent, int root, SkName cause);
+/* The level of the innermost of a state's parents that the actor is in; or SK_NO_LEVEL. */
+int sk_deepest_parent(const SkAgent *agent, const SkState *state);
+/* Acts on what a task returned, which is on its thread. */
 void sk_take_result(lua_State *L, SkTask *task, int count);
 /* For a `run` that is starting again, and has not yet been resumed. */
 void sk_run_next_tick(lua_State *L, SkTask *run);
-/* Runs the state's `exit`, if that is owed, with no next state. */
-void sk_agent_exit_state(lua_State *L, SkAgent *agent);
+/* Runs each `exit` that is owed, down to the level `lowest`, with no next state. */
+void sk_agent_exit_states(lua_State *L, SkAgent *agent, int lowest);
 
 #endif

@@ -10,9 +10,11 @@ static void mark_behaviour(SkNames *names, const SkBehaviour *behaviour) {
 static void mark_agent(void *user, SkAgent *agent) {
   SkScript *script = user;
   SkNames *names = script->names;
-  for (const SkTask *task = agent->scope.tasks.first; task; task = task->next) sk_name_mark(names, task->wait.name);
+  for (const SkTask *task = agent->tasks.first; task; task = task->next) sk_name_mark(names, task->wait.name);
   for (const SkTimer *timer = agent->timers.first; timer; timer = timer->next) sk_name_mark(names, timer->name);
-  SK_EACH (SkCredit, credit, agent->scope.credits) sk_name_mark(names, credit->name);
+  for (int level = 0; level < agent->depth; level++) {
+    SK_EACH (SkCredit, credit, sk_scope_at(agent, level)->credits) sk_name_mark(names, credit->name);
+  }
   for (uint32_t i = 0; i < agent->actor.shown_count; i++)
     sk_name_mark(names, sk_name_find(names, agent->actor.shown[i].name));
   mark_behaviour(names, agent->behaviour);

@@ -1,4 +1,5 @@
 #include "os/os.h"
+#include "script/run/alarms.h"
 #include "script/values/arguments.h"
 
 #include <skulk/inspect.h>
@@ -23,7 +24,11 @@ void *sk_activity_take(lua_State *L, SkPool *pool, SkAgent *agent) {
   activity->agent = agent;
   activity->serial = ++script->scheduler.last_serial;
   activity->alarm.order = (uint64_t)agent->actor.id << 32 | agent->created++;
-  activity->from_run = script->turn.task && script->turn.task->head.from_run;
+  const SkActivity *maker = script->turn.task ? &script->turn.task->head : NULL;
+  if (!maker || maker->agent != agent) return activity;
+  activity->level = maker->level;
+  activity->from_run = maker->from_run;
+  activity->shared = maker->shared;
   return activity;
 }
 
@@ -62,7 +67,7 @@ SkTask *sk_task_new(lua_State *L, SkAgent *agent, SkTaskKind kind, int arg_count
   task->thread = thread;
   task->values = arg_count;
   lua_xmove(L, thread.L, arg_count + 1);
-  append(&agent->scope.tasks, task);
+  append(&agent->tasks, task);
   script->scheduler.task_count++;
   return task;
 }
@@ -84,9 +89,9 @@ void sk_task_wait(SkScript *script, SkTask *task, SkWait wait) {
 
 void sk_task_stop_waiting(SkScript *script, SkTask *task) {
   const SkWaitClass *class = &sk_wait_classes[task->wait.kind];
-  task->carry = 0;
   if (class->stop) class->stop(script, task);
-  sk_alarm_clear(&task->head.alarm);
+  sk_activity_clear(&task->head);
+  task->head.left = 0;
   task->wait = (SkWait){0};
 }
 
@@ -97,8 +102,8 @@ void sk_task_wake_later(lua_State *L, SkTask *task, int count, int64_t ticks) {
   task->wait = (SkWait){.kind = SK_WAIT_WAKE};
   /* A pause ends in a tick's timer phase, so what has happened during one is heard right then. */
   int64_t due = sk_now(script) + ticks;
-  sk_alarm_set(&script->sim->clock, &task->head.alarm,
-               due > task->head.agent->actor.paused_until ? due : task->head.agent->actor.paused_until);
+  sk_activity_wake_at(script, &task->head,
+                      due > task->head.agent->actor.paused_until ? due : task->head.agent->actor.paused_until);
 }
 
 void sk_task_make_ready(SkScript *script, SkTask *task) {
@@ -124,7 +129,7 @@ void sk_task_doom(SkScript *script, SkTask *task) {
   agent->doomed = task;
   if (sk_wait_classes[task->wait.kind].cancel) sk_wait_classes[task->wait.kind].cancel(script, task);
   sk_task_stop_waiting(script, task);
-  unlist(&agent->scope.tasks, task);
+  unlist(&agent->tasks, task);
 }
 
 void sk_task_close(lua_State *L, SkAgent *agent) {
@@ -188,17 +193,17 @@ static void report_to_parent(lua_State *L, SkTask *branch, int count) {
 
 static void finish(lua_State *L, SkTask *task, int count) {
   SkAgent *agent = task->head.agent;
-  unlist(&agent->scope.tasks, task);
+  unlist(&agent->tasks, task);
   if (task->kind == SK_TASK_BRANCH) report_to_parent(L, task, count);
-  if (task->kind == SK_TASK_RUN || task->kind == SK_TASK_HANDLER) sk_take_result(L, task, count);
-  if (task->kind == SK_TASK_ENTER) agent->scope.enter_owed = false;
+  if (task->kind != SK_TASK_BRANCH && task->kind < SK_TASK_ENTER) sk_take_result(L, task, count);
+  if (task->kind == SK_TASK_ENTER) sk_scope_of(&task->head)->enter_owed = false;
   free_task(L, task, true);
 }
 
 void sk_task_resume(lua_State *L, SkTask *task) {
   SkScript *script = sk_script_of(L);
   SkTask *outer = script->turn.task;
-  SkTally *tally = !outer && script->host->tracking & SKULK_TRACK_TIME ? task->head.agent->scope.state->tally : NULL;
+  SkTally *tally = !outer && script->host->tracking & SKULK_TRACK_TIME ? sk_scope_of(&task->head)->state->tally : NULL;
   double began = tally ? sk_os_seconds() : 0;
   int values = task->values, count = 0;
   task->values = 0;

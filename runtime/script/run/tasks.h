@@ -10,8 +10,15 @@ typedef struct SkActivity {
   SkAlarm alarm;
   SkAgent *agent;
   uint64_t serial; /* 0 once freed */
-  bool is_timer;
-  bool from_run; /* `run` started it, or started what did */
+  uint16_t level;  /* of its scope, if it has one */
+  bool is_timer : 1;
+  bool from_run : 1; /* `run` started it, or started what did */
+  bool shared : 1;   /* the same for a function in the definition's own `on`, whose names are not its state's */
+  bool suspended : 1;
+  bool held : 1; /* its alarm is not set for now */
+  /* In ticks of the actor's time: all that it has to go if it is held, and otherwise the little by which its alarm is
+   * early. A task's next wait goes on from that. */
+  double left;
 } SkActivity;
 
 typedef enum SkTaskKind {
@@ -36,9 +43,8 @@ struct SkTask {
   bool doomed;  /* cancelled, and not yet closed */
   int values;   /* on its stack, to be resumed with */
   SkWait wait;
-  int32_t carry; /* while it runs: what the wait that has just run its course left over */
-  int branch;    /* which of its parent's it is, from 1 */
-  SkName cause;  /* a handler's event */
+  int branch;   /* which of its parent's it is, from 1 */
+  SkName cause; /* a handler's event */
   SkTask *next, *previous, *parent, *next_doomed;
 };
 
@@ -68,7 +74,7 @@ typedef struct SkScheduler {
 
 void sk_scheduler_free(SkScript *script);
 
-/* An activity from `pool`, zeroed but for its head. */
+/* An activity from `pool`, zeroed but for its head. It belongs where the actor's running task does, if there is one. */
 void *sk_activity_take(lua_State *L, SkPool *pool, SkAgent *agent);
 void sk_activity_give(SkPool *pool, SkActivity *activity);
 

@@ -1,7 +1,8 @@
+#include "script/run/alarms.h"
 #include "script/values/arguments.h"
 
 static SkTimerList *list_of(const SkTimer *timer) {
-  return timer->kind == SK_TIMER_STATE ? &timer->head.agent->scope.timers : &timer->head.agent->timers;
+  return timer->kind == SK_TIMER_STATE ? &timer->head.agent->state_timers : &timer->head.agent->timers;
 }
 
 static uint64_t key_of(const SkAgent *agent, SkName event) { return (uint64_t)agent->actor.id << 32 | event; }
@@ -11,8 +12,9 @@ SkTimer *sk_timer_new(lua_State *L, SkAgent *agent, SkTimerKind kind, int64_t du
   SkTimer *timer = sk_activity_take(L, &script->scheduler.timer_pool, agent);
   timer->head.is_timer = true;
   timer->kind = kind;
-  timer->function = LUA_NOREF;
-  sk_alarm_set(&script->sim->clock, &timer->head.alarm, due);
+  timer->value = LUA_NOREF;
+  if (kind != SK_TIMER_STATE) timer->head.level = timer->head.shared = 0;
+  if (due) sk_alarm_set(&script->sim->clock, &timer->head.alarm, due);
   SkTimerList *list = list_of(timer);
   timer->previous = list->last;
   *(list->last ? &list->last->next : &list->first) = timer;
@@ -25,7 +27,7 @@ SkTimer *sk_timer_new(lua_State *L, SkAgent *agent, SkTimerKind kind, int64_t du
 void sk_timer_free(lua_State *L, SkTimer *timer) {
   SkScheduler *scheduler = &sk_script_of(L)->scheduler;
   if (timer->kind == SK_TIMER_NAMED) sk_map_remove(&scheduler->named_timers, key_of(timer->head.agent, timer->name));
-  luaL_unref(L, LUA_REGISTRYINDEX, timer->function);
+  luaL_unref(L, LUA_REGISTRYINDEX, timer->value);
   SkTimerList *list = list_of(timer);
   *(timer->previous ? &timer->previous->next : &list->first) = timer->next;
   *(timer->next ? &timer->next->previous : &list->last) = timer->previous;
@@ -36,7 +38,7 @@ void sk_timer_free(lua_State *L, SkTimer *timer) {
 
 void sk_check_room_for_timer(lua_State *L, const SkAgent *agent) {
   uint32_t limit = sk_script_of(L)->sim->options->max_timers;
-  if (agent->timers.count + agent->scope.timers.count >= limit)
+  if (agent->timers.count + agent->state_timers.count >= limit)
     sk_raise(L, "too many timers: this actor has %u pending (the limit is max_timers)", limit);
   sk_sandbox_charge(L, SK_COST_SMALL);
 }
@@ -44,41 +46,50 @@ void sk_check_room_for_timer(lua_State *L, const SkAgent *agent) {
 static void ring_state_timer(lua_State *L, SkTimer *timer) {
   SkScript *script = sk_script_of(L);
   SkAgent *agent = timer->head.agent;
-  if (agent->scope.tasks.count >= script->sim->options->max_tasks) {
-    sk_fault_at(L, agent, timer->function, NULL,
+  if (agent->tasks.count >= script->sim->options->max_tasks) {
+    sk_fault_at(L, agent, timer->value, NULL,
                 "too many tasks: this timer's function has %u runs that have not finished (the limit is max_tasks)",
-                agent->scope.tasks.count);
+                agent->tasks.count);
     return;
   }
-  sk_push_ref(L, timer->function);
+  sk_push_ref(L, timer->value);
   sk_agent_push(L, agent);
   SkTask *task = sk_task_new(L, agent, SK_TASK_CALLBACK, 1);
+  task->head.level = timer->head.level;
   task->head.from_run = timer->head.from_run;
+  task->head.shared = timer->head.shared;
   if (timer->period.ticks) {
-    sk_alarm_set(&script->sim->clock, &timer->head.alarm,
-                 sk_now(script) + sk_duration_take(timer->period, &timer->carry));
+    sk_activity_wait(script, &timer->head, timer->period, 0);
   } else {
     sk_timer_free(L, timer);
   }
   sk_task_resume(L, task);
 }
 
+static void ring_entry(lua_State *L, SkAgent *agent, const SkTimer *timer) {
+  const SkScript *script = sk_script_of(L);
+  /* An edit may have taken the state away. */
+  SkState *state = timer->name ? sk_behaviour_state(agent->behaviour, timer->name) : NULL;
+  if (agent->depth && (!state || agent->actor.faulted)) return;
+  sk_push_ref(L, state ? timer->value : LUA_REFNIL);
+  sk_request_state(L, agent, state ? state : agent->behaviour->initial,
+                   agent->depth ? script->causes.set_state : script->causes.spawn);
+}
+
 static void ring_actor_timer(lua_State *L, SkTimer *timer) {
   SkScript *script = sk_script_of(L);
   SkAgent *agent = timer->head.agent;
-  if (timer->kind == SK_TIMER_NAMED && agent->actor.faulted) {
+  SkTimerKind kind = timer->kind;
+  if (kind == SK_TIMER_NAMED && agent->actor.faulted) {
     sk_alarm_set(&script->sim->clock, &timer->head.alarm, sk_now(script) + 1); /* it rings once the actor revives */
     return;
   }
-  if (timer->kind == SK_TIMER_NAMED) {
+  if (kind == SK_TIMER_NAMED)
     sk_events_raise(script->sim, (SkEvent){.target = &agent->actor, .name = timer->name, .kind = SK_EVENT_TIMER});
-  } else if (timer->kind == SK_TIMER_UNPAUSE) {
-    sk_body_set_flag(&script->sim->physics, agent->actor.body, SK_BODY_FROZEN, false);
-  } else {
-    lua_pushnil(L);
-    sk_request_state(L, agent, agent->behaviour->initial, script->causes.spawn);
-  }
+  if (kind == SK_TIMER_ENTRY) ring_entry(L, agent, timer);
   sk_timer_free(L, timer);
+  if (kind == SK_TIMER_UNPAUSE) sk_actor_update_freeze(script->sim, &agent->actor);
+  if (kind == SK_TIMER_FACTOR) sk_agent_rescale(script, agent);
 }
 
 void sk_timer_ring(lua_State *L, SkTimer *timer) {
@@ -100,21 +111,12 @@ void sk_set_named_timer(lua_State *L, SkAgent *agent, SkName event, int64_t due)
   if (entry) entry->pointer = timer;
 }
 
-void sk_agent_pause(lua_State *L, SkAgent *agent, int64_t first, int64_t ticks) {
-  SkScript *script = sk_script_of(L);
-  SkClock *clock = &script->sim->clock;
-  int64_t until = first + ticks,
-          longer = until - (agent->actor.paused_until > first ? agent->actor.paused_until : first);
-  if (longer <= 0) return;
-  sk_sandbox_charge(L, (int64_t)agent->scope.tasks.count + agent->scope.timers.count + agent->timers.count);
-  sk_scope_postpone(clock, &agent->scope, longer);
-  SkTimer *unpause = agent->timers.first;
-  while (unpause && unpause->kind != SK_TIMER_UNPAUSE) unpause = unpause->next;
-  if (unpause) {
-    sk_alarm_set(clock, &unpause->head.alarm, until);
-  } else {
-    sk_timer_new(L, agent, SK_TIMER_UNPAUSE, until);
-  }
-  agent->actor.paused_until = until;
-  sk_body_set_flag(&script->sim->physics, agent->actor.body, SK_BODY_FROZEN, true);
+void sk_schedule_entry(lua_State *L, SkAgent *agent, SkName state) {
+  SkTimer *timer = agent->timers.first;
+  while (timer && timer->kind != SK_TIMER_ENTRY) timer = timer->next;
+  if (!timer) timer = sk_timer_new(L, agent, SK_TIMER_ENTRY, sk_now(sk_script_of(L)) + 1);
+  int earlier = timer->value;
+  timer->value = luaL_ref(L, LUA_REGISTRYINDEX);
+  timer->name = state;
+  luaL_unref(L, LUA_REGISTRYINDEX, earlier);
 }

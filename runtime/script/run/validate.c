@@ -1,5 +1,6 @@
 #include "script/run/validate.h"
 
+#include "script/run/alarms.h"
 #include "script/script.h"
 
 void sk_validate_turn(SkScript *script) {
@@ -26,12 +27,12 @@ typedef struct Census {
 
 static void count_agent(void *user, SkAgent *agent) {
   Census *census = user;
-  census->tasks += agent->scope.tasks.count;
-  census->timers += agent->scope.timers.count + agent->timers.count;
+  census->tasks += agent->tasks.count;
+  census->timers += agent->state_timers.count + agent->timers.count;
   census->faulted += agent->fault != NULL;
   for (const SkTimer *timer = agent->timers.first; timer; timer = timer->next)
     census->named_timers += timer->kind == SK_TIMER_NAMED;
-  for (const SkTask *task = agent->scope.tasks.first; task; task = task->next)
+  for (const SkTask *task = agent->tasks.first; task; task = task->next)
     census->actions += task->wait.kind == SK_WAIT_ACTION;
 }
 
@@ -62,7 +63,11 @@ void sk_validate_faults(SkScript *script) {
 static void validate_activity(const SkScript *script, const SkAgent *agent, const SkActivity *activity) {
   SK_ASSERT(activity->agent == agent && activity->serial && activity->serial <= script->scheduler.last_serial);
   SK_ASSERT(activity->alarm.order >> 32 == agent->actor.id);
-  SK_ASSERT(!activity->alarm.due || activity->alarm.due > sk_now(script));
+  SK_ASSERT(!activity->alarm.due || (activity->alarm.due > sk_now(script) && !activity->held && !activity->suspended));
+  SK_ASSERT(fabs(activity->left) <= SK_MOST_HELD_TICKS &&
+            (!activity->held || activity->suspended || agent->actor.time_scale == 0));
+  if (activity->is_timer && ((const SkTimer *)activity)->kind != SK_TIMER_STATE) return;
+  SK_ASSERT(activity->level < agent->depth && activity->suspended == (sk_scope_of(activity)->suspended_by != 0));
 }
 
 static void validate_timers(const SkScript *script, const SkAgent *agent, const SkTimerList *timers, bool scoped) {
@@ -70,9 +75,11 @@ static void validate_timers(const SkScript *script, const SkAgent *agent, const 
   const SkTimer *previous = NULL;
   for (const SkTimer *timer = timers->first; timer; previous = timer, timer = timer->next, count++) {
     validate_activity(script, agent, &timer->head);
-    SK_ASSERT(timer->head.is_timer && timer->head.alarm.due && timer->previous == previous);
-    SK_ASSERT((timer->kind == SK_TIMER_STATE) == scoped && (timer->function != LUA_NOREF) == scoped);
-    SK_ASSERT(sk_is_remainder(timer->period.rest) && sk_is_remainder(timer->carry));
+    SK_ASSERT(timer->head.is_timer && timer->previous == previous);
+    SK_ASSERT(sk_activity_has_alarm(&timer->head) || timer->kind == SK_TIMER_FACTOR);
+    SK_ASSERT((timer->kind == SK_TIMER_STATE) == scoped &&
+              ((timer->value != LUA_NOREF) == scoped || timer->kind == SK_TIMER_ENTRY));
+    SK_ASSERT(!scoped || sk_is_remainder(timer->period.rest));
     SK_ASSERT(timer->kind != SK_TIMER_NAMED || sk_named_timer(script, agent, timer->name) == timer);
   }
   SK_ASSERT(timers->last == previous && timers->count == count);
@@ -83,9 +90,8 @@ static void validate_task(const SkScript *script, const SkAgent *agent, const Sk
   SkWaitKind wait = (SkWaitKind)task->wait.kind;
   SK_ASSERT(!task->head.is_timer && !task->doomed && task->kind < SK_TASK_ENTER && wait != SK_WAIT_NONE);
   SK_ASSERT(lua_status(task->thread.L) <= LUA_YIELD && lua_gettop(task->thread.L) >= task->values);
-  SK_ASSERT(sk_wait_suits_alarm(&task->wait, task->head.alarm.due != 0));
-  SK_ASSERT(wait != SK_WAIT_TIME || sk_is_remainder(task->wait.time.carry));
-  SK_ASSERT(wait != SK_WAIT_EVENT || sk_is_remainder(task->wait.event.carry));
+  SK_ASSERT(sk_wait_suits_alarm(&task->wait, sk_activity_has_alarm(&task->head)));
+  SK_ASSERT(!task->parent || task->parent->head.level == task->head.level);
   SK_ASSERT(wait != SK_WAIT_ACTION || sk_map_pointer(&script->scheduler.actions, task->wait.action.id) == task);
   SK_ASSERT((task->kind == SK_TASK_BRANCH) == (task->parent != NULL));
   SK_ASSERT(!task->parent || task->parent->wait.kind == SK_WAIT_RACE || task->parent->wait.kind == SK_WAIT_ALL);
@@ -93,21 +99,21 @@ static void validate_task(const SkScript *script, const SkAgent *agent, const Sk
 
 static void validate_agent(void *user, SkAgent *agent) {
   const SkScript *script = user;
-  const SkScope *scope = &agent->scope;
   SK_ASSERT(!agent->buried && !agent->unsettled && !agent->leaving && !agent->doomed && !agent->next_state);
   SK_ASSERT(agent->behaviour && agent->anchor != LUA_NOREF && agent->header.order == agent->actor.id);
-  SK_ASSERT(!scope->state || scope->state->name == agent->actor.state);
-  SK_ASSERT(!agent->actor.faulted || (!scope->tasks.count && !scope->timers.count));
+  SK_ASSERT(sk_scopes_are_sound(agent) && (!agent->depth || sk_top_scope(agent)->state->name == agent->actor.state));
+  SK_ASSERT(agent->actor.time_scale == sk_product_of_factors(agent));
+  SK_ASSERT(!agent->actor.faulted || (!agent->tasks.count && !agent->state_timers.count));
   uint32_t count = 0, awaiting = 0, moving = 0;
   const SkTask *previous = NULL;
-  for (const SkTask *task = scope->tasks.first; task; previous = task, task = task->next, count++) {
+  for (const SkTask *task = agent->tasks.first; task; previous = task, task = task->next, count++) {
     validate_task(script, agent, task);
     SK_ASSERT(task->previous == previous);
     awaiting += task->wait.kind == SK_WAIT_EVENT;
-    moving += task->wait.kind == SK_WAIT_MOVE;
+    moving += task->wait.kind == SK_WAIT_MOVE && !task->head.suspended;
   }
-  SK_ASSERT(scope->tasks.last == previous && scope->tasks.count == count && scope->awaiting == awaiting && moving <= 1);
-  validate_timers(script, agent, &scope->timers, true);
+  SK_ASSERT(agent->tasks.last == previous && agent->tasks.count == count && agent->awaiting == awaiting && moving <= 1);
+  validate_timers(script, agent, &agent->state_timers, true);
   validate_timers(script, agent, &agent->timers, false);
 }
 

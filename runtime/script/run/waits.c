@@ -1,7 +1,8 @@
+#include "script/run/alarms.h"
 #include "script/script.h"
 
 static double seconds_left(const SkScript *script, const SkTask *task) {
-  return sk_clock_seconds(&script->sim->clock, task->head.alarm.due - sk_state_now(script, task->head.agent));
+  return sk_activity_left(script, &task->head) / script->sim->clock.rate;
 }
 
 static void describe_none(const SkScript *script, const SkTask *task, SkBuffer *text) {
@@ -10,25 +11,26 @@ static void describe_none(const SkScript *script, const SkTask *task, SkBuffer *
 }
 
 static void describe_wake(const SkScript *script, const SkTask *task, SkBuffer *text) {
-  sk_print(text, task->head.agent->actor.paused_until > sk_now(script) ? "the end of its pause" : "the next tick");
+  bool is_paused = task->head.agent->actor.paused_until > sk_now(script);
+  sk_print(text, task->head.suspended ? "the end of the interruption"
+                 : is_paused          ? "the end of its pause"
+                                      : "the next tick");
 }
 
 /* ---- Time ---- */
 
 static void stop_time(SkScript *script, SkTask *task) {
   if (task->wait.name) sk_credit_record(script, task, false);
-  task->carry = task->wait.time.carry;
 }
 
 static void code_time(SkCodec *codec, SkWait *wait) {
   wait->time.ticks = (int64_t)sk_code_uint(codec, (uint64_t)wait->time.ticks, SK_SAVED_TICKS, "a wait's length");
-  wait->time.carry = sk_code_remainder(codec, wait->time.carry);
 }
 
 static void describe_time(const SkScript *script, const SkTask *task, SkBuffer *text) {
   if (task->wait.name) {
     sk_print(text, "%.2f s more of '%s'", seconds_left(script, task), sk_text_of(script, task->wait.name));
-  } else if (task->head.alarm.due == sk_now(script) + 1) {
+  } else if (task->head.alarm.due == sk_now(script) + 1 || task->wait.kind == SK_WAIT_TICK) {
     sk_print(text, "the next tick");
   } else {
     sk_print(text, "%.2f s more", seconds_left(script, task));
@@ -39,38 +41,68 @@ static void describe_time(const SkScript *script, const SkTask *task, SkBuffer *
 
 static void begin_event(SkScript *script, SkTask *task) {
   (void)script;
-  task->head.agent->scope.awaiting++;
+  task->head.agent->awaiting++;
 }
 
 static void stop_event(SkScript *script, SkTask *task) {
   (void)script;
-  SK_ASSERT(task->head.agent->scope.awaiting > 0);
-  task->head.agent->scope.awaiting--;
-  if (!task->head.alarm.due) task->carry = task->wait.event.carry;
+  SK_ASSERT(task->head.agent->awaiting > 0);
+  task->head.agent->awaiting--;
 }
 
-static void code_event(SkCodec *codec, SkWait *wait) {
-  sk_code_require(codec, wait->name, "an awaited event");
-  wait->event.carry = sk_code_remainder(codec, wait->event.carry);
+/* Null past the last. */
+static const char *awaited_name(const SkTask *task, int number) {
+  lua_State *thread = task->thread.L;
+  if (number > SK_MAX_AWAITED || lua_gettop(thread) < SK_AWAITED_LIST || !lua_istable(thread, SK_AWAITED_LIST))
+    return NULL;
+  const char *name = lua_rawgeti(thread, SK_AWAITED_LIST, number) == LUA_TSTRING ? lua_tostring(thread, -1) : NULL;
+  lua_pop(thread, 1);
+  return name;
 }
 
-static int expire_event(lua_State *L) {
+bool sk_task_awaits(const SkScript *script, const SkTask *task, SkName event) {
+  if (task->wait.kind != SK_WAIT_EVENT || task->wait.name)
+    return task->wait.kind == SK_WAIT_EVENT && task->wait.name == event;
+  const char *wanted = sk_text_of(script, event), *name;
+  for (int i = 1; (name = awaited_name(task, i)); i++) {
+    if (strcmp(name, wanted) == 0) return true;
+  }
+  return false;
+}
+
+static int time_out(lua_State *L) {
   lua_pushboolean(L, false);
   lua_pushliteral(L, "timeout");
   return 2;
 }
 
+static void describe_timeout(const SkScript *script, const SkTask *task, SkBuffer *text) {
+  if (sk_activity_has_alarm(&task->head)) sk_print(text, ", for %.2f s more", seconds_left(script, task));
+}
+
 static void describe_event(const SkScript *script, const SkTask *task, SkBuffer *text) {
-  sk_print(text, "the event '%s'", sk_text_of(script, task->wait.name));
-  if (task->head.alarm.due) sk_print(text, ", for %.2f s more", seconds_left(script, task));
+  sk_print(text, "the event");
+  if (task->wait.name) sk_print(text, " '%s'", sk_text_of(script, task->wait.name));
+  const char *name;
+  for (int i = 1; !task->wait.name && (name = awaited_name(task, i)); i++)
+    sk_print(text, i > 1 ? " or '%s'" : " '%s'", name);
+  describe_timeout(script, task, text);
 }
 
 /* ---- A move ---- */
 
-static void stop_move(SkScript *script, SkTask *task) { sk_move_stop(script->sim, task->head.agent->actor.body); }
+/* A suspended one's move is parked, and the body's is another's. */
+static void stop_move(SkScript *script, SkTask *task) {
+  if (!task->head.suspended) sk_move_stop(script->sim, task->head.agent->actor.body);
+}
 
 static void describe_move(const SkScript *script, const SkTask *task, SkBuffer *text) {
-  sk_move_describe(script->sim, task->head.agent->actor.body, text);
+  if (task->head.suspended) {
+    sk_print(text, "its move to go on");
+  } else {
+    sk_move_describe(script->sim, task->head.agent->actor.body, text);
+  }
+  describe_timeout(script, task, text);
 }
 
 int sk_push_outcome(lua_State *L, SkOutcome outcome) {
@@ -131,14 +163,16 @@ static void describe_action(const SkScript *script, const SkTask *task, SkBuffer
 const SkWaitClass sk_wait_classes[SK_WAIT_KINDS] = {
     [SK_WAIT_NONE] = {.describe = describe_none},
     [SK_WAIT_TICK] = {.describe = describe_time, .alarm = SK_ALARM_ALWAYS},
-    [SK_WAIT_TIME] = {.stop = stop_time, .code = code_time, .describe = describe_time, .alarm = SK_ALARM_ALWAYS},
+    [SK_WAIT_TIME] =
+        {.stop = stop_time, .code = code_time, .describe = describe_time, .alarm = SK_ALARM_ALWAYS, .is_timed = true},
     [SK_WAIT_EVENT] = {.begin = begin_event,
                        .stop = stop_event,
-                       .expire = expire_event,
-                       .code = code_event,
+                       .expire = time_out,
                        .describe = describe_event,
-                       .alarm = SK_ALARM_MAYBE},
-    [SK_WAIT_MOVE] = {.stop = stop_move, .describe = describe_move},
+                       .alarm = SK_ALARM_MAYBE,
+                       .is_timed = true},
+    [SK_WAIT_MOVE] =
+        {.stop = stop_move, .expire = time_out, .describe = describe_move, .alarm = SK_ALARM_MAYBE, .is_timed = true},
     [SK_WAIT_RACE] = {.cancel = sk_task_doom_branches, .code = code_branches, .describe = describe_race},
     [SK_WAIT_ALL] = {.cancel = sk_task_doom_branches, .code = code_branches, .describe = describe_all},
     [SK_WAIT_ACTION] = {.begin = begin_action,

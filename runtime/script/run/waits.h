@@ -21,15 +21,13 @@ typedef enum SkWaitKind {
 
 typedef struct SkWait {
   uint8_t kind; /* SkWaitKind */
-  SkName name;  /* of a time, an event or an action; otherwise 0 */
+  SkName name;  /* of a time, an event or an action; otherwise 0, as it is when awaiting several */
   union {
     struct {
       int64_t ticks; /* its whole length */
-      int32_t carry; /* what it leaves for the next, if it runs its course */
     } time;
     struct {
       uint64_t turn; /* in which it began */
-      int32_t carry;
     } event;
     struct {
       uint64_t turn;
@@ -56,6 +54,7 @@ typedef struct SkWaitClass {
   /* In words that follow "waiting for". */
   void (*describe)(const SkScript *script, const SkTask *task, SkBuffer *text);
   enum { SK_ALARM_NEVER, SK_ALARM_MAYBE, SK_ALARM_ALWAYS } alarm;
+  bool is_timed; /* its alarm counts the actor's own time, and what it has `left` is carried on */
 } SkWaitClass;
 
 extern const SkWaitClass sk_wait_classes[SK_WAIT_KINDS];
@@ -63,6 +62,10 @@ extern const SkWaitClass sk_wait_classes[SK_WAIT_KINDS];
 static inline bool sk_wait_suits_alarm(const SkWait *wait, bool is_set) {
   return sk_wait_classes[wait->kind].alarm != (is_set ? SK_ALARM_NEVER : SK_ALARM_ALWAYS);
 }
+
+/* A task that awaits several events has an array of their names at this index of its stack. */
+enum { SK_AWAITED_LIST = 2, SK_MAX_AWAITED = 32 };
+bool sk_task_awaits(const SkScript *script, const SkTask *task, SkName event);
 
 /* Pushes what a move gives its caller, and gives their count. */
 int sk_push_outcome(lua_State *L, SkOutcome outcome);

@@ -34,7 +34,11 @@ SkAgent *sk_agent_blank(SkSave *save, SkActor saved) {
   lua_State *L = save->L;
   SkAgent *agent = lua_touserdata(L, -1);
   sk_actor_init_dead(save->sim, &saved);
-  *agent = (SkAgent){.header = {SK_USERDATA_ACTOR, saved.id}, .own_params = true, .buried = true, .anchor = LUA_NOREF};
+  *agent = (SkAgent){.header = {SK_USERDATA_ACTOR, saved.id},
+                     .own_params = true,
+                     .buried = true,
+                     .commander = SK_ANY_LEVEL,
+                     .anchor = LUA_NOREF};
   agent->actor = saved;
   sk_push_ref(L, save->script->refs.actor_metatable);
   lua_setmetatable(L, -2);
@@ -205,7 +209,7 @@ void sk_code_actors(SkSave *save) {
       lua_pushvalue(L, -1);
       agent->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
     }
-    sk_code_scope(save, agent);
+    sk_code_scopes(save, agent);
   }
   count = sk_code_count(codec, save->sim->departed.count, SIZE_MAX, "the count of dead actors");
   for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
@@ -235,17 +239,9 @@ void sk_code_fault(SkSave *save, SkAgent *agent) {
 
 static void take_behaviour(SkSave *save, SkAgent *agent, SkBehaviour *behaviour) {
   lua_State *L = save->L;
-  SkScope *scope = &agent->scope;
-  bool begun = scope->state != NULL;
   agent->behaviour = behaviour;
   behaviour->references++;
-  if (begun)
-    scope->state = agent->actor.state ? sk_behaviour_state(behaviour, agent->actor.state) : &behaviour->stateless;
-  bool is_idle = !scope->tasks.count && !scope->timers.count;
-  sk_code_require(&save->codec,
-                  behaviour->type == agent->actor.type && (begun ? scope->state != NULL : !agent->actor.state) &&
-                      (is_idle || (scope->state && !agent->actor.faulted)),
-                  "an actor's state");
+  sk_code_require(&save->codec, behaviour->type == agent->actor.type, "an actor's type");
   if (agent->own_params) return;
   sk_agent_push(L, agent);
   sk_push_ref(L, behaviour->params);
@@ -263,8 +259,6 @@ void sk_code_living(SkSave *save) {
     sk_code_require(codec, number, "an actor's type");
     if (codec->reading) take_behaviour(save, agent, save->types.items[number - 1].behaviour);
     if (agent->actor.faulted) sk_code_fault(save, agent);
-    for (SkTask *task = agent->scope.tasks.first; task && codec->reading; task = task->next) {
-      if (task->wait.kind == SK_WAIT_MOVE) sk_move_set_waiter(save->sim, agent->actor.body, task);
-    }
+    sk_code_states(save, agent);
   }
 }

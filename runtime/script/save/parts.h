@@ -119,7 +119,9 @@ void sk_code_living(SkSave *save);
 
 void sk_code_credit(SkCodec *codec, SkCredit *credit);
 /* Its tasks and timers, and how far its state has come. */
-void sk_code_scope(SkSave *save, SkAgent *agent);
+void sk_code_scopes(SkSave *save, SkAgent *agent);
+/* The rest of them, once the actor has its behaviour and its body. */
+void sk_code_states(SkSave *save, SkAgent *agent);
 /* Asks the host again for the actions that were in progress. `last_told` is the last id that it has had. */
 void sk_tell_actions(SkSave *save, uint64_t last_told);
 

@@ -1,6 +1,7 @@
 /* The steps of a save and of a load. A load makes the saved world as it was, and then takes any edits as a reload
  * would. */
 #include "script/code/sharing.h"
+#include "script/code/variants.h"
 #include "script/save/parts.h"
 
 void sk_code_saved_value(void *user) { sk_code_value(((SkSave *)user)->freezer); }
@@ -102,6 +103,9 @@ static void read_format2(SkSave *save, size_t earlier_events) {
   if (adopts) {
     *adoption = (SkAdoption){.revives = save->edited, .skips_exits = true};
     if (script->code.scene.dirty) sk_adopt_world_data(save);
+    script->code.staging = true;
+    sk_variants_refresh(L);
+    script->code.staging = false;
     sk_list_revisions(save);
     sk_adoption_begin(L, adoption);
     sk_adoption_judge(L, adoption, substitute_saved, save);

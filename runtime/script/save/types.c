@@ -61,6 +61,7 @@ static void code_facts(SkSave *save, SkSavedType *type) {
   SkCodec *codec = &save->codec;
   const SkBehaviour *known = codec->reading ? &type->facts : type->behaviour;
   type->facts.type = sk_code_name(codec, known->type, 0, "a type's name");
+  type->facts.base = sk_code_name(codec, known->base, SK_NAME_OPTIONAL, "a type's base");
   type->current = sk_code_flag(codec, type->current);
   if (sk_codec_hashes(codec)) return;
   type->first_actor = sk_code_u32(codec, type->first_actor, save->last_id, "a type's actor");

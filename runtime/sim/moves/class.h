@@ -53,10 +53,10 @@ typedef struct SkMoveClass {
   bool (*review)(SkSim *sim, uint32_t body, SkMover *mover);
 
   /* The rest may be left out. */
-  void (*stop)(SkSim *sim, uint32_t body); /* lets go of what it holds */
-  /* Describes what it holds beyond its mover's numbers and `quarry`. When reading, it takes hold of anything that
-   * `stop` lets go of only after the last thing that could be refused. */
-  void (*code)(SkCodec *codec, SkSim *sim, uint32_t body);
+  void (*release)(SkSim *sim, SkMover *mover); /* lets go of what its mover points at, which may be null */
+  /* Describes that. When reading, it takes hold of it only after the last thing that could be refused. */
+  void (*code)(SkCodec *codec, SkSim *sim, SkMover *mover);
+  void (*hasten)(SkMover *mover, double ratio); /* whatever depends on time, besides the mover's `speed` */
   /* Without these two, it is described and drawn as a line to `target`. */
   void (*describe)(const SkSim *sim, uint32_t body, SkBuffer *text);
   void (*path)(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);
@@ -71,10 +71,15 @@ typedef struct SkMoveClass {
 #define SK_MOVE_DECLARATION(kind, class) extern const SkMoveClass class;
 SK_MOVE_KINDS(SK_MOVE_DECLARATION)
 
+extern const SkMoveClass *const sk_move_classes[SK_MOVE_KIND_COUNT];
 const SkMoveClass *sk_move_class(const SkSim *sim, uint32_t body);
 static inline SkMover *sk_mover(const SkSim *sim, uint32_t body) { return &sim->movers.items[body]; }
 
 SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double speed, void *waiter);
+SkMoveOptions sk_mover_options(const SkMover *mover);
+void sk_mover_hasten(SkMover *mover, const SkMoveClass *class, double ratio);
+/* All of a mover but its kind, which the caller sets afterwards. */
+void sk_mover_code(SkCodec *codec, SkSim *sim, SkMover *mover, SkMoveKind kind);
 /* Stops it, and lists its waiter in `finishes`. Gives no velocity. */
 SkVec sk_move_end(SkSim *sim, uint32_t body, SkOutcome outcome);
 

@@ -134,10 +134,9 @@ static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
   return done;
 }
 
-static void stop(SkSim *sim, uint32_t body) { sk_route_release(sim->memory, sk_mover(sim, body)->route); }
+static void release(SkSim *sim, SkMover *mover) { sk_route_release(sim->memory, mover->route); }
 
-static void code(SkCodec *codec, SkSim *sim, uint32_t body) {
-  SkMover *mover = sk_mover(sim, body);
+static void code(SkCodec *codec, SkSim *sim, SkMover *mover) {
   mover->route = sk_route_code_borrowed(codec, sim, mover->route);
   if (codec->reading) mover->route->references++;
 }
@@ -157,25 +156,13 @@ static void path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user
 const SkMoveClass sk_follow_class = {
     .steer = steer,
     .review = review,
-    .stop = stop,
+    .release = release,
     .code = code,
     .describe = describe,
     .path = path,
 };
 
 /* ---- The same move, while it is on a trip back to its route ---- */
-
-static void stop_rejoining(SkSim *sim, uint32_t body) {
-  sk_trip_end(sim, body);
-  stop(sim, body);
-}
-
-static void code_rejoining(SkCodec *codec, SkSim *sim, uint32_t body) {
-  SkRoute *route = sk_route_code_borrowed(codec, sim, sk_mover(sim, body)->route);
-  sk_trip_code_goal(codec, sim, body);
-  sk_mover(sim, body)->route = route;
-  if (codec->reading) route->references++;
-}
 
 static void path_back(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user) {
   sk_trip_path(sim, body, visit, user);
@@ -185,8 +172,8 @@ static void path_back(const SkSim *sim, uint32_t body, SkPathVisit *visit, void 
 const SkMoveClass sk_rejoin_class = {
     .steer = steer_back,
     .review = review,
-    .stop = stop_rejoining,
-    .code = code_rejoining,
+    .release = release,
+    .code = code,
     .describe = describe,
     .path = path_back,
     .has_trip = true,

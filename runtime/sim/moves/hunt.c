@@ -10,8 +10,6 @@ static SkVec steer(SkSim *sim, uint32_t body, SkMover *mover) {
 const SkMoveClass sk_hunt_class = {
     .steer = steer,
     .review = sk_pursue_review,
-    .stop = sk_trip_end,
-    .code = sk_trip_code_goal,
     .describe = sk_pursue_describe,
     .path = sk_trip_path,
     .carry_on = sk_trip_carry_on,

@@ -6,14 +6,16 @@
 
 static const SkMoveClass idle_class;
 #define CLASS_ROW(kind, class) [kind] = &(class),
-static const SkMoveClass *const classes[] = {[SK_MOVE_NONE] = &idle_class, SK_MOVE_KINDS(CLASS_ROW)};
+const SkMoveClass *const sk_move_classes[] = {[SK_MOVE_NONE] = &idle_class, SK_MOVE_KINDS(CLASS_ROW)};
 
-const SkMoveClass *sk_move_class(const SkSim *sim, uint32_t body) { return classes[sk_mover(sim, body)->kind]; }
+const SkMoveClass *sk_move_class(const SkSim *sim, uint32_t body) { return sk_move_classes[sk_mover(sim, body)->kind]; }
 
 SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double speed, void *waiter) {
   SK_ASSERT(sk_actor_lives(actor) && !sk_bits_have(&sim->moving, actor->body));
   SkMover *mover = sk_mover(sim, actor->body);
   *mover = (SkMover){.kind = (uint8_t)kind, .speed = speed, .waiter = waiter};
+  if (actor->time_scale != 1 && kind != SK_MOVE_CARRY)
+    mover->speed = sk_min(speed * sk_actor_pace(actor), SK_MAX_SPEED);
   sk_bits_add(&sim->moving, actor->body);
   sk_body_command(&sim->physics, actor->body, sk_vec(0, 0));
   return mover;
@@ -22,7 +24,7 @@ SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double
 void sk_move_round_walls(SkSim *sim, const SkActor *actor) {
   SK_ASSERT(sk_move_class(sim, actor->body)->round_walls);
   SkMover *mover = sk_mover(sim, actor->body);
-  if (sk_trip_begin(sim, actor->body, mover->target)) mover->kind = (uint8_t)classes[mover->kind]->round_walls;
+  if (sk_trip_begin(sim, actor->body, mover->target)) mover->kind = (uint8_t)sk_move_classes[mover->kind]->round_walls;
 }
 
 void sk_move_set_options(SkSim *sim, const SkActor *actor, SkMoveOptions options) {
@@ -33,10 +35,17 @@ void sk_move_set_options(SkSim *sim, const SkActor *actor, SkMoveOptions options
                              (mover->within > 0 ? SK_MOVE_WITHIN : 0));
 }
 
+SkMoveOptions sk_mover_options(const SkMover *mover) {
+  return (SkMoveOptions){
+      .avoid = mover->options & SK_MOVE_AVOIDS, .nearest = mover->options & SK_MOVE_NEAREST, .within = mover->within};
+}
+
 void *sk_move_stop(SkSim *sim, uint32_t body) {
   if (!sk_bits_have(&sim->moving, body)) return NULL;
   SkMover *mover = sk_mover(sim, body);
-  if (classes[mover->kind]->stop) classes[mover->kind]->stop(sim, body);
+  const SkMoveClass *class = sk_move_classes[mover->kind];
+  if (class->release) class->release(sim, mover);
+  if (class->has_trip) sk_trip_end(sim, body);
   mover->kind = SK_MOVE_NONE;
   sk_bits_remove(&sim->moving, body);
   sk_body_rest(&sim->physics, body);
@@ -63,7 +72,7 @@ static bool is_blocked(const SkSim *sim, SkMover *mover, const SkBody *body) {
 
 static void steer(SkSim *sim, uint32_t index) {
   SkMover *mover = sk_mover(sim, index);
-  const SkMoveClass *class = classes[mover->kind];
+  const SkMoveClass *class = sk_move_classes[mover->kind];
   const SkBody *body = sk_body(&sim->physics, index);
   if (body->flags & (SK_BODY_FROZEN | SK_BODY_PINNED) && !class->ignores_pauses) return;
   /* It gives up after this step, so that a script that tries again loses no tick, whenever its move began. */
@@ -120,12 +129,7 @@ void sk_move_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
 
 /* ---- Saving ---- */
 
-void sk_move_code(SkCodec *codec, SkSim *sim, uint32_t body) {
-  SkMover *mover = sk_mover(sim, body);
-  uint32_t kind = sk_code_index(codec, mover->kind, SK_MOVE_KIND_COUNT, "a move's kind");
-  if (kind == SK_MOVE_NONE) return;
-  sk_code_require(codec, sk_body(&sim->physics, body)->flags & SK_BODY_HELD, "a moving body's axes");
-  if (codec->reading) *mover = (SkMover){0};
+void sk_mover_code(SkCodec *codec, SkSim *sim, SkMover *mover, SkMoveKind kind) {
   mover->target = sk_code_vec(codec, mover->target, SK_SAVED_COORDINATE, "a move's target");
   mover->speed = sk_code_between(codec, mover->speed, 0, SK_MAX_SPEED, "a move's speed");
   mover->headway = sk_code_number(codec, mover->headway, SK_SAVED_PROGRESS, "a move's headway");
@@ -134,13 +138,25 @@ void sk_move_code(SkCodec *codec, SkSim *sim, uint32_t body) {
   mover->options = (uint8_t)sk_code_uint(codec, mover->options, SK_MOVE_ALL_OPTIONS, "a move's options");
   if (mover->options & SK_MOVE_WITHIN)
     mover->within = (float)sk_code_between(codec, mover->within, 0, SK_MAX_SIZE, "a move's reach");
-  if (classes[kind]->pursues) {
+  if (sk_move_classes[kind]->pursues) {
     mover->quarry = sk_member_code(codec, &sim->physics, mover->quarry, sim->last_id);
     sk_code_require(codec, mover->quarry.id, "a move's quarry");
   }
-  if (classes[kind]->code) classes[kind]->code(codec, sim, body);
-  mover->kind = (uint8_t)kind;
+  if (sk_move_classes[kind]->code) sk_move_classes[kind]->code(codec, sim, mover);
+}
+
+void sk_move_code(SkCodec *codec, SkSim *sim, uint32_t body) {
+  SkMover *mover = sk_mover(sim, body);
+  uint32_t kind = sk_code_index(codec, mover->kind, SK_MOVE_KIND_COUNT, "a move's kind");
+  if (kind == SK_MOVE_NONE) return;
+  sk_code_require(codec, sk_body(&sim->physics, body)->flags & SK_BODY_HELD, "a moving body's axes");
+  if (codec->reading) *mover = (SkMover){0};
+  bool has_trip = sk_move_classes[kind]->has_trip;
+  if (has_trip && codec->reading && !sk_trip_begin(sim, body, mover->target)) sk_code_out_of_memory(codec);
+  sk_mover_code(codec, sim, mover, (SkMoveKind)kind);
+  mover->kind = (uint8_t)kind; /* from here on, stopping it lets go of all that has been read */
   sk_bits_add(&sim->moving, body);
+  if (has_trip) sk_trip_code_goal(codec, sim, body);
 }
 
 void sk_move_set_waiter(SkSim *sim, uint32_t body, void *waiter) {
@@ -199,7 +215,7 @@ void sk_moves_validate(const SkSim *sim) {
     if (mover->kind == SK_MOVE_NONE) continue;
     SK_ASSERT(body < bodies && sk_body(&sim->physics, body)->flags & SK_BODY_HELD);
     SK_ASSERT(mover->speed >= 0 && mover->speed <= SK_MAX_SPEED);
-    SK_ASSERT(!classes[mover->kind]->pursues || (mover->quarry.id && mover->quarry.body < bodies));
+    SK_ASSERT(!sk_move_classes[mover->kind]->pursues || (mover->quarry.id && mover->quarry.body < bodies));
   }
   sk_trips_validate(sim);
 }

@@ -54,6 +54,20 @@ void sk_move_set_options(SkSim *sim, const SkActor *actor, SkMoveOptions options
 /* To a point in one tick, for the host. */
 void sk_move_carry(SkSim *sim, SkActor *actor, SkVec target);
 
+/* ---- Setting one aside ---- */
+
+typedef struct SkParkedMove SkParkedMove;
+
+/* Takes its move, or its commanded velocity, and leaves it at rest. Null if it had neither. */
+SkParkedMove *sk_move_park(SkSim *sim, SkActor *actor);
+/* Takes it up again from where the body now is, and frees it. A move with no waiter is dropped. */
+void sk_move_unpark(SkSim *sim, SkActor *actor, SkParkedMove *parked, void *waiter);
+void sk_parked_move_free(SkSim *sim, SkParkedMove *parked);
+/* Whether it is a move, and not a velocity or null. */
+bool sk_parked_move_has_waiter(const SkParkedMove *parked);
+/* It may be null. It goes after every body. */
+void sk_parked_move_code(SkCodec *codec, SkSim *sim, SkParkedMove **owner);
+
 /* ---- Asking about one ---- */
 
 /* What a body's movement is for, in words that follow "waiting for". */

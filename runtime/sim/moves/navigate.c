@@ -9,8 +9,6 @@ static SkVec steer(SkSim *sim, uint32_t body, SkMover *mover) {
 const SkMoveClass sk_navigate_class = {
     .steer = steer,
     .review = sk_to_review,
-    .stop = sk_trip_end,
-    .code = sk_trip_code_goal,
     .path = sk_trip_path,
     .carry_on = sk_trip_carry_on,
     .has_trip = true,

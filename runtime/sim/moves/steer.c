@@ -229,14 +229,27 @@ static bool has_stalled(const SkSim *sim, SkSteering *steering, double left) {
 
 /* ---- The move ---- */
 
+static void hasten(SkMover *mover, double ratio) {
+  SkSteering *steering = mover->steering;
+  steering->speed = mover->speed;
+  steering->acceleration = sk_max(steering->acceleration * ratio * ratio, SK_LEAST_STEERING_LIMIT);
+  steering->turn_rate = sk_max(steering->turn_rate * ratio, SK_LEAST_STEERING_LIMIT);
+  steering->wander = sk_min(steering->wander * ratio, SK_MAX_TURN_RATE);
+  steering->velocity = sk_limit(sk_scale(steering->velocity, ratio), SK_MAX_SPEED);
+  steering->seconds_stalled = 0;
+  if (steering->ticks_left < (int64_t)SK_SAVED_TICKS)
+    steering->ticks_left = (int64_t)sk_clamp((double)steering->ticks_left / ratio + 0.5, 0, (double)SK_SAVED_TICKS);
+}
+
 bool sk_move_steer(SkSim *sim, SkActor *actor, const SkSteering *steering, void *waiter) {
   SkSteering *kept = sk_mem_alloc(sim->memory, sizeof *kept);
   if (!kept) return false;
   *kept = *steering;
-  kept->velocity = sk_limit(sk_actor_velocity(sim, actor), SK_MAX_SPEED);
   kept->least_left = INFINITY;
   SkMover *mover = sk_move_begin(sim, actor, SK_MOVE_STEER, steering->speed, waiter);
   mover->steering = kept;
+  if (actor->time_scale != 1) hasten(mover, sk_actor_pace(actor));
+  kept->velocity = sk_limit(sk_actor_velocity(sim, actor), SK_MAX_SPEED);
   mover->target = sk_actor_position(sim, actor);
   return true;
 }
@@ -280,9 +293,7 @@ static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
   return mover->steering->ticks_left <= 0;
 }
 
-static void stop(SkSim *sim, uint32_t body) {
-  sk_mem_free(sim->memory, sk_mover(sim, body)->steering, sizeof(SkSteering));
-}
+static void release(SkSim *sim, SkMover *mover) { sk_mem_free(sim->memory, mover->steering, sizeof(SkSteering)); }
 
 static void code_urges(SkCodec *codec, SkSteering *steering) {
   double *looks[] = {&steering->wall_look, &steering->separate, &steering->flock};
@@ -295,8 +306,7 @@ static void code_urges(SkCodec *codec, SkSteering *steering) {
   steering->with = sk_code_name(codec, steering->with, SK_NAME_OPTIONAL, "a steering's tag");
 }
 
-static void code(SkCodec *codec, SkSim *sim, uint32_t body) {
-  SkMover *mover = sk_mover(sim, body);
+static void code(SkCodec *codec, SkSim *sim, SkMover *mover) {
   SkSteering steering = codec->reading ? (SkSteering){.speed = mover->speed} : *mover->steering;
   steering.aim = (SkAim)sk_code_uint(codec, steering.aim, SK_AIM_NONE, "a steering's aim");
   steering.quarry = sk_member_code(codec, &sim->physics, steering.quarry, sim->last_id);
@@ -335,7 +345,8 @@ static void carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
 const SkMoveClass sk_steer_class = {
     .steer = steer,
     .review = review,
-    .stop = stop,
+    .release = release,
+    .hasten = hasten,
     .code = code,
     .describe = describe,
     .carry_on = carry_on,

@@ -49,6 +49,7 @@ typedef enum SkEntryKind {
   SK_CALL_LOAD_SAVE = 45,
   SK_CALL_TAKE_SNAPSHOT = 46, /* since format 2 */
   SK_CALL_RESTORE = 47,
+  SK_CALL_SET_STATE = 48,
   SK_CALLS_END
 } SkEntryKind;
 

@@ -57,6 +57,7 @@ static skulk_status perform(skulk_world *world, const SkEntry *call) {
     case SK_CALL_RELOAD: return sk_reload(world, true);
     case SK_CALL_INSPECT_TYPE: return skulk_inspect_type(world, name, &facts);
     case SK_CALL_SET_INPUT: return skulk_set_input(world, name, call->x);
+    case SK_CALL_SET_STATE: return skulk_set_state(world, call->id, name, call->value);
     case SK_CALL_SEND: return skulk_send(world, call->id, name, call->value);
     case SK_CALL_BROADCAST: return skulk_broadcast(world, name, call->value);
     case SK_CALL_FINISH_ACTION: return skulk_finish_action(world, call->id, call->value);

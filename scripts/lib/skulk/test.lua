@@ -147,7 +147,7 @@ end
 function t.run_until_state(actor, state, seconds)
   need("run_until_state", actor, "actor")
   need("run_until_state", state, "string")
-  local function done() return actor.state == state end
+  local function done() return actor:in_state(state) end
   return run_until("run_until_state", done, seconds, ("%s did not reach %s"):format(actor, show(state)), actor)
 end
 
@@ -325,7 +325,7 @@ end
 function t.in_state(actor, state, note)
   need("in_state", actor, "actor")
   need("in_state", state, "string")
-  if actor.state == state then return end
+  if actor:in_state(state) then return end
   reject(note, ("expected %s to be in state %s, not %s"):format(actor, show(state), show(actor.state)), actor)
 end
 

@@ -92,22 +92,12 @@ t.case("a name in on that is the current state does nothing, and a returned one 
   t.equal(said(), "in@1 in@3")
 end)
 
-t.case("only run and on change state", function()
-  local function next_state() return "next" end
-  local a = kit.actor {
-    states = {
-      next = {},
-      main = {
-        enter = next_state,
-        run = function(self)
-          self:start(next_state)
-          self:after(0.1, next_state)
-        end,
-      },
-    },
-  }
+t.case("what enter and exit return is not taken", function()
+  local function other() return "other" end
+  local a = kit.actor { states = { next = {}, other = {}, main = { enter = other, exit = other, on = { go = "next" } } } }
+  a:send("go")
   t.run(1)
-  t.in_state(a, "main")
+  t.equal(t.states(a), { "main", "next" })
 end)
 
 t.case("a function in on may block, and then belongs to the state", function()

@@ -94,7 +94,7 @@ static void forget(SkScript *script, lua_State *L, SkBookmark **link) {
 }
 
 void sk_bookmarks_free(SkScript *script, lua_State *L, SkAgent *agent) {
-  while (agent->scope.bookmarks) forget(script, L, &agent->scope.bookmarks);
+  while (agent->bookmarks) forget(script, L, &agent->bookmarks);
 }
 
 static bool is_stale(const SkScript *script, const SkBookmark *mark) {
@@ -116,7 +116,7 @@ static void code_call(lua_State *L, SkCodec *codec, SkBookmark *mark, void (*cod
 }
 
 void sk_bookmarks_code(lua_State *L, SkCodec *codec, SkAgent *agent, void (*code_value)(void *user), void *user) {
-  for (SkBookmark **link = &agent->scope.bookmarks;; link = &(*link)->next) {
+  for (SkBookmark **link = &agent->bookmarks;; link = &(*link)->next) {
     while (*link && is_stale(sk_script_of(L), *link)) link = &(*link)->next;
     if (!sk_code_flag(codec, *link != NULL)) return;
     if (codec->reading) {
@@ -151,7 +151,7 @@ int sk_bookmark_claim(lua_State *L, SkTask *task, bool is_move) {
   SkActor *actor = &task->head.agent->actor;
   if (!task->head.from_run) return -1;
   uint64_t call = hash_call(L, actor);
-  SkBookmark **link = &task->head.agent->scope.bookmarks;
+  SkBookmark **link = &task->head.agent->bookmarks;
   while (*link) {
     SkBookmarkKind kind = (*link)->kind;
     if (is_stale(script, *link)) {
@@ -176,7 +176,7 @@ int sk_bookmark_claim(lua_State *L, SkTask *task, bool is_move) {
 void sk_run_restart(lua_State *L, SkTask *run) {
   SkScript *script = sk_script_of(L);
   SkAgent *agent = run->head.agent;
-  SkBookmark **link = &agent->scope.bookmarks;
+  SkBookmark **link = &agent->bookmarks;
   while (*link && (*link)->kind > SK_BOOKMARK_AWAIT) link = &(*link)->next;
   SkBookmarkKind kind = *link ? (*link)->kind : SK_BOOKMARK_RUN;
   if (*link) {

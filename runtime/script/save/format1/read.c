@@ -1,5 +1,6 @@
 /* Reading a save of format 1, which holds plain data and no coroutines. The actors take the files' present
  * definitions, and each `run` starts again. */
+#include "script/run/alarms.h"
 #include "script/save/format1/bookmarks.h"
 #include "script/save/parts.h"
 
@@ -219,7 +220,10 @@ static void bring_to_life(SkSave *save, int self, SkVec position) {
 
 static void read_scope(Format1 *from, SkAgent *agent) {
   SkCodec *codec = from->codec;
-  SkScope *scope = &agent->scope;
+  /* One that an edit has since put inside another counts as gone. */
+  SkState *state = sk_behaviour_state(agent->behaviour, agent->actor.state);
+  sk_scope_push_arg(from->L, agent, 0);
+  SkScope *scope = sk_scope_push(from->L, agent, state && !state->parent ? state : &agent->behaviour->stateless);
   scope->since = (int64_t)sk_code_uint(codec, 0, (uint64_t)sk_now(from->save->script), "a state's age");
   scope->enter_owed = sk_code_flag(codec, false);
   scope->exit_owed = sk_code_flag(codec, false);
@@ -231,8 +235,6 @@ static void read_scope(Format1 *from, SkAgent *agent) {
     SK_PUSH(codec->memory, scope->credits, credit);
   }
   sk_bookmarks_code(from->L, codec, agent, replace_value, from);
-  scope->state = sk_behaviour_state(agent->behaviour, agent->actor.state);
-  if (!scope->state) scope->state = &agent->behaviour->stateless;
 }
 
 static void read_script(Format1 *from, SkAgent *agent) {
@@ -242,7 +244,7 @@ static void read_script(Format1 *from, SkAgent *agent) {
   if (sk_code_flag(codec, false)) {
     read_scope(from, agent);
   } else {
-    sk_timer_new(from->L, agent, SK_TIMER_BIRTH, now + 1);
+    sk_timer_new(from->L, agent, SK_TIMER_ENTRY, now + 1);
   }
   while (sk_code_flag(codec, false)) {
     SkName event = sk_code_name(codec, 0, SK_NAME_PASSING, "a timer's name");
@@ -316,9 +318,10 @@ void sk_resume_format1(SkSave *save) {
   lua_State *L = save->L;
   SK_EACH (SkActor *, actor, save->living) {
     SkAgent *agent = sk_agent_of(*actor);
-    if (!agent->scope.state || !sk_actor_lives(*actor)) continue;
-    if (agent->scope.state == &agent->behaviour->stateless && (agent->actor.state || agent->behaviour->state_count)) {
-      agent->scope.enter_owed = agent->scope.exit_owed = false;
+    if (!agent->depth || !sk_actor_lives(*actor)) continue;
+    if (agent->outermost.state == &agent->behaviour->stateless &&
+        (agent->actor.state || agent->behaviour->state_count)) {
+      agent->outermost.enter_owed = agent->outermost.exit_owed = false;
       lua_pushnil(L);
       sk_request_state(L, agent, agent->behaviour->initial, save->script->causes.reload);
     }

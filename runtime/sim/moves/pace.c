@@ -1,0 +1,40 @@
+/* An actor's time scale, as its movement feels it. */
+#include "sim/moves/class.h"
+
+/* NaN stays so. */
+static double hasten(double speed, double ratio) {
+  return isnan(speed) ? speed : sk_clamp(speed * ratio, -SK_MAX_SPEED, SK_MAX_SPEED);
+}
+
+void sk_mover_hasten(SkMover *mover, const SkMoveClass *class, double ratio) {
+  if (ratio == 1 || class->ignores_pauses) return;
+  mover->speed = hasten(mover->speed, ratio);
+  sk_move_excuse(mover);
+  if (class->hasten) class->hasten(mover, ratio);
+}
+
+void sk_actor_update_freeze(SkSim *sim, const SkActor *actor) {
+  bool is_frozen = actor->paused_until > sim->clock.tick || actor->time_scale == 0;
+  sk_body_set_flag(&sim->physics, actor->body, SK_BODY_FROZEN, is_frozen);
+}
+
+void sk_actor_command(SkSim *sim, const SkActor *actor, SkVec velocity) {
+  double pace = sk_actor_pace(actor);
+  sk_body_command(&sim->physics, actor->body, sk_vec(hasten(velocity.x, pace), hasten(velocity.y, pace)));
+}
+
+bool sk_actor_is_commanded(const SkSim *sim, const SkActor *actor) {
+  SkVec command = sk_body_commanded(&sim->physics, actor->body);
+  return !isnan(command.x) || !isnan(command.y);
+}
+
+void sk_actor_set_time_scale(SkSim *sim, SkActor *actor, double scale) {
+  double before = sk_actor_pace(actor);
+  actor->time_scale = scale;
+  if (sk_bits_have(&sim->moving, actor->body)) {
+    sk_mover_hasten(sk_mover(sim, actor->body), sk_move_class(sim, actor->body), sk_actor_pace(actor) / before);
+  } else if (sk_actor_is_commanded(sim, actor)) {
+    sk_actor_command(sim, actor, sk_scale(sk_body_commanded(&sim->physics, actor->body), 1 / before));
+  }
+  sk_actor_update_freeze(sim, actor);
+}
