@@ -7,6 +7,7 @@ local GAMES = {
   { "defence", "Defence", "Build towers where two roads cross", "turret", "purple" },
   { "shooter", "Shooter", "Fly through evasive ships to a three-phase boss", "fighter", "pink" },
   { "dungeon", "Dungeon", "Outwit the patrols, one turn at a time", "beast", "yellow" },
+  { "gauntlet", "Gauntlet", "Run past swinging axes, a flail and a leaping worm", "ghost", "teal" },
 }
 
 ---@param selected integer

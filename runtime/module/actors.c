@@ -149,6 +149,18 @@ static int teleport(lua_State *L, SkLuaHost *host) { return command(L, host, sku
 static int set_velocity(lua_State *L, SkLuaHost *host) { return command(L, host, skulk_set_velocity); }
 static int impulse(lua_State *L, SkLuaHost *host) { return command(L, host, skulk_impulse); }
 
+static int impulse_at(lua_State *L, SkLuaHost *host) {
+  skulk_actor actor = sk_host_actor(L, 2);
+  double x = sk_host_number(L, 3, "x"), y = sk_host_number(L, 4, "y");
+  double at_x = sk_host_number(L, 5, "at_x"), at_y = sk_host_number(L, 6, "at_y");
+  return sk_host_result(L, host, skulk_impulse_at(host->world, actor, x, y, at_x, at_y));
+}
+
+static int set_angular_velocity(lua_State *L, SkLuaHost *host) {
+  skulk_actor actor = sk_host_actor(L, 2);
+  return sk_host_result(L, host, skulk_set_angular_velocity(host->world, actor, sk_host_number(L, 3, "rate")));
+}
+
 static int face(lua_State *L, SkLuaHost *host) {
   skulk_actor actor = sk_host_actor(L, 2);
   return sk_host_result(L, host, skulk_face(host->world, actor, sk_host_number(L, 3, "angle")));
@@ -188,7 +200,9 @@ const SkHostMethod sk_host_actor_methods[] = {{"spawn", spawn},
                                               {"teleport", teleport},
                                               {"set_velocity", set_velocity},
                                               {"impulse", impulse},
+                                              {"impulse_at", impulse_at},
                                               {"face", face},
+                                              {"set_angular_velocity", set_angular_velocity},
                                               {"get_mem", get_mem},
                                               {"set_mem", set_mem},
                                               {"world_shown", world_shown},

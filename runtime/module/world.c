@@ -97,6 +97,13 @@ static int add_route(lua_State *L, SkLuaHost *host) {
   return sk_host_result(L, host, skulk_add_route(host->world, name, points, count));
 }
 
+static int gravity(lua_State *L, SkLuaHost *host) {
+  skulk_point pull = skulk_gravity(host->world);
+  lua_pushnumber(L, pull.x);
+  lua_pushnumber(L, pull.y);
+  return 2;
+}
+
 static int set_gravity(lua_State *L, SkLuaHost *host) {
   double x = sk_host_number(L, 2, "x"), y = sk_host_number(L, 3, "y");
   return sk_host_result(L, host, skulk_set_gravity(host->world, x, y));
@@ -120,5 +127,6 @@ const SkHostMethod sk_host_world_methods[] = {{"error", last_error},
                                               {"set_grid", set_grid},
                                               {"add_marker", add_marker},
                                               {"add_route", add_route},
+                                              {"gravity", gravity},
                                               {"set_gravity", set_gravity},
                                               {NULL, NULL}};

@@ -69,6 +69,12 @@ static void list_if_kinematic(SkPhysics *physics, uint32_t index) {
   if (entry) entry->number = index;
 }
 
+static void forget_turning(SkBodyExtra *extra) {
+  extra->turning = SK_TURNING_IDLE;
+  extra->spin = extra->turn_command = extra->measured_spin = extra->swing = 0;
+  extra->stepped_facing = sk_vec(0, 0);
+}
+
 static void take_rig(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags) {
   SkBody *body = sk_body(physics, index);
   body->rig = sk_rig_share(rig);
@@ -82,6 +88,7 @@ static void take_rig(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTag
   if (rig->has_shape || rig->sensor_count) body->flags |= SK_BODY_LISTED;
   if (rig->part_count) body->flags |= SK_BODY_COMPOUND;
   if (!rig->shape.count) body->flags |= SK_BODY_ROUND;
+  if (!rig->rotates) forget_turning(sk_body_extra(physics, index));
   body->half_x = rounded_up(rig->rotates ? rig->shape.radius : rig->shape.half.x);
   body->half_y = rounded_up(rig->rotates ? rig->shape.radius : rig->shape.half.y);
   list_if_kinematic(physics, index);
@@ -160,6 +167,7 @@ void sk_body_face(SkPhysics *physics, uint32_t index, double angle) {
   sk_body(physics, index)->facing = sk_heading(angle);
   sk_body(physics, index)->flags |= SK_BODY_ANGLE_KNOWN;
   sk_body_extra(physics, index)->angle = angle;
+  if (sk_body(physics, index)->rig->rotates) sk_bits_add(&physics->awake, index);
 }
 
 double sk_body_angle(const SkPhysics *physics, uint32_t index) {

@@ -12,6 +12,9 @@
 #define SK_SLOP 0.1
 /* The speed into a surface below which a push has ended. */
 #define SK_LEAST_PUSH 1e-9
+/* How far a polygon that turns may sink into a wall. It rests a little way in, as it does in Chipmunk, so that a corner
+ * does not lose its contact with every slight tilt. */
+#define SK_TURNING_TOLERANCE 0.5
 #define SK_SNAP_TOLERANCE 1e-5
 
 static inline uint64_t sk_join(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }
@@ -53,8 +56,28 @@ bool sk_bodies_accept(const SkPhysics *physics, uint32_t a, uint32_t b);
 /* `found` holds ids and slots. Puts the nearest to a point first. */
 void sk_sort_found(SkPhysics *physics, SkVec point);
 
-/* Whether the solver, and not the command, has the last word on an axis. */
-bool sk_axis_is_free(const SkPhysics *physics, uint32_t index, int axis);
+/* Gives each body that is not simple its velocity for this step, before contacts and joints. */
+void sk_bodies_drive(SkPhysics *physics);
+
+/* What gravity adds to a free velocity in one step. */
+static inline SkVec sk_body_pull(const SkPhysics *physics, uint32_t index) {
+  return sk_scale(physics->gravity, sk_body_gravity(physics, index) * physics->dt);
+}
+
+/* What it has added in this one. */
+SkVec sk_body_fall(const SkPhysics *physics, uint32_t index);
+
+/* What a body spins about, from its position: a dynamic one's centre of mass. */
+static inline SkVec sk_body_hub(const SkBody *body) {
+  return body->rig->rotates && body->rig->type == SK_DYNAMIC ? sk_rotate(body->rig->centre, body->facing)
+                                                             : sk_vec(0, 0);
+}
+
+/* In this step, with what a kinematic body has been turned by since the last. */
+static inline double sk_body_spin(const SkPhysics *physics, uint32_t index) {
+  const SkBodyExtra *extra = sk_body_extra(physics, index);
+  return sk_body(physics, index)->rig->rotates ? extra->spin + extra->swing : 0;
+}
 
 void sk_rosters_join(SkPhysics *physics, uint32_t body);
 void sk_rosters_leave(SkPhysics *physics, uint32_t body);
@@ -75,6 +98,11 @@ void sk_tags_free(SkPhysics *physics);
 /* Fills `touching` with the pairs of shapes that may be in contact, in order, and lowers each body's `wall_gap`. */
 void sk_pairs_update(SkPhysics *physics);
 
+/* Forgets the joints that have lost a body, and those that have broken, which it lists in `breaks`. */
+void sk_joints_drop_ended(SkPhysics *physics);
+/* Brings a rotary limit's `angle` up to date. */
+void sk_joint_follow_angle(const SkPhysics *physics, SkJoint *joint);
+
 /* Fills `links`. False with no memory. */
 bool sk_islands_find(SkPhysics *physics);
 
@@ -85,10 +113,42 @@ void sk_solver_run(SkPhysics *physics);
 /* For a body with a `solver_slot`: its velocity for undoing overlaps in this step alone, and the same for its spin. */
 SkVec sk_solver_correction(const SkPhysics *physics, const SkBody *body, double *spin);
 
-/* Notes that `body`, at `velocity`, meets `other` (an id, or 0). `normal` points at `body`. True if it is pushing. */
-bool sk_body_meets(SkPhysics *physics, uint32_t body, uint32_t other, SkVec normal, SkVec velocity);
+/* How far a body may sink unhindered into a wall, or a body that it cannot push. */
+static inline double sk_body_tolerance(const SkBody *body) {
+  if (body->flags & SK_BODY_ROUND || !body->rig->rotates) return SK_WALL_TOLERANCE;
+  return sk_min(SK_TURNING_TOLERANCE, body->rig->shape.thickness / 4);
+}
 
-/* Moves a body as far along `travel` as walls, and other bodies if it is fast, allow. False if it was cut short. */
-bool sk_body_slide(SkPhysics *physics, uint32_t index, SkVec travel, bool fast);
+/* How far the solver leaves it there. */
+static inline double sk_body_slop(const SkBody *body) {
+  if (body->flags & SK_BODY_ROUND || !body->rig->rotates) return 0;
+  return sk_body_tolerance(body) * (SK_SLOP / SK_TURNING_TOLERANCE);
+}
+
+/* Where `body` and `other` (a slot, or SK_NONE for a wall) meet. The normal points at `body`. */
+typedef struct SkMeeting {
+  uint32_t body, other;
+  SkVec normal, point;
+} SkMeeting;
+
+/* How fast the body, at `velocity` and with its own spin, goes into the other. */
+static inline double sk_meeting_speed(const SkPhysics *physics, const SkMeeting *meeting, SkVec velocity) {
+  const SkBody *body = sk_body(physics, meeting->body);
+  double into = -sk_dot(velocity, meeting->normal);
+  if (body->flags & (SK_BODY_SIMPLE | SK_BODY_ROUND) || !body->rig->rotates) return into;
+  SkVec arm = sk_sub(sk_sub(meeting->point, body->position), sk_body_hub(body));
+  return into - sk_body_spin(physics, meeting->body) * sk_cross(arm, meeting->normal);
+}
+
+/* Notes a meeting at `velocity`, and lists a bump if that starts a push. True if it is pushing. */
+bool sk_body_meets(SkPhysics *physics, const SkMeeting *meeting, SkVec velocity);
+/* The middle of where `a`, at `offset` from `b`, touches it; from the origin of `a`, at which `normal` points. */
+SkVec sk_meeting_point(const SkShape *a, SkVec offset, const SkShape *b, SkVec normal);
+
+/* Turns a body about its hub. */
+void sk_body_spin_by(SkPhysics *physics, uint32_t index, double turn);
+/* Moves a body's hub by `travel`, and turns it, as far as walls allow; and kinematic bodies if it is guarded, and any
+ * if it is fast. False if it was cut short. */
+bool sk_body_slide(SkPhysics *physics, uint32_t index, SkVec travel, double turn, bool fast);
 
 #endif

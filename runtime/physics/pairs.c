@@ -128,13 +128,24 @@ static bool is_still(const SkBody *body) {
   return body->velocity.x == 0 && body->velocity.y == 0 && body->measured.x == 0 && body->measured.y == 0;
 }
 
-static Verdict judge_pair(const SkPhysics *physics, SkKeyed pair, bool fresh) {
+/* For the few pairs with a body that has changed, or that cannot be pushed. False if they no longer collide. */
+SK_NOINLINE static bool review_pair(SkPhysics *physics, uint32_t first, uint32_t second) {
+  uint32_t a = sk_body(physics, first)->flags, b = sk_body(physics, second)->flags;
+  if ((a | b) & SK_BODY_REFILTER && !(a & b & SK_BODY_SOLID && sk_bodies_collide(physics, first, second))) return false;
+  if (!((a ^ b) & SK_BODY_FIRM)) return true;
+  uint32_t body = a & SK_BODY_FIRM ? second : first, firm = a & SK_BODY_FIRM ? first : second;
+  SK_PUSH(physics->memory, physics->guards, sk_join(body, firm));
+  /* A body in a heap does not see all its neighbours, so the firm one looks for the rest of the heap. */
+  if (sk_body(physics, body)->flags & SK_BODY_CROWDED) sk_body_unpair(physics, firm);
+  return true;
+}
+
+static Verdict judge_pair(SkPhysics *physics, SkKeyed pair, bool fresh) {
   const SkBody *a = sk_body(physics, sk_high(pair.number)), *b = sk_body(physics, sk_low(pair.number));
   if (sk_join(a->id, b->id) != pair.key || !sk_bounds_overlap(a->fat, b->fat)) return APART;
   uint32_t both = a->flags & b->flags, either = a->flags | b->flags;
   if (both & SK_BODY_CROWDED && !fresh) return APART;
-  if (either & SK_BODY_REFILTER &&
-      !(both & SK_BODY_SOLID && sk_bodies_collide(physics, sk_high(pair.number), sk_low(pair.number))))
+  if (either & (SK_BODY_REFILTER | SK_BODY_FIRM) && !review_pair(physics, sk_high(pair.number), sk_low(pair.number)))
     return APART;
   SkVec offset = sk_sub(a->position, b->position);
   double reach_x = (double)a->half_x + b->half_x + SK_TOUCH_MARGIN;

@@ -31,10 +31,14 @@ enum {
   SK_BODY_DEFERRED = 1 << 13,  /* fast or bending: it moves after the others */
   SK_BODY_LISTED = 1 << 14,    /* in a grid */
   SK_BODY_SHAPED = 1 << 15,
-  SK_BODY_HELD = 1 << 16,      /* commanded on both axes */
-  SK_BODY_COMPOUND = 1 << 30,  /* its rig has parts */
-  SK_BODY_CLEAR = 1 << 17,     /* for one step: its command is known to lead into no wall */
-  SK_BODY_WALL_BLIND = 1 << 18 /* it was clear, and so has no pairs with walls */
+  SK_BODY_HELD = 1 << 16,        /* commanded on both axes */
+  SK_BODY_COMPOUND = 1 << 30,    /* its rig has parts */
+  SK_BODY_TURN_FROZEN = 1 << 26, /* its `turn_command` counts as zero */
+  SK_BODY_FIRM = 1 << 27, /* not pushable: a flag of its own, so that one test finds a pair that has such a body */
+  SK_BODY_OWN_GRAVITY = 1 << 28, /* in place of its rig's */
+  SK_BODY_GUARDED = 1 << 29,     /* for one step: it may run into a kinematic body, and so is swept against those */
+  SK_BODY_CLEAR = 1 << 17,       /* for one step: its command is known to lead into no wall */
+  SK_BODY_WALL_BLIND = 1 << 18   /* it was clear, and so has no pairs with walls */
 };
 
 /* What every step reads, in two cache lines. */
@@ -57,8 +61,20 @@ typedef enum SkAxis {
   SK_AXIS_IDLE,    /* never commanded */
   SK_AXIS_FREE,    /* left to physics */
   SK_AXIS_HELD,    /* commanded */
-  SK_AXIS_RESTING, /* once commanded: held at zero, unless gravity pulls along it */
+  SK_AXIS_RESTING, /* once commanded: held still on its ground, unless gravity pulls along it */
+  SK_AXIS_KNOCKED, /* idle, but with an impulse that slippery ground must bring to an end */
 } SkAxis;
+
+/* What a body's `turn_command` is. */
+typedef enum SkTurning {
+  SK_TURNING_IDLE, /* nothing: on a body that stands its ground, a spin dies away */
+  SK_TURNING_FREE, /* nothing: its spin is left to physics */
+  SK_TURNING_HELD, /* a spin */
+  SK_TURNING_TORQUE
+} SkTurning;
+
+/* What bore a body up against gravity in the last step. */
+typedef enum SkFooting { SK_FOOTING_NONE, SK_FOOTING_SLIPPERY, SK_FOOTING_FIRM } SkFooting;
 
 /* Something that a body is pushing into, remembered so that only the start is a bump. */
 typedef struct SkPush {
@@ -73,12 +89,20 @@ typedef struct SkBodyExtra {
   void *owner;
   const SkTags *tags;
   uint8_t axes[2]; /* SkAxis */
+  uint8_t turning; /* SkTurning */
+  uint8_t footing; /* SkFooting */
   uint32_t wall;   /* its newest piece, if it is static and solid */
   SkVec kick;      /* what is left of impulses along held axes */
   SkVec look;
   double angle, spin;
   uint32_t first_waypoint, waypoint_count;
-
+  SkVec ground;   /* the velocity of its last firm footing, which a resting axis keeps pace with */
+  double gravity; /* with SK_BODY_OWN_GRAVITY */
+  /* The rest is zero unless it rotates. */
+  double turn_command;
+  double measured_spin; /* the last step's turn, per second */
+  double swing;         /* within a step: how much of that a kinematic body owes to a new facing */
+  SkVec stepped_facing; /* as the last step left it */
 } SkBodyExtra;
 
 /* A body's id and slot. It is stale once the slot has another id. */
@@ -109,12 +133,24 @@ typedef struct SkOverlap {
 
 typedef SK_ARRAY(SkOverlap) SkOverlaps;
 
-/* Something for a body to be told after a step. */
-typedef struct SkNotice {
+typedef struct SkBlow {
+  SkVec normal, point;
+  double impulse;
+} SkBlow;
+
+/* The start of a push. */
+typedef struct SkBump {
   uint32_t body;
   uint32_t other; /* an id, or 0 for a wall */
-  SkName name;    /* a sensor's event; 0 for a bump */
-  SkVec vector;   /* a bump's normal, or where a lost target was last known to be */
+  SkBlow blow;
+} SkBump;
+
+/* Something for a body to be told by its sensors. */
+typedef struct SkNotice {
+  uint32_t body;
+  uint32_t other; /* an id */
+  SkName name;    /* of the event */
+  SkVec vector;   /* where a lost target was last known to be */
 } SkNotice;
 
 typedef SK_ARRAY(SkNotice) SkNotices;
@@ -142,7 +178,22 @@ typedef struct SkLink {
 #define SK_MAX_ANCHOR 1e4 /* a longer lever on a small body is more than Chipmunk can solve */
 #define SK_MAX_STIFFNESS 1e12
 
-typedef enum SkJointKind { SK_JOINT_PIN, SK_JOINT_PIVOT, SK_JOINT_SPRING } SkJointKind;
+#define SK_MAX_FORCE 1e18
+#define SK_LARGEST_IMPULSE (SK_MAX_SPEED * SK_MAX_MASS)
+#define SK_MAX_SPIN 1e3
+#define SK_MAX_TURNS 1e4 /* radians, of a rotary limit */
+
+/* A save names a kind by its place here. */
+typedef enum SkJointKind {
+  SK_JOINT_PIN,
+  SK_JOINT_PIVOT,
+  SK_JOINT_SPRING,
+  SK_JOINT_ROPE,
+  SK_JOINT_GROOVE,
+  SK_JOINT_ROTARY_LIMIT,
+  SK_JOINT_MOTOR,
+  SK_JOINT_KINDS
+} SkJointKind;
 
 typedef struct SkJoint {
   uint32_t serial;
@@ -150,8 +201,25 @@ typedef struct SkJoint {
   SkMember a, b;            /* with no `b.id`, `anchor_b` is a point of the world */
   SkVec anchor_a, anchor_b; /* from each body's position; they turn with one that rotates */
   double length, stiffness, damping;
+  double least, most;            /* a rope's shortest length; a rotary limit's angles */
+  double angle;                  /* for a rotary limit, of `a` from `b`, with whole turns counted */
+  double rate;                   /* a motor's */
+  SkVec groove;                  /* from `anchor_b` to its other end */
+  double max_force, break_force; /* 0 for none */
   SkVec impulse;
+  bool broken; /* only within a step */
 } SkJoint;
+
+static inline bool sk_joint_is_rotary(SkJointKind kind) {
+  return kind == SK_JOINT_ROTARY_LIMIT || kind == SK_JOINT_MOTOR;
+}
+
+/* For one end of a joint that has broken. */
+typedef struct SkBreak {
+  uint32_t body;
+  uint32_t other; /* an id, or 0 for the world */
+  uint32_t joint;
+} SkBreak;
 
 typedef struct SkPhysics {
   SkMemory *memory;
@@ -192,12 +260,15 @@ typedef struct SkPhysics {
 
   SK_ARRAY(SkVec) waypoints;
   SkKeyedList deferred;
+  SK_ARRAY(uint64_t) guards; /* for one step, the slots of neighbours: one that is pushable, and one that is not */
   SkKeyedList sightings;
   SkOverlaps overlaps, next_overlaps;
   SkKeyedList found; /* the answer to the last query */
 
   /* Filled by each step. */
-  SkNotices bumps, exits, entries, stays;
+  SK_ARRAY(SkBump) bumps;
+  SK_ARRAY(SkBreak) breaks;
+  SkNotices exits, entries, stays;
   SK_ARRAY(uint32_t) overloaded; /* bodies whose sensors went past `max_overlaps` */
 } SkPhysics;
 
@@ -207,7 +278,7 @@ typedef struct SkPhysics {
 bool sk_physics_init(SkPhysics *physics, SkMemory *memory, SkNames *names, double dt, size_t max_overlaps);
 void sk_physics_free(SkPhysics *physics);
 void sk_physics_set_gravity(SkPhysics *physics, SkVec gravity);
-/* Moves everything by one tick, and fills `bumps`. */
+/* Moves everything by one tick, and fills `bumps` and `breaks`. */
 void sk_physics_step(SkPhysics *physics);
 /* Brings the sensors up to date after a step, and fills `exits`, `entries`, `stays` and `overloaded`. */
 void sk_physics_sense(SkPhysics *physics);
@@ -254,16 +325,31 @@ static inline uint32_t sk_body_part_count(const SkBody *body) {
 void sk_body_teleport(SkPhysics *physics, uint32_t index, SkVec position);
 /* Holds each axis at a velocity, or leaves it to physics if it is given as NAN. */
 void sk_body_command(SkPhysics *physics, uint32_t index, SkVec velocity);
-/* Ends the command: the held axes come to rest. */
 /* NaN on an axis that has no command. */
 SkVec sk_body_commanded(const SkPhysics *physics, uint32_t index);
 /* Whether it would fly on if it were thrown, and not stand its ground. */
 bool sk_body_coasts(const SkPhysics *physics, uint32_t index);
+/* Ends the command: the held axes come to rest. */
 void sk_body_rest(SkPhysics *physics, uint32_t index);
 /* Makes the next step's travel, if it goes as commanded, pass through these points on its way. */
 void sk_body_pass_through(SkPhysics *physics, uint32_t index, const SkVec *points, size_t count);
 void sk_body_impulse(SkPhysics *physics, uint32_t index, SkVec impulse);
-/* For SK_BODY_FROZEN, SK_BODY_PINNED and SK_BODY_LOOKING. */
+/* At a point of the world, so that it spins a body that rotates. */
+void sk_body_impulse_at(SkPhysics *physics, uint32_t index, SkVec impulse, SkVec point);
+/* For a body that rotates. A spin that is freed goes on as it was last commanded. */
+void sk_body_command_turn(SkPhysics *physics, uint32_t index, SkTurning turning, double amount);
+/* Ends that command: a held spin stops. */
+void sk_body_rest_turn(SkPhysics *physics, uint32_t index);
+/* A multiple of the world's, or NAN for its rig's. */
+void sk_body_set_gravity(SkPhysics *physics, uint32_t index, double gravity);
+
+static inline double sk_body_gravity(const SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  return body->flags & SK_BODY_OWN_GRAVITY && body->rig->type == SK_DYNAMIC ? sk_body_extra(physics, index)->gravity
+                                                                            : body->rig->gravity;
+}
+
+/* For SK_BODY_FROZEN, SK_BODY_TURN_FROZEN, SK_BODY_PINNED and SK_BODY_LOOKING. */
 void sk_body_set_flag(SkPhysics *physics, uint32_t index, uint32_t flag, bool on);
 /* Call after writing a body's axes, command, kick or velocity directly. */
 void sk_body_wake(SkPhysics *physics, uint32_t index);
@@ -338,6 +424,8 @@ uint32_t sk_joint_add(SkPhysics *physics, SkJoint joint);
 bool sk_joint_remove(SkPhysics *physics, uint32_t serial);
 /* Where its ends are. False if a body has gone. */
 bool sk_joint_ends(const SkPhysics *physics, const SkJoint *joint, SkVec ends[2]);
+/* Where a groove's far end is. Its near one is the joint's second. */
+SkVec sk_groove_end(const SkPhysics *physics, const SkJoint *joint);
 
 /* ---- Queries ---- */
 

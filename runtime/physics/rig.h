@@ -60,6 +60,7 @@ typedef struct SkRig {
   bool has_shape; /* without one it has a position, and nothing can sense or touch it */
   bool solid, hits_walls, rotates;
   bool stands;            /* until it is first commanded, a shove does not leave it gliding */
+  bool glides;            /* a shove does so even after that */
   const SkTags *collides; /* the only tags that it touches, or null */
   const SkTags *ignores;  /* or null */
   double mass, friction, elasticity;

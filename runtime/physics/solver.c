@@ -1,20 +1,16 @@
 /* Chipmunk's narrow phase and impulse solver, run on the bodies that touch something in this step.
  *
- * This is the only file that uses Chipmunk's private headers. Its bodies, shapes, arbiters and constraints are laid
- * out afresh each step in our own memory. With no cpSpace, Chipmunk allocates nothing and prints no banner. */
-#include <chipmunk/chipmunk_private.h>
-
+ * Chipmunk's bodies, shapes, arbiters and constraints are laid out afresh each step in our own memory. With no cpSpace,
+ * it allocates nothing and prints no banner. */
 #include "base/hash.h"
-#include "physics/internal.h"
+#include "physics/constraints.h"
 
-#if CP_VERSION_MAJOR != 7 || CP_VERSION_MINOR != 0 || !CP_USE_DOUBLES
-#error "Skulk needs Chipmunk2D 7.0 with doubles: check this file against the new version's private structs."
-#endif
-
+/* With as few as the rest, a stack of polygons that can turn would sway for ever, and creep. */
+enum { STACK_ITERATIONS = 40 };
 enum { ITERATIONS = 10, GROUND = 0, LOOK_AHEAD = 6 };
 #define OVERLAP_LEFT_EACH_FRAME 0.85 /* at 60 frames a second */
 #define SETTLED_SPEED 1e-3
-#define MAX_SPIN 1e3
+#define GROUND_COSINE 0.5 /* of the steepest slope that gives a footing */
 /* A correction smaller than this, in pixels a second, is not worth passing on to the neighbours. */
 #define NEGLIGIBLE_SPEED 0.05
 #define NUDGE 1e-7
@@ -32,16 +28,10 @@ typedef struct Touch {
   SkContact *contact;
 } Touch;
 
-typedef union Constraint {
-  cpConstraint base;
-  cpPinJoint pin;
-  cpPivotJoint pivot;
-  cpDampedSpring spring;
-} Constraint;
-
 typedef struct Participant {
   cpBody body;
   uint32_t index;
+  uint32_t last_end; /* see list_ends() */
   size_t changed_at; /* by a count of the impulses applied in this step */
 } Participant;
 
@@ -53,17 +43,14 @@ typedef struct Correction {
 /* The arrays of Chipmunk's structs hold one island at a time, so that they stay in the cache. */
 typedef struct SkSolver {
   Piece pieces[2];
-  Constraint blank_joints[3];
   SK_ARRAY(Participant) participants;
   SK_ARRAY(Touch) touches;
-
-  SK_ARRAY(Constraint) constraints;
+  SK_ARRAY(uint32_t) corners; /* the links that are touches of corner to corner */
+  SK_ARRAY(uint32_t) earlier_ends;
+  SK_ARRAY(SkConstraint) constraints;
   SK_ARRAY(Correction) corrections; /* for the whole step */
-  double bias, least_bounce;
+  double bias;
 } SkSolver;
-
-static cpVect to_cp(SkVec v) { return cpv(v.x, v.y); }
-static SkVec from_cp(cpVect v) { return sk_vec(v.x, v.y); }
 
 SkSolver *sk_solver_new(SkMemory *memory) {
   SkSolver *solver = sk_mem_alloc(memory, sizeof *solver);
@@ -76,9 +63,6 @@ SkSolver *sk_solver_new(SkMemory *memory) {
     piece->polygon.planes = piece->planes;
     piece->polygon.shape.hashid = (cpHashValue)(i + 1) * 64;
   }
-  cpPinJointInit(&solver->blank_joints[SK_JOINT_PIN].pin, NULL, NULL, cpvzero, cpv(1, 0));
-  cpPivotJointInit(&solver->blank_joints[SK_JOINT_PIVOT].pivot, NULL, NULL, cpvzero, cpvzero);
-  cpDampedSpringInit(&solver->blank_joints[SK_JOINT_SPRING].spring, NULL, NULL, cpvzero, cpvzero, 1, 1, 1);
   return solver;
 }
 
@@ -86,7 +70,8 @@ void sk_solver_free(SkMemory *memory, SkSolver *solver) {
   if (!solver) return;
   SK_RELEASE(memory, solver->participants);
   SK_RELEASE(memory, solver->touches);
-
+  SK_RELEASE(memory, solver->corners);
+  SK_RELEASE(memory, solver->earlier_ends);
   SK_RELEASE(memory, solver->constraints);
   SK_RELEASE(memory, solver->corrections);
   sk_mem_free(memory, solver, sizeof *solver);
@@ -101,8 +86,8 @@ static const cpShape *lay_out(Piece *piece, const SkShape *shape, cpVect at, dou
   }
   cpBB box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
   for (int i = 0; i < shape->count; i++) {
-    piece->planes[i].v0 = cpvadd(at, to_cp(shape->corners[i]));
-    piece->planes[i].n = to_cp(shape->normals[(i ? i : shape->count) - 1]);
+    piece->planes[i].v0 = cpvadd(at, sk_to_cp(shape->corners[i]));
+    piece->planes[i].n = sk_to_cp(shape->normals[(i ? i : shape->count) - 1]);
     box = cpBBExpand(box, piece->planes[i].v0);
   }
   piece->polygon.count = shape->count;
@@ -134,19 +119,11 @@ static int collide(SkSolver *solver, const SkShape *a, cpVect place, const SkSha
   return info.count;
 }
 
-static double moment_of(const SkRig *rig) {
-  if (rig->part_count) return rig->moment + rig->mass * sk_dot(rig->centre, rig->centre);
-  if (!rig->shape.count) return cpMomentForCircle(rig->mass, 0, rig->shape.radius, cpvzero);
-  cpVect corners[SK_MAX_CORNERS];
-  for (int i = 0; i < rig->shape.count; i++) corners[i] = to_cp(rig->shape.corners[i]);
-  return cpMomentForPoly(rig->mass, rig->shape.count, corners, cpvzero, 0);
-}
-
 /* Only the fields that Chipmunk's solver reads are filled. */
 static void fill_body(cpBody *body, SkVec position, SkVec velocity) {
   body->m_inv = body->i_inv = body->w = body->w_bias = 0;
-  body->p = to_cp(position);
-  body->v = to_cp(velocity);
+  body->p = sk_to_cp(position);
+  body->v = sk_to_cp(velocity);
   body->v_bias = cpvzero;
 }
 
@@ -157,13 +134,14 @@ static cpBody *take_part(SkPhysics *physics, uint32_t index) {
     body->solver_slot = (uint32_t)solver->participants.count++;
     Participant *joining = &solver->participants.items[body->solver_slot];
     joining->index = index;
-
+    joining->last_end = SK_NONE;
     joining->changed_at = 0;
     fill_body(&joining->body, body->position, body->velocity);
     if (body->flags & SK_BODY_PUSHABLE) joining->body.m_inv = 1 / body->rig->mass;
-    if (body->flags & SK_BODY_PUSHABLE && body->rig->rotates) {
-      joining->body.i_inv = 1 / moment_of(body->rig);
-      joining->body.w = sk_body_extra(physics, index)->spin;
+    if (body->rig->rotates) {
+      joining->body.p = cpvadd(joining->body.p, sk_to_cp(sk_body_hub(body)));
+      joining->body.w = sk_body_spin(physics, index);
+      if (body->flags & SK_BODY_PUSHABLE) joining->body.i_inv = 1 / body->rig->moment;
     }
   }
   return &solver->participants.items[body->solver_slot].body;
@@ -182,13 +160,6 @@ static void start_from_last_step(Touch *touch, const SkContact *old) {
   }
 }
 
-/* Whether a body pushes into another. One that has been doing so needs no look at its record of pushes. */
-static bool pushes(SkPhysics *physics, uint32_t body, uint32_t other, SkVec normal, bool was_pushing) {
-  SkVec velocity = sk_body(physics, body)->velocity;
-  return was_pushing ? -sk_dot(velocity, normal) > SK_LEAST_PUSH
-                     : sk_body_meets(physics, body, other, normal, velocity);
-}
-
 /* Of all the contacts that two bodies had, so that a push which passes from one part to the next is no new bump. */
 static uint32_t pushing_before(const SkContacts *old, uint64_t key) {
   size_t first = 0;
@@ -205,9 +176,89 @@ static uint32_t pushing_before(const SkContacts *old, uint64_t key) {
   return pushing;
 }
 
-static void add_touch(SkPhysics *physics, SkKeyed pair, const SkContact *old, SkContact *contact) {
+static double closing_at(const cpArbiter *arbiter, const struct cpContact *point) {
+  return -normal_relative_velocity(arbiter->body_a, arbiter->body_b, point->r1, point->r2, arbiter->n);
+}
+
+/* Whether a body pushes at a touch, whose `normal` points at it. One that has been doing so needs no look at its record
+ * of pushes. */
+static inline bool pushes(SkPhysics *physics, const Touch *touch, uint32_t body, uint32_t other, SkVec normal,
+                          bool was_pushing) {
+  const SkBody *pusher = sk_body(physics, body);
+  if (pusher->flags & (SK_BODY_SIMPLE | SK_BODY_ROUND)) {
+    if (-sk_dot(pusher->velocity, normal) <= SK_LEAST_PUSH) return false;
+    if (was_pushing) return true;
+  }
+  cpVect middle = cpvlerp(touch->points[0].r1, touch->points[touch->arbiter.count - 1].r1, 0.5);
+  const SkMeeting meeting = {body, other, normal, sk_from_cp(cpvadd(touch->arbiter.body_a->p, middle))};
+  return was_pushing ? sk_meeting_speed(physics, &meeting, pusher->velocity) > SK_LEAST_PUSH
+                     : sk_body_meets(physics, &meeting, pusher->velocity);
+}
+
+static bool is_closing(const Touch *touch) {
+  const cpArbiter *arbiter = &touch->arbiter;
+  if (arbiter->body_a->w == 0 && arbiter->body_b->w == 0)
+    return cpvdot(cpvsub(arbiter->body_a->v, arbiter->body_b->v), arbiter->n) > 0;
+  return closing_at(arbiter, touch->points) + closing_at(arbiter, &touch->points[arbiter->count - 1]) > 0;
+}
+
+/* `b` is SK_NONE for a wall. A sweep reads a body's record of pushes, so that is kept up against whatever is `firm`. */
+static void note_pushes(SkPhysics *physics, const Touch *touch, const SkContact *old, uint32_t a, uint32_t b,
+                        bool firm) {
+  SkContact *contact = touch->contact;
+  uint32_t before = old && !firm ? old->pushing : 0;
+  if (!firm && (sk_body(physics, a)->flags | sk_body(physics, b)->flags) & SK_BODY_COMPOUND)
+    before = pushing_before(&physics->old_contacts, contact->key);
+  contact->pushing = pushes(physics, touch, a, b, sk_sub(sk_vec(0, 0), contact->normal), before & 1);
+  if (!(contact->key & SK_WALL_BIT) && pushes(physics, touch, b, a, contact->normal, before & 2)) contact->pushing |= 2;
+}
+
+/* A bounce reverses the velocity with which they met, and not what gravity has added to that in this step. */
+SK_NOINLINE static void set_bounce(const SkPhysics *physics, Touch *touch, uint32_t a, uint32_t b, double elasticity) {
+  cpArbiter *arbiter = &touch->arbiter;
+  SkVec falls[] = {sk_body_fall(physics, a), b == SK_NONE ? sk_vec(0, 0) : sk_body_fall(physics, b)};
+  double fallen = sk_dot(sk_sub(falls[0], falls[1]), sk_from_cp(arbiter->n));
+  double least = 2 * sk_max(sk_length(falls[0]), sk_length(falls[1])) + SETTLED_SPEED; /* or a resting ball would hop */
+  for (int i = 0; i < arbiter->count; i++) {
+    if (closing_at(arbiter, &touch->points[i]) - fallen > least) arbiter->e = elasticity;
+  }
+  for (int i = 0; i < arbiter->count; i++)
+    touch->points[i].bounce = arbiter->e * (fallen - closing_at(arbiter, &touch->points[i]));
+}
+
+/* Each touch has two ends. A participant's `last_end` leads through `earlier_ends` to all of its own. */
+static bool list_ends(SkPhysics *physics) {
   SkSolver *solver = physics->solver;
-  uint32_t index_a = sk_touch_first(pair), index_b = sk_touch_second(pair);
+  if (!SK_RESERVE(physics->memory, solver->earlier_ends, 2 * solver->touches.count)) return false;
+  SK_EACH (Participant, participant, solver->participants) participant->last_end = SK_NONE;
+  for (uint32_t end = 0; end < 2 * solver->touches.count; end++) {
+    const cpArbiter *arbiter = &solver->touches.items[end / 2].arbiter;
+    Participant *participant = (Participant *)(end % 2 ? arbiter->body_b : arbiter->body_a);
+    solver->earlier_ends.items[end] = participant->last_end;
+    participant->last_end = end;
+  }
+  return true;
+}
+
+/* Whether a body has a touch at `point` already. A corner there is then the seam between two flush things. */
+static bool touches_at(const SkSolver *solver, const SkBody *body, cpVect point) {
+  if (!(body->flags & SK_BODY_PUSHABLE) || body->solver_slot == SK_NONE) return false;
+  uint32_t end = solver->participants.items[body->solver_slot].last_end;
+  for (; end != SK_NONE; end = solver->earlier_ends.items[end]) {
+    const Touch *touch = &solver->touches.items[end / 2];
+    for (int i = 0; i < touch->arbiter.count; i++) {
+      if (cpvnear(cpvadd(touch->arbiter.body_a->p, touch->points[i].r1), point, 2 * SK_TURNING_TOLERANCE)) return true;
+    }
+  }
+  return false;
+}
+
+/* A touch of corner to corner is put off, and added with `put_off` once the others are known. */
+static void add_touch(SkPhysics *physics, uint32_t link, bool put_off) {
+  SkSolver *solver = physics->solver;
+  SkKeyed pair = physics->touching.items[link];
+  uint32_t index_a = sk_touch_first(pair), index_b = sk_touch_second(pair),
+           earlier = physics->links.items[link].earlier;
   uint16_t parts = sk_touch_parts(pair);
   const SkWall *wall = pair.key & SK_WALL_BIT ? &physics->walls.pieces.items[index_b] : NULL;
   if (wall) index_b = wall->body;
@@ -216,89 +267,97 @@ static void add_touch(SkPhysics *physics, SkKeyed pair, const SkContact *old, Sk
   SkVec place = {0, 0}, offset = sk_sub(wall ? wall->position : b->position, a->position);
   const SkShape *shape_a = sk_body_part(a, parts >> 8, &turned[0], &place);
   const SkShape *shape_b = wall ? &wall->shape : sk_body_part(b, parts & 0xff, &turned[1], &offset);
-  if (wall && !a->rig->rotates && sk_shape_meets_at_corner(shape_b, sk_sub(offset, place), shape_a, SK_WALL_TOLERANCE))
+  bool firm = wall || !(a->flags & b->flags & SK_BODY_PUSHABLE), cornered = shape_a->count && shape_b->count;
+  double slop = firm ? sk_body_slop(wall || a->flags & SK_BODY_PUSHABLE ? a : b) : SK_SLOP;
+  if (cornered && slop == 0 && sk_shape_meets_at_corner(shape_b, sk_sub(offset, place), shape_a, SK_WALL_TOLERANCE))
     return;
 
   Touch *touch = &solver->touches.items[solver->touches.count];
   cpArbiter *arbiter = &touch->arbiter;
-  arbiter->count = collide(solver, shape_a, to_cp(place), shape_b, to_cp(offset), pair.key, touch);
+  arbiter->count = collide(solver, shape_a, sk_to_cp(place), shape_b, sk_to_cp(offset), pair.key, touch);
   if (!arbiter->count) return;
+  cpVect point = cpvadd(sk_to_cp(a->position), touch->points[0].r1);
+  if (put_off) {
+    if (touches_at(solver, a, point) || (b && touches_at(solver, b, point))) return;
+  } else if (cornered && slop > 0 &&
+             cpvnear(touch->points[0].r1, touch->points[arbiter->count - 1].r1, 2 * SK_TURNING_TOLERANCE) &&
+             sk_shape_meets_at_corner(shape_b, sk_sub(offset, place), shape_a, SK_TURNING_TOLERANCE)) {
+    SK_PUSH(physics->memory, solver->corners, link);
+    return;
+  }
   solver->touches.count++;
-  SkVec normal = from_cp(arbiter->n);
-  touch->contact = contact;
-  *contact = (SkContact){
-      .key = pair.key, .point = sk_add(a->position, from_cp(touch->points[0].r1)), .normal = normal, .parts = parts};
+  touch->contact = &physics->contacts.items[link];
+  *touch->contact =
+      (SkContact){.key = pair.key, .point = sk_from_cp(point), .normal = sk_from_cp(arbiter->n), .parts = parts};
 
   arbiter->contacts = touch->points;
   arbiter->body_a = take_part(physics, index_a);
   arbiter->body_b = wall ? &solver->participants.items[GROUND].body : take_part(physics, index_b);
   for (int i = 0; i < arbiter->count; i++) {
-    touch->points[i].r2 = cpvsub(touch->points[i].r2, cpvsub(arbiter->body_b->p, arbiter->body_a->p));
+    touch->points[i].r1 = cpvsub(touch->points[i].r1, cpvsub(arbiter->body_a->p, sk_to_cp(a->position)));
+    touch->points[i].r2 = cpvsub(touch->points[i].r2, cpvsub(arbiter->body_b->p, sk_to_cp(a->position)));
   }
-  double closing = cpvdot(cpvsub(arbiter->body_a->v, arbiter->body_b->v), arbiter->n);
-  arbiter->e = closing > solver->least_bounce ? a->rig->elasticity * (wall ? 1 : b->rig->elasticity) : 0;
-  arbiter->u = a->rig->friction * (wall ? 1 : b->rig->friction);
+  arbiter->e = 0;
+  arbiter->u = a->rig->friction * (b ? b->rig->friction : 1);
   arbiter->surface_vr = cpvzero;
+  const SkContact *old = earlier == SK_NONE ? NULL : &physics->old_contacts.items[earlier];
   start_from_last_step(touch, old);
-  cpArbiterPreStep(arbiter, physics->dt, wall ? SK_TOUCH_MARGIN + NUDGE : SK_SLOP, solver->bias);
-
-  if (closing <= 0) return;
-  uint32_t before = old && !wall ? old->pushing : 0;
-  if (!wall && (a->flags | b->flags) & SK_BODY_COMPOUND) before = pushing_before(&physics->old_contacts, pair.key);
-  contact->pushing = pushes(physics, index_a, b ? b->id : 0, sk_sub(sk_vec(0, 0), normal), before & 1);
-  if (!wall && pushes(physics, index_b, a->id, normal, before & 2)) contact->pushing |= 2;
+  cpArbiterPreStep(arbiter, physics->dt, sk_max(slop, SK_TOUCH_MARGIN + NUDGE), solver->bias);
+  double elasticity = a->rig->elasticity * (b ? b->rig->elasticity : 1);
+  if (elasticity > 0) set_bounce(physics, touch, index_a, index_b, elasticity);
+  if (is_closing(touch)) note_pushes(physics, touch, old, index_a, index_b, firm);
 }
 
-static cpBody *joint_end(SkPhysics *physics, SkMember member) {
-  cpBody *end = member.id ? take_part(physics, member.body) : &physics->solver->participants.items[GROUND].body;
-  end->cog = cpvzero;
-  end->transform = cpTransformIdentity;
-  return end;
+/* Those that lasted go first, so that a body that rides on one corner is not caught by the next tile's. */
+static void add_corners(SkPhysics *physics) {
+  for (int fresh = 0; fresh < 2 && physics->solver->corners.count && list_ends(physics); fresh++) {
+    SK_EACH (const uint32_t, link, physics->solver->corners) {
+      if ((physics->links.items[*link].earlier == SK_NONE) == fresh) add_touch(physics, *link, true);
+    }
+  }
 }
 
 static void add_constraint(SkPhysics *physics, SkJoint *joint) {
-  Constraint *constraint = &physics->solver->constraints.items[physics->solver->constraints.count];
-  *constraint = physics->solver->blank_joints[joint->kind];
-  cpBody *a = constraint->base.a = joint_end(physics, joint->a), *b = constraint->base.b = joint_end(physics, joint->b);
-  SkVec ends[2];
-  if (a->m_inv + b->m_inv == 0 || !sk_joint_ends(physics, joint, ends)) return;
-  physics->solver->constraints.count++;
-  constraint->base.userData = joint;
-  cpVect anchor_a = cpvsub(to_cp(ends[0]), a->p), anchor_b = cpvsub(to_cp(ends[1]), b->p);
-  constraint->base.maxBias = SK_MAX_SPEED;
-  if (joint->kind == SK_JOINT_PIN) {
-    constraint->pin.anchorA = anchor_a;
-    constraint->pin.anchorB = anchor_b;
-    constraint->pin.dist = joint->length;
-    constraint->pin.jnAcc = joint->impulse.x;
-  } else if (joint->kind == SK_JOINT_PIVOT) {
-    constraint->pivot.anchorA = anchor_a;
-    constraint->pivot.anchorB = anchor_b;
-    constraint->pivot.jAcc = to_cp(joint->impulse);
-  } else {
-    constraint->spring.anchorA = anchor_a;
-    constraint->spring.anchorB = anchor_b;
-    constraint->spring.restLength = joint->length;
-    /* A stiffer spring would overshoot more with every tick. */
-    constraint->spring.stiffness = sk_min(joint->stiffness, 1 / ((a->m_inv + b->m_inv) * physics->dt * physics->dt));
-    constraint->spring.damping = joint->damping;
+  SkSolver *solver = physics->solver;
+  cpBody *a = take_part(physics, joint->a.body);
+  cpBody *b = joint->b.id ? take_part(physics, joint->b.body) : &solver->participants.items[GROUND].body;
+  if (sk_constraint_prepare(&solver->constraints.items[solver->constraints.count], physics, joint, a, b))
+    solver->constraints.count++;
+}
+
+static void disturb(const Touch *touch, size_t count) {
+  Participant *a = (Participant *)touch->arbiter.body_a, *b = (Participant *)touch->arbiter.body_b;
+  if (a->body.m_inv != 0) a->changed_at = count;
+  if (b->body.m_inv != 0) b->changed_at = count;
+}
+
+/* With friction or two points, a touch's impulses upset each other, so it is done only once they stop changing. */
+static bool apply_coupled(Touch *touch, size_t count) {
+  struct cpContact before[CP_MAX_CONTACTS_PER_ARBITER];
+  for (int i = 0; i < touch->arbiter.count; i++) before[i] = touch->points[i];
+  cpArbiterApplyImpulse(&touch->arbiter);
+  bool settled = true;
+  for (int i = 0; i < touch->arbiter.count; i++) {
+    const struct cpContact *point = &touch->points[i];
+    double change = fabs(point->jnAcc - before[i].jnAcc) + fabs(point->jtAcc - before[i].jtAcc) +
+                    fabs(point->jBias - before[i].jBias);
+    settled &= change <= SETTLED_SPEED * point->nMass;
   }
-  constraint->base.klass->preStep(&constraint->base, physics->dt);
+  touch->applied_at = settled ? count + 1 : 0;
+  if (!settled) disturb(touch, count);
+  return true;
 }
 
 /* Most of a crowd settles in two or three passes. A touch is solved again only if one of its bodies has changed. */
 static bool apply_if_disturbed(Touch *touch, size_t count, bool always) {
   Participant *a = (Participant *)touch->arbiter.body_a, *b = (Participant *)touch->arbiter.body_b;
   if (!always && touch->applied_at > a->changed_at && touch->applied_at > b->changed_at) return false;
+  if (touch->arbiter.count > 1 || touch->arbiter.u != 0) return apply_coupled(touch, count);
   const struct cpContact *point = touch->points;
-  double normal = point->jnAcc, tangent = point->jtAcc, bias = point->jBias;
+  double normal = point->jnAcc, bias = point->jBias;
   cpArbiterApplyImpulse(&touch->arbiter);
-  bool exact = touch->arbiter.count == 1 && touch->arbiter.u == 0;
-  touch->applied_at = exact ? count + 1 : 0;
-  double change = fabs(point->jnAcc - normal) + fabs(point->jtAcc - tangent) + fabs(point->jBias - bias);
-  if (exact && change <= NEGLIGIBLE_SPEED * point->nMass) return true;
-  if (a->body.m_inv != 0) a->changed_at = count;
-  if (b->body.m_inv != 0) b->changed_at = count;
+  touch->applied_at = count + 1;
+  if (fabs(point->jnAcc - normal) + fabs(point->jBias - bias) > NEGLIGIBLE_SPEED * point->nMass) disturb(touch, count);
   return true;
 }
 
@@ -317,26 +376,48 @@ static void fetch_ahead(const SkPhysics *physics, size_t link) {
 static void iterate(SkPhysics *physics) {
   SkSolver *solver = physics->solver;
   bool jointed = solver->constraints.count > 0, disturbed = true;
+  int passes = ITERATIONS;
   SK_EACH (Touch, touch, solver->touches) {
+    const cpArbiter *arbiter = &touch->arbiter;
+    if (arbiter->count > 1 && arbiter->body_a->i_inv != 0 && arbiter->body_b->i_inv != 0) passes = STACK_ITERATIONS;
     touch->applied_at = 0;
     cpArbiterApplyCachedImpulse(&touch->arbiter, 1);
   }
-  SK_EACH (Constraint, joint, solver->constraints) joint->base.klass->applyCachedImpulse(&joint->base, 1);
+  SK_EACH (SkConstraint, joint, solver->constraints) joint->base.klass->applyCachedImpulse(&joint->base, 1);
   size_t count = 0;
-  for (int pass = 0; pass < ITERATIONS && disturbed; pass++) {
+  for (int pass = 0; pass < passes && disturbed; pass++) {
     disturbed = jointed;
     SK_EACH (Touch, touch, solver->touches) disturbed |= apply_if_disturbed(touch, count += 2, jointed);
-    SK_EACH (Constraint, joint, solver->constraints) joint->base.klass->applyImpulse(&joint->base, physics->dt);
+    SK_EACH (SkConstraint, joint, solver->constraints) sk_constraint_apply(joint, physics->dt);
   }
 }
 
-/* Extreme masses and joints can overflow; nothing that is not a sane number leaves the solver. */
-static double sane(double value, double limit) { return isnan(value) ? 0 : sk_clamp(value, -limit, limit); }
-static SkVec sane_vector(cpVect v, double limit) { return sk_vec(sane(v.x, limit), sane(v.y, limit)); }
+/* `way` leads from the body to the `ground`, on which they touch at `arm`. */
+static void find_footing(SkPhysics *physics, const cpBody *solved, const cpBody *ground, cpVect arm, cpVect way,
+                         bool grips) {
+  if (solved->m_inv == 0) return;
+  uint32_t index = ((const Participant *)solved)->index;
+  SkBodyExtra *extra = sk_body_extra(physics, index);
+  SkVec pull = sk_body_pull(physics, index);
+  if (sk_body(physics, index)->flags & SK_BODY_SIMPLE ||
+      sk_dot(pull, sk_from_cp(way)) <= GROUND_COSINE * sk_length(pull))
+    return;
+  if (!grips && extra->footing == SK_FOOTING_FIRM) return;
+  extra->footing = grips ? SK_FOOTING_FIRM : SK_FOOTING_SLIPPERY;
+  extra->ground = sk_sane_vector(grips ? cpvadd(ground->v, cpvmult(cpvperp(arm), ground->w)) : cpvzero, SK_MAX_SPEED);
+}
+
+static void find_footings(SkPhysics *physics) {
+  SK_EACH (const Touch, touch, physics->solver->touches) {
+    const cpArbiter *arbiter = &touch->arbiter;
+    if (touch->points[0].jnAcc + touch->points[arbiter->count - 1].jnAcc <= 0) continue;
+    find_footing(physics, arbiter->body_a, arbiter->body_b, touch->points[0].r2, arbiter->n, arbiter->u > 0);
+    find_footing(physics, arbiter->body_b, arbiter->body_a, touch->points[0].r1, cpvneg(arbiter->n), arbiter->u > 0);
+  }
+}
 
 static void keep_results(SkPhysics *physics) {
   SkSolver *solver = physics->solver;
-  const double largest_impulse = SK_MAX_SPEED * SK_MAX_MASS;
   SK_EACH (const Touch, touch, solver->touches) {
     SkContact *contact = touch->contact;
     contact->count = (uint16_t)touch->arbiter.count;
@@ -344,22 +425,19 @@ static void keep_results(SkPhysics *physics) {
       contact->features[i] = (uint32_t)touch->points[i].hash;
       /* Last step's bounce must not be applied again. */
       if (touch->arbiter.e == 0)
-        contact->impulses[i] = sane_vector(cpv(touch->points[i].jnAcc, touch->points[i].jtAcc), largest_impulse);
+        contact->impulses[i] = sk_sane_vector(cpv(touch->points[i].jnAcc, touch->points[i].jtAcc), SK_LARGEST_IMPULSE);
     }
   }
-  SK_EACH (const Constraint, constraint, solver->constraints) {
-    SkJoint *joint = constraint->base.userData;
-    if (joint->kind == SK_JOINT_PIN) joint->impulse.x = sane(constraint->pin.jnAcc, largest_impulse);
-    if (joint->kind == SK_JOINT_PIVOT) joint->impulse = sane_vector(constraint->pivot.jAcc, largest_impulse);
-  }
+  SK_EACH (SkConstraint, constraint, solver->constraints) sk_constraint_finish(constraint, physics->dt);
+  if (physics->gravity.x != 0 || physics->gravity.y != 0) find_footings(physics);
   for (size_t i = GROUND + 1; i < solver->participants.count; i++) {
     const Participant *solved = &solver->participants.items[i];
     SkBody *body = sk_body(physics, solved->index);
-    body->velocity = sane_vector(solved->body.v, SK_MAX_SPEED);
-    if (solved->body.i_inv != 0) sk_body_extra(physics, solved->index)->spin = sane(solved->body.w, MAX_SPIN);
+    body->velocity = sk_sane_vector(solved->body.v, SK_MAX_SPEED);
+    if (solved->body.i_inv != 0) sk_body_extra(physics, solved->index)->spin = sk_sane(solved->body.w, SK_MAX_SPIN);
     body->solver_slot = (uint32_t)solver->corrections.count++;
     solver->corrections.items[body->solver_slot] =
-        (Correction){sane_vector(solved->body.v_bias, SK_MAX_SPEED), sane(solved->body.w_bias, MAX_SPIN)};
+        (Correction){sk_sane_vector(solved->body.v_bias, SK_MAX_SPEED), sk_sane(solved->body.w_bias, SK_MAX_SPIN)};
     sk_bits_add(&physics->awake, solved->index);
   }
 }
@@ -374,18 +452,14 @@ static void solve_island(SkPhysics *physics, uint32_t first) {
       !SK_RESERVE(physics->memory, solver->constraints, physics->joints.count)) {
     return;
   }
-  solver->touches.count = solver->constraints.count = 0;
+  solver->touches.count = solver->corners.count = solver->constraints.count = 0;
   solver->participants.count = GROUND + 1;
   solver->participants.items[GROUND].changed_at = 0;
   fill_body(&solver->participants.items[GROUND].body, sk_vec(0, 0), sk_vec(0, 0));
-  for (uint32_t link = first; link != SK_NONE; link = links[link].next) {
-    if (link >= touches) {
-      add_constraint(physics, &physics->joints.items[link - touches]);
-      continue;
-    }
-    const SkContact *old = links[link].earlier == SK_NONE ? NULL : &physics->old_contacts.items[links[link].earlier];
-    add_touch(physics, physics->touching.items[link], old, &physics->contacts.items[link]);
-  }
+  uint32_t link = first;
+  for (; link < touches; link = links[link].next) add_touch(physics, link, false);
+  add_corners(physics);
+  for (; link != SK_NONE; link = links[link].next) add_constraint(physics, &physics->joints.items[link - touches]);
   iterate(physics);
   keep_results(physics);
 }
@@ -402,8 +476,6 @@ void sk_solver_run(SkPhysics *physics) {
     return;
   }
   solver->bias = 1 - pow(OVERLAP_LEFT_EACH_FRAME, 60 * physics->dt);
-  solver->least_bounce =
-      2 * sk_length(physics->gravity) * physics->dt + SETTLED_SPEED; /* or a resting ball would hop */
   SkContact *contacts = physics->contacts.items;
   for (size_t link = 0; link < touches; link++) contacts[link].count = 0;
   for (uint32_t link = 0; link < links; link++) {

@@ -1,42 +1,6 @@
 /* One step: velocities, then contacts, then positions. */
 #include "physics/internal.h"
 
-#define KICK_DECAY_PER_SECOND 8.0
-#define LEAST_KICK 0.5
-#define LEAST_DAMPED_SPEED 1e-3
-
-static double drive_axis(double velocity, double command, double *kick, double pull, double kept, double kick_kept,
-                         bool free) {
-  if (free) {
-    velocity = (velocity + pull) * kept;
-    return kept < 1 && pull == 0 && fabs(velocity) < LEAST_DAMPED_SPEED ? 0 : velocity;
-  }
-  velocity = command + *kick;
-  *kick = fabs(*kick) < LEAST_KICK ? 0 : *kick * kick_kept;
-  return velocity;
-}
-
-static void drive(SkPhysics *physics, uint32_t index, double kick_kept) {
-  SkBody *body = sk_body(physics, index);
-  SkBodyExtra *extra = sk_body_extra(physics, index);
-  const SkRig *rig = body->rig;
-  if (body->flags & SK_BODY_PINNED || rig->type == SK_STATIC) {
-    body->velocity = extra->kick = sk_vec(0, 0);
-    extra->spin = 0;
-    return;
-  }
-  SkVec command = body->flags & SK_BODY_FROZEN ? sk_vec(0, 0) : body->command;
-  SkVec pull = sk_scale(physics->gravity, rig->gravity * physics->dt);
-  double kept = rig->damping > 0 ? exp(-rig->damping * physics->dt) : 1;
-  SkVec velocity = {drive_axis(body->velocity.x, command.x, &extra->kick.x, pull.x, kept, kick_kept,
-                               sk_axis_is_free(physics, index, 0)),
-                    drive_axis(body->velocity.y, command.y, &extra->kick.y, pull.y, kept, kick_kept,
-                               sk_axis_is_free(physics, index, 1))};
-  body->velocity =
-      sk_vec(sk_clamp(velocity.x, -SK_MAX_SPEED, SK_MAX_SPEED), sk_clamp(velocity.y, -SK_MAX_SPEED, SK_MAX_SPEED));
-  extra->spin *= kept;
-}
-
 static bool fits_fat_box(const SkBody *body, SkVec position) {
   return (position.x - body->half_x >= body->fat.min_x) & (position.x + body->half_x <= body->fat.max_x) &
          (position.y - body->half_y >= body->fat.min_y) & (position.y + body->half_y <= body->fat.max_y);
@@ -44,20 +8,26 @@ static bool fits_fat_box(const SkBody *body, SkVec position) {
 
 static bool is_zero(SkVec v) { return v.x == 0 && v.y == 0; }
 
-static void settle(SkPhysics *physics, uint32_t index) {
+SK_NOINLINE static void settle_driven(SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  SkBodyExtra *extra = sk_body_extra(physics, index);
+  sk_body_wake(physics, index);
+  if (body->rig->rotates) extra->stepped_facing = body->facing;
+  bool turning = extra->spin != 0 || extra->measured_spin != 0 || extra->turn_command != 0;
+  if (is_zero(sk_body_pull(physics, index)) && !turning && is_zero(body->measured) && is_zero(body->velocity) &&
+      is_zero(body->command) && is_zero(extra->kick)) {
+    sk_bits_remove(&physics->awake, index);
+  }
+}
+
+static inline void settle(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
   body->wall_gap = INFINITY;
   if (body->flags & SK_BODY_SIMPLE) {
     body->velocity = body->command;
     if (is_zero(body->measured) && is_zero(body->velocity)) sk_bits_remove(&physics->awake, index);
-    return;
-  }
-  const SkBodyExtra *extra = sk_body_extra(physics, index);
-  sk_body_wake(physics, index);
-  bool pulled = body->rig->gravity != 0 && !is_zero(physics->gravity);
-  if (!pulled && extra->spin == 0 && is_zero(body->measured) && is_zero(body->velocity) && is_zero(body->command) &&
-      is_zero(extra->kick)) {
-    sk_bits_remove(&physics->awake, index);
+  } else {
+    settle_driven(physics, index);
   }
 }
 
@@ -67,7 +37,7 @@ static bool pass_waypoints(SkPhysics *physics, uint32_t index, SkBox *swept) {
   SkBodyExtra *extra = sk_body_extra(physics, index);
   for (uint32_t i = 0; i < extra->waypoint_count; i++) {
     SkVec point = physics->waypoints.items[extra->first_waypoint + i];
-    if (!sk_body_slide(physics, index, sk_sub(point, body->position), false)) {
+    if (!sk_body_slide(physics, index, sk_sub(point, body->position), 0, false)) {
       extra->waypoint_count = i;
       return false;
     }
@@ -76,13 +46,29 @@ static bool pass_waypoints(SkPhysics *physics, uint32_t index, SkBox *swept) {
   return true;
 }
 
-/* Moves a body by `measured`, and leaves in it what really happened. */
+/* What it has still to turn by in this step. */
+static double turn_of(const SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  if (body->flags & SK_BODY_SIMPLE || !body->rig->rotates) return 0;
+  const SkBodyExtra *extra = sk_body_extra(physics, index);
+  return (extra->measured_spin - extra->swing) * physics->dt;
+}
+
+/* Moves a body by `measured` and `measured_spin`, and leaves in them what really happened. */
 static void move_with_care(SkPhysics *physics, uint32_t index, bool fast) {
   SkBody *body = sk_body(physics, index);
   SkVec from = body->position, travel = sk_scale(body->measured, physics->dt);
   SkBox swept = sk_body_box(body);
+  double turn = turn_of(physics, index);
+  if (turn != 0 && body->flags & SK_BODY_ROUND) {
+    sk_body_spin_by(physics, index, turn);
+    turn = 0;
+  }
   bool bends = body->flags & SK_BODY_WAYPOINTS, whole = !bends || pass_waypoints(physics, index, &swept);
-  if (whole) whole = sk_body_slide(physics, index, bends ? sk_sub(sk_add(from, travel), body->position) : travel, fast);
+  if (!whole && turn != 0) sk_body_extra(physics, index)->measured_spin -= turn / physics->dt;
+  if (whole)
+    whole = sk_body_slide(physics, index, bends ? sk_sub(sk_add(from, travel), body->position) : travel, turn, fast);
+  if (turn != 0 && !is_zero(sk_body_hub(body))) whole = false;
   if (!sk_in_world(body->position)) {
     body->position = sk_vec(sk_clamp(body->position.x, -SK_MAX_COORDINATE, SK_MAX_COORDINATE),
                             sk_clamp(body->position.y, -SK_MAX_COORDINATE, SK_MAX_COORDINATE));
@@ -104,6 +90,28 @@ static bool stays_clear(SkPhysics *physics, uint32_t index) {
   return false;
 }
 
+static double stride_of(SkVec travel) { return sk_max(fabs(travel.x), fabs(travel.y)); }
+
+static bool is_fast(const SkBody *body, double stride) {
+  return body->flags & SK_BODY_SOLID && stride > sk_body_safe_stride(body);
+}
+
+/* Those that nothing can push go first, so that the rest are swept against where they end. */
+SK_NOINLINE static void defer(SkPhysics *physics, uint32_t index) {
+  SkBody *body = sk_body(physics, index);
+  if (SK_PUSH(physics->memory, physics->deferred,
+              (SkKeyed){sk_join(!!(body->flags & SK_BODY_PUSHABLE), body->id), {index}}))
+    body->flags |= SK_BODY_DEFERRED;
+}
+
+/* Gives whether it has any turning to do. */
+static bool measure_spin(SkPhysics *physics, uint32_t index, double correction) {
+  if (!sk_body(physics, index)->rig->rotates) return false;
+  SkBodyExtra *extra = sk_body_extra(physics, index);
+  extra->measured_spin = extra->spin + correction + extra->swing;
+  return extra->measured_spin != extra->swing;
+}
+
 static void move(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
   bool clear = body->flags & (SK_BODY_CLEAR | SK_BODY_WALL_BLIND) && stays_clear(physics, index);
@@ -113,15 +121,12 @@ static void move(SkPhysics *physics, uint32_t index) {
     body->measured = sk_add(body->velocity, sk_solver_correction(physics, body, &spin));
     body->solver_slot = SK_NONE;
   }
-  if (!(body->flags & SK_BODY_SIMPLE) && body->rig->rotates && (spin += sk_body_extra(physics, index)->spin) != 0) {
-    sk_body_face(physics, index, remainder(sk_body_angle(physics, index) + spin * physics->dt, 2 * SK_PI));
-  }
   SkVec travel = sk_scale(body->measured, physics->dt), to = sk_add(body->position, travel);
-  double stride = sk_max(fabs(travel.x), fabs(travel.y));
-  bool fast = body->flags & SK_BODY_SOLID && stride > sk_body_safe_stride(body);
-  if (fast || body->flags & SK_BODY_WAYPOINTS) {
-    if (SK_PUSH(physics->memory, physics->deferred, (SkKeyed){body->id, {index}})) body->flags |= SK_BODY_DEFERRED;
-  } else if (stride == 0 || (stride < body->wall_gap && fits_fat_box(body, to))) {
+  double stride = stride_of(travel);
+  bool turns = !(body->flags & SK_BODY_SIMPLE) && measure_spin(physics, index, spin);
+  if (body->flags & (SK_BODY_WAYPOINTS | SK_BODY_GUARDED) || is_fast(body, stride)) {
+    defer(physics, index);
+  } else if (!turns && (stride == 0 || (stride < body->wall_gap && fits_fat_box(body, to)))) {
     body->position = to;
     settle(physics, index);
   } else if (clear && sk_in_world(to)) {
@@ -134,26 +139,43 @@ static void move(SkPhysics *physics, uint32_t index) {
   }
 }
 
-static void drop_broken_joints(SkPhysics *physics) {
-  size_t kept = 0;
-  SK_EACH (SkJoint, joint, physics->joints) {
-    if (sk_member_lives(physics, joint->a) && (!joint->b.id || sk_member_lives(physics, joint->b)))
-      physics->joints.items[kept++] = *joint;
+static SkVec travel_of(const SkPhysics *physics, const SkBody *body) {
+  double spin;
+  SkVec correction = body->solver_slot == SK_NONE ? sk_vec(0, 0) : sk_solver_correction(physics, body, &spin);
+  return sk_scale(sk_add(body->velocity, correction), physics->dt);
+}
+
+/* The solver alone does not keep a body out of a kinematic one when a crowd presses on it. */
+static bool needs_guard(const SkPhysics *physics, const SkBody *body, const SkBody *kinematic) {
+  SkVec travel = sk_sub(travel_of(physics, body), travel_of(physics, kinematic));
+  SkVec offset = sk_sub(body->position, kinematic->position);
+  SkVec reach = {(double)body->half_x + kinematic->half_x, (double)body->half_y + kinematic->half_y};
+  double stride = stride_of(travel);
+  if (fabs(offset.x) > reach.x + stride || fabs(offset.y) > reach.y + stride) return false;
+  /* A wall may turn it aside. */
+  if (!(body->flags & kinematic->flags & SK_BODY_ROUND) || body->wall_gap <= stride) return true;
+  SkVec end = sk_add(offset, travel);
+  double nearest = sk_min(sk_length(offset) - SK_SNAP_TOLERANCE, reach.x - SK_WALL_TOLERANCE);
+  return sk_dot(end, end) < nearest * nearest;
+}
+
+SK_NOINLINE static void post_guards(SkPhysics *physics) {
+  SK_EACH (const uint64_t, slots, physics->guards) {
+    SkBody *body = sk_body(physics, sk_high(*slots));
+    if (sk_bits_have(&physics->awake, sk_high(*slots)) && needs_guard(physics, body, sk_body(physics, sk_low(*slots))))
+      body->flags |= SK_BODY_GUARDED;
   }
-  physics->joints.count = kept;
 }
 
 void sk_physics_step(SkPhysics *physics) {
   physics->step++;
-  physics->bumps.count = physics->deferred.count = 0;
-  double kick_kept = exp(-KICK_DECAY_PER_SECOND * physics->dt);
-  for (size_t word = 0; word < physics->awake.count; word++) {
-    for (uint64_t due = physics->awake.items[word] & physics->driven.items[word]; due;)
-      drive(physics, sk_bits_pop(&due, word), kick_kept);
-  }
-  drop_broken_joints(physics);
+  physics->bumps.count = physics->breaks.count = physics->deferred.count = physics->guards.count = 0;
+  sk_bodies_drive(physics);
+  sk_joints_drop_ended(physics);
   sk_pairs_update(physics);
   sk_solver_run(physics);
+  sk_joints_drop_ended(physics);
+  post_guards(physics);
   for (size_t word = 0; word < physics->awake.count; word++) {
     for (uint64_t due = physics->awake.items[word]; due;) {
       uint32_t index = sk_bits_pop(&due, word);
@@ -164,8 +186,9 @@ void sk_physics_step(SkPhysics *physics) {
   sk_sort_keyed(physics->memory, &physics->deferred);
   SK_EACH (SkKeyed, entry, physics->deferred) {
     SkBody *body = sk_body(physics, (uint32_t)entry->number);
-    move_with_care(physics, (uint32_t)entry->number, !(body->flags & SK_BODY_WAYPOINTS));
-    body->flags &= ~(uint32_t)SK_BODY_DEFERRED;
+    bool fast = !(body->flags & SK_BODY_WAYPOINTS) && is_fast(body, stride_of(sk_scale(body->measured, physics->dt)));
+    move_with_care(physics, (uint32_t)entry->number, fast);
+    body->flags &= ~(uint32_t)(SK_BODY_DEFERRED | SK_BODY_GUARDED);
   }
 }
 
@@ -191,7 +214,7 @@ void sk_physics_free(SkPhysics *physics) {
   SkKeyedList *lists[] = {&physics->pairs,    &physics->next_pairs, &physics->found_pairs, &physics->touching,
                           &physics->deferred, &physics->sightings,  &physics->found};
   for (size_t i = 0; i < SK_COUNT_OF(lists); i++) SK_RELEASE(memory, *lists[i]);
-  SkNotices *notices[] = {&physics->bumps, &physics->exits, &physics->entries, &physics->stays};
+  SkNotices *notices[] = {&physics->exits, &physics->entries, &physics->stays};
   for (size_t i = 0; i < SK_COUNT_OF(notices); i++) SK_RELEASE(memory, *notices[i]);
   SK_RELEASE_ALIGNED(memory, physics->bodies);
   SK_RELEASE(memory, physics->extras);
@@ -202,6 +225,9 @@ void sk_physics_free(SkPhysics *physics) {
   SK_RELEASE(memory, physics->contacts);
   SK_RELEASE(memory, physics->old_contacts);
   SK_RELEASE(memory, physics->joints);
+  SK_RELEASE(memory, physics->bumps);
+  SK_RELEASE(memory, physics->breaks);
+  SK_RELEASE(memory, physics->guards);
   SK_RELEASE(memory, physics->links);
   SK_RELEASE(memory, physics->last_links);
   SK_RELEASE(memory, physics->waypoints);

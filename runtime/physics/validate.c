@@ -36,6 +36,10 @@ static void validate_drive(const SkPhysics *physics, uint32_t index) {
   SK_ASSERT(!!(body->flags & SK_BODY_HELD) == (axes[0] == SK_AXIS_HELD && axes[1] == SK_AXIS_HELD));
   SK_ASSERT(simple != sk_bits_have(&physics->driven, index));
   SK_ASSERT(!simple || sk_same(body->velocity, body->command));
+  const SkBodyExtra *extra = sk_body_extra(physics, index);
+  SK_ASSERT(isfinite(extra->spin) && isfinite(extra->measured_spin) && !(body->flags & SK_BODY_GUARDED));
+  SK_ASSERT(extra->turning >= SK_TURNING_HELD || extra->turn_command == 0);
+  SK_ASSERT(body->rig->rotates || (extra->turning == SK_TURNING_IDLE && extra->measured_spin == 0));
   SK_ASSERT(sk_bits_have(&physics->awake, index) || sk_same(body->velocity, sk_vec(0, 0)));
 }
 
@@ -150,6 +154,7 @@ static void validate_relations(const SkPhysics *physics) {
     last = overlap->key;
   }
   SK_EACH (const SkJoint, joint, physics->joints) {
+    SK_ASSERT(!joint->broken && joint->kind < SK_JOINT_KINDS);
     SK_ASSERT(joint->a.id && joint->a.id != joint->b.id && joint->a.body < bodies &&
               (!joint->b.id || joint->b.body < bodies));
   }

@@ -78,16 +78,34 @@ static void remember_loss(SkSim *sim, SkActor *actor, const SkNotice *notice) {
   actor->lost[0] = (SkLost){notice->other, notice->vector};
 }
 
+static SkEvent event_for(const SkSim *sim, uint32_t body, SkName name, SkEventKind kind, uint32_t other) {
+  return (SkEvent){.target = sk_actor_of_body(sim, body),
+                   .name = name,
+                   .kind = kind,
+                   .other = other,
+                   .target_id = sk_body(&sim->physics, body)->id};
+}
+
 static void queue_notices(SkSim *sim, const SkNotices *notices, SkEventKind kind) {
   SK_EACH (const SkNotice, notice, *notices) {
     if (notice + LOOK_AHEAD < notices->items + notices->count)
       SK_PREFETCH(&sk_body_extra(&sim->physics, notice[LOOK_AHEAD].body)->owner);
-    SkEvent event = {sk_actor_of_body(sim, notice->body),
-                     kind == SK_EVENT_BUMP ? sim->bump : notice->name,
-                     kind,
-                     notice->other,
-                     sk_body(&sim->physics, notice->body)->id,
-                     {.normal = notice->vector}};
+    SK_PUSH(sim->memory, sim->queued.events, event_for(sim, notice->body, notice->name, kind, notice->other));
+  }
+}
+
+static void queue_bumps_and_breaks(SkSim *sim) {
+  const SkPhysics *physics = &sim->physics;
+  SK_EACH (const SkBump, bump, physics->bumps) {
+    if (bump + LOOK_AHEAD < physics->bumps.items + physics->bumps.count)
+      SK_PREFETCH(&sk_body_extra(physics, bump[LOOK_AHEAD].body)->owner);
+    SkEvent event = event_for(sim, bump->body, sim->bump, SK_EVENT_BUMP, bump->other);
+    event.blow = bump->blow;
+    SK_PUSH(sim->memory, sim->queued.events, event);
+  }
+  SK_EACH (const SkBreak, broken, physics->breaks) {
+    SkEvent event = event_for(sim, broken->body, sim->joint_broke, SK_EVENT_BREAK, broken->other);
+    event.joint = broken->joint;
     SK_PUSH(sim->memory, sim->queued.events, event);
   }
 }
@@ -101,7 +119,7 @@ void sk_events_from_physics(SkSim *sim) {
     if (notice->body == notice[-1].body && notice->other == notice[-1].other)
       remember_loss(sim, sk_actor_of_body(sim, notice->body), notice);
   }
-  queue_notices(sim, &physics->bumps, SK_EVENT_BUMP);
+  queue_bumps_and_breaks(sim);
   /* Exits first, so that an actor who drops one target is free to take up another. */
   queue_notices(sim, &physics->exits, SK_EVENT_SENSOR);
   queue_notices(sim, &physics->entries, SK_EVENT_SENSOR);

@@ -9,7 +9,8 @@ typedef enum SkEventKind {
   SK_EVENT_TIMER,  /* none */
   SK_EVENT_SENSOR, /* an enter or an exit: the actor `other` */
   SK_EVENT_STAY,   /* the actor `other` */
-  SK_EVENT_BUMP,   /* `other`, if it is not 0, and `normal` */
+  SK_EVENT_BUMP,   /* `other`, if it is not 0, and `blow` */
+  SK_EVENT_BREAK,  /* `other`, if it is not 0, and `joint` */
 } SkEventKind;
 
 typedef struct SkEvent {
@@ -22,7 +23,8 @@ typedef struct SkEvent {
     struct {
       size_t offset, size;
     };
-    SkVec normal;
+    SkBlow blow;
+    uint32_t joint;
   };
 } SkEvent;
 

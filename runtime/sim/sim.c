@@ -7,12 +7,14 @@ bool sk_sim_init(SkSim *sim, SkMemory *memory, SkNames *names, const skulk_optio
   sim->options = options;
   sim->outbox = outbox;
   sim->bump = sk_name(names, "bump");
+  sim->joint_broke = sk_name(names, "joint_broke");
   sim->queue_number = 1;
   sk_atlas_init(&sim->trips.atlas, &sim->physics, memory);
   sim->clock.memory = memory;
   sim->clock.rate = options->tick_rate;
   sim->clock.dt = 1.0 / options->tick_rate;
-  return sk_physics_init(&sim->physics, memory, names, sim->clock.dt, options->max_events) && sim->bump;
+  return sk_physics_init(&sim->physics, memory, names, sim->clock.dt, options->max_events) && sim->bump &&
+         sim->joint_broke;
 }
 
 static void free_queue(SkMemory *memory, SkQueue *queue) {

@@ -23,7 +23,7 @@ struct SkSim {
   const skulk_options *options; /* with every default filled in */
   SkOutbox *outbox;
   SkPhysics physics;
-  SkName bump;
+  SkName bump, joint_broke;
 
   uint32_t last_id;
   size_t living;

@@ -127,6 +127,31 @@ skulk_status skulk_face(skulk_world *world, skulk_actor actor, double angle) {
   return drive(world, actor, FACE, sk_vec(angle, 0));
 }
 
+skulk_status skulk_impulse_at(skulk_world *world, skulk_actor actor, double x, double y, double at_x, double at_y) {
+  skulk_status status =
+      sk_enter_call(world, &(SkEntry){SK_CALL_IMPULSE_AT, .id = actor, .x = x, .y = y, .w = at_x, .h = at_y});
+  if (status) return status;
+  const SkAgent *agent = sk_require_actor(world, actor);
+  bool valid = agent && sk_require_point(world, at_x, at_y) &&
+               sk_require_argument(world, sk_within(x, SK_MAX_IMPULSE) && sk_within(y, SK_MAX_IMPULSE),
+                                   "an impulse must be a number from -1e+12 to 1e+12");
+  if (valid) sk_body_impulse_at(&world->stage->sim.physics, agent->actor.body, sk_vec(x, y), sk_vec(at_x, at_y));
+  return sk_leave(world, valid);
+}
+
+skulk_status skulk_set_angular_velocity(skulk_world *world, skulk_actor actor, double rate) {
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_SET_ANGULAR_VELOCITY, .id = actor, .x = rate});
+  if (status) return status;
+  SkAgent *agent = sk_require_actor(world, actor);
+  const SkPhysics *physics = &world->stage->sim.physics;
+  bool valid = agent &&
+               sk_require_argument(world, sk_within(rate, SK_MAX_SPIN),
+                                   "an angular velocity must be a number from -1000 to 1000") &&
+               sk_require_argument(world, sk_body(physics, agent->actor.body)->rig->rotates, SK_CANNOT_SPIN);
+  if (valid) sk_agent_command_turn(&world->stage->script, agent, SK_TURNING_HELD, rate);
+  return sk_leave(world, valid);
+}
+
 static void push_mem_to_read(lua_State *L, const Request *request) {
   /* Reading must not make an actor's mem, since a table's age shows in `pairs`. */
   if (request->agent) {

@@ -169,8 +169,10 @@ static void draw_links(const Drawing *drawing) {
   const SkPhysics *physics = &drawing->sim->physics;
   SkVec ends[2];
   SK_EACH (const SkJoint, joint, physics->joints) {
-    if (wants(drawing, SKULK_LAYER_JOINTS) && sk_joint_ends(physics, joint, ends))
-      draw_line(drawing, &(skulk_subject){.layer = SKULK_LAYER_JOINTS}, ends, 2);
+    if (!wants(drawing, SKULK_LAYER_JOINTS) || sk_joint_is_rotary(joint->kind) || !sk_joint_ends(physics, joint, ends))
+      continue;
+    if (joint->kind == SK_JOINT_GROOVE) ends[0] = sk_groove_end(physics, joint);
+    draw_line(drawing, &(skulk_subject){.layer = SKULK_LAYER_JOINTS}, ends, 2);
   }
   SK_EACH (const SkContact, contact, physics->contacts) {
     if (!wants(drawing, SKULK_LAYER_CONTACTS) || !shows(drawing, sk_box_around(contact->point, CONTACT_LENGTH)))

@@ -109,3 +109,5 @@ skulk_status skulk_set_gravity(skulk_world *world, double x, double y) {
   if (valid) sk_physics_set_gravity(&world->stage->sim.physics, sk_vec(x, y));
   return sk_leave(world, valid);
 }
+
+skulk_point skulk_gravity(const skulk_world *world) { return world ? world->stage->sim.physics.gravity : sk_vec(0, 0); }

@@ -1,5 +1,5 @@
 ---@meta
--- Steering, joints and noises. See docs/navigation.md.
+-- Steering and noises. See docs/navigation.md.
 
 ---@alias skulk.Target skulk.Actor|skulk.Point
 
@@ -23,17 +23,6 @@
 ---@field avoid_walls? number How far ahead it looks for walls.
 ---@field seconds? number Ends it after this long.
 
----@class skulk.PivotOptions
----@field anchor? skulk.Point From this actor's position.
----@field other_anchor? skulk.Point From the other actor's position.
-
----@class skulk.PinOptions: skulk.PivotOptions
----@field length? number Default: as far apart as the ends are now.
-
----@class skulk.SpringOptions: skulk.PinOptions
----@field stiffness? number Force for each pixel of stretch. Default 50.
----@field damping? number Force for each pixel a second. Default 2.
-
 ---The argument of the event "noise".
 ---@class skulk.Noise
 ---@field x number
@@ -49,29 +38,6 @@ local Actor = {}
 ---@return boolean done
 ---@return skulk.MoveFailure? why
 function Actor:steer(steering) end
-
----Keeps it at a fixed distance from another actor or a point, as a rod would.
----@param other skulk.Target
----@param options? skulk.PinOptions
----@return integer? joint Nil if either actor is dead.
-function Actor:pin(other, options) end
-
----Hinges it to another actor or a point.
----@param other skulk.Target
----@param options? skulk.PivotOptions
----@return integer? joint Nil if either actor is dead.
-function Actor:pivot(other, options) end
-
----Ties it to another actor or a point by a damped spring.
----@param other skulk.Target
----@param options? skulk.SpringOptions
----@return integer? joint Nil if either actor is dead.
-function Actor:spring(other, options) end
-
----Removes a joint that this actor is an end of.
----@param joint integer
----@return boolean removed
-function Actor:remove_joint(joint) end
 
 ---@class skulk.World
 local World = {}

@@ -56,7 +56,7 @@
 ---@field elasticity? number From 0 to 1.
 ---@field rotation? boolean Whether the shape turns with the facing, and physics may spin it.
 ---@field gravity? number|boolean A multiple of the world's.
----@field damping? number The rate, per second, at which velocity that is left to physics decays.
+---@field damping? number The rate, per second, at which velocity that is left to physics decays. With 0 it glides.
 ---@field collides? string[] The only tags that it touches. "wall" stands for walls.
 ---@field ignores? string[] Tags that it passes through.
 
@@ -80,6 +80,9 @@
 ---@field other? skulk.Actor Nil for a wall.
 ---@field nx number The normal, which points at self.
 ---@field ny number
+---@field x number Where they met.
+---@field y number
+---@field impulse number How hard: mass times the change of speed.
 
 ---A task or a state's timer.
 ---@class skulk.Handle
@@ -128,10 +131,30 @@ function Actor:set_velocity(vx, vy) end
 ---@param y number
 function Actor:teleport(x, y) end
 
----Adds a separate velocity, which dies away on a commanded axis.
+---Adds a separate velocity, which dies away unless the axis is left to physics. At a point, it spins the body too.
 ---@param x number
 ---@param y number
-function Actor:impulse(x, y) end
+---@param at_x? number A point of the world.
+---@param at_y? number
+function Actor:impulse(x, y, at_x, at_y) end
+
+---@return number rate Radians a second, as measured in the last step.
+function Actor:angular_velocity() end
+
+---Commands a body that has `rotation` to spin, until it is changed or the state ends. Nil leaves it to physics.
+---@param rate number?
+function Actor:set_angular_velocity(rate) end
+
+---Applies a torque to a body that has `rotation`, until it is changed or the state ends. Nil ends it.
+---@param torque number?
+function Actor:set_torque(torque) end
+
+---@return number multiple Of the world's gravity.
+function Actor:gravity() end
+
+---Sets the multiple of the world's gravity that it feels. Nil goes back to its definition's.
+---@param multiple number|boolean|nil
+function Actor:set_gravity(multiple) end
 
 ---@return number angle
 function Actor:facing() end

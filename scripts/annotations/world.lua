@@ -81,8 +81,10 @@ function World:spawn(type, options) end
 ---@param definition skulk.Definition
 function World:define(name, definition) end
 
+---Sets gravity, in pixels a second squared. With no arguments, gives it.
 ---@param x number
 ---@param y number
+---@overload fun(self: skulk.World): number, number
 function World:gravity(x, y) end
 
 ---@param options skulk.WallOptions

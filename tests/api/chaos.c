@@ -47,6 +47,7 @@ static skulk_status meddle(Chaos *chaos) {
     case 7: return skulk_set_mem(world, actor, "gift", &value);
     case 8: return skulk_set_input(world, "stick", x);
     case 9: return skulk_set_gravity(world, 0, x < 100 ? 0 : y);
+    case 10: return skulk_impulse_at(world, actor, y, -x, x, y);
     default: return skulk_finish_action(world, chaos->action, &value);
   }
 }

@@ -104,6 +104,13 @@ static const char *const deeds[] = {
     "world:remove_wall(world.mem.door or 0) world.mem.door = world:wall { x = 68, y = 90 + $N, w = 30, h = 4 }",
     "world:remove_marker(world.mem.mark or 0) world.mem.mark = world:marker { x = $N, y = 0, tag = 'spot' }",
     "self:remove_joint(self.mem.joint or 0) self.mem.joint = self:spring({ $P })",
+    "self:remove_joint(self.mem.joint or 0) self.mem.joint = self:rope({ $P }, { length = $S, break_force = 900 })",
+    "self:remove_joint(self.mem.joint or 0) self.mem.joint = self:groove({ $P }, { to = { $S, 9 }, max_force = 900 })",
+    "do local it = anyone(self) pcall(it.motor, it, { 0, 0 }, { rate = $N, break_force = $S }) end",
+    "do local it = anyone(self) pcall(it.rotary_limit, it, self, { min = -1, max = $N, break_force = 9e3 }) end",
+    "pcall(self.set_angular_velocity, self, $N) self:emit('spin', self:angular_velocity())",
+    "pcall(self.set_torque, anyone(self), $S) anyone(self):impulse($S, $S, $P)",
+    "pcall(self.set_gravity, anyone(self), $N - 2) world:gravity(0, select(2, world:gravity()) > 0 and 0 or $S)",
     "world:define('spark', { on = { shout = function(it) it:emit('spark', sum) it:despawn() end } }) "
     "world:spawn('spark')",
     "if handles[$N] then handles[$N] = handles[1] and handles[1]:cancel() end",
@@ -159,12 +166,16 @@ static const char behaviour[] =
     "  params = { size = 4, rage = 0 }, mem = { list = { true, true } }, tags = { 'made' },\n"
     "  body = function(params)\n"
     "    local tail = { points = { { 0, 0 }, { 8, -3 }, { 6, 0 }, { 8, 3 } } }\n"
-    "    return math.random() < 0.7 and { radius = params.size } or { shapes = { { radius = params.size }, tail } }\n"
+    "    local body = math.random() < 0.7 and { radius = params.size } or { shapes = { { radius = params.size }, tail "
+    "} }\n"
+    "    body.rotation, body.friction = math.random() < 0.5, math.random(0, 1)\n"
+    "    return body\n"
     "  end,\n"
     "  sensors = { eyes = { radius = 40, tag = 'made', sight = true, grace = 0.1 } },\n"
     "  on = { ['eyes.enter'] = function(self, other) self:emit('saw', other.id) end, ['timer.egg'] = 'b',\n"
     "         hit = 'reel',\n"
-    "         bump = function(self, bump) self:emit('bump', bump.nx) end,\n"
+    "         bump = function(self, bump) self:emit('bump', bump.nx + bump.x + bump.impulse) end,\n"
+    "         joint_broke = function(self, broken) self:emit('broke', broken.joint) end,\n"
     "         poke = function(self) if self:random() < 0.3 then local sum = 0 $W self:emit('poked', sum) $E end end "
     "},\n"
     "  initial = 'a', states = { $X\n"

@@ -29,6 +29,7 @@ static Host *host_with_actor(void) {
 static void try_changes_to_actor(skulk_world *world, skulk_actor actor, skulk_status wanted) {
   assert_each(wanted, skulk_despawn(world, actor), skulk_move(world, actor, 1, 1), skulk_teleport(world, actor, 1, 1),
               skulk_set_velocity(world, actor, 1, 1), skulk_impulse(world, actor, 1, 1), skulk_face(world, actor, 1),
+              skulk_impulse_at(world, actor, 1, 1, 1, 1), skulk_set_angular_velocity(world, actor, 1),
               skulk_set_mem(world, actor, "k", NULL), skulk_send(world, actor, "e", NULL));
 }
 
@@ -177,15 +178,16 @@ TEST(bad_numbers) {
   for (size_t i = 0; i < COUNT_OF(numbers); i++) {
     double bad = numbers[i];
     const skulk_point points[] = {{0, 0}, {9, 0}, {0, bad}};
-    assert_each(SKULK_BAD_ARGUMENT, skulk_advance(world, bad),
-                skulk_add_wall(world, WALL(.y = bad, .w = 1, .h = 1), NULL),
-                skulk_add_wall(world, WALL(.w = 1, .h = bad), NULL),
-                skulk_add_wall(world, WALL(.points = points, .point_count = 3), NULL),
-                skulk_set_grid(world, bad, (const char *[]){"#"}, 1), skulk_add_marker(world, "m", bad, 0, NULL),
-                skulk_add_route(world, "r", points, 3), skulk_set_gravity(world, 0, bad),
-                skulk_spawn(world, "puppet", SPAWN(.x = bad), NULL), skulk_move(world, 1, 0, bad),
-                skulk_teleport(world, 1, bad, 0), skulk_set_velocity(world, 1, 0, bad), skulk_impulse(world, 1, bad, 0),
-                skulk_face(world, 1, bad), skulk_draw(world, DRAW(.lag = bad)));
+    assert_each(
+        SKULK_BAD_ARGUMENT, skulk_advance(world, bad), skulk_add_wall(world, WALL(.y = bad, .w = 1, .h = 1), NULL),
+        skulk_add_wall(world, WALL(.w = 1, .h = bad), NULL),
+        skulk_add_wall(world, WALL(.points = points, .point_count = 3), NULL),
+        skulk_set_grid(world, bad, (const char *[]){"#"}, 1), skulk_add_marker(world, "m", bad, 0, NULL),
+        skulk_add_route(world, "r", points, 3), skulk_set_gravity(world, 0, bad),
+        skulk_spawn(world, "puppet", SPAWN(.x = bad), NULL), skulk_move(world, 1, 0, bad),
+        skulk_teleport(world, 1, bad, 0), skulk_set_velocity(world, 1, 0, bad), skulk_impulse(world, 1, bad, 0),
+        skulk_impulse_at(world, 1, bad, 0, 0, 0), skulk_impulse_at(world, 1, 0, 0, 0, bad),
+        skulk_set_angular_velocity(world, 1, bad), skulk_face(world, 1, bad), skulk_draw(world, DRAW(.lag = bad)));
     size_t count;
     skulk_near(world, 0, 0, bad, NULL, &count);
     assert_true(count == 0 && !skulk_raycast(world, 0, 0, bad, 0, NULL, NULL));

@@ -84,6 +84,8 @@ static Game *game_new(const skulk_record_options *recording) {
   return game;
 }
 
+#define WHEEL "return { body = { radius = 5, rotation = true } }"
+
 static void meddle(skulk_world *world, int64_t tick) {
   const skulk_point line[] = {{0, 0}, {40, 0}, {0, 40}};
   const skulk_entry gait = {skulk_string("gait"), skulk_number(-2)};
@@ -118,6 +120,12 @@ static void meddle(skulk_world *world, int64_t tick) {
       wall = (skulk_wall_options){sizeof wall, .x = -30, .y = -20, .points = line, .point_count = 3};
       skulk_add_wall(world, &wall, NULL);
       break;
+    case 25:
+      skulk_set_source(world, "wheel.lua", WHEEL, strlen(WHEEL));
+      skulk_spawn(world, "wheel", &(skulk_spawn_options){.size = sizeof spawn, .x = -200, .name = "wheel"}, NULL);
+      skulk_impulse_at(world, skulk_find(world, "wheel"), 1, 2, -197, 4);
+      break;
+    case 27: skulk_set_angular_velocity(world, skulk_find(world, "wheel"), 3); break;
     default: break;
   }
   skulk_move(world, 2, (double)tick, 60);

@@ -243,7 +243,13 @@ static void shout(World *world, SkActor *actor) {
 
 static void join(World *world, const SkActor *actor) {
   const SkActor *other = anyone(world, world->sim.last_id);
-  SkJoint joint = {.kind = (SkJointKind)pick(3), .a = {actor->id, actor->body}, .length = 30, .stiffness = 20};
+  SkJoint joint = {
+      .kind = (SkJointKind)pick(SK_JOINT_KINDS), .a = {actor->id, actor->body}, .length = 30, .stiffness = 20};
+  joint.max_force = 500.0 * pick(3);
+  joint.break_force = 400.0 * pick(3);
+  if (joint.kind == SK_JOINT_ROPE || joint.kind == SK_JOINT_ROTARY_LIMIT) joint.least = joint.most = between(0, 3);
+  if (joint.kind == SK_JOINT_GROOVE) joint.groove = sk_vec(20, between(-9, 9));
+  if (joint.kind == SK_JOINT_MOTOR) joint.rate = between(-9, 9);
   if (other && other != actor) joint.b = (SkMember){other->id, other->body};
   sk_joint_add(&world->sim.physics, joint);
 }
@@ -251,7 +257,7 @@ static void join(World *world, const SkActor *actor) {
 static void meddle_with(World *world, SkActor *actor) {
   SkSim *sim = &world->sim;
   SkPhysics *physics = &sim->physics;
-  switch (pick(22)) {
+  switch (pick(25)) {
     case 0:
       sk_actor_remove(sim, actor);
       sk_actor_hold(sim, actor);
@@ -275,6 +281,14 @@ static void meddle_with(World *world, SkActor *actor) {
     case 11:
     case 12: change_level(world); break;
     case 13: plug_way(sim, actor); break;
+    case 14: sk_body_impulse_at(physics, actor->body, sk_vec(90, -40), point_within(world->reach)); break;
+    case 15: sk_body_set_gravity(physics, actor->body, pick(2) ? NAN : between(-1, 2)); break;
+    case 16:
+      if (sk_body(physics, actor->body)->rig->rotates) {
+        SkTurning turning = (SkTurning)(SK_TURNING_FREE + pick(3));
+        sk_body_command_turn(physics, actor->body, turning, between(-20, 20));
+      }
+      break;
     default: begin_move(world, actor);
   }
 }
@@ -469,7 +483,7 @@ static void compare_for(uint32_t ticks, Plan plan) {
 
 SEEDED(a_loaded_twin_goes_on_bit_for_bit) {
   const char *wanted = getenv("SKULK_TEST_SEEDS");
-  uint64_t seeds = wanted ? strtoull(wanted, NULL, 10) : 12;
+  uint64_t seeds = wanted ? strtoull(wanted, NULL, 10) : 36;
   Met met = {0};
   for (uint64_t seed = 0; seed < seeds; seed++) {
     Plan plan = {.seed = seed, .walls = (int)pick(25), .actors = 40, .heaps = seed % 4 == 1, .maze = seed % 6 == 2};

@@ -23,6 +23,7 @@ extern "C" {
  *   tasks     an array of {kind ("run", "task", "branch", "handler", "timer"), waiting (in words), file, line,
  *             awaiting (an event's name, if there is no timeout), state (that owns it), suspended}
  *   command   {vx, vy, pursuing (an actor)}: the velocity that it asks for
+ *   body      {gravity, angular_velocity, joints = {{id, kind, other (an actor), force}}}
  *   timers    an array of {name, left (seconds), every (seconds), state, suspended}; a state's timer is named
  *             "after" or "every"
  *   sensors   an array of {name, actors}

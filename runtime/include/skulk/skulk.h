@@ -221,6 +221,8 @@ SKULK_API skulk_status skulk_add_marker(skulk_world *world, const char *tag, dou
 SKULK_API skulk_status skulk_add_route(skulk_world *world, const char *name, const skulk_point *points, size_t count);
 
 SKULK_API skulk_status skulk_set_gravity(skulk_world *world, double x, double y);
+/* As the host or a script last set it. */
+SKULK_API skulk_point skulk_gravity(const skulk_world *world);
 
 /* ---- Actors ------------------------------------------------------------------------------------------------------ */
 
@@ -331,7 +333,12 @@ SKULK_API skulk_status skulk_teleport(skulk_world *world, skulk_actor actor, dou
 /* Commands a velocity, which holds until it is changed or the actor's state ends. */
 SKULK_API skulk_status skulk_set_velocity(skulk_world *world, skulk_actor actor, double vx, double vy);
 SKULK_API skulk_status skulk_impulse(skulk_world *world, skulk_actor actor, double x, double y);
+/* The same at a point of the world, which also spins a body that has `rotation`. */
+SKULK_API skulk_status skulk_impulse_at(skulk_world *world, skulk_actor actor, double x, double y, double at_x,
+                                        double at_y);
 SKULK_API skulk_status skulk_face(skulk_world *world, skulk_actor actor, double angle);
+/* Commands a body that has `rotation` to spin, in radians a second. It holds as a velocity does. */
+SKULK_API skulk_status skulk_set_angular_velocity(skulk_world *world, skulk_actor actor, double rate);
 
 /* Read and write one key of an actor's `mem`, or of `world.mem` when `actor` is 0. A null `key` reads the whole table.
  * What is read lasts until the next skulk_get_mem(). A table that contains itself cannot be read. */

@@ -241,6 +241,10 @@ function World:add_route(name, points) end
 ---@return boolean? ok, string? message, skulk.host.Status? status
 function World:set_gravity(x, y) end
 
+---As the host or a script last set it.
+---@return number x, number y
+function World:gravity() end
+
 ---Makes an actor from the behaviour `type`. The type "puppet" is a body for the host to move.
 ---@param type string
 ---@param options? skulk.host.SpawnOptions
@@ -341,6 +345,21 @@ function World:set_velocity(actor, vx, vy) end
 ---@param y number
 ---@return boolean? ok, string? message, skulk.host.Status? status
 function World:impulse(actor, x, y) end
+
+---Pushes a body at a point of the world, which spins it too if it has `rotation`.
+---@param actor skulk.host.Actor
+---@param x number
+---@param y number
+---@param at_x number
+---@param at_y number
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:impulse_at(actor, x, y, at_x, at_y) end
+
+---Commands a body that has `rotation` to spin, in radians a second.
+---@param actor skulk.host.Actor
+---@param rate number
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:set_angular_velocity(actor, rate) end
 
 ---Turns an actor, in radians.
 ---@param actor skulk.host.Actor

@@ -9,7 +9,7 @@
 /* The other flags follow from the rig and the axes, last only for a step, or belong to the broad phase. */
 enum {
   SAVED_FLAGS = SK_BODY_FROZEN | SK_BODY_PINNED | SK_BODY_CROWDED | SK_BODY_REFILTER | SK_BODY_ANGLE_KNOWN |
-                SK_BODY_LOOKING | SK_BODY_WALL_BLIND
+                SK_BODY_LOOKING | SK_BODY_WALL_BLIND | SK_BODY_OWN_GRAVITY | SK_BODY_TURN_FROZEN
 };
 
 void sk_physics_begin_load(SkPhysics *physics) {
@@ -116,7 +116,7 @@ static bool is_blank(SkVec v) { return v.x == 0 && v.y == 0 && !signbit(v.x) && 
 
 static void code_motion(SkCodec *codec, SkBody *body, SkBodyExtra *extra) {
   SkVec spin = {extra->spin, 0};
-  SkVec *speeds[] = {&body->velocity, &body->measured, &body->command, &extra->kick, &spin};
+  SkVec *speeds[] = {&body->velocity, &body->measured, &body->command, &extra->kick, &spin, &extra->ground};
   uint32_t given = 0;
   for (size_t i = 0; i < SK_COUNT_OF(speeds); i++) given |= (uint32_t)!is_blank(*speeds[i]) << i;
   given = sk_code_index(codec, given, 1U << SK_COUNT_OF(speeds), "a velocity");
@@ -125,7 +125,18 @@ static void code_motion(SkCodec *codec, SkBody *body, SkBodyExtra *extra) {
   }
   extra->spin = spin.x;
   for (int axis = 0; axis < 2; axis++)
-    extra->axes[axis] = (uint8_t)sk_code_uint(codec, extra->axes[axis], SK_AXIS_RESTING, "an axis");
+    extra->axes[axis] = (uint8_t)sk_code_uint(codec, extra->axes[axis], SK_AXIS_KNOCKED, "an axis");
+  extra->footing = (uint8_t)sk_code_uint(codec, extra->footing, SK_FOOTING_FIRM, "a body's footing");
+}
+
+static void code_turning(SkCodec *codec, SkBodyExtra *extra) {
+  extra->turning = (uint8_t)sk_code_uint(codec, extra->turning, SK_TURNING_TORQUE, "a spin");
+  double most = extra->turning == SK_TURNING_TORQUE ? SK_MAX_FORCE
+                : extra->turning == SK_TURNING_HELD ? SK_MAX_SPIN
+                                                    : 0;
+  extra->turn_command = sk_code_number(codec, extra->turn_command, most, "a spin");
+  extra->measured_spin = sk_code_number(codec, extra->measured_spin, SK_SAVED_SPEED, "a spin");
+  extra->stepped_facing = sk_code_vec(codec, extra->stepped_facing, 1 + UNIT_TOLERANCE, "a heading");
 }
 
 static void code_fat_box(SkCodec *codec, SkBody *body) {
@@ -145,6 +156,9 @@ void sk_body_code(SkCodec *codec, SkPhysics *physics, uint32_t index) {
   sk_code_require(codec, !(flags & ~(uint32_t)SAVED_FLAGS), "a body's flags");
   body->flags |= flags;
   code_motion(codec, body, extra);
+  if (body->rig->rotates) code_turning(codec, extra);
+  if (flags & SK_BODY_OWN_GRAVITY)
+    extra->gravity = sk_code_number(codec, extra->gravity, SK_MAX_GRAVITY_SCALE, "a body's gravity");
   body->facing = code_heading(codec, body->facing);
   if (flags & SK_BODY_ANGLE_KNOWN) extra->angle = sk_code_number(codec, extra->angle, SK_MAX_ANGLE, "an angle");
   if (flags & SK_BODY_LOOKING) extra->look = code_heading(codec, extra->look);

@@ -2,8 +2,6 @@
 #include "physics/internal.h"
 #include "physics/save/save.h"
 
-#define LARGEST_IMPULSE (SK_MAX_SPEED * SK_MAX_MASS)
-
 /* SK_NONE unless it lives. */
 static uint32_t body_with_id(const SkPhysics *physics, uint32_t id) {
   const SkMember *members = physics->everyone.members.items;
@@ -78,7 +76,7 @@ static void code_contacts(SkCodec *codec, SkPhysics *physics) {
     contact.count = (uint16_t)sk_code_u32(codec, contact.count, SK_COUNT_OF(contact.features), "a contact");
     for (uint32_t j = 0; j < contact.count; j++) {
       contact.features[j] = sk_code_u32(codec, contact.features[j], UINT32_MAX, "a contact");
-      contact.impulses[j] = sk_code_vec(codec, contact.impulses[j], LARGEST_IMPULSE, "a contact's impulse");
+      contact.impulses[j] = sk_code_vec(codec, contact.impulses[j], SK_LARGEST_IMPULSE, "a contact's impulse");
     }
     bool follows = contact.key > last.key || (last.key && contact.key == last.key && contact.parts > last.parts);
     sk_code_require(codec, codec->format == 1 || (follows && contact.count), "a contact");
@@ -87,9 +85,27 @@ static void code_contacts(SkCodec *codec, SkPhysics *physics) {
   }
 }
 
+static void code_settings(SkCodec *codec, SkJoint *joint) {
+  joint->max_force = sk_code_between(codec, joint->max_force, 0, SK_MAX_FORCE, "a joint's max_force");
+  joint->break_force = sk_code_between(codec, joint->break_force, 0, SK_MAX_FORCE, "a joint's break_force");
+  if (joint->kind == SK_JOINT_ROPE) {
+    joint->least = sk_code_between(codec, joint->least, 0, joint->length, "a rope's length");
+  } else if (joint->kind == SK_JOINT_GROOVE) {
+    joint->groove = sk_code_vec(codec, joint->groove, 2 * SK_MAX_ANCHOR, "a groove");
+    sk_code_require(codec, sk_length(joint->groove) >= SK_MIN_SIZE, "a groove");
+  } else if (joint->kind == SK_JOINT_ROTARY_LIMIT) {
+    joint->least = sk_code_number(codec, joint->least, SK_MAX_TURNS, "a rotary limit");
+    joint->most = sk_code_between(codec, joint->most, joint->least, SK_MAX_TURNS, "a rotary limit");
+    joint->angle = sk_code_number(codec, joint->angle, SK_MAX_ANGLE, "a rotary limit");
+  } else if (joint->kind == SK_JOINT_MOTOR) {
+    joint->rate = sk_code_number(codec, joint->rate, SK_MAX_SPIN, "a motor's rate");
+  }
+}
+
 static SkJoint code_joint(SkCodec *codec, const SkPhysics *physics, SkJoint joint) {
   joint.serial = sk_code_u32(codec, joint.serial, physics->last_joint, "a joint's id");
-  joint.kind = (SkJointKind)sk_code_uint(codec, joint.kind, SK_JOINT_SPRING, "a joint's kind");
+  joint.kind = (SkJointKind)sk_code_uint(codec, joint.kind, codec->format == 1 ? SK_JOINT_SPRING : SK_JOINT_KINDS - 1,
+                                         "a joint's kind");
   joint.a = code_living(codec, physics, joint.a, "a joint's end");
   if (sk_code_flag(codec, joint.b.id != 0)) joint.b = code_living(codec, physics, joint.b, "a joint's end");
   joint.anchor_a = sk_code_vec(codec, joint.anchor_a, SK_MAX_ANCHOR, "a joint's anchor");
@@ -98,9 +114,10 @@ static SkJoint code_joint(SkCodec *codec, const SkPhysics *physics, SkJoint join
   joint.length = sk_code_number(codec, joint.length, SK_MAX_SIZE, "a joint's length");
   joint.stiffness = sk_code_number(codec, joint.stiffness, SK_MAX_STIFFNESS, "a joint's stiffness");
   joint.damping = sk_code_number(codec, joint.damping, SK_MAX_STIFFNESS, "a joint's damping");
-  joint.impulse = sk_code_vec(codec, joint.impulse, LARGEST_IMPULSE, "a joint's impulse");
+  joint.impulse = sk_code_vec(codec, joint.impulse, SK_LARGEST_IMPULSE, "a joint's impulse");
   sk_code_require(codec, joint.a.id != joint.b.id && joint.length >= 0 && joint.stiffness >= 0 && joint.damping >= 0,
                   "a joint");
+  if (codec->format != 1) code_settings(codec, &joint);
   return joint;
 }
 

@@ -102,6 +102,7 @@ static void code_fields(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
   rig->type = (SkBodyType)sk_code_uint(codec, rig->type, SK_STATIC, "a body's type");
   bool *flags[] = {&rig->has_shape, &rig->solid, &rig->hits_walls, &rig->rotates, &rig->stands};
   for (size_t i = 0; i < SK_COUNT_OF(flags); i++) *flags[i] = sk_code_flag(codec, *flags[i]);
+  if (codec->format != 1) rig->glides = sk_code_flag(codec, rig->glides);
   sk_code_require(codec, rig->has_shape || !(rig->solid || rig->hits_walls || rig->rotates), "a body with no shape");
   sk_code_require(codec, rig->type != SK_STATIC || !rig->rotates, "a body's rotation");
   rig->collides = sk_tags_code_shared(codec, physics, rig->collides);
@@ -109,6 +110,7 @@ static void code_fields(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
   rig->mass = sk_code_between(codec, rig->mass, SK_MIN_MASS, SK_MAX_MASS, "a body's mass");
   rig->friction = sk_code_between(codec, rig->friction, 0, SK_MAX_FRICTION, "a body's friction");
   rig->elasticity = sk_code_between(codec, rig->elasticity, 0, 1, "a body's elasticity");
+  if (codec->format == 1 && rig->type == SK_STATIC) rig->friction = rig->elasticity = 1; /* its own were not used */
   rig->gravity = sk_code_number(codec, rig->gravity, SK_MAX_GRAVITY_SCALE, "a body's gravity");
   rig->damping = sk_code_between(codec, rig->damping, 0, SK_MAX_DAMPING, "a body's damping");
   code_forms(codec, rig);

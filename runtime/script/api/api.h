@@ -36,6 +36,10 @@ extern const luaL_Reg sk_steer_methods[], sk_joint_methods[], sk_world_noise_met
 extern const luaL_Reg sk_world_build_methods[], sk_world_query_methods[], sk_world_space_methods[],
     sk_world_grid_methods[], sk_world_talk_methods[], sk_world_map_methods[];
 
+#define SK_CANNOT_SPIN "only a body that has rotation = true, and is not static, can spin"
+/* For an actor that can. The command belongs to the state that is running, if that is its own. */
+void sk_agent_command_turn(SkScript *script, SkAgent *agent, SkTurning turning, double amount);
+
 /* Ends its native movement, and tells the task that waited for it that it was replaced. */
 void sk_agent_stop_moving(lua_State *L, SkAgent *agent);
 /* With the state's name at `index`, and its argument above that. */

@@ -43,7 +43,61 @@ static int impulse(lua_State *L) {
   const SkAgent *agent = sk_check_receiver(L);
   double x = sk_check_number(L, 2, "x", -SK_MAX_IMPULSE, SK_MAX_IMPULSE),
          y = sk_check_number(L, 3, "y", -SK_MAX_IMPULSE, SK_MAX_IMPULSE);
-  if (sk_may_command(L, agent)) sk_body_impulse(&sim_of(L)->physics, agent->actor.body, sk_vec(x, y));
+  if (lua_isnoneornil(L, 4) && lua_isnoneornil(L, 5)) {
+    if (sk_may_command(L, agent)) sk_body_impulse(&sim_of(L)->physics, agent->actor.body, sk_vec(x, y));
+    return 0;
+  }
+  double at_x = sk_check_number(L, 4, "at_x", -SK_MAX_COORDINATE, SK_MAX_COORDINATE),
+         at_y = sk_check_number(L, 5, "at_y", -SK_MAX_COORDINATE, SK_MAX_COORDINATE);
+  if (sk_may_command(L, agent))
+    sk_body_impulse_at(&sim_of(L)->physics, agent->actor.body, sk_vec(x, y), sk_vec(at_x, at_y));
+  return 0;
+}
+
+static int angular_velocity(lua_State *L) {
+  const SkActor *actor = &sk_check_receiver(L)->actor;
+  lua_pushnumber(L, sk_actor_lives(actor) ? sk_body_extra(&sim_of(L)->physics, actor->body)->measured_spin + 0.0 : 0);
+  return 1;
+}
+
+static int command_turn(lua_State *L, SkTurning turning, const char *what, double most) {
+  SkAgent *agent = sk_check_receiver(L);
+  bool freed = lua_isnoneornil(L, 2);
+  double amount = freed ? 0 : sk_check_number(L, 2, what, -most, most);
+  if (!sk_may_command(L, agent)) return 0;
+  SkPhysics *physics = &sim_of(L)->physics;
+  if (!sk_body(physics, agent->actor.body)->rig->rotates) sk_raise(L, SK_CANNOT_SPIN);
+  sk_agent_command_turn(sk_script_of(L), agent, freed ? SK_TURNING_FREE : turning, amount);
+  return 0;
+}
+
+static int set_angular_velocity(lua_State *L) {
+  return command_turn(L, SK_TURNING_HELD, "the angular velocity", SK_MAX_SPIN);
+}
+
+static int set_torque(lua_State *L) { return command_turn(L, SK_TURNING_TORQUE, "the torque", SK_MAX_FORCE); }
+
+static int gravity(lua_State *L) {
+  const SkActor *actor = &sk_check_receiver(L)->actor;
+  if (lua_gettop(L) > 1) sk_raise(L, "an actor's gravity() takes no argument; to change it, call set_gravity");
+  lua_pushnumber(L, sk_actor_lives(actor) ? sk_body_gravity(&sim_of(L)->physics, actor->body) : 0);
+  return 1;
+}
+
+static int set_gravity(lua_State *L) {
+  const SkAgent *agent = sk_check_receiver(L);
+  if (lua_gettop(L) > 2) sk_raise(L, "set_gravity takes one number, a multiple of the world's gravity");
+  double multiple = NAN;
+  if (lua_isboolean(L, 2)) {
+    multiple = lua_toboolean(L, 2);
+  } else if (!lua_isnoneornil(L, 2)) {
+    multiple = sk_check_number(L, 2, "the multiple of gravity", -SK_MAX_GRAVITY_SCALE, SK_MAX_GRAVITY_SCALE);
+  }
+  if (!sk_may_command(L, agent)) return 0;
+  SkPhysics *physics = &sim_of(L)->physics;
+  if (sk_body(physics, agent->actor.body)->rig->type != SK_DYNAMIC && fabs(multiple) > 0)
+    sk_raise(L, "only a dynamic body feels gravity, and this actor has none");
+  sk_body_set_gravity(physics, agent->actor.body, multiple);
   return 0;
 }
 
@@ -200,6 +254,11 @@ const luaL_Reg sk_body_methods[] = {{"position", position},
                                     {"set_velocity", set_velocity},
                                     {"teleport", teleport},
                                     {"impulse", impulse},
+                                    {"angular_velocity", angular_velocity},
+                                    {"set_angular_velocity", set_angular_velocity},
+                                    {"set_torque", set_torque},
+                                    {"gravity", gravity},
+                                    {"set_gravity", set_gravity},
                                     {"face", face},
                                     {"look", look},
                                     {"distance_to", distance_to},

@@ -38,6 +38,7 @@ static int define(lua_State *L) {
 }
 
 static int gravity(lua_State *L) {
+  if (lua_gettop(L) <= 1) return sk_push_vec(L, sk_check_world(L)->sim->physics.gravity);
   SkScript *script = check_builder(L);
   double x = sk_check_number(L, 2, "x", -SK_MAX_ACCELERATION, SK_MAX_ACCELERATION);
   double y = sk_check_number(L, 3, "y", -SK_MAX_ACCELERATION, SK_MAX_ACCELERATION);

@@ -2,9 +2,19 @@
 #include "script/api/api.h"
 #include "script/save/format1/bookmarks.h"
 
+/* The level that owns what the running code commands of an actor. */
+static uint16_t commanding_level(const SkScript *script, const SkAgent *agent) {
+  const SkTask *task = script->turn.task;
+  return task && task->head.agent == agent ? task->head.level : SK_ANY_LEVEL;
+}
+
+void sk_agent_command_turn(SkScript *script, SkAgent *agent, SkTurning turning, double amount) {
+  agent->spinner = commanding_level(script, agent);
+  sk_actor_command_turn(script->sim, &agent->actor, turning, amount);
+}
+
 void sk_agent_stop_moving(lua_State *L, SkAgent *agent) {
-  const SkTask *task = sk_script_of(L)->turn.task;
-  agent->commander = task && task->head.agent == agent ? task->head.level : SK_ANY_LEVEL;
+  agent->commander = commanding_level(sk_script_of(L), agent);
   SkTask *waiter = sk_move_stop(sk_script_of(L)->sim, agent->actor.body);
   if (waiter) sk_task_wake_later(L, waiter, sk_push_outcome(L, SK_REPLACED), 1);
 }

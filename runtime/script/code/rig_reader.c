@@ -40,14 +40,16 @@ static void read_body(lua_State *L, int table, const SkBehaviour *behaviour, SkR
   rig->solid = sk_boolean_field(L, table, "solid", true);
   rig->rotates = sk_boolean_field(L, table, "rotation", false) && rig->type != SK_STATIC;
   rig->mass = sk_number_field(L, table, "mass", SK_MIN_MASS, SK_MAX_MASS, 1);
-  rig->friction = sk_number_field(L, table, "friction", 0, SK_MAX_FRICTION, 0);
-  rig->elasticity = sk_number_field(L, table, "elasticity", 0, 1, 0);
+  /* Unless it says otherwise, a static body is like a wall, and leaves both to whatever touches it. */
+  rig->friction = sk_number_field(L, table, "friction", 0, SK_MAX_FRICTION, rig->type == SK_STATIC);
+  rig->elasticity = sk_number_field(L, table, "elasticity", 0, 1, rig->type == SK_STATIC);
   rig->damping = sk_number_field(L, table, "damping", 0, SK_MAX_DAMPING, 0);
   bool switched = sk_push_field(L, table, "gravity") == LUA_TBOOLEAN;
   rig->gravity = switched ? lua_toboolean(L, -1)
                           : sk_number_field(L, table, "gravity", -SK_MAX_GRAVITY_SCALE, SK_MAX_GRAVITY_SCALE, 1);
   if (rig->type != SK_DYNAMIC) rig->gravity = 0;
-  rig->stands = behaviour->state_count && rig->elasticity == 0 && rig->damping == 0;
+  rig->glides = sk_has_field(L, table, "damping") && rig->damping == 0;
+  rig->stands = behaviour->state_count && rig->elasticity == 0 && !sk_has_field(L, table, "damping");
   read_filters(L, table, rig);
 }
 

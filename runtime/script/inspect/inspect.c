@@ -131,6 +131,34 @@ static skulk_value describe_command(const SkSim *sim, uint32_t body, SkArena *ar
   return sk_table_value(&facts);
 }
 
+static skulk_value describe_joints(const SkPhysics *physics, uint32_t id, SkArena *arena) {
+  static const char *const kinds[SK_JOINT_KINDS] = {"pin",    "pivot",        "spring", "rope",
+                                                    "groove", "rotary_limit", "motor"};
+  SkTable joints = {.arena = arena};
+  SK_EACH (const SkJoint, joint, physics->joints) {
+    SkVec ends[2];
+    if ((joint->a.id != id && joint->b.id != id) || joints.count == MOST_LISTED || !sk_joint_ends(physics, joint, ends))
+      continue;
+    uint32_t other = joint->a.id == id ? joint->b.id : joint->a.id;
+    SkTable facts = {.arena = arena};
+    sk_table_set(&facts, "id", skulk_integer(joint->serial));
+    sk_table_set(&facts, "kind", skulk_string(kinds[joint->kind]));
+    if (other) sk_table_set(&facts, "other", skulk_actor_value(other));
+    sk_table_set(&facts, "force", skulk_number(sk_length(joint->impulse) / physics->dt));
+    sk_table_append(&joints, sk_table_value(&facts));
+  }
+  return sk_table_value(&joints);
+}
+
+static skulk_value describe_body(const SkPhysics *physics, const SkActor *actor, SkArena *arena) {
+  SkTable facts = {.arena = arena};
+  sk_table_set(&facts, "gravity", skulk_number(sk_body_gravity(physics, actor->body)));
+  if (sk_body(physics, actor->body)->rig->rotates)
+    sk_table_set(&facts, "angular_velocity", skulk_number(sk_body_extra(physics, actor->body)->measured_spin));
+  sk_table_set(&facts, "joints", describe_joints(physics, actor->id, arena));
+  return sk_table_value(&facts);
+}
+
 static skulk_value describe_history(const SkScript *script, const SkAgent *agent, SkArena *arena) {
   SkTable history = {.arena = arena};
   for (int i = 0; agent->history && i < SK_HISTORY; i++) {
@@ -195,6 +223,7 @@ skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
   sk_table_set(&facts, "time_scale", skulk_number(actor->time_scale));
   sk_table_set(&facts, "time_factors", describe_factors(script, agent, arena));
   sk_table_set(&facts, "command", describe_command(script->sim, actor->body, arena));
+  sk_table_set(&facts, "body", describe_body(&script->sim->physics, actor, arena));
   sk_table_set(&facts, "tasks", describe_tasks(script, agent, arena));
   sk_table_set(&facts, "timers", describe_timers(script, agent, arena));
   sk_table_set(&facts, "sensors", describe_sensors(script, agent, arena));

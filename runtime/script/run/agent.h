@@ -38,6 +38,7 @@ struct SkAgent {
   SkTask *doomed;      /* the latest first */
   uint32_t awaiting;   /* tasks that wait for an event */
   uint16_t commander;  /* the level that last commanded its movement, or SK_ANY_LEVEL */
+  uint16_t spinner;    /* the same for its spin */
   uint16_t next_depth; /* how many scopes outlast the change of state */
   SkTaskList tasks;    /* of all its scopes, oldest first */
   SkTimerList state_timers;

@@ -234,6 +234,7 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   *agent =
       (SkAgent){.header = {SK_USERDATA_ACTOR, id},
                 .commander = SK_ANY_LEVEL,
+                .spinner = SK_ANY_LEVEL,
                 .actor = {.id = id, .type = behaviour->type, .home = home, .family = parent ? parent->family : id}};
   sk_push_ref(L, script->refs.actor_metatable);
   lua_setmetatable(L, self);

@@ -79,6 +79,11 @@ void sk_script_ring_alarms(lua_State *L) {
   }
 }
 
+static void set_number(lua_State *L, const char *key, double value) {
+  lua_pushnumber(L, value + 0.0);
+  lua_setfield(L, -2, key);
+}
+
 static void push_event_arg(lua_State *L, const SkEvent *event) {
   const SkSim *sim = sk_script_of(L)->sim;
   if (event->kind == SK_EVENT_DATA) {
@@ -86,14 +91,21 @@ static void push_event_arg(lua_State *L, const SkEvent *event) {
     sk_data_unpack(L, &reader);
     return;
   }
-  if (event->kind == SK_EVENT_BUMP) lua_createtable(L, 0, 3);
+  bool is_table = event->kind == SK_EVENT_BUMP || event->kind == SK_EVENT_BREAK;
+  if (is_table) lua_createtable(L, 0, event->kind == SK_EVENT_BUMP ? 6 : 2);
   sk_agent_push(L, sk_agent_of(sk_actor_by_id(sim, event->other)));
-  if (event->kind != SK_EVENT_BUMP) return;
+  if (!is_table) return;
   lua_setfield(L, -2, "other");
-  lua_pushnumber(L, event->normal.x + 0.0);
-  lua_setfield(L, -2, "nx");
-  lua_pushnumber(L, event->normal.y + 0.0);
-  lua_setfield(L, -2, "ny");
+  if (event->kind == SK_EVENT_BREAK) {
+    lua_pushinteger(L, event->joint);
+    lua_setfield(L, -2, "joint");
+    return;
+  }
+  set_number(L, "nx", event->blow.normal.x);
+  set_number(L, "ny", event->blow.normal.y);
+  set_number(L, "x", event->blow.point.x);
+  set_number(L, "y", event->blow.point.y);
+  set_number(L, "impulse", event->blow.impulse);
 }
 
 /* Who hears an event. */
@@ -163,7 +175,7 @@ static void run_handler(lua_State *L, SkAgent *agent, Hearing hearing) {
 /* An actor that is faulted, or whose listener is suspended, is owed these later. Otherwise it would chase for ever
  * someone who left meanwhile. */
 static bool can_be_kept(const SkEvent *event) {
-  return event->kind == SK_EVENT_SENSOR || event->kind == SK_EVENT_TIMER;
+  return event->kind == SK_EVENT_SENSOR || event->kind == SK_EVENT_TIMER || event->kind == SK_EVENT_BREAK;
 }
 
 static void keep_for_later(SkSim *sim, const SkEvent *event) {

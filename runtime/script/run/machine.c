@@ -202,6 +202,7 @@ static void begin_leaving(lua_State *L, SkAgent *agent, int changes) {
   }
   if (agent->next_depth == agent->depth) return;
   sk_scopes_cancel(L, agent, agent->next_depth, SK_ANY_LEVEL);
+  if (agent->spinner >= agent->next_depth) sk_body_rest_turn(&script->sim->physics, agent->actor.body);
   if (agent->commander < agent->next_depth) return;
   sk_move_stop(script->sim, agent->actor.body);
   sk_body_rest(&script->sim->physics, agent->actor.body);

@@ -87,6 +87,13 @@ static void set_suspended(SkScript *script, SkAgent *agent, int level, bool susp
   }
 }
 
+static void freeze_spin(SkScript *script, SkAgent *agent, int level, bool frozen) {
+  SkPhysics *physics = &script->sim->physics;
+  if (!sk_actor_lives(&agent->actor) || !sk_body(physics, agent->actor.body)->rig->rotates) return;
+  agent->spinner = (uint16_t)level;
+  sk_body_set_flag(physics, agent->actor.body, SK_BODY_TURN_FROZEN, frozen);
+}
+
 void sk_scope_suspend(SkScript *script, SkAgent *agent, int level, int by) {
   SkScope *scope = sk_scope_at(agent, level);
   bool already = scope->suspended_by;
@@ -94,6 +101,7 @@ void sk_scope_suspend(SkScript *script, SkAgent *agent, int level, int by) {
   if (already) return;
   set_suspended(script, agent, level, true);
   /* What another has commanded belongs to the innermost state. */
+  if (agent->spinner == level || (agent->spinner >= by && level == by - 1)) freeze_spin(script, agent, level, true);
   if (agent->commander != level && (agent->commander < by || level != by - 1)) return;
   scope->parked = sk_move_park(script->sim, &agent->actor);
   agent->commander = SK_ANY_LEVEL;
@@ -120,6 +128,7 @@ void sk_scope_resume(lua_State *L, SkAgent *agent, int level) {
   scope->parked = NULL;
   scope->suspended_by = 0;
   set_suspended(sk_script_of(L), agent, level, false);
+  if (agent->spinner == level) freeze_spin(sk_script_of(L), agent, level, false);
   resume_movement(L, agent, level, parked);
 }
 

@@ -38,6 +38,7 @@ SkAgent *sk_agent_blank(SkSave *save, SkActor saved) {
                      .own_params = true,
                      .buried = true,
                      .commander = SK_ANY_LEVEL,
+                     .spinner = SK_ANY_LEVEL,
                      .anchor = LUA_NOREF};
   agent->actor = saved;
   sk_push_ref(L, save->script->refs.actor_metatable);

@@ -236,6 +236,11 @@ static void code_scope(SkSave *save, SkAgent *agent, int level, size_t depth) {
   code_credits(codec, scope);
 }
 
+/* A level, or SK_ANY_LEVEL, which is written as 0. */
+static uint16_t code_owner(SkCodec *codec, uint16_t level) {
+  return (uint16_t)(sk_code_u32(codec, (uint16_t)(level + 1), UINT16_MAX, "a move's state") - 1);
+}
+
 void sk_code_scopes(SkSave *save, SkAgent *agent) {
   SkCodec *codec = &save->codec;
   size_t depth = sk_code_count(codec, agent->depth, SK_MAX_STATES, "the count of states");
@@ -248,9 +253,9 @@ void sk_code_scopes(SkSave *save, SkAgent *agent) {
   code_timers(save, agent, &agent->timers);
   agent->created = sk_code_u32(codec, agent->created, UINT32_MAX, "a count of tasks");
   /* Where it can make no difference, it is no part of a hash. */
-  if (!sk_codec_hashes(codec) || depth > 1)
-    agent->commander =
-        (uint16_t)(sk_code_u32(codec, (uint16_t)(agent->commander + 1), UINT16_MAX, "a move's state") - 1);
+  if (sk_codec_hashes(codec) && depth <= 1) return;
+  agent->commander = code_owner(codec, agent->commander);
+  agent->spinner = code_owner(codec, agent->spinner);
 }
 
 static void check_holds(SkCodec *codec, const SkActivity *activity) {

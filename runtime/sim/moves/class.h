@@ -87,6 +87,13 @@ static inline void sk_move_review_later(SkSim *sim, uint32_t body) { SK_PUSH(sim
 /* Starts afresh the count by which it would be found blocked. */
 static inline void sk_move_excuse(SkMover *mover) { mover->headway = mover->ticks = 0; }
 
+/* Whether a knock-back is enough to hold it up. Such a tick says nothing of whether its way is open. */
+static inline bool sk_move_is_knocked_back(const SkSim *sim, const SkBody *body) {
+  if (body->flags & SK_BODY_SIMPLE) return false;
+  SkVec kick = sk_body_extra(&sim->physics, (uint32_t)(body - sim->physics.bodies.items))->kick;
+  return sk_dot(kick, body->command) < (SK_LEAST_HEADWAY - 1) * sk_dot(body->command, body->command);
+}
+
 /* Faces along `way`, whose length is `distance`, and gives the velocity that goes at most `most` pixels in a tick. */
 static inline SkVec sk_move_head(const SkSim *sim, SkBody *body, const SkMover *mover, SkVec way, double distance,
                                  double most) {

@@ -61,7 +61,7 @@ SkVec sk_move_end(SkSim *sim, uint32_t body, SkOutcome outcome) {
 /* ---- The tick ---- */
 
 static bool is_blocked(const SkSim *sim, SkMover *mover, const SkBody *body) {
-  if (mover->ticks++ == 0) return false;
+  if (sk_move_is_knocked_back(sim, body) || mover->ticks++ == 0) return false;
   mover->headway += sk_dot(body->measured, body->facing);
   if (mover->ticks <= PATIENCE_SECONDS * sim->clock.rate) return false;
   bool blocked = mover->headway <= SK_LEAST_HEADWAY * mover->speed * (mover->ticks - 1);

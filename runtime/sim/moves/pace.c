@@ -23,6 +23,13 @@ void sk_actor_command(SkSim *sim, const SkActor *actor, SkVec velocity) {
   sk_body_command(&sim->physics, actor->body, sk_vec(hasten(velocity.x, pace), hasten(velocity.y, pace)));
 }
 
+static double hasten_spin(double spin, double ratio) { return sk_clamp(spin * ratio, -SK_MAX_SPIN, SK_MAX_SPIN); }
+
+void sk_actor_command_turn(SkSim *sim, const SkActor *actor, SkTurning turning, double amount) {
+  if (turning == SK_TURNING_HELD) amount = hasten_spin(amount, sk_actor_pace(actor));
+  sk_body_command_turn(&sim->physics, actor->body, turning, amount);
+}
+
 bool sk_actor_is_commanded(const SkSim *sim, const SkActor *actor) {
   SkVec command = sk_body_commanded(&sim->physics, actor->body);
   return !isnan(command.x) || !isnan(command.y);
@@ -36,5 +43,8 @@ void sk_actor_set_time_scale(SkSim *sim, SkActor *actor, double scale) {
   } else if (sk_actor_is_commanded(sim, actor)) {
     sk_actor_command(sim, actor, sk_scale(sk_body_commanded(&sim->physics, actor->body), 1 / before));
   }
+  SkBodyExtra *extra = sk_body_extra(&sim->physics, actor->body);
+  if (extra->turning == SK_TURNING_HELD)
+    extra->turn_command = hasten_spin(extra->turn_command, sk_actor_pace(actor) / before);
   sk_actor_update_freeze(sim, actor);
 }

@@ -260,6 +260,7 @@ static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
   const SkBody *body = sk_body(&sim->physics, index);
   Urge urge = follow_aim(sim, index, steering);
   if (urge.left <= SK_NEAR_ENOUGH) return sk_move_end(sim, index, SK_ARRIVED);
+  if (sk_move_is_knocked_back(sim, body)) steering->least_left = INFINITY;
   if (has_stalled(sim, steering, urge.left)) return sk_move_end(sim, index, SK_BLOCKED);
   /* It is held up only if it falls short of what it asked for, which may be far less than its speed. */
   if (isinf(urge.left) ||

@@ -27,14 +27,23 @@ static SkActor *living(const SkSim *sim, uint64_t id) {
   return actor && sk_actor_lives(actor) ? actor : NULL;
 }
 
+/* Format 1 has only the normal. */
+static void code_blow(SkCodec *codec, SkBlow *blow, SkVec position) {
+  blow->normal = sk_code_vec(codec, blow->normal, 2, "a bump's normal");
+  blow->point = codec->format == 1 ? position : sk_code_vec(codec, blow->point, SK_SAVED_COORDINATE, "a bump's point");
+  blow->impulse =
+      codec->format == 1 ? 0 : sk_code_between(codec, blow->impulse, 0, SK_LARGEST_IMPULSE, "a bump's impulse");
+}
+
 static SkEvent code_event(SkCodec *codec, const SkSim *sim, SkEvent event, uint32_t last_id) {
   size_t bytes = sim->queued.bytes.count;
   event.target = living(sim, sk_code_u32(codec, event.target_id, SK_MAX_ID, "an event's target"));
   sk_code_require(codec, event.target, "an event's target");
   event.name = sk_code_name(codec, event.name, SK_NAME_PASSING, "an event's name");
-  event.kind = (SkEventKind)sk_code_uint(codec, event.kind, SK_EVENT_BUMP, "an event's kind");
+  event.kind = (SkEventKind)sk_code_uint(codec, event.kind, SK_EVENT_BREAK, "an event's kind");
   event.other = sk_code_u32(codec, event.other, last_id, "an event's actor");
-  if (event.kind == SK_EVENT_BUMP) event.normal = sk_code_vec(codec, event.normal, 2, "a bump's normal");
+  if (event.kind == SK_EVENT_BUMP) code_blow(codec, &event.blow, sk_actor_position(sim, event.target));
+  if (event.kind == SK_EVENT_BREAK) event.joint = sk_code_u32(codec, event.joint, UINT32_MAX, "a joint's id");
   if (event.kind != SK_EVENT_DATA) return event;
   event.offset = (size_t)sk_code_uint(codec, event.offset, bytes, "an event's argument");
   event.size = (size_t)sk_code_uint(codec, event.size, bytes - event.offset, "an event's argument");

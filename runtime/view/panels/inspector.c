@@ -141,6 +141,8 @@ static void draw_summary(Page *page, const skulk_value *facts, const skulk_pose 
   skulk_world *world = page->view->world;
   Line line = {""};
   put(&line, "%s #%" PRIu64 DOT "%.0f, %.0f", pose->type, pose->actor, pose->x, pose->y);
+  double spin = number_of(skulk_field(facts, "body"), "angular_velocity");
+  if (spin != 0) put(&line, DOT "%.2f rad/s", spin);
   const skulk_value *tags = skulk_field(facts, "tags"), *fault = skulk_field(facts, "fault");
   for (size_t i = 0; i < tags->length; i++) put(&line, "%s%s", i ? ", " : DOT, skulk_to_string(item_of(tags, i), ""));
   paragraph(page, 12, SK_GRAY, line.text, 2);
@@ -207,6 +209,18 @@ static void draw_senses(Page *page, const skulk_value *timers, const skulk_value
   }
 }
 
+static void draw_joints(Page *page, const skulk_value *joints) {
+  if (joints->length) heading(page, "JOINTS", "force");
+  for (size_t i = 0; i < joints->length && i < MAX_ROWS; i++) {
+    const skulk_value *joint = item_of(joints, i), *other = skulk_field(joint, "other");
+    Line line = {""}, force = {""};
+    if (other->type != SKULK_NIL) put_value(&line, page->view->world, other, 0);
+    put(&force, "%.0f", number_of(joint, "force"));
+    row(page, page->w * 0.36, text_of(joint, "kind"), *line.text ? line.text : "the world", force.text, SK_SILVER);
+  }
+  leave_out(page, joints->length, MAX_ROWS);
+}
+
 static void draw_actor(Page *page, const skulk_pose *pose) {
   skulk_view *view = page->view;
   skulk_value facts;
@@ -229,6 +243,7 @@ static void draw_actor(Page *page, const skulk_pose *pose) {
   if (skulk_inspect_actor(view->world, pose->actor, &facts) != SKULK_OK) return;
   draw_history(page, skulk_field(&facts, "history"));
   draw_senses(page, skulk_field(&facts, "timers"), skulk_field(&facts, "sensors"));
+  draw_joints(page, skulk_field(skulk_field(&facts, "body"), "joints"));
   draw_table(page, "MEM", skulk_field(&facts, "mem"));
   draw_table(page, "PARAMS", skulk_field(&facts, "params"));
 }

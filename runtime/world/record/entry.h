@@ -50,6 +50,8 @@ typedef enum SkEntryKind {
   SK_CALL_TAKE_SNAPSHOT = 46, /* since format 2 */
   SK_CALL_RESTORE = 47,
   SK_CALL_SET_STATE = 48,
+  SK_CALL_IMPULSE_AT = 49,
+  SK_CALL_SET_ANGULAR_VELOCITY = 50,
   SK_CALLS_END
 } SkEntryKind;
 

@@ -67,6 +67,8 @@ static skulk_status perform(skulk_world *world, const SkEntry *call) {
     case SK_CALL_TELEPORT: return skulk_teleport(world, call->id, call->x, call->y);
     case SK_CALL_SET_VELOCITY: return skulk_set_velocity(world, call->id, call->x, call->y);
     case SK_CALL_IMPULSE: return skulk_impulse(world, call->id, call->x, call->y);
+    case SK_CALL_IMPULSE_AT: return skulk_impulse_at(world, call->id, call->x, call->y, call->w, call->h);
+    case SK_CALL_SET_ANGULAR_VELOCITY: return skulk_set_angular_velocity(world, call->id, call->x);
     case SK_CALL_FACE: return skulk_face(world, call->id, call->x);
     case SK_CALL_SET_MEM: return skulk_set_mem(world, call->id, name, call->value);
     case SK_CALL_ADD_WALL: return add_wall(world, call);

@@ -28,7 +28,7 @@ end
 
 local function thrash(self)
   while true do
-    local speed, angle, choice = spread(10, 1e6), between(0, 2 * math.pi), math.random(10)
+    local speed, angle, choice = spread(10, 1e6), between(0, 2 * math.pi), math.random(12)
     local x, y = math.cos(angle), math.sin(angle)
     local others = world:tagged("inmate")
     self:race(function() self:wait(between(0, 0.3)) end, function()
@@ -41,9 +41,11 @@ local function thrash(self)
       if choice == 7 then self:follow({ { 100 * x, 50 }, { 300, 300 * y }, { 150, 150 }, loop = 1 }, speed) end
       if choice == 8 then self:navigate_to(between(0, 200), between(0, 200), speed) end
       if choice == 9 then self:steer { speed = speed, wander = true, separate = 20 } end
+      if choice == 11 then pcall(self.set_angular_velocity, self, x * math.min(speed, 1000)) end
+      if choice == 12 then self:impulse(x * speed, y * speed, 100, 100) end
       if choice == 10 then
         local other = others[math.random(#others)]
-        local join = ({ self.pin, self.pivot, self.spring })[math.random(3)]
+        local join = ({ self.pin, self.pivot, self.spring, self.rope })[math.random(4)]
         self:remove_joint(self.mem.joint or 0)
         self.mem.joint = join(self, other ~= self and other or { 900 * x, 900 * y }, { anchor = { 9 * x, 9 * y } })
       end

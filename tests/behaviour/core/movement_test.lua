@@ -263,7 +263,10 @@ t.case("a bump fires once, on starting to push, with the normal pointing at self
   end)
   t.run(3)
   t.equal(said(), "bump@14 bump@122")
-  t.equal(t.emits()[1].data, { nx = -1, ny = 0 })
+  local bump = t.emits()[1].data
+  t.equal({ bump.other, bump.nx, bump.ny, bump.impulse }, { nil, -1, 0, 60 })
+  t.near(bump.x, 20, 1e-3)
+  t.near(bump.y, 4, 1e-3)
 end)
 
 for name, body in pairs { circle = { radius = 8 }, box = { w = 16, h = 16 } } do
