@@ -129,7 +129,10 @@ static void run_downhill(Shape shape, Type type) {
   Thing thing = any(shape), floor = floor_of(type, thing.h / 2);
   thing.angle = floor.angle = between(0.1, 0.5);
   floor.at = (Point){-sin(floor.angle) * floor.at.y, cos(floor.angle) * floor.at.y};
+  thing.at.y = 1e-6; /* or rounding decides whether Chipmunk has a contact in its first step */
   thing.friction = between(0.05, 0.6);
+  /* Where friction only just holds, the least jolt sets a body creeping for good. */
+  if (fabs(thing.friction - tan(thing.angle)) < 0.01) thing.friction += 0.03;
   play(&(Scene){{0, GRAVITY}, 120, .things = {thing, floor}});
   agree("a run downhill", last_x, 0, 0.01 * fabs(last_x(&theirs, 0)) + 0.5);
 }
@@ -283,6 +286,27 @@ TEST(stacks_stand_alike) {
   }
 }
 
+TEST(a_concave_body_does_all_that_alike) {
+  void (*const on_floors[])(Shape, Type) = {rest, bounce, slide, run_downhill};
+  void (*const others[])(Shape) = {ride,  collide, glance, fly, swing, bob_on_a_spring, run_in_a_groove,
+                                   hinge, give_way};
+  for (int round = 0; round < ROUNDS * (TYPES - 1); round++) {
+    for (size_t i = 0; i < COUNT_OF(on_floors); i++) on_floors[i](ARCH, (Type)(1 + round % (TYPES - 1)));
+    for (size_t i = 0; round < ROUNDS && i < COUNT_OF(others); i++) others[i](ARCH);
+  }
+}
+
+TEST(an_arch_comes_to_rest_astride_a_post) {
+  for (int round = 0; round < ROUNDS * (TYPES - 1); round++) {
+    Thing arch = {ARCH, .at = {between(-2, 2), -between(45, 60)}, 90, 60, .friction = 0.8, .rotates = true};
+    Thing post = {BOX, (Type)(1 + round % (TYPES - 1)), {0, 50}, 20, 100, .friction = 1};
+    play(&(Scene){{0, GRAVITY}, 120, .things = {arch, post}});
+    agree("an arch's height", last_y, 0, 0.15);
+    agree("an arch's angle", last_angle, 0, 0.01);
+    assert_near(last_y(&ours, 0), -arch.h / 4, 0.15);
+  }
+}
+
 TEST(a_paddle_bats_as_hard) {
   for (int round = 0; round < ROUNDS * 4; round++) {
     Thing ball = any(BALL), paddle = {BOX, KINEMATIC, .w = 200, .h = 10, .elasticity = 1, .rotates = true};
@@ -297,14 +321,24 @@ TEST(a_paddle_bats_as_hard) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(bodies_come_to_rest_alike),    cmocka_unit_test(bodies_bounce_as_high),
-      cmocka_unit_test(bodies_slide_and_roll_as_far), cmocka_unit_test(bodies_run_downhill_as_far),
-      cmocka_unit_test(a_platform_carries_as_far),    cmocka_unit_test(collisions_share_out_momentum_alike),
-      cmocka_unit_test(a_glancing_blow_spins_alike),  cmocka_unit_test(impulses_torque_and_damping_act_alike),
-      cmocka_unit_test(pendulums_keep_time),          cmocka_unit_test(springs_keep_time),
-      cmocka_unit_test(grooves_guide_alike),          cmocka_unit_test(limits_and_motors_turn_alike),
-      cmocka_unit_test(joints_give_way_alike),        cmocka_unit_test(a_chain_whips_alike),
-      cmocka_unit_test(stacks_stand_alike),           cmocka_unit_test(a_paddle_bats_as_hard),
+      cmocka_unit_test(bodies_come_to_rest_alike),
+      cmocka_unit_test(bodies_bounce_as_high),
+      cmocka_unit_test(bodies_slide_and_roll_as_far),
+      cmocka_unit_test(bodies_run_downhill_as_far),
+      cmocka_unit_test(a_platform_carries_as_far),
+      cmocka_unit_test(collisions_share_out_momentum_alike),
+      cmocka_unit_test(a_glancing_blow_spins_alike),
+      cmocka_unit_test(impulses_torque_and_damping_act_alike),
+      cmocka_unit_test(pendulums_keep_time),
+      cmocka_unit_test(springs_keep_time),
+      cmocka_unit_test(grooves_guide_alike),
+      cmocka_unit_test(limits_and_motors_turn_alike),
+      cmocka_unit_test(joints_give_way_alike),
+      cmocka_unit_test(a_chain_whips_alike),
+      cmocka_unit_test(stacks_stand_alike),
+      cmocka_unit_test(a_paddle_bats_as_hard),
+      cmocka_unit_test(an_arch_comes_to_rest_astride_a_post),
+      cmocka_unit_test(a_concave_body_does_all_that_alike),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,21 +2,32 @@
 
 #include <chipmunk/chipmunk.h>
 
+enum { MOST_POLYGONS = 3 };
+
 typedef struct Polygon {
   int count;
-  cpVect corners[4];
+  cpVect corners[8];
 } Polygon;
 
 static Polygon box_of(double left, double top, double right, double bottom) {
   return (Polygon){4, {{left, top}, {right, top}, {right, bottom}, {left, bottom}}};
 }
 
-static int polygons_of(const Thing *thing, Polygon polygons[2]) {
+static int polygons_of(const Thing *thing, Polygon polygons[MOST_POLYGONS]) {
   double x = thing->w / 2, y = thing->h / 2;
   polygons[0] = box_of(-x, -y, x, y);
   if (thing->shape == WEDGE) polygons[0] = (Polygon){4, {{x, -y}, {2 * x, -y}, {3 * x, y}, {x / 2, y}}};
   polygons[1] = box_of(0, -2 * y, x, -y);
-  return thing->shape == BALL ? 0 : thing->shape == SLEDGE ? 2 : 1;
+  if (thing->shape != ARCH) return thing->shape == BALL ? 0 : thing->shape == SLEDGE ? 2 : 1;
+  polygons[0] = box_of(-x, -y, x, y / 2);
+  polygons[1] = box_of(-x, y / 2, -x / 3, y);
+  polygons[2] = box_of(x / 3, y / 2, x, y);
+  return 3;
+}
+
+static Polygon outline_of_arch(const Thing *thing) {
+  double x = thing->w / 2, y = thing->h / 2;
+  return (Polygon){8, {{-x, -y}, {x, -y}, {x, y}, {x / 3, y}, {x / 3, y / 2}, {-x / 3, y / 2}, {-x / 3, y}, {-x, y}}};
 }
 
 static int count_things(const Scene *scene) {
@@ -39,8 +50,12 @@ static void write_points(Text *text, const Polygon *polygon, double angle) {
 }
 
 static void write_thing(Text *text, const Thing *thing, int index) {
-  Polygon polygons[2];
+  Polygon polygons[MOST_POLYGONS];
   int count = polygons_of(thing, polygons);
+  if (thing->shape == ARCH) {
+    polygons[0] = outline_of_arch(thing);
+    count = 1;
+  }
   double fixed_angle = thing->rotates ? 0 : thing->angle;
   if (thing->type == WALL) {
     text_add(text, "world:wall { x = %.17g, y = %.17g, ", thing->at.x, thing->at.y);
@@ -134,15 +149,15 @@ static cpBody *add_thing(cpSpace *space, const Thing *thing) {
   cpSpaceAddBody(space, body);
   cpBodySetAngle(body, thing->angle);
   cpBodySetPosition(body, vect(thing->at));
-  Polygon polygons[2];
+  Polygon polygons[MOST_POLYGONS];
   int count = polygons_of(thing, polygons);
-  cpShape *shapes[2] = {count ? NULL : cpCircleShapeNew(body, thing->h / 2, cpvzero)};
+  cpShape *shapes[MOST_POLYGONS] = {count ? NULL : cpCircleShapeNew(body, thing->h / 2, cpvzero)};
   double area = count ? 0 : cpShapeGetArea(shapes[0]);
   for (int i = 0; i < count; i++) {
     shapes[i] = cpPolyShapeNew(body, polygons[i].count, polygons[i].corners, cpTransformIdentity, 0);
     area += cpShapeGetArea(shapes[i]);
   }
-  for (int i = 0; i < 2 && shapes[i]; i++) {
+  for (int i = 0; i < MOST_POLYGONS && shapes[i]; i++) {
     cpSpaceAddShape(space, shapes[i]);
     cpShapeSetFriction(shapes[i], thing->type == WALL ? 1 : thing->friction);
     cpShapeSetElasticity(shapes[i], thing->type == WALL ? 1 : thing->elasticity);
@@ -176,7 +191,7 @@ static cpConstraint *make_joint(const Joint *joint, cpBody *a, cpBody *b) {
 }
 
 typedef struct Shapes {
-  cpShape *items[2 * MOST_THINGS];
+  cpShape *items[MOST_POLYGONS * MOST_THINGS];
   int count;
 } Shapes;
 

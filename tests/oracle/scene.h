@@ -8,8 +8,9 @@ enum { RATE = 60, MOST_THINGS = 8, MOST_JOINTS = 8, MOST_TICKS = 600, WORLD = -1
 
 typedef skulk_point Point;
 
-/* A wedge is a polygon whose origin lies outside it. A sledge is a box with a smaller one on one end. */
-typedef enum Shape { BALL, BOX, WEDGE, SLEDGE, SHAPES } Shape;
+/* A wedge is a polygon whose origin lies outside it. A sledge is a box with a smaller one on one end. An arch
+ * is a box with a notch in its underside, which Skulk is given as one concave outline. */
+typedef enum Shape { BALL, BOX, WEDGE, SLEDGE, SHAPES, ARCH = SHAPES } Shape;
 typedef enum Type { DYNAMIC, WALL, STATIC, KINEMATIC, TYPES } Type;
 typedef enum Kind { PIN, PIVOT, SPRING, ROPE, GROOVE, ROTARY_LIMIT, MOTOR } Kind;
 
