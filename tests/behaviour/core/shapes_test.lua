@@ -231,3 +231,26 @@ t.case("bad shapes are explained", function()
   end
   t.raises(function() prop(0, 0, nil, { shapes = many }) end, "may be 32 in all")
 end)
+
+t.case("no shape of a spinning body gets through a thin wall", function()
+  local walls = { { -151, -151, 302, 1 }, { -151, 150, 302, 1 }, { -151, -151, 1, 302 }, { 150, -151, 1, 302 } }
+  for _, wall in ipairs(walls) do
+    world:wall { x = wall[1], y = wall[2], w = wall[3], h = wall[4] }
+  end
+  for _, shape in ipairs { { points = CUP }, { shapes = DUMBBELL } } do
+    shape.rotation, shape.elasticity, shape.friction = true, 0.5, 0.5
+    local body = prop(0, 0, shape)
+    for _ = 1, 30 do
+      local x, y = body:position()
+      body:impulse(body:random(-9000, 9000), body:random(-9000, 9000), x + body:random(-30, 30), y)
+      t.during(0.2, function()
+        for _, side in ipairs { { 0, -202 }, { 0, 202 }, { -202, 0 }, { 202, 0 } } do
+          local outside = side[1] == 0 and { w = 500, h = 100 } or { w = 100, h = 500 }
+          t.equal(world:overlapping(outside, side[1], side[2], "prop"), {})
+        end
+        t.ok(math.abs((body:position())) < 150 and math.abs(select(2, body:position())) < 150)
+      end)
+    end
+    body:despawn()
+  end
+end)
