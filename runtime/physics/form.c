@@ -135,17 +135,17 @@ void sk_part_of_shape(SkPart *part, const SkShape *shape) {
   memcpy(&part->shape, shape, sizeof *shape);
 }
 
-typedef struct Cutting {
+typedef struct PartList {
   SkPart *parts;
   size_t count, room;
-} Cutting;
+} PartList;
 
 static void keep_piece(void *user, const SkVec *points, size_t count) {
-  Cutting *cutting = user;
+  PartList *list = user;
   SkPart part = {0};
   if (!centre_polygon(&part, points, count)) return;
-  if (cutting->count < cutting->room) memcpy(&cutting->parts[cutting->count], &part, sizeof part);
-  cutting->count++;
+  if (list->count < list->room) memcpy(&list->parts[list->count], &part, sizeof part);
+  list->count++;
 }
 
 /* Splitting would drop the tip of such a spike without a word. */
@@ -160,6 +160,6 @@ static bool doubles_back(const SkVec *points, size_t count) {
 }
 
 size_t sk_parts_of_outline(const SkVec *points, size_t count, SkPart *parts, size_t room) {
-  Cutting cutting = {parts, 0, room};
-  return !doubles_back(points, count) && sk_polygon_split(points, count, keep_piece, &cutting) ? cutting.count : 0;
+  PartList list = {parts, 0, room};
+  return !doubles_back(points, count) && sk_polygon_split(points, count, keep_piece, &list) ? list.count : 0;
 }
