@@ -31,7 +31,7 @@ static const Key rule_keys[] = {
     {"tag", STRING}, {"blocks", STRING}, {"transparent", BOOLEAN}, {NULL, 0},
 };
 
-const char *sk_role_name(SkRole role) {
+const char *sk_role_name(SkMapRole role) {
   static const char *const names[] = {"none", "ignore", "wall", "marker", "route", "zone", "spawn"};
   return names[role];
 }

@@ -102,7 +102,7 @@ static void judge_objects(SkPlanner *planner) {
       planner->verdicts[i] = sk_judge(planner, &objects[i]);
   }
   for (size_t i = 0; i < count && sk_planner_ok(planner); i++) {
-    SkRole role = planner->verdicts[i].role;
+    SkMapRole role = planner->verdicts[i].role;
     if (role == SK_ROLE_SPAWN || role == SK_ROLE_MARKER) mark_references(planner, &objects[i].properties);
   }
   for (size_t i = 0; i < count && sk_planner_ok(planner); i++) {

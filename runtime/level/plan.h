@@ -4,7 +4,7 @@
 
 #include "level/level.h"
 
-typedef enum SkRole {
+typedef enum SkMapRole {
   SK_ROLE_NONE,
   SK_ROLE_IGNORE,
   SK_ROLE_WALL,
@@ -12,7 +12,7 @@ typedef enum SkRole {
   SK_ROLE_ROUTE,
   SK_ROLE_ZONE,
   SK_ROLE_SPAWN
-} SkRole;
+} SkMapRole;
 
 typedef enum SkWallKind { SK_WALL_BOX, SK_WALL_CIRCLE, SK_WALL_POLYGON, SK_WALL_LINE } SkWallKind;
 
@@ -60,7 +60,7 @@ typedef struct SkPlannedGrid {
 } SkPlannedGrid;
 
 typedef struct SkFate {
-  SkRole role;
+  SkMapRole role;
   const char *name;  /* what the world knows its actor or route by, or null */
   skulk_actor actor; /* these two are for whoever carries the plan out to fill in */
   skulk_wall wall;

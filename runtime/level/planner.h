@@ -12,7 +12,7 @@ typedef enum SkMatch { SK_MATCH_NAME, SK_MATCH_CLASS, SK_MATCH_LAYER, SK_MATCH_A
 typedef struct SkRule {
   SkMatch match;
   const char *key;
-  SkRole role;          /* SK_ROLE_NONE leaves it to the next rule, or to the conventions */
+  SkMapRole role;       /* SK_ROLE_NONE leaves it to the next rule, or to the conventions */
   const char *type;     /* of a spawn */
   skulk_value settings; /* the rule's table, or nil */
   bool used;
@@ -33,7 +33,7 @@ typedef struct SkKnownType {
 
 /* What one object, or every cell of one tile in one layer, is to become. */
 typedef struct SkVerdict {
-  SkRole role;
+  SkMapRole role;
   const char *why;
   const SkRule *rule;      /* or null */
   const SkKnownType *type; /* of a spawn */
@@ -61,7 +61,7 @@ static inline bool sk_planner_ok(const SkPlanner *planner) { return !planner->fa
 
 /* options.c */
 bool sk_map_options_read(SkMapOptions *options, const skulk_value *table, SkArena *arena, SkError *error);
-const char *sk_role_name(SkRole role);
+const char *sk_role_name(SkMapRole role);
 const char *sk_match_option(SkMatch match);
 /* Never null. `rule` may be. */
 const skulk_value *sk_rule_setting(const SkRule *rule, const char *key);
@@ -75,7 +75,7 @@ void sk_check_rules(SkPlanner *planner);
 void sk_note_unused_rules(SkPlanner *planner);
 void sk_note_verdict(SkPlanner *planner, const SkMapObject *object, const SkVerdict *verdict, size_t count);
 /* Whether a name says only what kind of thing it is, as "wall" and "Marker" do. */
-bool sk_is_role_word(const char *name, SkRole role);
+bool sk_is_role_word(const char *name, SkMapRole role);
 /* A property of the object, or else of its layer or a group round that. Never null. */
 const skulk_value *sk_inherited(const SkMapObject *object, const char *key);
 /* 1 for a property such as `collides = true`, -1 for `collides = false`, and otherwise 0. */

@@ -13,7 +13,7 @@ static const char *const zone_words[] = {"zone", "area", "trigger", "region", "r
 static const char *const place_words[] = {"player", "start", "spawn", NULL};
 static const char *const wall_flags[] = {"collides", "collision", "collidable", "solid", "wall", NULL};
 
-bool sk_is_role_word(const char *name, SkRole role) {
+bool sk_is_role_word(const char *name, SkMapRole role) {
   static const char *const *const words[] = {[SK_ROLE_WALL] = wall_words,
                                              [SK_ROLE_MARKER] = marker_words,
                                              [SK_ROLE_ROUTE] = route_words,
@@ -104,7 +104,8 @@ void sk_check_rules(SkPlanner *planner) {
     SkSuggestion nearest = {.wrong = rule->type};
     const char *type = type_near(planner, rule->type);
     if (type) sk_suggestion_offer(&nearest, type);
-    for (SkRole role = SK_ROLE_IGNORE; role < SK_ROLE_SPAWN; role++) sk_suggestion_offer(&nearest, sk_role_name(role));
+    for (SkMapRole role = SK_ROLE_IGNORE; role < SK_ROLE_SPAWN; role++)
+      sk_suggestion_offer(&nearest, sk_role_name(role));
     bool close = sk_suggestion_is_close(&nearest);
     sk_fail(
         planner->error, SKULK_BAD_ARGUMENT,
@@ -139,7 +140,7 @@ static bool is_line(const SkMapObject *object) {
   return object->figure == SK_FIGURE_POLYLINE || object->figure == SK_FIGURE_POLYGON;
 }
 
-static bool suits(const SkMapObject *object, SkRole role) {
+static bool suits(const SkMapObject *object, SkMapRole role) {
   switch (role) {
     case SK_ROLE_WALL: return object->figure != SK_FIGURE_POINT && object->figure != SK_FIGURE_TEXT;
     case SK_ROLE_ROUTE: return is_line(object);
@@ -192,7 +193,7 @@ void sk_note_unused_rules(SkPlanner *planner) {
 
 /* ---- Conventions ---- */
 
-static bool decide(SkVerdict *verdict, SkRole role, const char *why) {
+static bool decide(SkVerdict *verdict, SkMapRole role, const char *why) {
   verdict->role = role;
   verdict->why = why;
   return true;
@@ -207,7 +208,7 @@ static bool by_behaviour(SkPlanner *planner, const SkMapObject *object, const ch
 
 /* Tile layers called "rooms" or "path" are art, so cells can only be walls by convention. */
 static bool by_word(const SkMapObject *object, const char *name, bool walls, const char *why, SkVerdict *verdict) {
-  static const SkRole roles[] = {SK_ROLE_WALL, SK_ROLE_ROUTE, SK_ROLE_ZONE, SK_ROLE_MARKER};
+  static const SkMapRole roles[] = {SK_ROLE_WALL, SK_ROLE_ROUTE, SK_ROLE_ZONE, SK_ROLE_MARKER};
   size_t count = object->figure == SK_FIGURE_CELL ? 1 : SK_COUNT_OF(roles);
   for (size_t i = walls ? 0 : 1; i < count; i++) {
     if (!sk_is_role_word(name, roles[i]) || !suits(object, roles[i])) continue;

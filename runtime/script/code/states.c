@@ -74,16 +74,16 @@ SkState *sk_check_state(lua_State *L, const SkBehaviour *behaviour, const SkStat
 
 /* ---- Walking the tables ---- */
 
-typedef struct Walk {
+typedef struct StateWalk {
   lua_State *L;
   SkBehaviour *behaviour;
   size_t met;
   /* The state's key and its value are on top of the stack. Gives the state, once there is one. */
-  SkState *(*visit)(struct Walk *walk, SkState *parent);
-} Walk;
+  SkState *(*visit)(struct StateWalk *walk, SkState *parent);
+} StateWalk;
 
 /* NOLINTNEXTLINE(misc-no-recursion): bounded by `depth` */
-static void walk_states(Walk *walk, int holder, SkState *parent, int depth) {
+static void walk_states(StateWalk *walk, int holder, SkState *parent, int depth) {
   lua_State *L = walk->L;
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   int states = lua_gettop(L) + 1, keys = states + 1;
@@ -123,7 +123,7 @@ static void list_inside(lua_State *L, SkBehaviour *behaviour, SkState *outer, co
     outer->inside = sk_behaviour_keep(L, behaviour);
   }
   sk_push_ref(L, outer->inside);
-  lua_pushstring(L, outer->name ? path + strlen(sk_text_of(script, outer->name)) + 1 : path);
+  sk_push_string(L, outer->name ? path + strlen(sk_text_of(script, outer->name)) + 1 : path);
   if (find_inside(L, behaviour, outer, lua_gettop(L)))
     sk_raise(L, "two states are called '%s'; write one that is inside another in that one's `states`", path);
   lua_pushinteger(L, state - behaviour->states);
@@ -131,7 +131,7 @@ static void list_inside(lua_State *L, SkBehaviour *behaviour, SkState *outer, co
   lua_pop(L, 1);
 }
 
-static SkState *name_state(Walk *walk, SkState *parent) {
+static SkState *name_state(StateWalk *walk, SkState *parent) {
   lua_State *L = walk->L;
   SkBehaviour *behaviour = walk->behaviour;
   int value = lua_gettop(L);
@@ -148,11 +148,11 @@ static SkState *name_state(Walk *walk, SkState *parent) {
 }
 
 void sk_states_name(lua_State *L, SkBehaviour *behaviour, int index) {
-  Walk counting = {L, behaviour, 0, NULL};
+  StateWalk counting = {L, behaviour, 0, NULL};
   walk_states(&counting, index, NULL, 0);
   behaviour->stateless = blank_state(L, behaviour, 0);
   behaviour->states = allocate(L, behaviour, counting.met * sizeof *behaviour->states);
-  walk_states(&(Walk){L, behaviour, 0, name_state}, index, NULL, 0);
+  walk_states(&(StateWalk){L, behaviour, 0, name_state}, index, NULL, 0);
 }
 
 /* ---- Reading ---- */
@@ -224,7 +224,7 @@ static SkState *read_initial(lua_State *L, const SkBehaviour *behaviour, const S
   return initial;
 }
 
-static SkState *read_state(Walk *walk, SkState *parent) {
+static SkState *read_state(StateWalk *walk, SkState *parent) {
   static const char *const keys[] = {"run", "enter", "exit", "on", "states", "initial", "interrupts", NULL};
   (void)parent;
   lua_State *L = walk->L;
@@ -253,7 +253,7 @@ static SkState *read_state(Walk *walk, SkState *parent) {
 
 void sk_states_read(lua_State *L, SkBehaviour *behaviour, int index) {
   read_handlers(L, behaviour, &behaviour->stateless, index);
-  walk_states(&(Walk){L, behaviour, 0, read_state}, index, NULL, 0);
+  walk_states(&(StateWalk){L, behaviour, 0, read_state}, index, NULL, 0);
   SkState *initial = read_initial(L, behaviour, &behaviour->stateless, index);
   behaviour->initial = initial ? initial : &behaviour->stateless;
 }

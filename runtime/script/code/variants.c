@@ -217,8 +217,9 @@ static bool is_stale(lua_State *L, const SkBehaviour *variant) {
 static void note_if_stale(lua_State *L, SkName type) {
   const SkBehaviour *behaviour = newest(sk_script_of(L), type);
   if (!behaviour->base || !is_stale(L, behaviour)) return;
+  sk_push_string(L, sk_text_of(sk_script_of(L), type));
   lua_pushinteger(L, type);
-  lua_setfield(L, -2, sk_text_of(sk_script_of(L), type));
+  lua_rawset(L, -3);
 }
 
 static void derive_again(lua_State *L, const SkBehaviour *stale) {

@@ -94,7 +94,8 @@ end)
 
 t.case("what enter and exit return is not taken", function()
   local function other() return "other" end
-  local a = kit.actor { states = { next = {}, other = {}, main = { enter = other, exit = other, on = { go = "next" } } } }
+  local a = kit.actor { states = { next = {}, other = {},
+    main = { enter = other, exit = other, on = { go = "next" } } } }
   a:send("go")
   t.run(1)
   t.equal(t.states(a), { "main", "next" })

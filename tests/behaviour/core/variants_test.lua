@@ -24,11 +24,13 @@ t.case("overrides by key, inherits the rest, and leaves the base alone", functio
   local brute, orc = world:spawn("brute"), world:spawn("orc", { x = 15 })
   world:broadcast("call")
   t.ticks(1)
-  t.equal({ brute.type, brute.params, brute.mem }, { "brute", { speed = 5, reach = 2, heft = 9 }, { gold = 7, rage = 0 } })
+  t.equal({ brute.type, brute.params, brute.mem },
+    { "brute", { speed = 5, reach = 2, heft = 9 }, { gold = 7, rage = 0 } })
   t.equal({ brute.state, brute:has_tag("enemy"), brute:size() }, { "roar", true, 16, 16 })
   t.equal({ #brute:sensed("eyes"), #brute:sensed("skin") }, { 1, 1 })
   t.raises(function() brute:sensed("nose") end, "nose")
-  t.equal({ orc.state, orc.params, orc.mem.gold, #orc:sensed("nose") }, { "fight.swing", { speed = 1, reach = 2 }, 3, 1 })
+  t.equal({ orc.state, orc.params, orc.mem.gold, #orc:sensed("nose") },
+    { "fight.swing", { speed = 1, reach = 2 }, 3, 1 })
 end)
 
 t.case("adds to sensors that a function gives", function()
@@ -42,7 +44,8 @@ end)
 
 t.case("a state with states and no initial amends the base's", function()
   t.write("orc.lua", ORC)
-  world:define("brute", { extends = "orc", states = { fight = { on = { go = "kick" }, states = { swing = kit.sayer("mine") } } } })
+  world:define("brute", { extends = "orc",
+    states = { fight = { on = { go = "kick" }, states = { swing = kit.sayer("mine") } } } })
   local brute = world:spawn("brute", { state = "fight" })
   t.ticks(1)
   brute:send("go")
