@@ -12,7 +12,8 @@ enum {
   MANY_MESHES = 256,
   MANY_TILE_BYTES = 64 << 20,
   GUIDES_COMPARED = 32,
-  MANY_SEEKERS = 3, /* with this many after a goal, the next gets a flow field */
+  MANY_SEEKERS = 3,        /* with this many after a goal, the next gets a flow field */
+  LEADS_PER_SEEKER = 8192, /* about what one search alone makes in a large level */
   MOST_SEEDS = 256,
   GUIDE_COST = 40,
   /* A search that has taken this many steps asks whether its body is shut in, by a quarter as many from there. */
@@ -110,6 +111,7 @@ static SkPlace place_of_goal(SkAtlas *atlas, SkMesh *mesh, uint32_t body, SkGoal
 
 static double measure_drift(SkAtlas *atlas, const SkGuide *guide, uint32_t body) {
   const SkField *field = &guide->field;
+  if (!sk_member_lives(atlas->physics, guide->goal.quarry)) return INFINITY;
   SkGoal now = {sk_body(atlas->physics, guide->goal.quarry.body)->position, guide->goal.quarry};
   if (!sk_guide_flows(guide) || !field->seeds.count || sk_same(now.at, guide->goal.at))
     return sk_distance(now.at, guide->goal.at);
@@ -171,7 +173,10 @@ static SkGuide *new_guide(SkAtlas *atlas, const SkRequest *request, const SkSurv
   return guide;
 }
 
-static bool has_failed(const SkGuide *guide) { return !guide->field.mesh && !guide->field.posts.count; }
+/* Such a search is the dearest, and is likely to be made again. */
+static bool has_failed(const SkGuide *guide) {
+  return !guide->field.mesh && (!guide->field.posts.count || guide->field.first_short == 0);
+}
 
 SkGuide *sk_atlas_guide(SkAtlas *atlas, const SkRequest *request) {
   SkSurvey survey;
@@ -180,9 +185,14 @@ SkGuide *sk_atlas_guide(SkAtlas *atlas, const SkRequest *request) {
   key = request->plugs ? 0 : (request->goal.quarry.id ? sk_mix(key) : hash_point(key, request->goal.at)) | 1;
   /* Of those that will do, the one that has spread farthest has the least left to search. */
   SkGuide *best = NULL, *guide = key && !request->alone ? sk_map_pointer(&atlas->guides_by_goal, key) : NULL;
-  size_t seekers = 0;
+  size_t seekers = 0, many = MANY_SEEKERS;
   for (int compared = 0; guide && compared < GUIDES_COMPARED; guide = guide->older) {
-    seekers += guide->users + has_failed(guide);
+    /* A few whom a door has cut off do not call for a large field to be made again. */
+    if (guide->revision >= request->revision) {
+      seekers += guide->users + has_failed(guide);
+    } else if (guide->field.leads.count / LEADS_PER_SEEKER > many) {
+      many = guide->field.leads.count / LEADS_PER_SEEKER;
+    }
     compared += guide->users || guide->field.mesh;
     if (sk_guide_flows(guide) && guide->revision >= request->revision && !sk_guide_is_old(atlas, guide) &&
         (!best || sk_field_reach(&guide->field) > sk_field_reach(&best->field)) &&
@@ -190,7 +200,8 @@ SkGuide *sk_atlas_guide(SkAtlas *atlas, const SkRequest *request) {
       best = guide;
     }
   }
-  if (!best) best = new_guide(atlas, request, &survey, key, seekers < MANY_SEEKERS || atlas->bulk >= SK_MOST_BULK);
+  bool alone = (seekers < many && seekers < GUIDES_COMPARED / 2) || atlas->bulk >= SK_MOST_BULK;
+  if (!best) best = new_guide(atlas, request, &survey, key, alone);
   if (best) best->users++;
   return best;
 }
@@ -204,26 +215,44 @@ void sk_guide_release(SkAtlas *atlas, SkGuide *guide) {
 
 /* ---- Searching ---- */
 
-/* Whether all that can be reached from the start is a small place, and holds no seed. */
-static bool is_shut_in(SkAtlas *atlas, const SkField *search) {
+/* Makes a search begin again, from the nearest place to its goal that a flood has reached. */
+static void settle_for_nearest(SkField *search, const SkField *flood) {
+  SkField lesser = {.memory = search->memory, .mesh = search->mesh, .errand = search->errand, .work = search->work};
+  SkVec goal = search->errand.goal, nearest = search->errand.start;
+  SK_EACH (const SkLead, lead, flood->leads) {
+    SkVec place = sk_cell_nearest(&flood->stays.items[lead->stay].tile->cells[lead->cell], goal);
+    if (sk_distance(place, goal) < sk_distance(nearest, goal)) nearest = place;
+  }
+  lesser.errand.nearest = false;
+  lesser.errand.falls_short = true;
+  sk_field_free(search);
+  *search = lesser;
+  SK_PUSH(search->memory, search->seeds, nearest);
+  sk_field_begin(search);
+}
+
+/* Spares a search a whole level if all that can be reached from its start is a small place with no seed. True if it
+ * then has no more to do. */
+static bool give_up_if_shut_in(SkAtlas *atlas, SkField *search) {
   SkField flood = {.memory = search->memory, .mesh = search->mesh};
   SK_PUSH(flood.memory, flood.seeds, search->errand.start);
   sk_field_begin(&flood);
   while (flood.steps < STEPS_BEFORE_DOUBT / 4 && sk_field_step(&flood)) continue;
-  bool shut = !flood.frontier.count;
+  bool shut = !flood.frontier.count, settles = search->errand.nearest;
   SK_EACH (const SkVec, seed, search->seeds)
     shut &= sk_field_lead(&flood, sk_mesh_place(flood.mesh, *seed, 0)) == SK_NONE;
+  if (shut && settles) settle_for_nearest(search, &flood);
   collect_work(atlas, &flood);
   sk_field_free(&flood);
-  return shut;
+  return shut && !settles;
 }
 
 static bool search_alone(SkAtlas *atlas, SkField *field, int64_t most_work) {
   SkPlace start = sk_mesh_place(field->mesh, field->errand.start, 0);
   bool done = start.cell == SK_NONE;
-  if (!done && field->steps < STEPS_BEFORE_DOUBT && !field->errand.nearest) {
+  if (!done && field->steps < STEPS_BEFORE_DOUBT) {
     done = sk_field_spread(field, start, most_work, STEPS_BEFORE_DOUBT) ||
-           (field->steps == STEPS_BEFORE_DOUBT && is_shut_in(atlas, field));
+           (field->steps == STEPS_BEFORE_DOUBT && give_up_if_shut_in(atlas, field));
   }
   done = done || sk_field_spread(field, start, most_work, UINT64_MAX) || sk_field_bulk(field) >= SK_MOST_BULK;
   collect_work(atlas, field);
@@ -311,7 +340,7 @@ static void drop_meshes(SkAtlas *atlas, bool everything) {
 }
 
 static void drop_tiles(SkAtlas *atlas) {
-  SkTiles *tiles = &atlas->tiles;
+  SkTileCache *tiles = &atlas->tiles;
   if (atlas->tick % IDLE_TILE_TICKS == 0) sk_tiles_drop(tiles, atlas->tick - IDLE_TILE_TICKS);
   /* Those that are in use are within the fields' bulk. */
   for (int64_t age = IDLE_TILE_TICKS; age && tiles->bytes > MANY_TILE_BYTES + atlas->bulk; age /= 4)

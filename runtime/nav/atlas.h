@@ -43,7 +43,7 @@ typedef struct SkAtlas {
   int64_t work; /* what is left of this tick's; an overdraft is paid from the next */
   SK_ARRAY(SkMesh *) meshes;
   SkMap meshes_by_key;
-  SkTiles tiles;
+  SkTileCache tiles;
 } SkAtlas;
 
 enum {

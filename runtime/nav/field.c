@@ -4,12 +4,15 @@
 /* A cell gets another lead only if that saves this fraction of the distance, and these pixels. */
 #define WORTH_FRACTION 0.005
 #define WORTH_PIXELS 1.0
+/* A directed field comes first by the ways that suit its one start, and so needs fewer of the others. */
+#define DIRECTED_WORTH_FRACTION 0.01
+#define WIDE_PORTAL 0.5 /* of the distance; on a narrower one it compares only the ends */
 /* In clutter every way is longer than a straight line, so a search that takes the line at its word floods. Each time
  * that one doubles in size, it counts the line for more. */
 #define HASTE_STEP 0.02
 #define MOST_HASTE 0.08
-enum { FIRST_HASTE_AT = 1024, MAX_LEADS_PER_CELL = 24, LOOK_AHEAD = 12 };
-enum { STEP_WORK = 3, CELLS_PER_WORK = 2, TILE_WORK = 20 };
+enum { FIRST_HASTE_AT = 512, MAX_LEADS_PER_CELL = 24, LOOK_AHEAD = 12 };
+enum { STEP_WORK = 3, CELLS_PER_WORK = 32, TILE_WORK = 20 };
 
 /* ---- Strings ---- */
 
@@ -95,11 +98,11 @@ static inline void rise(SkPending *heap, size_t at, SkPending entry) {
   heap[at] = entry;
 }
 
-static inline void push(SkField *field, SkHeap *heap, SkPending entry) {
+static inline void push(SkField *field, SkPendings *heap, SkPending entry) {
   if (SK_RESERVE(field->memory, *heap, heap->count + 1)) rise(heap->items, heap->count++, entry);
 }
 
-static inline SkPending pop(SkHeap *heap) {
+static inline SkPending pop(SkPendings *heap) {
   SkPending *items = heap->items, top = items[0];
   size_t at = 0, count = --heap->count;
   for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
@@ -129,8 +132,10 @@ static uint32_t stay_in(SkField *field, uint32_t plot) {
   memset(field->firsts.items + firsts, 0xff, tile->cell_count * sizeof(uint32_t));
   field->firsts.count += tile->cell_count;
   field->stays.items[field->stays.count++] = (SkStay){tile, plot, firsts, {index, index, index, index}};
-  /* Whether it was cut just now or not, so that no search takes longer after a load. */
-  field->work += TILE_WORK + tile->cell_count / CELLS_PER_WORK;
+  /* The first to come in a tick pays as if for cutting it, cut or not, so that no search takes longer after a load. */
+  bool paid = tile->paid_for == field->mesh->tiles->tick + 1;
+  tile->paid_for = field->mesh->tiles->tick + 1;
+  field->work += TILE_WORK + tile->cell_count / (paid ? CELLS_PER_WORK : 1);
   return index;
 }
 
@@ -143,7 +148,9 @@ static inline SkVec nearest_on_portal(const SkPost *ends, SkVec point) {
 
 /* By how much a post's string is worth having beside those of a cell's leads. It is not if this is 0 or less. */
 static inline double lead_over(const SkField *field, uint32_t first, const SkPost *post) {
-  double good_enough = post->distance * (1 + WORTH_FRACTION) + WORTH_PIXELS, least = INFINITY;
+  double good_enough =
+             post->distance * (1 + (field->errand.directed ? DIRECTED_WORTH_FRACTION : WORTH_FRACTION)) + WORTH_PIXELS,
+         least = INFINITY;
   for (uint32_t lead = first; lead != SK_NONE && least > good_enough; lead = field->leads.items[lead].sibling)
     least = sk_min(least, sk_field_distance(field, lead, post->at));
   return least - good_enough;
@@ -200,13 +207,13 @@ static bool is_worth_adding(SkField *field, const SkCandidate *candidate, uint32
   if (right > 0) return true;
   /* Each pixel along the portal can gain it two at most. */
   double width = fabs(ends[0].at.x - ends[1].at.x) + fabs(ends[0].at.y - ends[1].at.y);
+  if (field->errand.directed && width < WIDE_PORTAL * sk_min(ends[0].distance, ends[1].distance)) return false;
   return left + right + 2 * width > 0 && is_best_between(field, candidate, first);
 }
 
 static void estimate_to_start(const SkField *field, SkCandidate *candidate, SkSide toward) {
   const SkPost *ends = candidate->ends, *posts = field->posts.items;
   SkVec start = field->errand.start, on = ends[0].at;
-  candidate->to_start = sk_distance(nearest_on_portal(ends, start), start);
   /* A start behind the portal is as far by way of it as its mirror image is. */
   if (toward < SK_TOP && (start.x > on.x) != (toward == SK_RIGHT)) start.x = 2 * on.x - start.x;
   if (toward >= SK_TOP && (start.y > on.y) != (toward == SK_BOTTOM)) start.y = 2 * on.y - start.y;
@@ -230,12 +237,13 @@ static void estimate_nearest(const SkField *field, SkCandidate *candidate) {
       left = posts[left].via;
     }
   }
-  candidate->to_start = 0;
   candidate->estimate = distance_by(&posts[left], nearest_on_portal(candidate->ends, posts[left].at));
 }
 
 static inline double key_of(const SkField *field, const SkCandidate *candidate) {
-  return candidate->estimate + field->haste * candidate->to_start;
+  if (field->haste == 0) return candidate->estimate;
+  SkVec start = field->errand.start;
+  return candidate->estimate + field->haste * sk_distance(nearest_on_portal(candidate->ends, start), start);
 }
 
 /* Offers `lead` its cell, through a portal that it enters going `toward` a side. */
@@ -346,7 +354,8 @@ static void add_seed(SkField *field, uint32_t stay, uint32_t cell, SkVec at) {
 }
 
 void sk_field_begin(SkField *field) {
-  field->first_short = field->spare_candidate = SK_NONE;
+  field->first_short = field->errand.falls_short ? 0 : SK_NONE;
+  field->spare_candidate = SK_NONE;
   field->seeding_to = -1;
   SK_EACH (const SkVec, seed, field->seeds) {
     SkPlace place = sk_mesh_place(field->mesh, *seed, 0);
@@ -416,7 +425,7 @@ static void judge_candidate(SkField *field) {
 }
 
 bool sk_field_step(SkField *field) {
-  const SkHeap *around = &field->surroundings;
+  const SkPendings *around = &field->surroundings;
   if (!field->frontier.count && !around->count) return false;
   if (!field->frontier.count || (around->count && around->items[0].key <= field->seeding_to)) {
     look_around(field);

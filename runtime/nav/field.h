@@ -40,7 +40,6 @@ typedef struct SkCandidate {
   SkPost ends[2];
   SkLead lead;
   double estimate; /* the least length of a way through it */
-  double to_start;
 } SkCandidate;
 
 typedef struct SkPending {
@@ -48,12 +47,13 @@ typedef struct SkPending {
   uint32_t item, cell;
 } SkPending;
 
-typedef SK_ARRAY(SkPending) SkHeap;
+typedef SK_ARRAY(SkPending) SkPendings;
 
 typedef struct SkErrand {
   SkVec goal, start;
-  bool directed; /* toward `start` */
-  bool nearest;  /* where no way leads to a seed, one leads to the nearest place to `goal` */
+  bool directed;    /* toward `start` */
+  bool nearest;     /* where no way leads to a seed, one leads to the nearest place to `goal` */
+  bool falls_short; /* its seeds are not at the goal, but as near as there is a way to */
 } SkErrand;
 
 /* Set `memory`, `mesh` and `errand`, add the seeds, and call sk_field_begin(). */
@@ -73,9 +73,9 @@ typedef struct SkField {
   SK_ARRAY(uint32_t) firsts; /* each cell's newest lead, or SK_NONE */
   SK_ARRAY(SkCandidate) candidates;
   uint32_t spare_candidate; /* the first of a list through `lead.sibling` */
-  SkHeap frontier;          /* of candidates */
+  SkPendings frontier;      /* of candidates */
   double haste;             /* how much more than its length the way to the start counts for */
-  SkHeap surroundings;      /* plots and cells, by their distance from the goal */
+  SkPendings surroundings;  /* plots and cells, by their distance from the goal */
   double seeding_to;        /* the distance within which those are all taken as seeds */
 } SkField;
 

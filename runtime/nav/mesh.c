@@ -8,8 +8,8 @@
 #define LEAST_PLOT 4
 #define LONG_WALL 256
 /* Raise it with any change to how meshes are cut or fields spread. The trips of an older save then plan again. */
-enum { EDITION = 2 };
-enum { WALLS_PER_TILE = 64 };
+enum { EDITION = 3 };
+enum { WALLS_PER_TILE = 192 };
 
 uint64_t sk_mesh_edition(void) { return sk_hash_u64(sk_obstacle_edition(), EDITION); }
 
@@ -17,18 +17,18 @@ void sk_mesh_free(SkMesh *mesh) { SK_RELEASE(mesh->tiles->memory, mesh->plots); 
 
 /* ---- The walls of a plot ---- */
 
-typedef struct Census {
+typedef struct WallCensus {
   const SkMesh *mesh;
   SkBox box;
   double longest;     /* of the walls that count toward halving it */
   size_t counted;     /* it stops once there are too many */
   uint64_t sum;       /* of what they all are, in any order */
   SkKeyedList *found; /* if not null, they are listed here by serial */
-} Census;
+} WallCensus;
 
 static double size_of(SkBox box) { return sk_max(box.max.x - box.min.x, box.max.y - box.min.y); }
 
-static bool enter(Census *census, const SkWall *wall, uint64_t identity, uint64_t order) {
+static bool enter(WallCensus *census, const SkWall *wall, uint64_t identity, uint64_t order) {
   if (!sk_obstacle_may_reach(wall, &census->mesh->survey.build.shape, census->box)) return true;
   census->sum += sk_mix(identity);
   if (census->found) SK_PUSH(census->mesh->tiles->memory, *census->found, (SkKeyed){order, {.pointer = (void *)wall}});
@@ -37,7 +37,7 @@ static bool enter(Census *census, const SkWall *wall, uint64_t identity, uint64_
 }
 
 static double consider_wall(void *user, const SkWall *wall) {
-  Census *census = user;
+  WallCensus *census = user;
   const SkSurvey *survey = &census->mesh->survey;
   if (sk_wall_is_later(census->mesh->walls, wall, survey->last_serial) || !sk_build_goes_round(&survey->build, wall))
     return 1;
@@ -45,7 +45,7 @@ static double consider_wall(void *user, const SkWall *wall) {
 }
 
 /* `plugs` is room for the survey's. */
-static void take_census(Census *census, SkWall *plugs) {
+static void take_census(WallCensus *census, SkWall *plugs) {
   const SkSurvey *survey = &census->mesh->survey;
   SkWalls *walls = census->mesh->walls;
   SkVec half = survey->build.shape.half;
@@ -61,7 +61,7 @@ static void take_census(Census *census, SkWall *plugs) {
   }
 }
 
-static uint64_t tile_key(const SkMesh *mesh, const Census *census) {
+static uint64_t tile_key(const SkMesh *mesh, const WallCensus *census) {
   const double numbers[] = {census->box.min.x, census->box.min.y, census->box.max.x, census->box.max.y};
   uint64_t key = sk_hash_u64(sk_shape_hash(&mesh->survey.build.shape), census->sum);
   for (size_t i = 0; i < SK_COUNT_OF(numbers); i++) key = sk_mix(sk_hash_double(key, numbers[i]));
@@ -89,7 +89,7 @@ static const SkPlot *resolve(SkMesh *mesh, uint32_t index) {
   if (!mesh->plots.count && !SK_PUSH(mesh->tiles->memory, mesh->plots, (SkPlot){.box = mesh->survey.bounds}))
     return NULL;
   SkWall plugs[SK_MAX_PLUGS];
-  Census census = {.mesh = mesh, .box = mesh->plots.items[index].box};
+  WallCensus census = {.mesh = mesh, .box = mesh->plots.items[index].box};
   double size = size_of(census.box);
   census.longest = size > LEAST_PLOT * sk_max(mesh->survey.build.shape.radius, 1) ? LONG_WALL * size : -1;
   take_census(&census, plugs);
@@ -107,11 +107,11 @@ const SkPlot *sk_mesh_look_into(SkMesh *mesh, uint32_t plot) {
 }
 
 static SkTile *cut_tile(SkMesh *mesh, const SkPlot *plot) {
-  SkTiles *tiles = mesh->tiles;
+  SkTileCache *tiles = mesh->tiles;
   SkWall plugs[SK_MAX_PLUGS];
   SkKeyedList found = {0};
   if (!SK_RESERVE(tiles->memory, found, 2 * (size_t)WALLS_PER_TILE)) return NULL;
-  take_census(&(Census){.mesh = mesh, .box = plot->box, .longest = -1, .found = &found}, plugs);
+  take_census(&(WallCensus){.mesh = mesh, .box = plot->box, .longest = -1, .found = &found}, plugs);
   sk_sort_keyed(tiles->memory, &found);
   SkTile *tile = sk_tile_cut(tiles->memory, plot->box, &found, &mesh->survey.build.shape);
   SK_RELEASE(tiles->memory, found);
@@ -134,7 +134,7 @@ SkTile *sk_mesh_tile(SkMesh *mesh, uint32_t plot) {
   return tile;
 }
 
-void sk_tiles_drop(SkTiles *tiles, int64_t before) {
+void sk_tiles_drop(SkTileCache *tiles, int64_t before) {
   /* A removal may move a later entry into the slot. */
   for (size_t slot = 0; slot < tiles->by_key.capacity;) {
     SkTile *tile = tiles->by_key.slots[slot].key ? tiles->by_key.slots[slot].pointer : NULL;

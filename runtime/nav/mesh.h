@@ -19,12 +19,12 @@ typedef struct SkSurvey {
 } SkSurvey;
 
 /* The tiles that meshes share. Set `memory` and zero the rest. */
-typedef struct SkTiles {
+typedef struct SkTileCache {
   SkMemory *memory;
   SkMap by_key;
   size_t bytes;
   int64_t tick;
-} SkTiles;
+} SkTileCache;
 
 /* Nothing may depend on a plot's number, which follows the order of looking. */
 typedef struct SkPlot {
@@ -36,7 +36,7 @@ typedef struct SkPlot {
 /* Set the first three, and zero the rest. */
 typedef struct SkMesh {
   SkWalls *walls;
-  SkTiles *tiles;
+  SkTileCache *tiles;
   SkSurvey survey;
   SK_ARRAY(SkPlot) plots;
   uint64_t key; /* for its owner */
@@ -71,6 +71,6 @@ void sk_mesh_visit_near(SkMesh *mesh, SkVec point, double reach, double (*visit)
 SkPlace sk_mesh_place(SkMesh *mesh, SkVec point, double reach);
 
 /* Frees those with no users that were last used before a tick. */
-void sk_tiles_drop(SkTiles *tiles, int64_t before);
+void sk_tiles_drop(SkTileCache *tiles, int64_t before);
 
 #endif

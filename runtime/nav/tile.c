@@ -20,16 +20,16 @@ typedef struct Flank {
   uint32_t corner; /* at which the edge ends */
 } Flank;
 
-typedef struct Obstacle {
+typedef struct GrownWall {
   Flank flanks[2]; /* left and right */
   double top, bottom;
   SkSpan corners;
-} Obstacle;
+} GrownWall;
 
 /* One that the line crosses. */
 typedef struct Crossed {
   double left;
-  Obstacle *obstacle;
+  GrownWall *obstacle;
 } Crossed;
 
 typedef struct Gap {
@@ -39,21 +39,21 @@ typedef struct Gap {
 
 typedef SK_ARRAY(Gap) Gaps;
 
-typedef struct Cutting {
+typedef struct TileCutting {
   SkMemory *memory;
   SkBox box;
   SK_ARRAY(SkVec) corners;
-  SK_ARRAY(Obstacle) obstacles;
+  SK_ARRAY(GrownWall) obstacles;
   SkKeyedList by_top;
   SK_ARRAY(Crossed) crossed;
   Gaps above, below;
   SK_ARRAY(SkMeshCell) cells;
   SK_ARRAY(SkPortal) portals;
-} Cutting;
+} TileCutting;
 
 static inline double x_at(const Edge *edge, double y) { return edge->x + edge->slope * (y - edge->y); }
 
-static void add_obstacle(Cutting *cut, const SkWall *wall, const SkShape *body) {
+static void add_obstacle(TileCutting *cut, const SkWall *wall, const SkShape *body) {
   if (!SK_RESERVE(cut->memory, cut->corners, cut->corners.count + SK_MAX_OBSTACLE_CORNERS)) return;
   SkVec *corners = cut->corners.items + cut->corners.count;
   uint32_t count = sk_obstacle_outline(wall, body, corners), top = 0;
@@ -63,14 +63,14 @@ static void add_obstacle(Cutting *cut, const SkWall *wall, const SkShape *body) 
     bottom = sk_max(bottom, corners[i].y);
   }
   Flank flank = {.until = -INFINITY, .corner = top};
-  Obstacle *obstacle = &cut->obstacles.items[cut->obstacles.count++];
-  *obstacle = (Obstacle){{flank, flank}, corners[top].y, bottom, {(uint32_t)cut->corners.count, count}};
+  GrownWall *obstacle = &cut->obstacles.items[cut->obstacles.count++];
+  *obstacle = (GrownWall){{flank, flank}, corners[top].y, bottom, {(uint32_t)cut->corners.count, count}};
   cut->corners.count += count;
   cut->by_top.items[cut->by_top.count++] =
       (SkKeyed){sk_key_of_distance(sk_max(obstacle->top - cut->box.min.y, 0)), {.pointer = obstacle}};
 }
 
-static void follow_flank(const Cutting *cut, Obstacle *obstacle, int right, double y) {
+static void follow_flank(const TileCutting *cut, GrownWall *obstacle, int right, double y) {
   Flank *flank = &obstacle->flanks[right];
   const SkVec *corners = cut->corners.items + obstacle->corners.first;
   uint32_t count = obstacle->corners.count;
@@ -86,11 +86,11 @@ static void follow_flank(const Cutting *cut, Obstacle *obstacle, int right, doub
 }
 
 /* Brings the crossed obstacles to `y`, and gives the next place where one of them has a corner. */
-static double move_line(Cutting *cut, double y) {
+static double move_line(TileCutting *cut, double y) {
   double next = cut->box.max.y;
   size_t kept = 0;
   SK_EACH (Crossed, entry, cut->crossed) {
-    Obstacle *obstacle = entry->obstacle;
+    GrownWall *obstacle = entry->obstacle;
     if (obstacle->bottom <= y + THINNEST) continue;
     for (int right = 0; right < 2; right++) {
       if (obstacle->flanks[right].until <= y + THINNEST) follow_flank(cut, obstacle, right, y);
@@ -116,7 +116,7 @@ static inline void compare(Strip *strip, const Edge *a, const Edge *b) {
     strip->crossing = sk_min(strip->crossing, y);
 }
 
-static void sort_crossed(Cutting *cut, double y) {
+static void sort_crossed(TileCutting *cut, double y) {
   Crossed *crossed = cut->crossed.items;
   for (size_t i = 0; i < cut->crossed.count; i++) {
     Crossed entry = {x_at(&crossed[i].obstacle->flanks[0].edge, y), crossed[i].obstacle};
@@ -127,7 +127,7 @@ static void sort_crossed(Cutting *cut, double y) {
 }
 
 /* Fills `below`, and gives how far down that holds. If it is not to the bottom, they must be found again. */
-static double find_gaps(Cutting *cut, double top, double bottom) {
+static double find_gaps(TileCutting *cut, double top, double bottom) {
   Strip strip = {top, (top + bottom) / 2, bottom, bottom};
   const Edge left_side = {cut->box.min.x, 0, 0}, right_side = {cut->box.max.x, 0, 0};
   const Edge *cover = &left_side, *start = NULL; /* where the run of obstacles ends so far, and where it began */
@@ -160,12 +160,12 @@ static inline bool is_same_edge(const Edge *a, const Edge *b, double y) {
   return fabs(a->slope - b->slope) <= SAME_SLOPE && fabs(x_at(a, y) - x_at(b, y)) <= SAME_X;
 }
 
-static SkStretch stretch_of(const Cutting *cut, const Gap *gap, double y) {
+static SkStretch stretch_of(const TileCutting *cut, const Gap *gap, double y) {
   double from = sk_clamp(x_at(&gap->left, y), cut->box.min.x, cut->box.max.x);
   return (SkStretch){from, sk_clamp(x_at(&gap->right, y), from, cut->box.max.x)};
 }
 
-static void open_cell(Cutting *cut, Gap *gap, double y) {
+static void open_cell(TileCutting *cut, Gap *gap, double y) {
   uint32_t sides = (uint32_t)(gap->left.slope == 0 && gap->left.x == cut->box.min.x) << SK_LEFT |
                    (uint32_t)(gap->right.slope == 0 && gap->right.x == cut->box.max.x) << SK_RIGHT |
                    (uint32_t)(y == cut->box.min.y) << SK_TOP;
@@ -173,14 +173,14 @@ static void open_cell(Cutting *cut, Gap *gap, double y) {
   cut->cells.items[gap->cell] = (SkMeshCell){.y = {y}, .x = {stretch_of(cut, gap, y)}, .sides = sides};
 }
 
-static void close_cell(Cutting *cut, const Gap *gap, double y) {
+static void close_cell(TileCutting *cut, const Gap *gap, double y) {
   SkMeshCell *cell = &cut->cells.items[gap->cell];
   cell->y[1] = y;
   cell->x[1] = stretch_of(cut, gap, y);
   cell->sides |= (uint32_t)(y == cut->box.max.y) << SK_BOTTOM;
 }
 
-static void join_cells(Cutting *cut, uint32_t above, uint32_t below) {
+static void join_cells(TileCutting *cut, uint32_t above, uint32_t below) {
   SkMeshCell *upper = &cut->cells.items[above], *lower = &cut->cells.items[below];
   SkStretch x = {sk_max(upper->x[1].from, lower->x[0].from), sk_min(upper->x[1].to, lower->x[0].to)};
   if (x.to - x.from < SK_LEAST_PORTAL || upper->portal_count[1] == UINT16_MAX || lower->portal_count[0] == UINT16_MAX)
@@ -191,7 +191,7 @@ static void join_cells(Cutting *cut, uint32_t above, uint32_t below) {
 }
 
 /* Ends the cells whose gaps end at `y`, begins the new ones, and joins the two. */
-static void pass_stop(Cutting *cut, double y) {
+static void pass_stop(TileCutting *cut, double y) {
   uint32_t first_new = (uint32_t)cut->cells.count;
   size_t at = 0;
   Gap *above = cut->above.items;
@@ -220,13 +220,13 @@ static void pass_stop(Cutting *cut, double y) {
   cut->below = spare;
 }
 
-static void sweep(Cutting *cut) {
+static void sweep(TileCutting *cut) {
   const SkKeyed *coming = cut->by_top.items, *end = coming + cut->by_top.count;
   for (double y = cut->box.min.y; y < cut->box.max.y;) {
-    for (; coming < end && ((Obstacle *)coming->pointer)->top <= y + THINNEST; coming++)
+    for (; coming < end && ((GrownWall *)coming->pointer)->top <= y + THINNEST; coming++)
       cut->crossed.items[cut->crossed.count++].obstacle = coming->pointer;
     double next = move_line(cut, y);
-    if (coming < end) next = sk_min(next, ((Obstacle *)coming->pointer)->top);
+    if (coming < end) next = sk_min(next, ((GrownWall *)coming->pointer)->top);
     if (next >= cut->box.max.y - THINNEST) next = cut->box.max.y;
     for (double holds; (holds = find_gaps(cut, y, next)) < next;) next = holds;
     if (!SK_RESERVE(cut->memory, cut->cells, cut->cells.count + cut->below.count) ||
@@ -241,7 +241,7 @@ static void sweep(Cutting *cut) {
 
 /* ---- The finished tile, in one block ---- */
 
-static void list_sides(SkTile *tile, const Cutting *cut, uint32_t at) {
+static void list_sides(SkTile *tile, const TileCutting *cut, uint32_t at) {
   for (int side = 0; side < SK_BOTTOM; side++) {
     tile->sides[side].first = at;
     for (uint32_t cell = 0; cell < tile->cell_count; cell++) {
@@ -253,7 +253,7 @@ static void list_sides(SkTile *tile, const Cutting *cut, uint32_t at) {
   SK_EACH (const Gap, gap, cut->above) tile->listed[at++] = gap->cell;
 }
 
-static SkTile *finish(const Cutting *cut) {
+static SkTile *finish(const TileCutting *cut) {
   SkTile plan = {.box = cut->box, .cell_count = (uint32_t)cut->cells.count};
   plan.band_count = plan.cell_count / CELLS_PER_BAND < MOST_BANDS ? plan.cell_count / CELLS_PER_BAND + 1 : MOST_BANDS;
   plan.bands_per_pixel = plan.band_count / (cut->box.max.y - cut->box.min.y);
@@ -287,7 +287,7 @@ static SkTile *finish(const Cutting *cut) {
 }
 
 SkTile *sk_tile_cut(SkMemory *memory, SkBox box, const SkKeyedList *walls, const SkShape *body) {
-  Cutting cut = {.memory = memory, .box = box};
+  TileCutting cut = {.memory = memory, .box = box};
   size_t room = walls->count + 1;
   if (SK_RESERVE(memory, cut.obstacles, room) && SK_RESERVE(memory, cut.by_top, 2 * room) &&
       SK_RESERVE(memory, cut.crossed, room) && SK_RESERVE(memory, cut.above, room) &&

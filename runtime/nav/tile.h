@@ -49,6 +49,7 @@ typedef struct SkTile {
   size_t bytes;
   uint32_t users;
   int64_t last_used;
+  int64_t paid_for; /* 1 more than the last tick in which a field came into it */
 } SkTile;
 
 /* Cuts the space between `walls`, whose pointers are to SkWall and whose order settles ties. Null with no memory. */

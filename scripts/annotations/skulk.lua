@@ -308,14 +308,15 @@ function Actor:move_to(x, y, speed) end
 ---@param x number
 ---@param y number
 ---@param speed number
+---@param options? { nearest?: boolean } With `nearest`, it goes as near as it can to a point that it cannot reach.
 ---@return boolean arrived
 ---@return skulk.MoveFailure? why
-function Actor:navigate_to(x, y, speed) end
+function Actor:navigate_to(x, y, speed, options) end
 
 ---Blocks until the two touch.
 ---@param other skulk.Actor
 ---@param speed number
----@param options? { navigate?: boolean } With `navigate`, it finds its way round walls.
+---@param options? { navigate?: boolean, nearest?: boolean } With `navigate`, it finds its way round walls.
 ---@return boolean touching
 ---@return skulk.MoveFailure? why
 function Actor:pursue(other, speed, options) end

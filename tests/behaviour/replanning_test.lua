@@ -209,6 +209,9 @@ t.case("one who is shut in a large level learns it at once", function()
   end
   cage(-100, -100, 30)
   finish({ walker(-100, -100, { 2432, 2432 }) }, "no_path", 0.04)
+  local hopeful = walker(-100, -100, { 2432, 2432 }, { nearest = true })
+  finish({ hopeful }, "arrived", 0.5)
+  t.at(hopeful, -82, -82, 0.1)
 end)
 
 t.case("a trip between two cells stays in the grid, and one from outside need not", function()

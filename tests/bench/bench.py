@@ -14,6 +14,8 @@ import tempfile
 import time
 from collections.abc import Callable
 
+import grids
+
 HERE = pathlib.Path(__file__).resolve().parent
 SCENES, PEERS = HERE / "scenes", HERE / "peers"
 TICKS = 600
@@ -31,8 +33,8 @@ def output_of(command):
 
 
 class Bench:
-    def __init__(self, build, scratch, rounds):
-        self.build, self.scratch, self.rounds = build, scratch, rounds
+    def __init__(self, build, scratch, rounds, maps):
+        self.build, self.scratch, self.rounds, self.maps = build, scratch, rounds, maps
         self.native = scratch / "native"
         subprocess.run([os.environ.get("CC", "cc"), "-O2", PEERS / "native.c", "-lchipmunk", "-lm", "-o", self.native], check=True)
 
@@ -115,6 +117,59 @@ def hunt(bench):
     compare("5,000 hunters, in a maze / in the open", *bench.side_by_side(bench.skulk("maze_hunt.lua"), bench.skulk("open_hunt.lua")), 2)
 
 
+def queries_scene(bench: Bench, grid: grids.Grid, walks: bool) -> pathlib.Path:
+    scene = bench.scratch / f"{grid.name}_{walks}.lua"
+    rows, queries = (",\n".join(lines) for lines in ([f'"{row}"' for row in grid.rows], ["{ %d, %d, %d, %d }" % query for query in grid.queries]))
+    scene.write_text(f'require("queries")({{ {rows} }}, {{ {queries} }}, {str(walks).lower()})\n')
+    return scene
+
+
+def first_searches(bench: Bench, grid: grids.Grid, astar: pathlib.Path) -> None:
+    map_file, query_file = bench.scratch / "grid.map", bench.scratch / "queries"
+    map_file.write_text(f"type octile\nheight {len(grid.rows)}\nwidth {len(grid.rows[0])}\nmap\n" + "\n".join(grid.rows))
+    query_file.write_text("".join("%d %d %d %d\n" % query for query in grid.queries))
+    scene = queries_scene(bench, grid, False)
+
+    def events(file: pathlib.Path, ticks: int) -> list[dict]:
+        text = output_of([bench.build / "skulk", "run", file, "--path", SCENES, "--ticks", ticks, "--trace", "-"])[0]
+        found = [event for event in map(json.loads, text.splitlines()) if event["kind"] == "emit"]
+        if len(found) < len(grid.queries):
+            sys.exit(f"bench: only {len(found)} of the queries on {grid.name} were answered")
+        return found
+
+    ticks = events(scene, 100 * len(grid.queries))[-1]["tick"]
+
+    def ours() -> dict[str, float]:
+        world, start = World(bench, scene), time.thread_time()
+        world.step(ticks)
+        ms = (time.thread_time() - start) * 1000 / len(grid.queries)
+        world.destroy()
+        return {"ms": ms}
+
+    def theirs() -> dict[str, float]:
+        times, lengths = zip(*(map(float, line.split()) for line in output_of([astar, map_file, query_file])[0].splitlines()))
+        return {"ms": statistics.mean(times), "cells": sum(lengths)}
+
+    skulk, peer = bench.side_by_side(ours, theirs)
+    walked = sum(event["data"] for event in events(queries_scene(bench, grid, True), ticks + int(3 * peer["cells"]) + 1000))
+    report(f"a first search, {grid.name} / plain A*", skulk["ms"] / peer["ms"], grid.must, grid.must / 4,
+           f"{skulk['ms']:.2f} and {peer['ms']:.2f} ms; the paths are {walked / peer['cells']:.3f} as long")
+
+
+def paths(bench: Bench) -> None:
+    astar = bench.scratch / "astar"
+    subprocess.run([os.environ.get("CC", "cc"), "-O2", PEERS / "astar.c", "-o", astar], check=True)
+    for grid in map(grids.read, bench.maps) if bench.maps else grids.made_up():
+        first_searches(bench, grid, astar)
+
+
+def door(bench: Bench) -> None:
+    swinging, still = bench.side_by_side(*(bench.skulk("door.lua", TICKS, "--input", f"door={door}") for door in (1, 0)))
+    compare("100 hunters, with a far door / without", swinging, still, 1.5)
+    report("  their memory", swinging["total_bytes"] / still["total_bytes"], 1.5, None,
+           f"{swinging['total_bytes'] / 2**20:.0f} and {still['total_bytes'] / 2**20:.0f} MB, of which paths are {swinging['path_bytes'] / 2**20:.0f}")
+
+
 def cliffs(bench):
     print("Cost at ten times the size / cost at the usual size (10 is linear):")
     for name, key in [("bullets", "ms"), ("despawn_half", "max_ms"), ("one_point", "ms"), ("timers", "ms"), ("broadcast", "ms"), ("wide", "ms"), ("huge_bodies", "ms")]:
@@ -145,7 +200,7 @@ class World:
         return sum(self.call("step") for _ in range(ticks)) / ticks
 
     def total_bytes(self) -> int:
-        stats = (ctypes.c_uint64 * 9)(9 * 8)  # a skulk_stats, whose size is first and total_bytes last
+        stats = (ctypes.c_uint64 * 9)(9 * 8)  # a skulk_stats, as far as total_bytes; its size is first
         self.call("get_stats", stats)
         return int(stats[-1])
 
@@ -238,17 +293,21 @@ def others(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, cliffs, reload, saves, snapshots, rewind, others)}
+    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, paths, door, cliffs, reload, saves, snapshots, rewind, others)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=pathlib.Path, help="the folder of a Release build")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each, whose median is taken; default: 3")
+    parser.add_argument("--maps", type=pathlib.Path, metavar="FOLDER", help="Moving AI maps for 'paths', each NAME.map beside NAME.map.scen; default: made-up ones")
     args = parser.parse_intermixed_args()
+    maps = sorted(file for file in args.maps.glob("*.map") if pathlib.Path(f"{file}.scen").exists()) if args.maps else []
+    if args.maps and not maps:
+        parser.error(f"{args.maps} has no NAME.map beside a NAME.map.scen")
     for name in args.parts:
         if name not in parts:
             parser.error(f"there is no part '{name}'")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(args.build.resolve(), pathlib.Path(scratch), max(args.rounds, 1))
+        bench = Bench(args.build.resolve(), pathlib.Path(scratch), max(args.rounds, 1), maps)
         for name in args.parts or parts:
             parts[name](bench)
 

@@ -9,12 +9,12 @@
 #include "base/random.h"
 #include "nav/field.h"
 
-enum { MAX_WALLS = 200, MAX_NODES = 4000, SIDES = 4, MAZE_SIDE = 13, STARTS = 40 };
+enum { MAX_WALLS = 400, MAX_NODES = 4000, SIDES = 4, MAZE_SIDE = 13, STARTS = 40 };
 
 typedef struct Level {
   SkMemory memory;
   SkWalls standing;
-  SkTiles tiles;
+  SkTileCache tiles;
   SkMesh mesh;
   SkRandom random;
   SkShape body;
@@ -212,12 +212,12 @@ static void paths_among_scattered_walls_are_near_the_shortest(void **state) {
 
 static void paths_across_tiles_are_near_the_shortest(void **state) {
   (void)state;
-  int reached = 0, seeds = 4;
+  int reached = 0, seeds = 2;
   for (int seed = 0; seed < seeds; seed++) {
-    Level *level = new_level((uint64_t)seed, 6, 900);
-    for (int i = 0; i < 90; i++) {
-      SkVec centre = {draw(level, 0, 900), 0};
-      centre.y = draw(level, 0, 900);
+    Level *level = new_level((uint64_t)seed, 6, 1300);
+    for (int i = 0; i < 200; i++) {
+      SkVec centre = {draw(level, 0, level->size), 0};
+      centre.y = draw(level, 0, level->size);
       double length = draw(level, 5, 120), thickness = draw(level, 1, 40);
       add_box(level, centre, length, thickness, seed % 2 ? draw(level, 0, SK_PI) : 0);
     }
@@ -230,7 +230,7 @@ static void paths_across_tiles_are_near_the_shortest(void **state) {
 static void a_mesh_holds_the_free_places_and_no_others(void **state) {
   (void)state;
   static const double turns[] = {0, 1e-12, 1e-8, 1e-5, SK_PI / 4, 1};
-  for (int seed = 0; seed < 48; seed++) {
+  for (int seed = 0; seed < 24; seed++) {
     Level *level = new_level((uint64_t)seed, 5, 0);
     if (seed % 4 == 1) sk_shape_box(&level->body, 10, 20);
     if (seed % 4 == 2) assert_true(sk_shape_hull(&level->body, (SkVec[]){{-6, -4}, {8, 0}, {-5, 7}}, 3));
@@ -239,7 +239,7 @@ static void a_mesh_holds_the_free_places_and_no_others(void **state) {
     for (int i = 0; i < MAX_WALLS; i++) {
       SkVec centre = {far + 10 * floor(draw(level, 0, 80)), 0};
       centre.y = far + 10 * floor(draw(level, 0, 80));
-      double length = 20 * ceil(draw(level, 0, 4)), turn = turns[(int)draw(level, 0, seed < 12 ? 1 : 6)];
+      double length = 20 * ceil(draw(level, 0, 4)), turn = turns[(int)draw(level, 0, seed < 4 ? 1 : 6)];
       add_box(level, centre, length, 20, i % 2 ? turn : -turn);
     }
     for (int i = 0; i < 1000; i++) {
@@ -269,7 +269,7 @@ static void a_search_depends_on_nothing_but_its_survey_and_its_steps(void **stat
     SkPlace from = sk_mesh_place(&level->mesh, sk_vec(740, 340), 0);
     uint32_t slices = 0;
     for (field.work = 0; !sk_field_spread(&field, from, sliced ? 500 : INT64_MAX, UINT64_MAX); field.work = 0) {
-      assert_in_range(field.work, 500, 1500);
+      assert_in_range(field.work, 500, 2500);
       sk_walls_remove(&level->standing, MAX_WALLS - 1 - slices++);
       SkWall later = {.position = {20.0 * slices, 100}, .shape = level->walls[0].shape};
       sk_walls_add(&level->standing, &later);

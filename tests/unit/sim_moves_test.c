@@ -90,6 +90,56 @@ SEEDED(a_path_leads_to_the_goal) {
   close_field(&field);
 }
 
+/* A wall along x = 1000, with a door at y = 0 and another at y = 100. The navigator sets out through the first. */
+static uint32_t set_out_for_doors(void) {
+  open_field(&field);
+  populate(&field);
+  SkPhysics *physics = &field.sim.physics;
+  const SkBox walls[] = {{{995, -100}, {1005, -8}}, {{995, 8}, {1005, 92}}, {{995, 108}, {1005, 200}}};
+  for (size_t i = 0; i < SK_COUNT_OF(walls); i++)
+    sk_wall_add_box(physics, (SkWallStyle){.group = sk_wall_group(physics)}, walls[i]);
+  SkError error;
+  assert_true(sk_cells_set(&field.sim, sk_vec(850, -100), 300, (const char *[]){"."}, 1, true, &error));
+  SkActor *actor = &field.actors[NAVIGATOR];
+  sk_body_teleport(physics, actor->body, sk_vec(900, 0));
+  assert_true(sk_move_to(&field.sim, actor, sk_vec(1100, 0), 60, NULL));
+  sk_move_round_walls(&field.sim, actor);
+  run_ticks(&field, 30);
+  return actor->body;
+}
+
+static double height_at_doors(void) {
+  for (int tick = 0; tick < 600 && position_of(&field, NAVIGATOR).x < 1000; tick++) run_ticks(&field, 1);
+  assert_true(position_of(&field, NAVIGATOR).x >= 1000);
+  return position_of(&field, NAVIGATOR).y;
+}
+
+SEEDED(a_trip_plans_round_a_plug_even_if_it_begins_again_and_then_forgets_it) {
+  uint32_t body = set_out_for_doors();
+  sk_trip_plan_round(&field.sim, body, &(SkPlug){{1000, 0}, {6, 6}, true}, 1);
+  run_ticks(&field, 10);
+  sk_move_stop(&field.sim, body);
+  assert_true(sk_move_to(&field.sim, &field.actors[NAVIGATOR], sk_vec(1100, 0), 60, NULL));
+  sk_move_round_walls(&field.sim, &field.actors[NAVIGATOR]);
+  assert_near(height_at_doors(), 100, 8);
+  run_ticks(&field, 1200);
+  assert_true(sk_same(position_of(&field, NAVIGATOR), sk_vec(1100, 0)));
+  assert_int_equal(field.sim.trips.jams, 0);
+  close_field(&field);
+}
+
+SEEDED(a_trip_keeps_its_way_if_every_other_is_plugged) {
+  uint32_t body = set_out_for_doors();
+  sk_trip_plan_round(&field.sim, body, &(SkPlug){{1000, 0}, {6, 6}, true}, 1);
+  run_ticks(&field, 60);
+  for (int told = 0; told < 3; told++) {
+    sk_trip_plan_round(&field.sim, body, &(SkPlug){{1000, 100}, {6, 7}, false}, 1);
+    run_ticks(&field, 10);
+  }
+  assert_near(height_at_doors(), 100, 8);
+  close_field(&field);
+}
+
 /* As format 1 wrote it. */
 static SkMoveMemo memo_of(const SkSim *sim, uint32_t body) {
   const SkMover *mover = sk_mover(sim, body);
@@ -134,9 +184,14 @@ SEEDED(moves_that_are_carried_on_from_memos_lose_nothing) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      SEEDED_TEST(every_kind_arrives),           SEEDED_TEST(a_move_that_ends_is_given_no_velocity),
-      SEEDED_TEST(only_a_carry_ends_in_a_pause), SEEDED_TEST(each_kind_says_what_it_is_for),
-      SEEDED_TEST(a_path_leads_to_the_goal),     SEEDED_TEST(moves_that_are_carried_on_from_memos_lose_nothing),
+      SEEDED_TEST(every_kind_arrives),
+      SEEDED_TEST(a_move_that_ends_is_given_no_velocity),
+      SEEDED_TEST(only_a_carry_ends_in_a_pause),
+      SEEDED_TEST(each_kind_says_what_it_is_for),
+      SEEDED_TEST(a_path_leads_to_the_goal),
+      SEEDED_TEST(moves_that_are_carried_on_from_memos_lose_nothing),
+      SEEDED_TEST(a_trip_plans_round_a_plug_even_if_it_begins_again_and_then_forgets_it),
+      SEEDED_TEST(a_trip_keeps_its_way_if_every_other_is_plugged),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -85,6 +85,7 @@ static void spread_again(SkCodec *codec, SkAtlas *atlas, SkField *field, uint64_
 static void code_field(SkCodec *codec, SkAtlas *atlas, SkField *field) {
   SkErrand *errand = &field->errand;
   errand->nearest = sk_code_flag(codec, errand->nearest);
+  errand->falls_short = sk_code_flag(codec, errand->falls_short);
   errand->directed = sk_code_flag(codec, errand->directed);
   if (errand->directed) errand->start = sk_code_vec(codec, errand->start, SK_SAVED_COORDINATE, "a search's start");
   size_t seeds = sk_code_count(codec, field->seeds.count, SIZE_MAX, "the count of a field's goals");

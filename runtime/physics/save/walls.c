@@ -59,6 +59,8 @@ static void code_change(SkCodec *codec, SkPhysics *physics, SkWallChange change)
   if (change.carved) {
     change.hole.min = sk_code_vec(codec, change.hole.min, SK_SAVED_COORDINATE, "a hole in a wall");
     change.hole.max = sk_code_vec(codec, change.hole.max, SK_SAVED_COORDINATE, "a hole in a wall");
+    sk_code_require(codec, change.hole.min.x <= change.hole.max.x && change.hole.min.y <= change.hole.max.y,
+                    "a hole in a wall");
   }
   wall->serial = sk_code_u32(codec, wall->serial, INT32_MAX, "a wall's order");
   wall->blocks = sk_code_name(codec, wall->blocks, SK_NAME_OPTIONAL, "a wall's tag");

@@ -71,7 +71,7 @@ static bool will_switch(SkSim *sim, uint32_t index, SkTrip *trip, SkVec bearing,
   double drift = sk_guide_drift(&sim->trips.atlas, trip->guide, index);
   if (drift >= trip->remaining) return true;
   bool pursues = sk_move_class(sim, index)->pursues;
-  if (pursues && sim->clock.tick - trip->turned > CALM_SECONDS * sim->clock.rate) trip->turns = 0;
+  if (pursues && sim->clock.tick - trip->turned > (int64_t)CALM_SECONDS * sim->clock.rate) trip->turns = 0;
   if (trip->remaining + drift <= margins[trip->turns] * length) {
     trip->way = SK_WAY_GOOD;
     return false;
