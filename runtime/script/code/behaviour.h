@@ -108,8 +108,8 @@ const char *sk_push_state_hint(lua_State *L, const SkBehaviour *behaviour, const
 SkState *sk_check_state(lua_State *L, const SkBehaviour *behaviour, const SkState *from, int index, const char *where);
 /* The state's own entry in `on`; or null. */
 static inline const SkHandler *sk_state_entry(const SkState *state, SkName event) {
-  for (const SkHandler *handler = state->handlers; handler < state->handlers + state->handler_count; handler++) {
-    if (handler->event == event) return handler;
+  for (uint32_t i = 0; i < state->handler_count; i++) {
+    if (state->handlers[i].event == event) return &state->handlers[i];
   }
   return NULL;
 }
