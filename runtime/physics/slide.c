@@ -236,6 +236,7 @@ static bool cast_body(Cast *cast, SkVec from) {
     SkBox swept = sk_box_union(box, (SkBox){sk_add(box.min, cast->travel), sk_add(box.max, cast->travel)});
     sk_grid_visit(&cast->physics->solids, sk_bounds_of(swept), cast_at_body, cast);
   }
+  cast->shape = NULL;
   return cast->order != UINT64_MAX;
 }
 

@@ -127,7 +127,7 @@ static void fill_body(cpBody *body, SkVec position, SkVec velocity) {
   body->v_bias = cpvzero;
 }
 
-static cpBody *take_part(SkPhysics *physics, uint32_t index) {
+static inline cpBody *take_part(SkPhysics *physics, uint32_t index) {
   SkSolver *solver = physics->solver;
   SkBody *body = sk_body(physics, index);
   if (body->solver_slot == SK_NONE) {
@@ -241,16 +241,20 @@ static bool list_ends(SkPhysics *physics) {
 }
 
 /* Whether a body has a touch at `point` already. A corner there is then the seam between two flush things. */
-static bool touches_at(const SkSolver *solver, const SkBody *body, cpVect point) {
+SK_NOINLINE static bool touches_at(const SkSolver *solver, const SkBody *body, cpVect point, double reach) {
   if (!(body->flags & SK_BODY_PUSHABLE) || body->solver_slot == SK_NONE) return false;
   uint32_t end = solver->participants.items[body->solver_slot].last_end;
   for (; end != SK_NONE; end = solver->earlier_ends.items[end]) {
     const Touch *touch = &solver->touches.items[end / 2];
     for (int i = 0; i < touch->arbiter.count; i++) {
-      if (cpvnear(cpvadd(touch->arbiter.body_a->p, touch->points[i].r1), point, 2 * SK_TURNING_TOLERANCE)) return true;
+      if (cpvnear(cpvadd(touch->arbiter.body_a->p, touch->points[i].r1), point, reach)) return true;
     }
   }
   return false;
+}
+
+static inline const SkShape *part_of(const SkBody *body, uint32_t part, SkShape *scratch, SkVec *at) {
+  return body->flags & SK_BODY_ROUND ? &body->rig->shape : sk_body_part(body, part, scratch, at);
 }
 
 /* A touch of corner to corner is put off, and added with `put_off` once the others are known. */
@@ -265,8 +269,8 @@ static void add_touch(SkPhysics *physics, uint32_t link, bool put_off) {
   const SkBody *a = sk_body(physics, index_a), *b = wall && index_b == SK_NONE ? NULL : sk_body(physics, index_b);
   SkShape turned[2];
   SkVec place = {0, 0}, offset = sk_sub(wall ? wall->position : b->position, a->position);
-  const SkShape *shape_a = sk_body_part(a, parts >> 8, &turned[0], &place);
-  const SkShape *shape_b = wall ? &wall->shape : sk_body_part(b, parts & 0xff, &turned[1], &offset);
+  const SkShape *shape_a = part_of(a, parts >> 8, &turned[0], &place);
+  const SkShape *shape_b = wall ? &wall->shape : part_of(b, parts & 0xff, &turned[1], &offset);
   bool firm = wall || !(a->flags & b->flags & SK_BODY_PUSHABLE), cornered = shape_a->count && shape_b->count;
   double slop = firm ? sk_body_slop(wall || a->flags & SK_BODY_PUSHABLE ? a : b) : SK_SLOP;
   if (cornered && slop == 0 && sk_shape_meets_at_corner(shape_b, sk_sub(offset, place), shape_a, SK_WALL_TOLERANCE))
@@ -277,13 +281,15 @@ static void add_touch(SkPhysics *physics, uint32_t link, bool put_off) {
   arbiter->count = collide(solver, shape_a, sk_to_cp(place), shape_b, sk_to_cp(offset), pair.key, touch);
   if (!arbiter->count) return;
   cpVect point = cpvadd(sk_to_cp(a->position), touch->points[0].r1);
-  if (put_off) {
-    if (touches_at(solver, a, point) || (b && touches_at(solver, b, point))) return;
-  } else if (cornered && slop > 0 &&
-             cpvnear(touch->points[0].r1, touch->points[arbiter->count - 1].r1, 2 * SK_TURNING_TOLERANCE) &&
-             sk_shape_meets_at_corner(shape_b, sk_sub(offset, place), shape_a, SK_TURNING_TOLERANCE)) {
-    SK_PUSH(physics->memory, solver->corners, link);
-    return;
+  if (cornered && slop > 0) {
+    double seam = firm ? sk_body_tolerance(wall || a->flags & SK_BODY_PUSHABLE ? a : b)
+                       : sk_min(SK_TURNING_TOLERANCE, sk_min(shape_a->thickness, shape_b->thickness) / 4);
+    if (put_off && (touches_at(solver, a, point, 2 * seam) || (b && touches_at(solver, b, point, 2 * seam)))) return;
+    if (!put_off && cpvnear(touch->points[0].r1, touch->points[arbiter->count - 1].r1, 2 * seam) &&
+        sk_shape_meets_at_corner(shape_b, sk_sub(offset, place), shape_a, seam)) {
+      SK_PUSH(physics->memory, solver->corners, link);
+      return;
+    }
   }
   solver->touches.count++;
   touch->contact = &physics->contacts.items[link];
@@ -293,9 +299,11 @@ static void add_touch(SkPhysics *physics, uint32_t link, bool put_off) {
   arbiter->contacts = touch->points;
   arbiter->body_a = take_part(physics, index_a);
   arbiter->body_b = wall ? &solver->participants.items[GROUND].body : take_part(physics, index_b);
-  for (int i = 0; i < arbiter->count; i++) {
-    touch->points[i].r1 = cpvsub(touch->points[i].r1, cpvsub(arbiter->body_a->p, sk_to_cp(a->position)));
-    touch->points[i].r2 = cpvsub(touch->points[i].r2, cpvsub(arbiter->body_b->p, sk_to_cp(a->position)));
+  cpVect hub_a = cpvsub(arbiter->body_a->p, sk_to_cp(a->position));
+  cpVect hub_b = cpvsub(arbiter->body_b->p, sk_to_cp(a->position));
+  for (struct cpContact *at = touch->points, *end = at + arbiter->count; at < end; at++) {
+    at->r1 = cpvsub(at->r1, hub_a);
+    at->r2 = cpvsub(at->r2, hub_b);
   }
   arbiter->e = 0;
   arbiter->u = a->rig->friction * (b ? b->rig->friction : 1);
@@ -309,8 +317,8 @@ static void add_touch(SkPhysics *physics, uint32_t link, bool put_off) {
 }
 
 /* Those that lasted go first, so that a body that rides on one corner is not caught by the next tile's. */
-static void add_corners(SkPhysics *physics) {
-  for (int fresh = 0; fresh < 2 && physics->solver->corners.count && list_ends(physics); fresh++) {
+SK_NOINLINE static void add_corners(SkPhysics *physics) {
+  for (int fresh = 0; fresh < 2 && list_ends(physics); fresh++) {
     SK_EACH (const uint32_t, link, physics->solver->corners) {
       if ((physics->links.items[*link].earlier == SK_NONE) == fresh) add_touch(physics, *link, true);
     }
@@ -334,7 +342,7 @@ static void disturb(const Touch *touch, size_t count) {
 /* With friction or two points, a touch's impulses upset each other, so it is done only once they stop changing. */
 static bool apply_coupled(Touch *touch, size_t count) {
   struct cpContact before[CP_MAX_CONTACTS_PER_ARBITER];
-  for (int i = 0; i < touch->arbiter.count; i++) before[i] = touch->points[i];
+  memcpy(before, touch->points, sizeof before);
   cpArbiterApplyImpulse(&touch->arbiter);
   bool settled = true;
   for (int i = 0; i < touch->arbiter.count; i++) {
@@ -458,7 +466,7 @@ static void solve_island(SkPhysics *physics, uint32_t first) {
   fill_body(&solver->participants.items[GROUND].body, sk_vec(0, 0), sk_vec(0, 0));
   uint32_t link = first;
   for (; link < touches; link = links[link].next) add_touch(physics, link, false);
-  add_corners(physics);
+  if (solver->corners.count) add_corners(physics);
   for (; link != SK_NONE; link = links[link].next) add_constraint(physics, &physics->joints.items[link - touches]);
   iterate(physics);
   keep_results(physics);

@@ -112,7 +112,23 @@ static bool measure_spin(SkPhysics *physics, uint32_t index, double correction) 
   return extra->measured_spin != extra->swing;
 }
 
-static void move(SkPhysics *physics, uint32_t index) {
+/* Most of a horde goes as commanded with nothing near. False if this body needs more thought. */
+static inline bool move_plainly(SkPhysics *physics, uint32_t index) {
+  enum { SPECIAL = SK_BODY_CLEAR | SK_BODY_WALL_BLIND | SK_BODY_WAYPOINTS | SK_BODY_GUARDED | SK_BODY_COMPOUND };
+  SkBody *body = sk_body(physics, index);
+  if ((body->flags & (SK_BODY_SIMPLE | SPECIAL)) != SK_BODY_SIMPLE || body->solver_slot != SK_NONE) return false;
+  SkVec travel = sk_scale(body->velocity, physics->dt), to = sk_add(body->position, travel);
+  double stride = stride_of(travel);
+  if (stride == 0 || stride >= body->wall_gap || stride > body->half_x || stride > body->half_y ||
+      !fits_fat_box(body, to))
+    return false;
+  body->position = to;
+  body->measured = body->velocity;
+  body->wall_gap = INFINITY;
+  return true;
+}
+
+SK_NOINLINE static void move(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
   bool clear = body->flags & (SK_BODY_CLEAR | SK_BODY_WALL_BLIND) && stays_clear(physics, index);
   body->measured = body->velocity;
@@ -180,7 +196,7 @@ void sk_physics_step(SkPhysics *physics) {
     for (uint64_t due = physics->awake.items[word]; due;) {
       uint32_t index = sk_bits_pop(&due, word);
       sk_body(physics, index)->flags &= ~(uint32_t)SK_BODY_REFILTER;
-      move(physics, index);
+      if (!move_plainly(physics, index)) move(physics, index);
     }
   }
   sk_sort_keyed(physics->memory, &physics->deferred);

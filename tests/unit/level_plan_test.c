@@ -43,7 +43,7 @@ static void conventions_go_by_class_name_layer_and_shape(void **state) {
   (void)state;
   static const struct {
     const char *layer, *object;
-    SkRole role;
+    SkMapRole role;
   } cases[] = {
       {"a", "name=' Wall_02 ' " BOX ">", SK_ROLE_WALL},
       {"a", "class='SOLID' name='sentry' " BOX ">", SK_ROLE_WALL},
