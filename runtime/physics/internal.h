@@ -51,8 +51,6 @@ void sk_body_refit(SkPhysics *physics, uint32_t index, SkBox swept);
 void sk_body_unpair(SkPhysics *physics, uint32_t index);
 void sk_wall_add_piece(SkPhysics *physics, const SkWall *wall, uint32_t *index);
 
-/* Whether `collides` and `ignores` let the two touch. */
-bool sk_bodies_accept(const SkPhysics *physics, uint32_t a, uint32_t b);
 /* `found` holds ids and slots. Puts the nearest to a point first. */
 void sk_sort_found(SkPhysics *physics, SkVec point);
 

@@ -363,6 +363,13 @@ static inline void sk_body_steer(SkPhysics *physics, uint32_t index, SkVec veloc
   sk_bits_add(&physics->awake, index);
 }
 
+/* Moves a simple body in the next step alone. */
+static inline void sk_body_nudge(SkPhysics *physics, uint32_t index, SkVec velocity) {
+  SK_ASSERT(sk_body(physics, index)->flags & SK_BODY_SIMPLE);
+  sk_body(physics, index)->velocity = velocity;
+  sk_bits_add(&physics->awake, index);
+}
+
 /* `heading` is a unit vector. The angle is worked out only if someone asks. */
 static inline void sk_body_turn(SkBody *body, SkVec heading) {
   body->facing = heading;
@@ -377,6 +384,8 @@ static inline SkVec sk_body_look(const SkPhysics *physics, uint32_t body) {
                                                          : sk_body(physics, body)->facing;
 }
 
+/* Whether `collides` and `ignores` let the two touch. */
+bool sk_bodies_accept(const SkPhysics *physics, uint32_t a, uint32_t b);
 /* Whether the two are of kinds that touch. */
 bool sk_bodies_collide(const SkPhysics *physics, uint32_t a, uint32_t b);
 /* Whether `other` is in the way of `body`, which it is not if `body` pushes and is never pushed. */
@@ -441,6 +450,8 @@ bool sk_sight_blocked(SkPhysics *physics, SkVec from, SkVec to);
 bool sk_raycast(SkPhysics *physics, SkVec from, SkVec to, SkName tag, uint32_t mover, SkRayHit *hit);
 /* The first wall or static body that would stop `body` if it went from `from` by `travel`. */
 bool sk_body_cast(SkPhysics *physics, uint32_t body, SkVec from, SkVec travel, SkRayHit *hit);
+/* The same from where it is, with the walls that would stop it if any did. */
+bool sk_body_cast_as_if_stopped(SkPhysics *physics, uint32_t body, SkVec travel, SkRayHit *hit);
 /* Fills `found` with the slots of bodies that reach within `radius` of a point, nearest first and then by id. `tag`
  * may be 0. Gives the number of bodies that it had to look at. */
 size_t sk_find_near(SkPhysics *physics, SkVec point, double radius, SkName tag);

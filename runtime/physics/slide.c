@@ -11,6 +11,7 @@ typedef struct Cast {
   double turn, tolerance;
   double seconds; /* that are left of the step */
   bool at_dynamic, at_kinematic;
+  bool as_if_stopped; /* by walls, though it may not be */
 
   /* The body's parts take turns. */
   const SkShape *shape;
@@ -142,9 +143,15 @@ static void cast_at(Cast *cast, const Obstacle *obstacle) {
   cast->tolerance = whole.tolerance;
 }
 
+static bool would_stop(const Cast *cast, const SkWall *wall) {
+  if (!cast->as_if_stopped) return sk_wall_stops(cast->physics, wall, cast->body);
+  if (wall->body != SK_NONE) return sk_bodies_accept(cast->physics, cast->body, wall->body);
+  return !wall->blocks || sk_tags_have(sk_body_extra(cast->physics, cast->body)->tags, wall->blocks);
+}
+
 static double cast_at_wall(void *user, const SkWall *wall) {
   Cast *cast = user;
-  if (sk_wall_stops(cast->physics, wall, cast->body))
+  if (would_stop(cast, wall))
     cast_at(cast, &(Obstacle){&wall->shape, wall->position, {0, 0}, wall->body, wall->serial, false});
   return cast->turn != 0 ? 1 : cast->hit.impact.at;
 }
@@ -231,7 +238,8 @@ static bool cast_body(Cast *cast, SkVec from) {
     cast->shape = sk_body_part(body, part, &turned, &place);
     cast->from = sk_add(from, place);
     cast->arm = sk_sub(place, hub);
-    if (body->flags & SK_BODY_WALLED) sk_walls_visit(&cast->physics->walls, box, cast->travel, cast_at_wall, cast);
+    if (body->flags & SK_BODY_WALLED || cast->as_if_stopped)
+      sk_walls_visit(&cast->physics->walls, box, cast->travel, cast_at_wall, cast);
     if (!cast->at_kinematic) continue;
     SkBox swept = sk_box_union(box, (SkBox){sk_add(box.min, cast->travel), sk_add(box.max, cast->travel)});
     sk_grid_visit(&cast->physics->solids, sk_bounds_of(swept), cast_at_body, cast);
@@ -243,6 +251,13 @@ static bool cast_body(Cast *cast, SkVec from) {
 bool sk_body_cast(SkPhysics *physics, uint32_t body, SkVec from, SkVec travel, SkRayHit *hit) {
   Cast cast = {.physics = physics, .body = body, .travel = travel};
   bool stopped = cast_body(&cast, from);
+  *hit = cast.hit;
+  return stopped;
+}
+
+bool sk_body_cast_as_if_stopped(SkPhysics *physics, uint32_t body, SkVec travel, SkRayHit *hit) {
+  Cast cast = {.physics = physics, .body = body, .travel = travel, .as_if_stopped = true};
+  bool stopped = cast_body(&cast, sk_body(physics, body)->position);
   *hit = cast.hit;
   return stopped;
 }

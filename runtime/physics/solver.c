@@ -7,7 +7,8 @@
 
 /* With as few as the rest, a stack of polygons that can turn would sway for ever, and creep. */
 enum { STACK_ITERATIONS = 40 };
-enum { ITERATIONS = 10, GROUND = 0, LOOK_AHEAD = 6 };
+enum { ITERATIONS = 10, GROUND = 0, LOOK_AHEAD = 6, CROWD_TOUCHES = 48 };
+#define CRUSH_DEPTH 0.1              /* of a body's radius */
 #define OVERLAP_LEFT_EACH_FRAME 0.85 /* at 60 frames a second */
 #define SETTLED_SPEED 1e-3
 #define GROUND_COSINE 0.5 /* of the steepest slope that gives a footing */
@@ -325,6 +326,27 @@ SK_NOINLINE static void add_corners(SkPhysics *physics) {
   }
 }
 
+/* In a large crowd, one that has sunk into another leans on it less, and at last not at all. Otherwise the weight of
+ * all who are behind would add up to more than a few passes can hold. */
+static void ease_off(cpBody *solved, const SkBody *body, cpVect toward, double depth) {
+  double sunk = (depth - sk_body_slop(body)) / (CRUSH_DEPTH * sk_min(body->half_x, body->half_y));
+  if (!(body->flags & SK_BODY_SIMPLE) || solved->m_inv == 0 || sunk <= 0) return;
+  double excess = cpvdot(solved->v, toward) - sk_max(1 - sunk, 0) * sk_max(cpvdot(sk_to_cp(body->command), toward), 0);
+  if (excess > 0) solved->v = cpvsub(solved->v, cpvmult(toward, excess));
+}
+
+static void ease_crowd(SkPhysics *physics) {
+  SK_EACH (Touch, touch, physics->solver->touches) {
+    const cpArbiter *arbiter = &touch->arbiter;
+    const Participant *a = (Participant *)arbiter->body_a, *b = (Participant *)arbiter->body_b;
+    if (touch->contact->key & SK_WALL_BIT) continue;
+    cpVect apart = cpvadd(cpvsub(touch->points[0].r1, touch->points[0].r2), cpvsub(a->body.p, b->body.p));
+    double depth = cpvdot(apart, arbiter->n);
+    ease_off(arbiter->body_a, sk_body(physics, a->index), arbiter->n, depth);
+    ease_off(arbiter->body_b, sk_body(physics, b->index), cpvneg(arbiter->n), depth);
+  }
+}
+
 static void add_constraint(SkPhysics *physics, SkJoint *joint) {
   SkSolver *solver = physics->solver;
   cpBody *a = take_part(physics, joint->a.body);
@@ -468,6 +490,7 @@ static void solve_island(SkPhysics *physics, uint32_t first) {
   for (; link < touches; link = links[link].next) add_touch(physics, link, false);
   if (solver->corners.count) add_corners(physics);
   for (; link != SK_NONE; link = links[link].next) add_constraint(physics, &physics->joints.items[link - touches]);
+  if (solver->touches.count >= CROWD_TOUCHES) ease_crowd(physics);
   iterate(physics);
   keep_results(physics);
 }

@@ -4,6 +4,7 @@
 
 #include "base/value.h"
 #include "sim/actors.h"
+#include "sim/avoid/avoid.h"
 #include "sim/clock.h"
 #include "sim/events.h"
 #include "sim/landmarks.h"
@@ -42,10 +43,12 @@ struct SkSim {
   SK_ARRAY(SkMover) movers;
   SkBits moving;
   SK_ARRAY(uint32_t) closing;
+  SK_ARRAY(uint32_t) nearing; /* those that the step may bring `within` reach */
   SK_ARRAY(uint32_t) stuck;
   bool step_is_coming;         /* true from the start of a tick until its movement */
   SK_ARRAY(SkFinish) finishes; /* filled by sk_moves_review() */
   SkTrips trips;
+  SkAvoidance avoidance;
 
   SK_ARRAY(SkMarker) markers;
   uint32_t last_marker;

@@ -20,6 +20,7 @@
 ---@field flock? number Keeps with, and heads the same way as, neighbours nearer than this.
 ---@field with? string The neighbours' tag. Default: actors of its own type.
 ---@field weights? { separate?: number, align?: number, cohere?: number } Each defaults to 1.
+---@field avoid? boolean It steers round other bodies.
 ---@field avoid_walls? number How far ahead it looks for walls.
 ---@field seconds? number Ends it after this long.
 

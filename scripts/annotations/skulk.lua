@@ -300,15 +300,16 @@ function Actor:all(...) end
 ---@param x number
 ---@param y number
 ---@param speed number
+---@param options? skulk.MoveOptions
 ---@return boolean arrived
 ---@return skulk.MoveFailure? why
-function Actor:move_to(x, y, speed) end
+function Actor:move_to(x, y, speed, options) end
 
 ---Blocks while it finds its way there round walls.
 ---@param x number
 ---@param y number
 ---@param speed number
----@param options? { nearest?: boolean } With `nearest`, it goes as near as it can to a point that it cannot reach.
+---@param options? skulk.NavigateOptions
 ---@return boolean arrived
 ---@return skulk.MoveFailure? why
 function Actor:navigate_to(x, y, speed, options) end
@@ -316,7 +317,7 @@ function Actor:navigate_to(x, y, speed, options) end
 ---Blocks until the two touch.
 ---@param other skulk.Actor
 ---@param speed number
----@param options? { navigate?: boolean, nearest?: boolean } With `navigate`, it finds its way round walls.
+---@param options? skulk.PursueOptions
 ---@return boolean touching
 ---@return skulk.MoveFailure? why
 function Actor:pursue(other, speed, options) end
@@ -324,10 +325,11 @@ function Actor:pursue(other, speed, options) end
 ---Blocks while it goes along a route. On the same route it goes on from `progress()`.
 ---@param route string|skulk.Points
 ---@param speed number
----@param from? number The distance along the route to start from.
+---@param from? number|skulk.MoveOptions The distance along the route to start from; or else the options.
+---@param options? skulk.MoveOptions
 ---@return boolean arrived
 ---@return skulk.MoveFailure? why
-function Actor:follow(route, speed, from) end
+function Actor:follow(route, speed, from, options) end
 
 ---@return number distance What it has covered of its route.
 function Actor:progress() end

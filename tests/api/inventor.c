@@ -55,6 +55,8 @@ static const char *const waits[] = {
     "sum = sum + #tostring(self:await({ 'shout', 'poke' }, $T))",
     "self:move_to($P, $S)",
     "self:navigate_to($P, $S)",
+    "self:move_to($P, $S, { avoid = true, within = $N })",
+    "self:follow({ { $P }, { $P } }, $S, { avoid = true })",
     "self:race(function() self:pursue(anyone(self), $S) end, function() self:wait($T) end)",
     "self:race(function() self:pursue(anyone(self), $S, { navigate = true }) end, function() self:wait(0.4) end)",
     "self:race(function() self:follow('ring', $S) end, function() self:wait(0.3) end)",

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from typing import Any
 
 import grids
 
@@ -170,9 +171,41 @@ def door(bench: Bench) -> None:
            f"{swinging['total_bytes'] / 2**20:.0f} and {still['total_bytes'] / 2**20:.0f} MB, of which paths are {swinging['path_bytes'] / 2**20:.0f}")
 
 
+# The most that the last arrival may take, over the time of a straight walk.
+CROWDS = {"pair": 1.25, "standing": 1.25, "standing_firm": 1.25, "corridor": 1.9, "circle100": 1.9, "circle250": 1.9, "crossing": 3, "doorway": 4, "gather": 2}
+BUSY_TICKS = 900
+
+
+def crowd_scene(bench: Bench, name: str, use: str) -> pathlib.Path:
+    scene = bench.scratch / f"{name}_{use}.lua"
+    scene.write_text(f'local crowds = require("crowds")\ncrowds.{use}(crowds.scenes.{name}())\n')
+    return scene
+
+
+def first_emit(bench: Bench, scene: pathlib.Path, ticks: int) -> Any:
+    text = output_of([bench.build / "skulk", "run", scene, "--path", SCENES, "--ticks", ticks, "--trace", "-"])[0]
+    for event in map(json.loads, text.splitlines()):
+        if event["kind"] == "emit":
+            return event["data"]
+    sys.exit(f"bench: {scene.stem} did not finish")
+
+
+def crowds(bench: Bench) -> None:
+    detour, plan = bench.scratch / "detour_crowd", bench.scratch / "plan"
+    subprocess.run([os.environ.get("CXX", "c++"), "-O2", PEERS / "detour_crowd.cpp", "-lRecast", "-lDetour", "-lDetourCrowd", "-o", detour], check=True)
+    for name, must in CROWDS.items():
+        plan.write_text(first_emit(bench, crowd_scene(bench, name, "describe"), 1))
+        ours, theirs = bench.side_by_side(bench.skulk(crowd_scene(bench, name, "spawn"), BUSY_TICKS), lambda: json.loads(output_of([detour, plan, BUSY_TICKS])[0]))
+        figures = first_emit(bench, crowd_scene(bench, name, "judge"), 3600)
+        peer = f"{theirs['missing']:.0f} never arrive" if theirs["missing"] else f"{theirs['time']:.2f}"
+        report(f"{name}, last arrival / a straight walk", figures["time"], must, None,
+               f"DetourCrowd: {peer}; {figures['touching']:.0%} touch, at most {figures['deepest']:.1f} px deep")
+        report("  a tick / DetourCrowd's", ours["ms"] / theirs["ms"], 0.5, None, f"{ours['ms']:.4f} and {theirs['ms']:.4f} ms")
+
+
 def cliffs(bench):
     print("Cost at ten times the size / cost at the usual size (10 is linear):")
-    for name, key in [("bullets", "ms"), ("despawn_half", "max_ms"), ("one_point", "ms"), ("timers", "ms"), ("broadcast", "ms"), ("wide", "ms"), ("huge_bodies", "ms")]:
+    for name, key in [("bullets", "ms"), ("despawn_half", "max_ms"), ("one_point", "ms"), ("timers", "ms"), ("broadcast", "ms"), ("wide", "ms"), ("huge_bodies", "ms"), ("converging", "ms")]:
         usual, tenfold = bench.side_by_side(*(bench.skulk(bench.cliff(name, scale), 120, "--limit", "turn_work=100000000") for scale in (1, 10)))
         report(f"  {name}", tenfold[key] / usual[key], None, None, f"{tenfold[key]:.2f} and {usual[key]:.2f} ms, {'worst' if key == 'max_ms' else 'mean'} tick")
 
@@ -293,7 +326,7 @@ def others(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, paths, door, cliffs, reload, saves, snapshots, rewind, others)}
+    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, paths, door, cliffs, crowds, reload, saves, snapshots, rewind, others)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=pathlib.Path, help="the folder of a Release build")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")

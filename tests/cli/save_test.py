@@ -140,6 +140,28 @@ class Resuming(CommandTest):
             rest = self.trace("imps.lua", "--ticks", 200 - cut, "--load", "imps.sav")
             self.assertEqual(*([record for record in records if record["tick"] > cut] for records in (rest, whole)))
 
+    def test_a_crowd_at_two_doors(self):
+        self.write("doors.lua", """
+            for _, wall in ipairs { { -400, 388 }, { 12, 56 }, { 100, 300 } } do world:wall { x = -8, y = wall[1], w = 16, h = wall[2] } end
+            world:spawn("puppet", { params = { radius = 10 } })
+            world:define("walker", { params = { square = false, stands = false }, initial = "s",
+              body = function(params) return params.square and { w = 14, h = 14 } or { radius = 8 } end,
+              states = { s = function(self)
+                while not self.params.stands and not self:navigate_to(-self.home_x, self.home_y, 90, { within = 9 }) do end
+                self:emit("there")
+                if self.id % 3 == 0 then self:despawn() end
+              end } })
+            world:spawn("walker", { y = 84, params = { stands = true } })
+            for i = 0, 23 do
+              world:spawn("walker", { x = (i % 2 * 2 - 1) * (50 + i // 8 * 20), y = i // 2 % 4 * 25, params = { square = i % 5 == 0 } })
+            end""")
+        whole = self.trace("doors.lua", "--ticks", 1500, "--poses", 50)
+        self.assertEqual(len(of_kind(whole, "emit")), 25)
+        for cut in range(1, 600, 37):
+            self.skulk("run", "doors.lua", "--ticks", cut, "--save", "doors.sav")
+            rest = self.trace("doors.lua", "--ticks", 1500 - cut, "--load", "doors.sav", "--poses", 50)
+            self.assertEqual(*([record for record in records if record["tick"] > cut] for records in (rest, whole)))
+
     def test_the_player_with_inputs(self):
         self.check('world:wall { x = 90, y = -50, w = 9, h = 400 } world:spawn("player")',
                    "--input", "right=1@20", "--input", "down=1@100", "--input", "right=0@300", also=[19, 20, 99])

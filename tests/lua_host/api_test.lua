@@ -231,6 +231,17 @@ test("maps", function()
   } })
 end)
 
+test("inspection shows whom a body is avoiding", function()
+  local w <close> = h.world { mob = "self:navigate_to(200, 0, 60)" }
+  local mob, post = w:spawn("mob"), w:spawn("puppet", { x = 150 })
+  h.run(w, 30)
+  same(w:inspect_actor(mob).command.avoiding, nil)
+  h.run(w, 75)
+  same(w:inspect_actor(mob).command.avoiding, { skulk.actor_value(post) })
+  h.run(w, 130)
+  same(w:inspect_actor(mob).command.avoiding, nil)
+end)
+
 test("inspection", function()
   local w <close> = h.world { mob = "self:wait(5)" }
   local mob = w:spawn("mob")

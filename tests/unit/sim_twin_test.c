@@ -186,6 +186,7 @@ static void begin_move(World *world, SkActor *actor) {
   SkVec target = pick(3) ? point_within(world->reach) : sk_vec(world->reach, 0);
   double speed = pick(10) ? between(30, 300) : 2000;
   uint32_t kind = pick(10);
+  bool navigates = false;
   sk_move_stop(sim, actor->body);
   if (kind == 0) {
     sk_move_carry(sim, actor, sk_add(sk_actor_position(sim, actor), point_within(9)));
@@ -195,10 +196,14 @@ static void begin_move(World *world, SkActor *actor) {
     begin_steering(world, actor, other, (SkAim)pick(SK_AIM_NONE + 1));
   } else if (other && kind < 7 ? sk_move_pursue(sim, actor, other, speed, NULL)
                                : sk_move_to(sim, actor, target, speed, NULL)) {
-    if (!pick(5)) return;
-    sk_move_set_options(sim, actor, (SkMoveOptions){.nearest = !pick(3)});
-    sk_move_round_walls(sim, actor);
+    navigates = pick(5);
   }
+  if (kind == 0 || !sk_bits_have(&sim->moving, actor->body)) return;
+  SkMoveOptions options = {.avoid = pick(3)};
+  options.nearest = navigates && !pick(3);
+  options.within = pick(4) ? 0 : between(1, 40);
+  sk_move_set_options(sim, actor, options);
+  if (navigates) sk_move_round_walls(sim, actor);
 }
 
 static void toggle_cell(SkSim *sim) {

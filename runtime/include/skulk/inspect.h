@@ -22,7 +22,7 @@ extern "C" {
  *   restarted {file, line, tick}: the line of the edit that last made its `run` start again, in this state
  *   tasks     an array of {kind ("run", "task", "branch", "handler", "timer"), waiting (in words), file, line,
  *             awaiting (an event's name, if there is no timeout), state (that owns it), suspended}
- *   command   {vx, vy, pursuing (an actor)}: the velocity that it asks for
+ *   command   {vx, vy, pursuing (an actor), avoiding (an array of actors, if any)}: the velocity that it asks for
  *   body      {gravity, angular_velocity, joints = {{id, kind, other (an actor), force}}}
  *   timers    an array of {name, left (seconds), every (seconds), state, suspended}; a state's timer is named
  *             "after" or "every"

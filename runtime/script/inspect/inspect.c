@@ -128,6 +128,11 @@ static skulk_value describe_command(const SkSim *sim, uint32_t body, SkArena *ar
   sk_table_set(&facts, "vx", skulk_number(velocity.x));
   sk_table_set(&facts, "vy", skulk_number(velocity.y));
   if (quarry) sk_table_set(&facts, "pursuing", skulk_actor_value(quarry));
+  uint32_t ids[SK_MOST_AVOIDED];
+  size_t count = sk_move_avoided(sim, body, ids);
+  SkTable avoided = {.arena = arena};
+  for (size_t i = 0; i < count; i++) sk_table_append(&avoided, skulk_actor_value(ids[i]));
+  if (count) sk_table_set(&facts, "avoiding", sk_table_value(&avoided));
   return sk_table_value(&facts);
 }
 

@@ -44,6 +44,17 @@ struct SkMover {
 };
 _Static_assert(sizeof(SkMover) <= SK_CACHE_LINE, "every tick reads every mover");
 
+/* Where a move is going, as of this tick's steering. */
+typedef struct SkBearings {
+  SkVec goal;
+  SkVec turn;      /* the next corner of its way, or else the goal */
+  double left;     /* the way that is left to it; infinite for a move that is never blocked */
+  double straight; /* how much of that lies along its present heading */
+  double reach;    /* from a quarry's centre to those who have caught it */
+  bool is_fixed;   /* nothing but its own going changes `left` */
+  uint32_t quarry; /* the id of one that it means to touch, or 0 */
+} SkBearings;
+
 /* Gives the velocity that the move wants in this tick, or else sk_move_end(). It may turn the body. */
 typedef SkVec SkMoveSteer(SkSim *sim, uint32_t body, SkMover *mover);
 
@@ -57,6 +68,8 @@ typedef struct SkMoveClass {
   /* Describes that. When reading, it takes hold of it only after the last thing that could be refused. */
   void (*code)(SkCodec *codec, SkSim *sim, SkMover *mover);
   void (*hasten)(SkMover *mover, double ratio); /* whatever depends on time, besides the mover's `speed` */
+  /* Without this, it goes to `target`, or by its trip. */
+  SkBearings (*bearings)(const SkSim *sim, uint32_t body);
   /* Without these two, it is described and drawn as a line to `target`. */
   void (*describe)(const SkSim *sim, uint32_t body, SkBuffer *text);
   void (*path)(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);
@@ -74,6 +87,8 @@ SK_MOVE_KINDS(SK_MOVE_DECLARATION)
 extern const SkMoveClass *const sk_move_classes[SK_MOVE_KIND_COUNT];
 const SkMoveClass *sk_move_class(const SkSim *sim, uint32_t body);
 static inline SkMover *sk_mover(const SkSim *sim, uint32_t body) { return &sim->movers.items[body]; }
+
+SkBearings sk_move_bearings(const SkSim *sim, uint32_t body);
 
 SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double speed, void *waiter);
 SkMoveOptions sk_mover_options(const SkMover *mover);

@@ -56,6 +56,53 @@ static void notice_displacement(const SkSim *sim, const SkBody *body, const SkMo
   if (miss > SK_EXACT && (!slid || mover->planned > 0)) rejoin(body, mover->route, progress, slid);
 }
 
+/* How far along the route, within `ahead` of `progress`, it comes nearest to a point. */
+static double nearest_ahead(const SkRoute *route, SkVec point, double progress, double ahead) {
+  enum { PIECES = 8 };
+  size_t unused;
+  SkVec from = sk_route_place(route, progress, &unused);
+  double least = sk_distance(from, point), best = progress, piece = ahead / PIECES;
+  for (int i = 0; i < PIECES; i++) {
+    SkVec to = sk_route_place(route, progress + (i + 1) * piece, &unused);
+    SkVec nearest = sk_nearest_on_segment(point, from, to);
+    if (sk_distance(nearest, point) < least - SK_EXACT) {
+      least = sk_distance(nearest, point);
+      best = progress + i * piece + sk_distance(from, nearest);
+    }
+    from = to;
+  }
+  return sk_route_is_endless(route) ? best : sk_min(best, sk_route_length(route));
+}
+
+/* One that has left its route to get by someone goes on beside it, and slants back. False for any other. */
+static bool go_beside_route(SkSim *sim, uint32_t index, SkMover *mover, SkVec *wanted) {
+  enum { FARTHEST_GIRTHS = 12, LEAD_GIRTHS = 4, SLANT = 2, WALL_PROBES = 4 };
+  if (!(mover->options & SK_MOVE_AVOIDS) || mover->planned <= 0) return false;
+  SkBody *body = sk_body(&sim->physics, index);
+  double *progress = &sk_actor_of_body(sim, index)->progress, travel = mover->speed * sim->clock.dt;
+  size_t unused;
+  double astray = sk_distance(sk_route_place(mover->route, *progress, &unused), body->position);
+  double girth = sk_max(body->half_x, body->half_y);
+  bool hindered = sk_avoid_is_hindered(sim, index);
+  if (astray > FARTHEST_GIRTHS * girth || (!hindered && astray <= travel)) return false;
+  double lead = travel + sk_min(hindered ? INFINITY : SLANT * astray, LEAD_GIRTHS * girth);
+  SkVec way;
+  SkRayHit hit;
+  for (int probes = 0;; probes++, lead /= 2) {
+    if (probes == WALL_PROBES) return false;
+    way = sk_sub(sk_route_place(mover->route, *progress + lead, &unused), body->position);
+    /* Where a route turns back, the place ahead may be no way off. */
+    bool is_end = !sk_route_is_endless(mover->route) && *progress + lead >= sk_route_length(mover->route);
+    if ((is_end || sk_length(way) > lead / 2) && !sk_body_cast(&sim->physics, index, body->position, way, &hit)) break;
+  }
+  *progress = nearest_ahead(mover->route, body->position, *progress, lead);
+  if (sk_length(way) <= travel) return false;
+  *wanted = sk_move_head(sim, body, mover, way, sk_length(way), sk_length(way));
+  mover->planned = *progress + travel;
+  mover->target = sk_add(body->position, sk_scale(*wanted, sim->clock.dt));
+  return true;
+}
+
 static SkVec walk_route(SkSim *sim, uint32_t index, SkMover *mover) {
   SkBody *body = sk_body(&sim->physics, index);
   const SkRoute *route = mover->route;
@@ -117,6 +164,8 @@ static SkVec steer_back(SkSim *sim, uint32_t index, SkMover *mover) {
 
 static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
   const SkBody *body = sk_body(&sim->physics, index);
+  SkVec beside;
+  if (go_beside_route(sim, index, mover, &beside)) return beside;
   bool on_route = mover->planned > 0 && sk_same(body->position, mover->target);
   notice_displacement(sim, body, mover, &sk_actor_of_body(sim, index)->progress);
   return !on_route && leave_for_route(sim, index, mover) ? steer_back(sim, index, mover)
@@ -132,6 +181,21 @@ static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
   /* Round a bend, the straight line that the body reports can be short of what it walked, or even backward. */
   if (miss == 0 && mover->speed > 0) sk_move_excuse(mover);
   return done;
+}
+
+static SkBearings bearings(const SkSim *sim, uint32_t index) {
+  enum { SIGHT_GIRTHS = 8 };
+  const SkRoute *route = sk_mover(sim, index)->route;
+  const SkBody *body = sk_body(&sim->physics, index);
+  double progress = sk_actor_of_body(sim, index)->progress;
+  size_t unused;
+  SkVec place = sk_route_place(route, progress, &unused);
+  bool endless = sk_route_is_endless(route);
+  SkBearings bearings = {.goal = endless ? place : route->points[route->count - 1].at, .turn = place};
+  bearings.left =
+      endless ? SK_MAX_IMPULSE : sk_max(sk_route_length(route) - progress, 0) + sk_distance(place, body->position);
+  bearings.straight = sk_min(bearings.left, SIGHT_GIRTHS * sk_max(body->half_x, body->half_y));
+  return bearings;
 }
 
 static void release(SkSim *sim, SkMover *mover) { sk_route_release(sim->memory, mover->route); }
@@ -156,6 +220,7 @@ static void path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user
 const SkMoveClass sk_follow_class = {
     .steer = steer,
     .review = review,
+    .bearings = bearings,
     .release = release,
     .code = code,
     .describe = describe,
@@ -172,6 +237,7 @@ static void path_back(const SkSim *sim, uint32_t body, SkPathVisit *visit, void 
 const SkMoveClass sk_rejoin_class = {
     .steer = steer_back,
     .review = review,
+    .bearings = bearings,
     .release = release,
     .code = code,
     .describe = describe,

@@ -30,6 +30,7 @@ void sk_move_round_walls(SkSim *sim, const SkActor *actor) {
 void sk_move_set_options(SkSim *sim, const SkActor *actor, SkMoveOptions options) {
   SK_ASSERT(sk_bits_have(&sim->moving, actor->body));
   SkMover *mover = sk_mover(sim, actor->body);
+  if (options.avoid && !sk_avoid_begin(sim, actor->body)) return;
   mover->within = (float)options.within;
   mover->options = (uint8_t)((options.avoid ? SK_MOVE_AVOIDS : 0) | (options.nearest ? SK_MOVE_NEAREST : 0) |
                              (mover->within > 0 ? SK_MOVE_WITHIN : 0));
@@ -70,6 +71,48 @@ static bool is_blocked(const SkSim *sim, SkMover *mover, const SkBody *body) {
   return blocked;
 }
 
+SkBearings sk_move_bearings(const SkSim *sim, uint32_t index) {
+  const SkMover *mover = sk_mover(sim, index);
+  const SkMoveClass *class = sk_move_classes[mover->kind];
+  if (class->bearings) return class->bearings(sim, index);
+  const SkBody *body = sk_body(&sim->physics, index);
+  const SkTrip *trip = class->has_trip ? &sim->trips.slots.items[index] : NULL;
+  SkBearings bearings = {.goal = trip ? trip->goal : mover->target, .is_fixed = true};
+  if (class->pursues) {
+    const SkBody *quarry = sk_body(&sim->physics, mover->quarry.body);
+    bearings.goal = quarry->position;
+    bearings.is_fixed = sk_same(quarry->measured, sk_vec(0, 0));
+    bearings.quarry = mover->quarry.id;
+    bearings.reach = sk_max(quarry->half_x, mover->within);
+  }
+  bearings.turn = bearings.goal;
+  bearings.left = bearings.straight = sk_distance(body->position, bearings.goal);
+  if (trip && trip->state == SK_TRIP_ROUNDING) {
+    double leg = sk_distance(body->position, trip->waypoint);
+    bearings.turn = trip->waypoint;
+    bearings.straight = sk_min(bearings.left, leg + 2 * body->half_x);
+    bearings.left = sk_max(bearings.left, leg + trip->beyond);
+  } else if (trip && trip->state != SK_TRIP_STRAIGHT) {
+    bearings.left = SK_SAVED_PROGRESS;
+  }
+  return bearings;
+}
+
+/* Ends a move that is near enough, or keeps it from going much nearer. */
+static SkVec stop_within(SkSim *sim, uint32_t index, const SkMover *mover, SkVec wanted) {
+  SkBody *body = sk_body(&sim->physics, index);
+  double left = sk_move_bearings(sim, index).left - mover->within, travel = sk_length(wanted) * sim->clock.dt;
+  if (left <= 0) {
+    body->flags &= ~(uint32_t)(SK_BODY_CLEAR | SK_BODY_WAYPOINTS);
+    return sk_move_end(sim, index, SK_ARRIVED);
+  }
+  if (left > travel + SK_EXACT) return wanted;
+  SK_PUSH(sim->memory, sim->nearing, index);
+  bool may_slow =
+      !sk_move_classes[mover->kind]->pursues && !(body->flags & SK_BODY_WAYPOINTS) && left + SK_EXACT < travel;
+  return may_slow ? sk_scale(wanted, (left + SK_EXACT) / travel) : wanted;
+}
+
 static void steer(SkSim *sim, uint32_t index) {
   SkMover *mover = sk_mover(sim, index);
   const SkMoveClass *class = sk_move_classes[mover->kind];
@@ -78,22 +121,36 @@ static void steer(SkSim *sim, uint32_t index) {
   /* It gives up after this step, so that a script that tries again loses no tick, whenever its move began. */
   if (is_blocked(sim, mover, body)) SK_PUSH(sim->memory, sim->stuck, index);
   SkVec wanted = class->steer(sim, index, mover);
-  /* SK_BODY_CLEAR and SK_BODY_WAYPOINTS, if the move has set them, hold only for the velocity that it wanted. */
-  if (mover->kind != SK_MOVE_NONE) sk_body_steer(&sim->physics, index, wanted);
+  if (mover->kind == SK_MOVE_NONE) return;
+  if (mover->options) {
+    if (mover->options & SK_MOVE_WITHIN) wanted = stop_within(sim, index, mover, wanted);
+    if (mover->kind == SK_MOVE_NONE) return;
+    if (mover->options & SK_MOVE_AVOIDS && body->flags & SK_BODY_SOLID && mover->speed > 0)
+      SK_PUSH(sim->memory, sim->avoidance.due, index);
+  }
+  sk_body_steer(&sim->physics, index, wanted);
 }
 
 void sk_moves_steer(SkSim *sim) {
   sim->step_is_coming = false;
-  sim->closing.count = sim->stuck.count = sim->finishes.count = 0;
+  sim->closing.count = sim->nearing.count = sim->avoidance.due.count = sim->stuck.count = sim->finishes.count = 0;
   sk_trips_search(sim);
   for (size_t word = 0; word < sim->moving.count; word++) {
     for (uint64_t due = sim->moving.items[word]; due;) steer(sim, sk_bits_pop(&due, word));
   }
+  sk_avoid_steer(sim);
 }
 
 void sk_moves_review(SkSim *sim) {
   SK_EACH (uint32_t, body, sim->closing) {
-    if (sk_move_class(sim, *body)->review(sim, *body, sk_mover(sim, *body))) sk_move_end(sim, *body, SK_ARRIVED);
+    SkMover *mover = sk_mover(sim, *body);
+    if (mover->kind != SK_MOVE_NONE && sk_move_classes[mover->kind]->review(sim, *body, mover))
+      sk_move_end(sim, *body, SK_ARRIVED);
+  }
+  SK_EACH (uint32_t, body, sim->nearing) {
+    const SkMover *mover = sk_mover(sim, *body);
+    if (mover->kind != SK_MOVE_NONE && sk_move_bearings(sim, *body).left <= mover->within + SK_EXACT)
+      sk_move_end(sim, *body, SK_ARRIVED);
   }
   SK_EACH (uint32_t, body, sim->stuck) sk_move_end(sim, *body, SK_BLOCKED);
 }
@@ -120,6 +177,11 @@ uint32_t sk_move_quarry(const SkSim *sim, uint32_t body) {
   return sk_move_class(sim, body)->pursues ? sk_mover(sim, body)->quarry.id : 0;
 }
 
+size_t sk_move_avoided(const SkSim *sim, uint32_t body, uint32_t ids[SK_MOST_AVOIDED]) {
+  bool avoids = sk_bits_have(&sim->moving, body) && sk_mover(sim, body)->options & SK_MOVE_AVOIDS;
+  return avoids ? sk_avoid_whom(sim, body, ids) : 0;
+}
+
 void sk_move_carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
   SkMover *mover = sk_mover(sim, body);
   mover->ticks = memo->ticks;
@@ -136,6 +198,7 @@ void sk_mover_code(SkCodec *codec, SkSim *sim, SkMover *mover, SkMoveKind kind) 
   mover->ticks = (uint16_t)sk_code_uint(codec, mover->ticks, UINT16_MAX, "a move's patience");
   mover->planned = sk_code_number(codec, mover->planned, SK_SAVED_PROGRESS, "a move's plan");
   mover->options = (uint8_t)sk_code_uint(codec, mover->options, SK_MOVE_ALL_OPTIONS, "a move's options");
+  sk_code_require(codec, !mover->options || kind != SK_MOVE_CARRY, "a move's options");
   if (mover->options & SK_MOVE_WITHIN)
     mover->within = (float)sk_code_between(codec, mover->within, 0, SK_MAX_SIZE, "a move's reach");
   if (sk_move_classes[kind]->pursues) {
@@ -157,6 +220,7 @@ void sk_move_code(SkCodec *codec, SkSim *sim, uint32_t body) {
   mover->kind = (uint8_t)kind; /* from here on, stopping it lets go of all that has been read */
   sk_bits_add(&sim->moving, body);
   if (has_trip) sk_trip_code_goal(codec, sim, body);
+  if (mover->options & SK_MOVE_AVOIDS) sk_avoid_code(codec, sim, body);
 }
 
 void sk_move_set_waiter(SkSim *sim, uint32_t body, void *waiter) {
@@ -198,6 +262,8 @@ bool sk_moves_make_room(SkSim *sim) {
 
 void sk_moves_free(SkSim *sim) {
   sk_trips_free(sim);
+  sk_avoid_free(sim);
+  SK_RELEASE(sim->memory, sim->nearing);
   SK_RELEASE_ALIGNED(sim->memory, sim->movers);
   SK_RELEASE(sim->memory, sim->moving);
   SK_RELEASE(sim->memory, sim->closing);
@@ -214,6 +280,7 @@ void sk_moves_validate(const SkSim *sim) {
     SK_ASSERT(mover->kind < SK_MOVE_KIND_COUNT && (mover->kind != SK_MOVE_NONE) == sk_bits_have(&sim->moving, body));
     if (mover->kind == SK_MOVE_NONE) continue;
     SK_ASSERT(body < bodies && sk_body(&sim->physics, body)->flags & SK_BODY_HELD);
+    if (mover->options & SK_MOVE_AVOIDS) sk_avoid_validate(sim, body);
     SK_ASSERT(mover->speed >= 0 && mover->speed <= SK_MAX_SPEED);
     SK_ASSERT(!sk_move_classes[mover->kind]->pursues || (mover->quarry.id && mover->quarry.body < bodies));
   }

@@ -4,6 +4,7 @@
 
 #include "base/codec.h"
 #include "sim/actors.h"
+#include "sim/avoid/avoid.h"
 #include "sim/moves/steer.h"
 #include "sim/route.h"
 
@@ -76,6 +77,8 @@ void sk_move_describe(const SkSim *sim, uint32_t body, SkBuffer *text);
 void sk_move_path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user);
 /* The id of the actor that it pursues, or 0. */
 uint32_t sk_move_quarry(const SkSim *sim, uint32_t body);
+/* Gives the number of actors that it is swerving round, waiting for or giving way to, and their ids. */
+size_t sk_move_avoided(const SkSim *sim, uint32_t body, uint32_t ids[SK_MOST_AVOIDED]);
 
 /* ---- In a save ---- */
 

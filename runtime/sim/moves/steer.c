@@ -261,6 +261,8 @@ static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
   Urge urge = follow_aim(sim, index, steering);
   if (urge.left <= SK_NEAR_ENOUGH) return sk_move_end(sim, index, SK_ARRIVED);
   if (sk_move_is_knocked_back(sim, body)) steering->least_left = INFINITY;
+  /* Avoidance judges a wait for other bodies. */
+  if (mover->options & SK_MOVE_AVOIDS && sk_avoid_is_hindered(sim, index)) steering->seconds_stalled = 0;
   if (has_stalled(sim, steering, urge.left)) return sk_move_end(sim, index, SK_BLOCKED);
   /* It is held up only if it falls short of what it asked for, which may be far less than its speed. */
   if (isinf(urge.left) ||
@@ -292,6 +294,19 @@ static SkVec steer(SkSim *sim, uint32_t index, SkMover *mover) {
 static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
   (void)sim, (void)body;
   return mover->steering->ticks_left <= 0;
+}
+
+static SkBearings bearings(const SkSim *sim, uint32_t index) {
+  const SkSteering *steering = sk_mover(sim, index)->steering;
+  const SkBody *quarry = steering->quarry.id ? sk_body(&sim->physics, steering->quarry.body) : NULL;
+  Urge urge = follow_aim(sim, index, steering);
+  SkBearings bearings = {.left = sk_max(urge.left, 0), .straight = urge.sight};
+  bearings.goal = bearings.turn = sk_mover(sim, index)->target;
+  if (steering->aim != SK_AIM_ARRIVE && steering->aim != SK_AIM_INTERCEPT) return bearings;
+  bearings.goal = bearings.turn = quarry ? quarry->position : steering->point;
+  bearings.quarry = steering->quarry.id;
+  bearings.reach = quarry ? sk_max(quarry->half_x, steering->distance) : 0;
+  return bearings;
 }
 
 static void release(SkSim *sim, SkMover *mover) { sk_mem_free(sim->memory, mover->steering, sizeof(SkSteering)); }
@@ -346,6 +361,7 @@ static void carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
 const SkMoveClass sk_steer_class = {
     .steer = steer,
     .review = review,
+    .bearings = bearings,
     .release = release,
     .hasten = hasten,
     .code = code,

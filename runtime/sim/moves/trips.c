@@ -100,6 +100,10 @@ static bool aim_by_sight(SkSim *sim, uint32_t index, SkTrip *trip, uint32_t most
   }
   for (uint32_t post = trip->post + 1; seen == SK_NONE && post <= trip->post + MOST_HIDDEN && post < way->posts.count;
        post++) {
+    /* One that a crowd has pushed aside does better to plan again than to walk far back. */
+    if (sk_mover(sim, index)->options & SK_MOVE_AVOIDS &&
+        sk_distance(from, way->posts.items[post].at) > sk_body(&sim->physics, index)->half_x)
+      break;
     if (!sk_sight_is_clear(&sight, &build.shape, from, way->posts.items[post].at)) continue;
     seen = post;
     trip->checked = trip->guide->revision;

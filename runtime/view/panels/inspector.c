@@ -77,6 +77,16 @@ static Line place_of(const skulk_value *table) {
   return line;
 }
 
+static Line list_of(const Page *page, const skulk_value *actors) {
+  Line line = {""};
+  if (actors->length > 3) put(&line, "%zu: ", actors->length);
+  for (size_t at = 0; at < actors->length && at < MAX_ROWS; at++) {
+    if (at) put(&line, ", ");
+    put_value(&line, page->view->world, item_of(actors, at), 0);
+  }
+  return line;
+}
+
 static void heading(Page *page, const char *text, const char *note) {
   SkFont *font = &page->view->font;
   page->y += 10;
@@ -171,6 +181,11 @@ static void draw_summary(Page *page, const skulk_value *facts, const skulk_pose 
     row(page, 56, text_of(task, "kind"), text_of(task, "waiting"), place_of(task).text, SK_YELLOW);
   }
   leave_out(page, tasks->length, MAX_ROWS);
+  const skulk_value *avoided = skulk_field(skulk_field(facts, "command"), "avoiding");
+  if (avoided->length) {
+    line = list_of(page, avoided);
+    row(page, 72, "avoiding", line.text, "", 0);
+  }
   if (!tasks->length && !pose->faulted) paragraph(page, 13, SK_SILVER, "Idle until an event comes.", 1);
 }
 
@@ -199,12 +214,7 @@ static void draw_senses(Page *page, const skulk_value *timers, const skulk_value
   if (sensors->length) heading(page, "SENSORS", "");
   for (size_t i = 0; i < sensors->length; i++) {
     const skulk_value *actors = skulk_field(item_of(sensors, i), "actors");
-    Line line = {""};
-    if (actors->length > 3) put(&line, "%zu: ", actors->length);
-    for (size_t at = 0; at < actors->length && at < MAX_ROWS; at++) {
-      if (at) put(&line, ", ");
-      put_value(&line, page->view->world, item_of(actors, at), 0);
-    }
+    Line line = list_of(page, actors);
     row(page, page->w * 0.36, text_of(item_of(sensors, i), "name"), actors->length ? line.text : "no one", "", 0);
   }
 }

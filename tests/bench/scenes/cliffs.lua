@@ -77,6 +77,13 @@ function cliffs.huge_bodies(scale)
   end
 end
 
+-- A close crowd navigates to one point, avoiding each other all the way.
+function cliffs.converging(scale)
+  crowd(3000 * scale, 18, function(self)
+    while true do self:navigate_to(0, 0, 60) end
+  end)
+end
+
 function cliffs.sleepers(count)
   for i = 0, count - 1 do
     world:spawn("zombie", { x = i % 300 * 64, y = i // 300 * 64, params = { roam = 1, wait_time = 1000 } })
