@@ -45,6 +45,8 @@ static inline SkVec sk_heading(double angle) { return (SkVec){cos(angle), sin(an
 /* Turns `v` by the angle of the unit vector `by`. */
 static inline SkVec sk_rotate(SkVec v, SkVec by) { return (SkVec){v.x * by.x - v.y * by.y, v.x * by.y + v.y * by.x}; }
 
+static inline SkVec sk_mirror(SkVec v) { return (SkVec){0 - v.x, v.y}; }
+
 /* Zero stays zero. */
 static inline SkVec sk_unit(SkVec v) {
   double length = sk_length(v);

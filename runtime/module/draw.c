@@ -19,6 +19,8 @@ static void push_subject(lua_State *L, const skulk_subject *subject) {
   }
   sk_host_set_string(L, "label", subject->label);
   sk_host_set_boolean(L, "active", subject->active);
+  if (subject->off) sk_host_set_boolean(L, "off", true);
+  if (subject->striking) sk_host_set_boolean(L, "striking", true);
   if (!subject->pose) return;
   sk_host_push_pose(L, subject->pose);
   lua_setfield(L, -2, "pose");

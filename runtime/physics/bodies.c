@@ -1,4 +1,6 @@
 /* A body's life, and its place in the grids. */
+#include "physics/alterations.h"
+#include "physics/attachments.h"
 #include "physics/internal.h"
 
 /* A fat box has a margin all round and a lead in the direction of travel, both as fractions of the body's size. */
@@ -13,6 +15,11 @@ void sk_body_unpair(SkPhysics *physics, uint32_t index) {
   if (SK_PUSH(physics->memory, physics->unpaired, index)) body->flags |= SK_BODY_UNPAIRED;
 }
 
+SK_NOINLINE void sk_body_list_as_screen(SkPhysics *physics, uint32_t index) {
+  SkBounds fat = sk_body(physics, index)->fat;
+  sk_grid_place(&physics->screens, index, fat, sk_max((double)fat.max_x - fat.min_x, (double)fat.max_y - fat.min_y));
+}
+
 void sk_body_refit(SkPhysics *physics, uint32_t index, SkBox swept) {
   SkBody *body = sk_body(physics, index);
   double size = 2 * sk_max(body->half_x, body->half_y), padded = sk_clamp(size, 4, LARGEST_PADDED);
@@ -25,6 +32,7 @@ void sk_body_refit(SkPhysics *physics, uint32_t index, SkBox swept) {
   if (!(body->flags & SK_BODY_LISTED)) return;
   double extent = sk_max((double)body->fat.max_x - body->fat.min_x, (double)body->fat.max_y - body->fat.min_y);
   sk_grid_place(sk_body_grid(physics, body), index, body->fat, sk_max(extent, size + 2 * padded * FAT_MARGIN + most));
+  if (body->flags & SK_BODY_HIDES) sk_body_list_as_screen(physics, index);
   sk_body_unpair(physics, index);
 }
 
@@ -75,19 +83,31 @@ static void forget_turning(SkBodyExtra *extra) {
   extra->stepped_facing = sk_vec(0, 0);
 }
 
+void sk_body_switch_sensors(SkPhysics *physics, uint32_t index) {
+  SkBody *body = sk_body(physics, index);
+  SkBodyExtra *extra = sk_body_extra(physics, index);
+  extra->sensors_off =
+      extra->alterations ? sk_altered_sensors_off(extra->alterations, body->rig) : body->rig->sensors_off;
+  body->flags &= ~(uint32_t)SK_BODY_SELECTIVE;
+  if (extra->sensors_off || body->rig->mirrors) body->flags |= SK_BODY_SELECTIVE;
+}
+
 static void take_rig(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags) {
   SkBody *body = sk_body(physics, index);
   body->rig = sk_rig_share(rig);
   sk_body_extra(physics, index)->tags = tags;
   bool moves = rig->has_shape && rig->type != SK_STATIC;
   body->flags &= ~(uint32_t)(SK_BODY_SOLID | SK_BODY_WALLED | SK_BODY_ROUND | SK_BODY_LISTED | SK_BODY_SHAPED |
-                             SK_BODY_CROWDED | SK_BODY_COMPOUND);
+                             SK_BODY_CROWDED | SK_BODY_COMPOUND | SK_BODY_HIDES);
   if (moves && rig->solid) body->flags |= SK_BODY_SOLID;
   if (moves && (rig->hits_walls || (rig->solid && rig->type == SK_DYNAMIC))) body->flags |= SK_BODY_WALLED;
   if (rig->has_shape) body->flags |= SK_BODY_SHAPED;
   if (rig->has_shape || rig->sensor_count) body->flags |= SK_BODY_LISTED;
   if (rig->part_count) body->flags |= SK_BODY_COMPOUND;
   if (!rig->shape.count) body->flags |= SK_BODY_ROUND;
+  if (rig->hides) body->flags |= SK_BODY_HIDES;
+  if (rig->mirrors) sk_bits_set(physics->memory, &physics->mirroring, index, true);
+  sk_body_switch_sensors(physics, index);
   if (!rig->rotates) forget_turning(sk_body_extra(physics, index));
   body->half_x = rounded_up(rig->rotates ? rig->shape.radius : rig->shape.half.x);
   body->half_y = rounded_up(rig->rotates ? rig->shape.radius : rig->shape.half.y);
@@ -122,13 +142,23 @@ uint32_t sk_body_add(SkPhysics *physics, uint32_t id, void *owner, SkRig *rig, c
   return index;
 }
 
+static void unlist(SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  if (body->rig->type == SK_KINEMATIC) sk_map_remove(&physics->kinematic, body->id);
+  if (body->rig->hides) sk_grid_remove(&physics->screens, index);
+  if (body->rig->mirrors) sk_bits_set(physics->memory, &physics->mirroring, index, false);
+  sk_grid_remove(sk_body_grid(physics, body), index);
+}
+
 void sk_body_remove(SkPhysics *physics, uint32_t index) {
   SK_ASSERT(sk_body(physics, index)->id);
   SkBody *body = sk_body(physics, index);
   sk_rosters_leave(physics, index);
-  if (body->rig->type == SK_KINEMATIC) sk_map_remove(&physics->kinematic, body->id);
-  sk_grid_remove(sk_body_grid(physics, body), index);
-  remove_static_pieces(physics, sk_body_extra(physics, index));
+  unlist(physics, index);
+  SkBodyExtra *extra = sk_body_extra(physics, index);
+  if (extra->attachment) sk_parts_unlink_all(physics, index);
+  if (extra->alterations) sk_alterations_free(physics, extra);
+  remove_static_pieces(physics, extra);
   sk_bits_remove(&physics->awake, index);
   sk_rig_release(physics->memory, body->rig);
   body->rig = NULL;
@@ -136,19 +166,43 @@ void sk_body_remove(SkPhysics *physics, uint32_t index) {
   SK_PUSH(physics->memory, physics->unused, index);
 }
 
-void sk_body_change(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags) {
+static bool has_already(const SkPhysics *physics, uint32_t index, const SkRig *rig, const SkTags *tags) {
+  const SkRig *own = sk_body(physics, index)->rig;
+  return tags == sk_body_extra(physics, index)->tags && (rig == own || sk_rig_equal(rig, own));
+}
+
+static void replace_rig(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags) {
   SkBody *body = sk_body(physics, index);
   SkRig *old = body->rig;
-  if (tags == sk_body_extra(physics, index)->tags && (rig == old || sk_rig_equal(rig, old))) return;
-  sk_grid_remove(sk_body_grid(physics, body), index);
-  sk_map_remove(&physics->kinematic, body->id);
+  unlist(physics, index);
   body->flags |= SK_BODY_REFILTER;
   take_rig(physics, index, rig, tags);
-  sk_rosters_change(physics, index);
   sk_rig_release(physics->memory, old);
 }
 
+void sk_body_change(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags) {
+  if (sk_body_extra(physics, index)->alterations) {
+    sk_alterations_rebase(physics, index, rig, tags);
+  } else if (!has_already(physics, index, rig, tags)) {
+    replace_rig(physics, index, rig, tags);
+    sk_rosters_change(physics, index);
+  }
+}
+
+void sk_body_refashion(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags) {
+  if (has_already(physics, index, rig, tags)) return;
+  sk_rosters_withdraw(physics, index);
+  replace_rig(physics, index, rig, tags);
+  sk_rosters_return(physics, index);
+}
+
 void sk_body_teleport(SkPhysics *physics, uint32_t index, SkVec position) {
+  if (sk_body_parent(physics, index) != SK_NONE) return;
+  sk_body_put(physics, index, position);
+  if (sk_body_extra(physics, index)->attachment) sk_parts_place(physics, index);
+}
+
+void sk_body_put(SkPhysics *physics, uint32_t index, SkVec position) {
   SkBody *body = sk_body(physics, index);
   if (sk_same(body->position, position)) return;
   body->position = position;
@@ -164,6 +218,12 @@ const SkShape *sk_body_shape(const SkBody *body, SkShape *scratch) {
 }
 
 void sk_body_face(SkPhysics *physics, uint32_t index, double angle) {
+  sk_body_set_angle(physics, index, angle);
+  if (sk_body_extra(physics, index)->attachment) sk_parts_place(physics, index);
+}
+
+void sk_body_set_angle(SkPhysics *physics, uint32_t index, double angle) {
+  if (sk_body(physics, index)->flags & SK_BODY_SELECTIVE) sk_body_note_side(sk_body(physics, index));
   sk_body(physics, index)->facing = sk_heading(angle);
   sk_body(physics, index)->flags |= SK_BODY_ANGLE_KNOWN;
   sk_body_extra(physics, index)->angle = angle;
@@ -190,19 +250,24 @@ static bool lets_in(SkFilter filter, const SkTags *tags) {
 
 bool sk_filters_meet(SkFilter a, SkFilter b) { return lets_in(a, b.tags) && lets_in(b, a.tags); }
 
-static bool accepts(const SkPhysics *physics, const SkRig *rig, uint32_t other) {
-  return (!rig->collides && !rig->ignores) ||
+SK_NOINLINE static bool chooses(const SkPhysics *physics, uint32_t body, uint32_t other) {
+  const SkRig *rig = sk_body(physics, body)->rig;
+  return !(rig->is_part && sk_body_root(physics, body) == sk_body_root(physics, other)) &&
          lets_in((SkFilter){NULL, rig->collides, rig->ignores}, sk_body_extra(physics, other)->tags);
 }
 
+static bool accepts(const SkPhysics *physics, uint32_t body, uint32_t other) {
+  return !sk_body(physics, body)->rig->is_choosy || chooses(physics, body, other);
+}
+
 bool sk_bodies_accept(const SkPhysics *physics, uint32_t a, uint32_t b) {
-  return accepts(physics, sk_body(physics, a)->rig, b) && accepts(physics, sk_body(physics, b)->rig, a);
+  return accepts(physics, a, b) && accepts(physics, b, a);
 }
 
 bool sk_bodies_collide(const SkPhysics *physics, uint32_t a, uint32_t b) {
   const SkRig *rig_a = sk_body(physics, a)->rig, *rig_b = sk_body(physics, b)->rig;
   return rig_a->solid && rig_b->solid && (rig_a->type == SK_DYNAMIC || rig_b->type == SK_DYNAMIC) &&
-         accepts(physics, rig_a, b) && accepts(physics, rig_b, a);
+         accepts(physics, a, b) && accepts(physics, b, a);
 }
 
 bool sk_body_stops(const SkPhysics *physics, uint32_t other, uint32_t body) {

@@ -5,8 +5,6 @@
 #define LEAST_KICK 0.5
 #define LEAST_SPIN_KICK 0.02
 #define LEAST_DAMPED_SPEED 1e-3
-/* A facing that changes by more in one tick has jumped, as a position does in a teleport. */
-#define GREATEST_SWING 0.5
 
 static double *along(SkVec *v, int axis) { return axis ? &v->y : &v->x; }
 
@@ -223,7 +221,7 @@ static void drive_spin(const SkBody *body, SkBodyExtra *extra, bool stands, Deca
   double swing = body->rig->type != SK_KINEMATIC ? 0
                                                  : atan2(sk_cross(extra->stepped_facing, body->facing),
                                                          sk_dot(extra->stepped_facing, body->facing));
-  extra->swing = fabs(swing) <= GREATEST_SWING ? swing / dt : 0;
+  extra->swing = fabs(swing) <= SK_GREATEST_SWING ? swing / dt : 0;
 }
 
 static void drive(SkPhysics *physics, uint32_t index, double kick_kept) {

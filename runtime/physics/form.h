@@ -17,6 +17,7 @@ typedef struct SkForm {
   uint32_t part_count;
   bool turns;
   SkVec heading; /* by which it is turned about the origin, if it turns */
+  bool mirrored; /* left to right. One that turns never is */
 } SkForm;
 
 static inline SkForm sk_form_of(const SkShape *shape) { return (SkForm){.shape = shape}; }
@@ -25,7 +26,8 @@ static inline uint32_t sk_form_size(const SkForm *form) { return form->part_coun
 
 static inline SkVec sk_form_place(const SkForm *form, uint32_t part) {
   if (!form->part_count) return sk_vec(0, 0);
-  return form->turns ? sk_rotate(form->parts[part].at, form->heading) : form->parts[part].at;
+  SkVec at = form->parts[part].at;
+  return form->turns ? sk_rotate(at, form->heading) : form->mirrored ? sk_mirror(at) : at;
 }
 
 static inline const SkShape *sk_form_unturned(const SkForm *form, uint32_t part) {
@@ -35,8 +37,12 @@ static inline const SkShape *sk_form_unturned(const SkForm *form, uint32_t part)
 /* One of them as it is turned now, about its place; `scratch` is used if need be. */
 static inline const SkShape *sk_form_shape(const SkForm *form, uint32_t part, SkShape *scratch) {
   const SkShape *shape = sk_form_unturned(form, part);
-  if (!form->turns || !shape->count) return shape;
-  sk_shape_turn(scratch, shape, form->heading);
+  if (!(form->turns || form->mirrored) || !shape->count) return shape;
+  if (form->turns) {
+    sk_shape_turn(scratch, shape, form->heading);
+  } else {
+    sk_shape_mirror(scratch, shape);
+  }
   return scratch;
 }
 

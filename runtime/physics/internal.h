@@ -16,6 +16,8 @@
  * does not lose its contact with every slight tilt. */
 #define SK_TURNING_TOLERANCE 0.5
 #define SK_SNAP_TOLERANCE 1e-5
+/* A facing that changes by more in one tick has jumped, as a position does in a teleport. */
+#define SK_GREATEST_SWING 0.5
 
 static inline uint64_t sk_join(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }
 static inline uint32_t sk_high(uint64_t joined) { return (uint32_t)(joined >> 32); }
@@ -48,6 +50,25 @@ static inline bool sk_body_is_in_fat_box(const SkBody *body) {
 
 /* Gives a body a new fat box that holds it and `swept`. */
 void sk_body_refit(SkPhysics *physics, uint32_t index, SkBox swept);
+/* As sk_body_change(), but with no regard to alterations, and keeping the rosters up to date. */
+void sk_body_refashion(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags);
+/* These two leave its parts where they are. */
+void sk_body_put(SkPhysics *physics, uint32_t index, SkVec position);
+void sk_body_set_angle(SkPhysics *physics, uint32_t index, double angle);
+/* Call when its rig or its alterations have changed. */
+void sk_body_switch_sensors(SkPhysics *physics, uint32_t index);
+
+static inline void sk_body_note_side(SkBody *body) {
+  body->flags = sk_body_faces_left(body) ? body->flags | SK_BODY_WAS_LEFT : body->flags & ~(uint32_t)SK_BODY_WAS_LEFT;
+}
+
+/* For a set that has room only for its members. */
+static inline void sk_bits_set(SkMemory *memory, SkBits *bits, uint32_t index, bool member) {
+  if (member && sk_bits_reserve(memory, bits, index)) sk_bits_add(bits, index);
+  if (!member && index / 64 < bits->count) sk_bits_remove(bits, index);
+}
+
+void sk_body_list_as_screen(SkPhysics *physics, uint32_t index);
 void sk_body_unpair(SkPhysics *physics, uint32_t index);
 void sk_wall_add_piece(SkPhysics *physics, const SkWall *wall, uint32_t *index);
 
@@ -79,8 +100,11 @@ static inline double sk_body_spin(const SkPhysics *physics, uint32_t index) {
 
 void sk_rosters_join(SkPhysics *physics, uint32_t body);
 void sk_rosters_leave(SkPhysics *physics, uint32_t body);
-/* Call after changing a body's rig or tags. */
+/* Call after changing the rig or tags of one of many bodies. */
 void sk_rosters_change(SkPhysics *physics, uint32_t body);
+/* Call these before and after changing those of one. */
+void sk_rosters_withdraw(SkPhysics *physics, uint32_t body);
+void sk_rosters_return(SkPhysics *physics, uint32_t body);
 /* The roster of the sensors that notice `tag` from about `reach` away. Null with no memory. */
 SkRoster *sk_roster_of_sensors(SkPhysics *physics, SkName tag, double reach);
 /* For a world with no bodies. */
@@ -89,6 +113,26 @@ void sk_rosters_update(SkPhysics *physics);
 void sk_roster_tidy(const SkPhysics *physics, SkRoster *roster);
 void sk_rosters_drop_empty(SkPhysics *physics);
 void sk_rosters_free(SkPhysics *physics);
+
+/* alterations.c */
+/* Makes them if it has none. Null with no memory. */
+struct SkAlterations *sk_body_alterations(SkPhysics *physics, uint32_t index);
+/* Gives it the rig that follows from them. A size that its shape cannot take is passed over. */
+void sk_alterations_apply(SkPhysics *physics, uint32_t index);
+void sk_alterations_rebase(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags);
+void sk_alterations_free(SkPhysics *physics, SkBodyExtra *extra);
+
+/* attachments.c */
+/* Before contacts are found: gives each part the velocity that its parent is about to carry it at. */
+void sk_parts_drive(SkPhysics *physics);
+/* After the step: puts each part in its place. */
+void sk_parts_follow(SkPhysics *physics);
+/* The same for those of one body, after it has been put somewhere or faced anew. */
+void sk_parts_place(SkPhysics *physics, uint32_t index);
+/* Joins two bodies' trees, and changes nothing else. Null with no memory. */
+struct SkAttachment *sk_parts_link(SkPhysics *physics, uint32_t part, uint32_t parent);
+/* For a body that is being removed. */
+void sk_parts_unlink_all(SkPhysics *physics, uint32_t index);
 
 /* tags.c */
 void sk_tags_free(SkPhysics *physics);

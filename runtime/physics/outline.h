@@ -9,10 +9,12 @@ typedef struct SkSensorOutline {
   const SkVec *corners;
   size_t count;
   SkVec heading; /* by which it is turned about the origin */
+  bool mirrored;
 } SkSensorOutline;
 
 static inline SkVec sk_outline_corner(const SkSensorOutline *outline, size_t index) {
-  return sk_rotate(outline->corners[index % outline->count], outline->heading);
+  SkVec corner = outline->corners[index % outline->count];
+  return sk_rotate(outline->mirrored ? sk_mirror(corner) : corner, outline->heading);
 }
 
 /* The edge from a corner to the next, as a shape no thicker than a hair. False if it is nowhere near `area`. */

@@ -31,6 +31,9 @@ enum {
   SK_BODY_DEFERRED = 1 << 13,  /* fast or bending: it moves after the others */
   SK_BODY_LISTED = 1 << 14,    /* in a grid */
   SK_BODY_SHAPED = 1 << 15,
+  SK_BODY_HIDES = 1 << 23,       /* it is in `screens` */
+  SK_BODY_SELECTIVE = 1 << 24,   /* it has a sensor that is off, or that mirrors */
+  SK_BODY_WAS_LEFT = 1 << 25,    /* see sk_body_faces_left() */
   SK_BODY_HELD = 1 << 16,        /* commanded on both axes */
   SK_BODY_COMPOUND = 1 << 30,    /* its rig has parts */
   SK_BODY_TURN_FROZEN = 1 << 26, /* its `turn_command` counts as zero */
@@ -96,8 +99,12 @@ typedef struct SkBodyExtra {
   SkVec look;
   double angle, spin;
   uint32_t first_waypoint, waypoint_count;
-  SkVec ground;   /* the velocity of its last firm footing, which a resting axis keeps pace with */
-  double gravity; /* with SK_BODY_OWN_GRAVITY */
+  SkVec ground;                      /* the velocity of its last firm footing, which a resting axis keeps pace with */
+  double gravity;                    /* with SK_BODY_OWN_GRAVITY */
+  struct SkAlterations *alterations; /* or null */
+  struct SkAttachment *attachment;   /* null unless it is or has a part */
+  uint16_t sensors_off;              /* a bit for each of its rig's */
+  uint16_t sensors_lit;              /* on regardless. The caller of sk_physics_sense() sets and clears these */
   /* The rest is zero unless it rotates. */
   double turn_command;
   double measured_spin; /* the last step's turn, per second */
@@ -235,7 +242,11 @@ typedef struct SkPhysics {
   SkBits awake;  /* those that may move */
   SkBits driven; /* those that are not SK_BODY_SIMPLE */
   SkGrid solids, ghosts;
-  SkMap kinematic; /* the slots of the solid ones, by id */
+  SkGrid screens; /* those that hide. Nothing depends on its order */
+  /* These two have room only for their members. */
+  SkBits mirroring; /* those with a sensor that mirrors */
+  SkBits carriers;  /* those that have parts, and are none */
+  SkMap kinematic;  /* the slots of the solid ones, by id */
   SkWalls walls;
 
   SK_ARRAY(SkTags *) tag_sets;
@@ -304,7 +315,7 @@ SkRig *sk_rig_draft(SkPhysics *physics);
 /* Ids must ascend. Gives SK_NONE with no memory. */
 uint32_t sk_body_add(SkPhysics *physics, uint32_t id, void *owner, SkRig *rig, const SkTags *tags, SkVec position);
 void sk_body_remove(SkPhysics *physics, uint32_t index);
-/* Keeps its pose, its velocity and what its sensors hold. */
+/* Keeps its pose, its velocity, its alterations and what its sensors hold. */
 void sk_body_change(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTags *tags);
 static inline SkForm sk_body_form(const SkBody *body) { return sk_rig_form(body->rig, body->facing); }
 /* Its shape, or the envelope of its parts, as it is turned now; `scratch` is used if need be. */
@@ -322,6 +333,7 @@ static inline uint32_t sk_body_part_count(const SkBody *body) {
   return body->flags & SK_BODY_COMPOUND ? body->rig->part_count : 1;
 }
 
+/* Its parts go with it. It does nothing to a part. */
 void sk_body_teleport(SkPhysics *physics, uint32_t index, SkVec position);
 /* Holds each axis at a velocity, or leaves it to physics if it is given as NAN. */
 void sk_body_command(SkPhysics *physics, uint32_t index, SkVec velocity);
@@ -384,6 +396,11 @@ static inline SkVec sk_body_look(const SkPhysics *physics, uint32_t body) {
                                                          : sk_body(physics, body)->facing;
 }
 
+/* Straight up or down, a body that has a sensor that mirrors keeps the side that it last faced. */
+static inline bool sk_body_faces_left(const SkBody *body) {
+  return fabs(body->facing.x) > 1e-6 ? body->facing.x < 0 : (body->flags & SK_BODY_WAS_LEFT) != 0;
+}
+
 /* Whether `collides` and `ignores` let the two touch. */
 bool sk_bodies_accept(const SkPhysics *physics, uint32_t a, uint32_t b);
 /* Whether the two are of kinds that touch. */
@@ -443,10 +460,14 @@ typedef struct SkRayHit {
   SkImpact impact;
 } SkRayHit;
 
-/* Whether a wall that hides lies between two points. */
-bool sk_sight_blocked(SkPhysics *physics, SkVec from, SkVec to);
-/* The first thing along a ray that would stop `mover`; or for SK_NONE the first wall that hides, or body with `tag` if
- * that is not 0. A body that holds `from` is passed. */
+/* Whether a wall or a body that hides lies between two points. A body that holds `from` is passed, and so are `viewer`
+ * and `target`, which may be SK_NONE. */
+bool sk_sight_blocked_for(SkPhysics *physics, SkVec from, SkVec to, uint32_t viewer, uint32_t target);
+static inline bool sk_sight_blocked(SkPhysics *physics, SkVec from, SkVec to) {
+  return sk_sight_blocked_for(physics, from, to, SK_NONE, SK_NONE);
+}
+/* The first thing along a ray that would stop `mover`; or for SK_NONE the first wall or body that hides, or body with
+ * `tag` if that is not 0. A body that holds `from` is passed. */
 bool sk_raycast(SkPhysics *physics, SkVec from, SkVec to, SkName tag, uint32_t mover, SkRayHit *hit);
 /* The first wall or static body that would stop `body` if it went from `from` by `travel`. */
 bool sk_body_cast(SkPhysics *physics, uint32_t body, SkVec from, SkVec travel, SkRayHit *hit);
@@ -459,6 +480,15 @@ size_t sk_find_near(SkPhysics *physics, SkVec point, double radius, SkName tag);
 void sk_visit_bodies(const SkPhysics *physics, SkBox box, bool (*visit)(void *user, uint32_t body), void *user);
 /* What a body's sensors hold, in order of the target's id. Targets that have gone since the last step are included. */
 const SkOverlap *sk_body_overlaps(const SkPhysics *physics, uint32_t body, size_t *count);
+/* Fills `found` with the slots of those that were in a sensor or crossed it, in order of id. Only straight after
+ * sk_physics_sense(). */
+void sk_find_sensed(SkPhysics *physics, uint32_t body, const SkSensor *sensor);
+/* How far through the last step two bodies first overlapped, from 0 to 1, taking each to have gone straight. */
+bool sk_bodies_met(const SkPhysics *physics, uint32_t a, uint32_t b, double *when);
+static inline bool sk_sensor_is_on(const SkPhysics *physics, uint32_t body, const SkSensor *sensor) {
+  const SkBodyExtra *extra = sk_body_extra(physics, body);
+  return !(extra->sensors_off & ~extra->sensors_lit & sk_sensor_bit(sk_body(physics, body)->rig, sensor));
+}
 /* About its centre. */
 SkForm sk_sensor_form(const SkPhysics *physics, uint32_t body, const SkSensor *sensor);
 /* Of one part of such a form, about that part's place. It has no corners if the part is convex. */

@@ -49,6 +49,7 @@ typedef struct Ray {
   bool any; /* the first hit found will do */
   uint64_t order;
   SkRayHit hit;
+  uint32_t passed[2]; /* bodies that hide nothing from it */
 } Ray;
 
 static void offer(Ray *ray, SkImpact impact, uint32_t body, uint64_t order) {
@@ -71,40 +72,84 @@ static double ray_at_wall(void *user, const SkWall *wall) {
   return ray->any && ray->order != UINT64_MAX ? -1 : ray->hit.impact.at;
 }
 
-static bool ray_at_body(void *user, uint32_t index) {
-  Ray *ray = user;
-  if (!can_be_found(ray->physics, index, ray->tag)) return true;
-  if (ray->mover != SK_NONE && !sk_body_stops(ray->physics, index, ray->mover)) return true;
+static void shoot_at_body(Ray *ray, uint32_t index) {
   const SkBody *body = sk_body(ray->physics, index);
   SkImpact impact;
-  if (gap_from_body(ray->from, body) < 0) return true;
+  if (gap_from_body(ray->from, body) < 0) return;
   for (uint32_t part = 0; part < sk_body_part_count(body); part++) {
     SkShape turned;
     SkVec at = body->position;
     const SkShape *shape = sk_body_part(body, part, &turned, &at);
-    if (sk_shape_sweep(&point_shape, sk_sub(ray->from, at), ray->travel, shape, 0, &impact))
+    if (sk_shape_sweep(&point_shape, sk_sub(ray->from, at), ray->travel, shape, 0, &impact) &&
+        (!ray->any || impact.at < 1 - RAY_DEPTH))
       offer(ray, impact, index, sk_join(1, body->id));
   }
+}
+
+static bool ray_at_body(void *user, uint32_t index) {
+  Ray *ray = user;
+  if (can_be_found(ray->physics, index, ray->tag) &&
+      (ray->mover == SK_NONE || sk_body_stops(ray->physics, index, ray->mover)))
+    shoot_at_body(ray, index);
   return true;
 }
 
+static bool ray_at_screen(void *user, uint32_t index) {
+  Ray *ray = user;
+  if (index != ray->passed[0] && index != ray->passed[1]) shoot_at_body(ray, index);
+  return !ray->any || ray->order == UINT64_MAX;
+}
+
+/* Round as much of it as is left. */
+static SkBox box_of(const Ray *ray) {
+  return sk_box_union(sk_box_around(ray->from, 0),
+                      sk_box_around(sk_add(ray->from, sk_scale(ray->travel, ray->hit.impact.at)), 0));
+}
+
 static Ray shoot_at_walls(SkPhysics *physics, SkVec from, SkVec to, uint32_t mover, bool any) {
-  Ray ray = {physics, from, sk_sub(to, from), 0, mover, any, UINT64_MAX, {SK_NONE, {.at = 1}}};
+  Ray ray = {physics, from, sk_sub(to, from), 0, mover, any, UINT64_MAX, {SK_NONE, {.at = 1}}, {SK_NONE, SK_NONE}};
   sk_walls_visit(&physics->walls, sk_box_around(from, 0), ray.travel, ray_at_wall, &ray);
   return ray;
 }
 
-bool sk_sight_blocked(SkPhysics *physics, SkVec from, SkVec to) {
-  return shoot_at_walls(physics, from, to, SK_NONE, true).order != UINT64_MAX;
+bool sk_sight_blocked_for(SkPhysics *physics, SkVec from, SkVec to, uint32_t viewer, uint32_t target) {
+  Ray ray = shoot_at_walls(physics, from, to, SK_NONE, true);
+  if (ray.order == UINT64_MAX && physics->screens.count) {
+    ray.passed[0] = viewer;
+    ray.passed[1] = target;
+    sk_grid_visit(&physics->screens, sk_bounds_of(box_of(&ray)), ray_at_screen, &ray);
+  }
+  return ray.order != UINT64_MAX;
 }
 
 bool sk_raycast(SkPhysics *physics, SkVec from, SkVec to, SkName tag, uint32_t mover, SkRayHit *hit) {
   Ray ray = shoot_at_walls(physics, from, to, mover, false);
   ray.tag = tag;
-  SkBox box = sk_box_union(sk_box_around(from, 0), sk_box_around(sk_lerp(from, to, ray.hit.impact.at), 0));
+  SkBox box = box_of(&ray);
+  if (mover == SK_NONE) sk_grid_visit(&physics->screens, sk_bounds_of(box), ray_at_screen, &ray);
   if (tag || mover != SK_NONE) visit_tagged(physics, box, tag, ray_at_body, &ray);
   *hit = ray.hit;
   return ray.order != UINT64_MAX;
+}
+
+bool sk_bodies_met(const SkPhysics *physics, uint32_t a, uint32_t b, double *when) {
+  const SkBody *first = sk_body(physics, a), *second = sk_body(physics, b);
+  SkVec travel = sk_scale(sk_sub(first->measured, second->measured), physics->dt);
+  *when = INFINITY;
+  for (uint32_t i = 0; i < sk_body_part_count(first); i++) {
+    SkShape turned[2];
+    SkVec from = sk_sub(first->position, travel);
+    const SkShape *shape = sk_body_part(first, i, &turned[0], &from);
+    for (uint32_t j = 0; j < sk_body_part_count(second); j++) {
+      SkVec at = second->position;
+      const SkShape *other = sk_body_part(second, j, &turned[1], &at);
+      SkImpact impact = {0};
+      if (sk_shape_gap(shape, sk_sub(from, at), other, &impact.normal) < 0 ||
+          sk_shape_sweep(shape, sk_sub(from, at), travel, other, 0, &impact))
+        *when = sk_min(*when, impact.at);
+    }
+  }
+  return *when <= 1;
 }
 
 typedef struct Neighbourhood {

@@ -37,11 +37,12 @@ typedef struct SkSensor {
   SkName name, enter, exit, stay; /* its own, and those of its events */
   SkName tag;                     /* what it notices; 0 for any body */
   uint32_t grace;                 /* ticks for which a lost target is still held */
-  int reach_class;                /* see sk_rig_finish() */
-  bool sight, turns;
+  int reach_class;                /* see sk_rig_measure() */
+  bool sight, turns, mirrors;
+  bool starts_off;
   double cone_cosine; /* of half its width; -1 or less for none */
   double slack;       /* how much farther a target must go to be lost */
-  double reach;       /* from the body's position; see sk_rig_finish() */
+  double reach;       /* from the body's position; see sk_rig_measure() */
   SkVec offset;
   uint32_t first_part, part_count; /* among the rig's; none if it is one convex shape */
   SkShape shape;                   /* with parts, their envelope */
@@ -58,7 +59,11 @@ typedef struct SkRig {
   uint32_t corner_count; /* of all its sensors' outlines, which lie after the parts; at most SK_MAX_OUTLINE */
   SkBodyType type;
   bool has_shape; /* without one it has a position, and nothing can sense or touch it */
-  bool solid, hits_walls, rotates;
+  bool solid, hits_walls, rotates, hides;
+  bool is_part;           /* of an attached body */
+  bool is_choosy;         /* it passes through some solid bodies; see sk_rig_measure() */
+  bool mirrors;           /* a sensor does; likewise */
+  uint16_t sensors_off;   /* a bit for each that starts off; likewise */
   bool stands;            /* until it is first commanded, a shove does not leave it gliding */
   bool glides;            /* a shove does so even after that */
   const SkTags *collides; /* the only tags that it touches, or null */
@@ -66,7 +71,7 @@ typedef struct SkRig {
   double mass, friction, elasticity;
   double gravity; /* a multiple of the world's */
   double damping; /* the rate, per second, at which velocity that is left to physics decays */
-  SkVec centre;   /* of its mass, from its position before any turn; see sk_rig_finish() */
+  SkVec centre;   /* of its mass, from its position before any turn; see sk_rig_measure() */
   double moment;  /* of inertia, about that */
   SkShape shape;  /* with parts, their envelope */
   SkSensor sensors[];
@@ -92,7 +97,24 @@ static inline SkVec *sk_draft_corners(SkRig *draft) {
 }
 
 static inline SkForm sk_rig_form(const SkRig *rig, SkVec facing) {
-  return (SkForm){&rig->shape, sk_rig_parts(rig), rig->part_count, rig->rotates, facing};
+  return (SkForm){&rig->shape, sk_rig_parts(rig), rig->part_count, rig->rotates, facing, false};
+}
+
+static inline uint16_t sk_sensor_bit(const SkRig *rig, const SkSensor *sensor) {
+  return (uint16_t)(1U << (sensor - rig->sensors));
+}
+
+/* Null if it has none of that name. */
+static inline const SkSensor *sk_rig_sensor(const SkRig *rig, SkName name) {
+  for (uint32_t i = 0; i < rig->sensor_count; i++) {
+    if (rig->sensors[i].name == name) return &rig->sensors[i];
+  }
+  return NULL;
+}
+
+/* A circle's radius, and otherwise how far it goes from its centre along either axis. */
+static inline double sk_sensor_range(const SkSensor *sensor) {
+  return sk_max(sensor->shape.half.x, sensor->shape.half.y);
 }
 
 /* Sensors whose reaches are within a factor of two are matched together. Never 0. */
@@ -102,8 +124,16 @@ static inline int sk_reach_class(double reach) {
   return exponent;
 }
 
-/* Packs a draft, once, and works out the fields that follow from the others. */
+/* Packs a draft, once, and measures it. */
 void sk_rig_finish(SkRig *rig);
+/* Works out the fields that follow from the others. */
+void sk_rig_measure(SkRig *rig);
+/* Works out `hits_walls`, given the tag that stands for walls. */
+void sk_rig_meet_walls(SkRig *rig, SkName wall);
+/* These are for a packed rig, which must then be measured. A circle takes the lesser factor. They give false, and leave
+ * the rig unfit for use, if a shape would be too small or too large. */
+bool sk_rig_scale_body(SkRig *rig, SkVec by);
+bool sk_rig_scale_sensor(SkRig *rig, SkSensor *sensor, double by);
 /* A counted copy of a draft, or null with no memory. */
 SkRig *sk_rig_copy(SkMemory *memory, const SkRig *draft);
 /* For rigs that were zeroed before they were filled. */

@@ -76,6 +76,59 @@ void sk_rosters_change(SkPhysics *physics, uint32_t body) {
     sk_roster_of_sensors(physics, rig->sensors[i].tag, rig->sensors[i].reach);
 }
 
+/* Where a body is, or would go. */
+static size_t place_in(const SkRoster *roster, uint32_t id) {
+  size_t first = 0;
+  for (size_t end = roster->members.count; first < end;) {
+    size_t middle = first + (end - first) / 2;
+    if (roster->members.items[middle].id < id) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return first;
+}
+
+/* Its entry is made stale by naming another slot, so that none has to move. */
+static void withdraw(SkPhysics *physics, SkRoster *roster, uint32_t body) {
+  size_t at = place_in(roster, sk_body(physics, body)->id);
+  if (physics->memory->failed) return;
+  SK_ASSERT(at < roster->members.count && roster->members.items[at].body == body);
+  if (physics->bodies.count == 1) {
+    roster->members.count = roster->stale = 0;
+  } else {
+    roster->members.items[at].body = !body;
+    roster->stale++;
+  }
+}
+
+static void insert(SkPhysics *physics, SkRoster *roster, uint32_t body) {
+  uint32_t id = sk_body(physics, body)->id;
+  size_t at = place_in(roster, id), count = roster->members.count;
+  if (at < count && roster->members.items[at].id == id) {
+    roster->stale--;
+  } else if (SK_RESERVE(physics->memory, roster->members, count + 1)) {
+    memmove(roster->members.items + at + 1, roster->members.items + at, (count - at) * sizeof(SkMember));
+    roster->members.count++;
+  } else {
+    return;
+  }
+  roster->members.items[at] = (SkMember){id, body};
+}
+
+void sk_rosters_withdraw(SkPhysics *physics, uint32_t body) {
+  if (!physics->rosters_outdated) for_each_roster_of(physics, body, withdraw);
+}
+
+void sk_rosters_return(SkPhysics *physics, uint32_t body) {
+  if (physics->rosters_outdated || physics->memory->failed) {
+    sk_rosters_change(physics, body);
+  } else {
+    for_each_roster_of(physics, body, insert);
+  }
+}
+
 static void free_roster(SkMemory *memory, SkRoster *roster) {
   SK_RELEASE(memory, roster->members);
   sk_mem_free(memory, roster, sizeof *roster);

@@ -23,20 +23,32 @@ static const SkSensor *sensor_of(const SkPhysics *physics, const SkKeyed *sighti
   return &sk_body(physics, owner_of(sighting))->rig->sensors[sk_high(sighting->number) >> 24];
 }
 
+static bool is_mirrored(const SkPhysics *physics, uint32_t body, const SkSensor *sensor) {
+  return sensor->mirrors && sk_body_faces_left(sk_body(physics, body));
+}
+
+static SkVec unmirrored_offset(const SkPhysics *physics, uint32_t body, const SkSensor *sensor) {
+  return sensor->turns ? sk_rotate(sensor->offset, sk_body_look(physics, body)) : sensor->offset;
+}
+
 SkVec sk_sensor_centre(const SkPhysics *physics, uint32_t body, const SkSensor *sensor) {
-  return sk_add(sk_body(physics, body)->position,
-                sensor->turns ? sk_rotate(sensor->offset, sk_body_look(physics, body)) : sensor->offset);
+  SkVec offset = unmirrored_offset(physics, body, sensor);
+  return sk_add(sk_body(physics, body)->position, is_mirrored(physics, body, sensor) ? sk_mirror(offset) : offset);
 }
 
 SkForm sk_sensor_form(const SkPhysics *physics, uint32_t body, const SkSensor *sensor) {
-  return (SkForm){&sensor->shape, sk_rig_parts(sk_body(physics, body)->rig) + sensor->first_part, sensor->part_count,
-                  sensor->turns, sensor->turns ? sk_body_look(physics, body) : sk_vec(1, 0)};
+  return (SkForm){&sensor->shape,
+                  sk_rig_parts(sk_body(physics, body)->rig) + sensor->first_part,
+                  sensor->part_count,
+                  sensor->turns,
+                  sensor->turns ? sk_body_look(physics, body) : sk_vec(1, 0),
+                  is_mirrored(physics, body, sensor)};
 }
 
 SkSensorOutline sk_sensor_outline(const SkRig *rig, const SkForm *form, uint32_t part) {
   if (!form->part_count) return (SkSensorOutline){0};
   return (SkSensorOutline){sk_rig_corners(rig) + form->parts[part].first_corner, form->parts[part].corner_count,
-                           form->heading};
+                           form->heading, form->mirrored};
 }
 
 /* Of one of a sensor's shapes against one of a target's. */
@@ -56,7 +68,7 @@ static bool is_noticeable(const Trial *trial, SkVec centre, SkVec target) {
     if (sk_dot(toward, sk_body_look(trial->physics, trial->owner)) < sensor->cone_cosine * sk_length(toward))
       return false;
   }
-  return !sensor->sight || !sk_sight_blocked(trial->physics, centre, target);
+  return !sensor->sight || !sk_sight_blocked_for(trial->physics, centre, target, trial->owner, trial->target);
 }
 
 static bool crosses_shape(const Trial *trial, SkVec centre_from, SkVec centre_to, SkVec from, SkVec to) {
@@ -187,7 +199,7 @@ SK_NOINLINE static Presence presence_in(SkPhysics *physics, uint32_t owner, cons
     sk_shape_turn(&turned[1], &sensor->shape, sk_body_look(physics, owner));
     trial.sensor_shape = &turned[1];
   }
-  SkVec centre = sk_sensor_centre(physics, owner, sensor);
+  SkVec centre = sk_add(sk_body(physics, owner)->position, unmirrored_offset(physics, owner, sensor));
   return try_shapes(&trial, centre, sk_sub(target->position, centre));
 }
 
@@ -200,22 +212,40 @@ typedef struct Match {
 
 static bool has_room(const SkPhysics *physics) { return physics->sightings.count <= physics->max_overlaps; }
 
-static bool try_pair(const Match *match, uint32_t owner, uint32_t target) {
+static bool is_of_roster(const SkSensor *sensor, const SkRoster *roster) {
+  return sensor->tag == roster->tag && sensor->reach_class == roster->reach_class;
+}
+
+/* `selective` is a constant, so that most owners pay nothing for the sensors of a few. */
+static inline bool try_sensors(const Match *match, uint32_t owner, uint32_t target, bool selective) {
   SkPhysics *physics = match->physics;
   const SkBody *body = sk_body(physics, owner);
-  if (owner == target || body->flags & SK_BODY_PINNED) return true;
   for (uint32_t i = 0; i < body->rig->sensor_count; i++) {
     const SkSensor *sensor = &body->rig->sensors[i];
-    if (sensor->tag != match->sensors->tag || sensor->reach_class != match->sensors->reach_class) continue;
+    if (!is_of_roster(sensor, match->sensors) || (selective && !sk_sensor_is_on(physics, owner, sensor))) continue;
     Presence presence;
     bool circles = sk_body(physics, target)->flags & SK_BODY_ROUND && !sensor->shape.count && !sensor->turns;
-    if (!circles || !settle_circles(physics, body, sensor, sk_body(physics, target), &presence))
+    if (selective && is_mirrored(physics, owner, sensor)) {
+      presence = presence_by_parts(physics, owner, sensor, target);
+    } else if (!circles || !settle_circles(physics, body, sensor, sk_body(physics, target), &presence)) {
       presence = presence_in(physics, owner, sensor, target);
+    }
     if (presence == ABSENT) continue;
     SK_PUSH(physics->memory, physics->sightings,
             (SkKeyed){sk_join(body->id, sk_body(physics, target)->id), {pack_sighting(owner, target, i, presence)}});
   }
   return has_room(physics);
+}
+
+SK_NOINLINE static bool try_selectively(const Match *match, uint32_t owner, uint32_t target) {
+  return sk_body(match->physics, owner)->flags & SK_BODY_PINNED || try_sensors(match, owner, target, true);
+}
+
+static bool try_pair(const Match *match, uint32_t owner, uint32_t target) {
+  if (owner == target) return true;
+  return sk_body(match->physics, owner)->flags & (SK_BODY_PINNED | SK_BODY_SELECTIVE)
+             ? try_selectively(match, owner, target)
+             : try_sensors(match, owner, target, false);
 }
 
 static bool try_owner(void *user, uint32_t owner) {
@@ -263,6 +293,16 @@ static bool add_to_batch(void *user, uint32_t body) {
   return batch->count < BATCH || flush(batch);
 }
 
+static bool is_watching(const SkPhysics *physics, uint32_t owner, const SkRoster *roster) {
+  const SkBody *body = sk_body(physics, owner);
+  if (!(body->flags & (SK_BODY_PINNED | SK_BODY_SELECTIVE))) return true;
+  for (uint32_t i = 0; i < body->rig->sensor_count && !(body->flags & SK_BODY_PINNED); i++) {
+    const SkSensor *sensor = &body->rig->sensors[i];
+    if (is_of_roster(sensor, roster) && sk_sensor_is_on(physics, owner, sensor)) return true;
+  }
+  return false;
+}
+
 static void match_roster(SkPhysics *physics, SkRoster *sensors) {
   sk_roster_tidy(physics, sensors);
   const SkRoster *targets = sk_tagged(physics, sensors->tag);
@@ -272,7 +312,8 @@ static void match_roster(SkPhysics *physics, SkRoster *sensors) {
   bool (*visit)(void *, uint32_t) = from_targets ? try_owner : try_target;
   SK_EACH (const SkMember, member, fewer->members) {
     const SkBody *body = sk_body(physics, member->body);
-    if (body->id != member->id || (from_targets ? !(body->flags & SK_BODY_SHAPED) : body->flags & SK_BODY_PINNED))
+    if (body->id != member->id ||
+        (from_targets ? !(body->flags & SK_BODY_SHAPED) : !is_watching(physics, member->body, sensors)))
       continue;
     if (!has_room(physics)) return;
     Match match = {physics, sensors, member->body};
@@ -351,7 +392,7 @@ static void carry_on(SkPhysics *physics, SkOverlap overlap, const SkKeyed *sight
     overlap.last_known = target->position;
   } else if (kept && !(owner->flags & SK_BODY_PINNED)) {
     const SkSensor *sensor = sensor_holding(physics, &overlap);
-    kept = sensor && ++overlap.unseen <= sensor->grace;
+    kept = sensor && ++overlap.unseen <= sensor->grace && sk_sensor_is_on(physics, overlap.owner, sensor);
   }
   if (kept) {
     SK_PUSH(physics->memory, physics->next_overlaps, overlap);
@@ -422,7 +463,16 @@ static void report_stays(SkPhysics *physics, const SkOverlap *first, const SkOve
   }
 }
 
+static void note_sides(SkPhysics *physics) {
+  for (size_t word = 0; word < physics->mirroring.count; word++) {
+    for (uint64_t due = physics->mirroring.items[word]; due;)
+      sk_body_note_side(sk_body(physics, sk_bits_pop(&due, word)));
+  }
+}
+
 void sk_physics_sense(SkPhysics *physics) {
+  sk_parts_follow(physics);
+  note_sides(physics);
   physics->exits.count = physics->entries.count = physics->stays.count = physics->overloaded.count = 0;
   gather_sightings(physics);
   compare_with_last_step(physics);
@@ -438,6 +488,26 @@ void sk_physics_sense(SkPhysics *physics) {
   SK_EACH (SkKeyed, entry, physics->deferred)
     sk_body(physics, (uint32_t)entry->number)->flags &= ~(uint32_t)SK_BODY_WAYPOINTS;
   physics->waypoints.count = 0;
+}
+
+void sk_find_sensed(SkPhysics *physics, uint32_t body, const SkSensor *sensor) {
+  const SkKeyedList *all = &physics->sightings;
+  uint32_t id = sk_body(physics, body)->id;
+  size_t at = 0;
+  for (size_t end = all->count; at < end;) {
+    size_t middle = at + (end - at) / 2;
+    if (sk_high(all->items[middle].key) < id) {
+      at = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  physics->found.count = 0;
+  for (; at < all->count && sk_high(all->items[at].key) == id; at++) {
+    const SkKeyed *sighting = &all->items[at];
+    if (sensor_of(physics, sighting) == sensor && presence_of(sighting) != LINGERING)
+      SK_PUSH(physics->memory, physics->found, (SkKeyed){sk_low(sighting->key), {target_of(sighting)}});
+  }
 }
 
 const SkOverlap *sk_body_overlaps(const SkPhysics *physics, uint32_t body, size_t *count) {

@@ -91,6 +91,15 @@ void sk_shape_turn(SkShape *turned, const SkShape *shape, SkVec heading) {
   }
 }
 
+/* The corners are taken backward, to keep their winding. */
+void sk_shape_mirror(SkShape *mirrored, const SkShape *shape) {
+  *mirrored = *shape;
+  for (int i = 0; i < shape->count; i++) {
+    mirrored->corners[i] = sk_mirror(shape->corners[(shape->count - i) % shape->count]);
+    mirrored->normals[i] = sk_mirror(shape->normals[shape->count - 1 - i]);
+  }
+}
+
 static double gap_from_point(SkVec point, SkVec from, SkVec *normal) {
   SkVec away = sk_sub(point, from);
   double distance = sk_length(away);

@@ -24,6 +24,8 @@ void sk_shape_box(SkShape *shape, double width, double height);
  * area. */
 bool sk_shape_hull(SkShape *shape, const SkVec *points, size_t count);
 void sk_shape_turn(SkShape *turned, const SkShape *shape, SkVec heading);
+/* Left to right. */
+void sk_shape_mirror(SkShape *mirrored, const SkShape *shape);
 
 /* Splits a simple polygon of either winding into convex pieces, each given to `take` as a few points. False if it has
  * no area or crosses itself; `take` may have been called by then. */

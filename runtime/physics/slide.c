@@ -265,7 +265,7 @@ bool sk_body_cast_as_if_stopped(SkPhysics *physics, uint32_t body, SkVec travel,
 void sk_body_spin_by(SkPhysics *physics, uint32_t index, double turn) {
   SkBody *body = sk_body(physics, index);
   SkVec hub = sk_body_hub(body);
-  sk_body_face(physics, index, remainder(sk_body_angle(physics, index) + turn, 2 * SK_PI));
+  sk_body_set_angle(physics, index, remainder(sk_body_angle(physics, index) + turn, 2 * SK_PI));
   body->position = sk_add(body->position, sk_sub(hub, sk_body_hub(body)));
 }
 

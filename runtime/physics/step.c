@@ -187,6 +187,7 @@ void sk_physics_step(SkPhysics *physics) {
   physics->step++;
   physics->bumps.count = physics->breaks.count = physics->deferred.count = physics->guards.count = 0;
   sk_bodies_drive(physics);
+  sk_parts_drive(physics);
   sk_joints_drop_ended(physics);
   sk_pairs_update(physics);
   sk_solver_run(physics);
@@ -210,7 +211,7 @@ void sk_physics_step(SkPhysics *physics) {
 
 bool sk_physics_init(SkPhysics *physics, SkMemory *memory, SkNames *names, double dt, size_t max_overlaps) {
   *physics = (SkPhysics){.memory = memory, .names = names, .dt = dt, .max_overlaps = max_overlaps};
-  physics->solids.memory = physics->ghosts.memory = physics->walls.memory = memory;
+  physics->solids.memory = physics->ghosts.memory = physics->screens.memory = physics->walls.memory = memory;
   physics->solver = sk_solver_new(memory);
   return physics->solver != NULL;
 }
@@ -225,6 +226,7 @@ void sk_physics_free(SkPhysics *physics) {
   sk_tags_free(physics);
   sk_grid_free(&physics->solids);
   sk_grid_free(&physics->ghosts);
+  sk_grid_free(&physics->screens);
   sk_walls_free(&physics->walls);
   sk_map_free(memory, &physics->kinematic);
   SkKeyedList *lists[] = {&physics->pairs,    &physics->next_pairs, &physics->found_pairs, &physics->touching,
@@ -237,6 +239,8 @@ void sk_physics_free(SkPhysics *physics) {
   SK_RELEASE(memory, physics->unused);
   SK_RELEASE(memory, physics->awake);
   SK_RELEASE(memory, physics->driven);
+  SK_RELEASE(memory, physics->mirroring);
+  SK_RELEASE(memory, physics->carriers);
   SK_RELEASE(memory, physics->unpaired);
   SK_RELEASE(memory, physics->contacts);
   SK_RELEASE(memory, physics->old_contacts);

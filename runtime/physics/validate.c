@@ -1,4 +1,6 @@
 /* What holds of physics between two steps. */
+#include "physics/alterations.h"
+#include "physics/attachments.h"
 #include "physics/internal.h"
 
 #ifdef SKULK_CHECKS
@@ -43,6 +45,37 @@ static void validate_drive(const SkPhysics *physics, uint32_t index) {
   SK_ASSERT(sk_bits_have(&physics->awake, index) || sk_same(body->velocity, sk_vec(0, 0)));
 }
 
+static bool is_member(const SkBits *bits, uint32_t index) {
+  return index / 64 < bits->count && sk_bits_have(bits, index);
+}
+
+static void validate_alterations(const SkPhysics *physics, uint32_t index) {
+  const SkRig *rig = sk_body(physics, index)->rig;
+  const SkBodyExtra *extra = sk_body_extra(physics, index);
+  const SkAlterations *alterations = extra->alterations;
+  SK_ASSERT(!alterations || (alterations->rig->references > 0 && alterations->rig->sensor_count == rig->sensor_count));
+  SK_ASSERT(extra->sensors_off == (alterations ? sk_altered_sensors_off(alterations, rig) : rig->sensors_off));
+  SK_ASSERT(!(sk_body(physics, index)->flags & SK_BODY_SELECTIVE) == !(extra->sensors_off || rig->mirrors));
+  SK_ASSERT(!extra->sensors_lit && is_member(&physics->mirroring, index) == rig->mirrors);
+  SK_ASSERT(is_placed(&physics->screens, index, sk_body(physics, index)->fat) == rig->hides);
+}
+
+static void validate_attachment(const SkPhysics *physics, uint32_t index) {
+  uint32_t parent = sk_body_parent(physics, index), size = 1, last = 0;
+  for (uint32_t part = sk_body_first_part(physics, index); part != SK_NONE;
+       part = sk_part_next_sibling(physics, part)) {
+    const SkBody *body = sk_body(physics, part);
+    SK_ASSERT(body->id > last && sk_body_parent(physics, part) == index && sk_body_extra(physics, part)->alterations);
+    SK_ASSERT(body->rig->is_part && body->rig->type == SK_KINEMATIC);
+    last = body->id;
+    size += sk_body_tree_size(physics, part);
+  }
+  SK_ASSERT(size == sk_body_tree_size(physics, index) && size <= SK_MAX_TREE);
+  SK_ASSERT(sk_body_root(physics, index) == (parent == SK_NONE ? index : sk_body_root(physics, parent)));
+  SK_ASSERT(is_member(&physics->carriers, index) == (parent == SK_NONE && size > 1));
+  SK_ASSERT(!sk_body_extra(physics, index)->attachment == (parent == SK_NONE && size == 1));
+}
+
 static void validate_bodies(const SkPhysics *physics) {
   size_t unused = 0, listed = 0, unpaired = 0, kinematic = 0;
   SK_ASSERT(physics->extras.count == physics->bodies.count);
@@ -57,6 +90,8 @@ static void validate_bodies(const SkPhysics *physics) {
     SK_ASSERT(!(body->flags & SK_BODY_COMPOUND) == !body->rig->part_count);
     validate_place(physics, index);
     validate_drive(physics, index);
+    validate_alterations(physics, index);
+    validate_attachment(physics, index);
     listed += !!(body->flags & SK_BODY_LISTED);
     kinematic += body->flags & SK_BODY_SOLID && body->rig->type == SK_KINEMATIC;
     unpaired += !!(body->flags & SK_BODY_UNPAIRED);
@@ -68,6 +103,7 @@ static void validate_bodies(const SkPhysics *physics) {
   SK_EACH_ENTRY (entry, physics->kinematic) SK_ASSERT(sk_body(physics, (uint32_t)entry->number)->id == entry->key);
   sk_grid_validate(&physics->solids);
   sk_grid_validate(&physics->ghosts);
+  sk_grid_validate(&physics->screens);
 }
 
 /* Gives how many of its members live. */

@@ -1,4 +1,5 @@
 /* Debug drawing, as shapes for any renderer. */
+#include "script/run/strikes.h"
 #include "world/world.h"
 
 enum { CONE_SEGMENTS = 24, LINE_CHUNK = 256 };
@@ -52,8 +53,9 @@ static void extend_trail(void *user, SkVec point) {
 }
 
 static void draw_route(const Drawing *drawing, const SkNamedRoute *named) {
-  Trail trail = {.drawing = drawing,
-                 .subject = {SKULK_LAYER_ROUTES, NULL, sk_name_text(drawing->sim->names, named->name), false}};
+  Trail trail = {
+      .drawing = drawing,
+      .subject = {SKULK_LAYER_ROUTES, NULL, sk_name_text(drawing->sim->names, named->name), .active = false}};
   for (size_t i = 0; i < named->route->count; i++) extend_trail(&trail, named->route->points[i].at);
   flush_trail(&trail);
 }
@@ -63,7 +65,8 @@ static void draw_level(const Drawing *drawing) {
   SK_EACH (const SkWall, wall, sim->physics.walls.pieces) {
     if (!wants(drawing, SKULK_LAYER_WALLS) || !wall->serial || wall->body != SK_NONE || !shows(drawing, wall->box))
       continue;
-    draw_shape(drawing, &(skulk_subject){SKULK_LAYER_WALLS, NULL, sk_name_text(sim->names, wall->blocks), wall->hides},
+    draw_shape(drawing,
+               &(skulk_subject){SKULK_LAYER_WALLS, NULL, sk_name_text(sim->names, wall->blocks), .active = wall->hides},
                &wall->shape, wall->position);
   }
   SK_EACH (const SkNamedRoute, named, sim->routes) {
@@ -71,7 +74,8 @@ static void draw_level(const Drawing *drawing) {
   }
   SK_EACH (const SkMarker, marker, sim->markers) {
     if (!wants(drawing, SKULK_LAYER_MARKERS) || !shows(drawing, sk_box_around(marker->at, MARKER_RADIUS))) continue;
-    draw_shape(drawing, &(skulk_subject){SKULK_LAYER_MARKERS, NULL, sk_name_text(sim->names, marker->tag), false},
+    draw_shape(drawing,
+               &(skulk_subject){SKULK_LAYER_MARKERS, NULL, sk_name_text(sim->names, marker->tag), .active = false},
                &(SkShape){.radius = MARKER_RADIUS}, marker->at);
   }
 }
@@ -116,10 +120,13 @@ static void draw_form(const Drawing *drawing, const skulk_subject *subject, cons
 static void draw_sensors(const Drawing *drawing, uint32_t index, const skulk_pose *pose) {
   const SkPhysics *physics = &drawing->sim->physics;
   const SkBody *body = sk_body(physics, index);
+  const SkAgent *agent = sk_agent_of(sk_actor_of_body(drawing->sim, index));
   size_t count;
   const SkOverlap *overlaps = sk_body_overlaps(physics, index, &count);
   for (const SkSensor *sensor = body->rig->sensors; sensor < body->rig->sensors + body->rig->sensor_count; sensor++) {
-    skulk_subject subject = {SKULK_LAYER_SENSORS, pose, sk_name_text(physics->names, sensor->name), false};
+    skulk_subject subject = {SKULK_LAYER_SENSORS, pose, .label = sk_name_text(physics->names, sensor->name)};
+    subject.striking = sk_agent_strikes_with(&drawing->world->stage->script, agent, sensor->name);
+    subject.off = !subject.striking && !sk_sensor_is_on(physics, index, sensor);
     for (size_t i = 0; i < count && !subject.active; i++) subject.active = overlaps[i].exit == sensor->exit;
     SkVec centre = sk_add(sk_sensor_centre(physics, index, sensor), sk_sub(sk_vec(pose->x, pose->y), body->position));
     if (sensor->cone_cosine > -1 && !sensor->shape.count) {
@@ -131,7 +138,7 @@ static void draw_sensors(const Drawing *drawing, uint32_t index, const skulk_pos
 }
 
 static void draw_path(const Drawing *drawing, uint32_t body, const skulk_pose *pose) {
-  Trail trail = {drawing, {SKULK_LAYER_PATHS, pose, NULL, false}, 1, {{pose->x, pose->y}}};
+  Trail trail = {drawing, {SKULK_LAYER_PATHS, .pose = pose}, 1, {{pose->x, pose->y}}};
   sk_move_path(drawing->sim, body, extend_trail, &trail);
   flush_trail(&trail);
 }
@@ -160,7 +167,7 @@ static void draw_actors(const Drawing *drawing, skulk_layer layer) {
     if (layer == SKULK_LAYER_SENSORS) draw_sensors(drawing, member->body, &pose);
     if (layer == SKULK_LAYER_PATHS) draw_path(drawing, member->body, &pose);
     if (layer == SKULK_LAYER_BODIES)
-      draw_form(drawing, &(skulk_subject){layer, &pose, NULL, body->rig->solid}, body->rig, sk_body_form(body),
+      draw_form(drawing, &(skulk_subject){layer, &pose, .active = body->rig->solid}, body->rig, sk_body_form(body),
                 sk_vec(pose.x, pose.y));
   }
 }

@@ -1,6 +1,7 @@
 /* The order of a tick. */
 #include "os/os.h"
 #include "script/run/dispatch.h"
+#include "script/run/strikes.h"
 #include "script/save/save.h"
 #include "world/world.h"
 
@@ -34,6 +35,7 @@ static void run_tick(lua_State *L, void *context) {
   end_phase(world, SK_PHASE_PHYSICS, &began);
   sk_moves_review(sim);
   end_phase(world, SK_PHASE_MOVEMENT, &began);
+  sk_strikes_light(&world->stage->script);
   sk_physics_sense(&sim->physics);
   sk_events_from_physics(sim);
   if (world->memory.failed) return;

@@ -59,6 +59,7 @@
 ---@field damping? number The rate, per second, at which velocity that is left to physics decays. With 0 it glides.
 ---@field collides? string[] The only tags that it touches. "wall" stands for walls.
 ---@field ignores? string[] Tags that it passes through.
+---@field hides? boolean Whether it blocks sight, as a wall does.
 
 ---It has `radius`, or `w` and `h`, or `points`, or `shapes`. It raises "NAME.enter", "NAME.exit" and "NAME.stay".
 ---@class skulk.Sensor
@@ -71,7 +72,9 @@
 ---@field turns? boolean Whether the offset and the shape turn with the actor's look.
 ---@field tag? string|false What it notices. Without one, every body.
 ---@field angle? number A cone's full width, about the actor's look.
----@field sight? boolean Whether walls hide.
+---@field sight? boolean Whether walls, and bodies with `hides`, hide.
+---@field mirrors? boolean Whether the offset and the shape flip when the actor faces left.
+---@field enabled? boolean False: off until a strike or `set_sensor` turns it on.
 ---@field lose_radius? number A larger range for losing a target than for gaining it.
 ---@field grace? number The seconds for which a lost target is still held.
 

@@ -65,6 +65,8 @@ static const char *const waits[] = {
     ("self:steer { arrive = { $P }, speed = $S, flock = 60, separate = 20, wander = true, avoid_walls = 9,"
      " seconds = 0.2 }"),
     "sum = sum + select(2, self:perform('wave', world:tick() + $N))",
+    "sum = sum + #self:strike('claw', $T, { sum, self })",
+    "self:all(function() self:strike('eyes', 0) end, function() self:emit('cut', self:strike('claw', 0.2)) end)",
     "sum = sum + kit.nap(self, $N, nil, {})",
     "sum = sum + nest(self, $N)",
 };
@@ -99,6 +101,13 @@ static const char *const deeds[] = {
     "self:teleport(world:nearest_free(self, $P))",
     "self:emit('over', #world:overlapping({ w = 60, h = 9, angle = $N }, $P), self:clearance($N, 50))",
     "self:emit('cast', (world:shapecast(self, $P, $P) or world:raycast($P, $P, self) or {}).distance)",
+    "pcall(self.attach, anyone(self), self, { offset = ({ { 9, $N }, { -12, 0 } })[$N], turns = $N > 1 })",
+    "anyone(self):detach() self:emit('parts', { self:parent(), self:parts() }) anyone(self):face($N)",
+    "anyone(self):add_tag(({ 'wall', 'prey', 'odd' })[$N]) anyone(self):remove_tag(({ 'wall', 'prey', 'odd' })[$N])",
+    "anyone(self):set_solid(({ true, false })[$N]) anyone(self):set_size(({ 5, 13 })[$N])",
+    "anyone(self):set_sensor(({ 'eyes', 'claw', 'claw' })[$N], ({ true, false })[$N])",
+    "anyone(self):set_range(({ 'eyes', 'eyes', 'claw' })[$N], ({ 9, 70 })[$N]) self:emit('met', "
+    "self:met(anyone(self)))",
     "self:set_timer('egg', $T) self:show('mood', sum) world:show('sum', { sum })",
     "if #world:tagged('made') < 9 then world:spawn('made', { x = 30, y = 100 + $N, name = 'child' }) end",
     "if self:random() < 0.2 and #world:tagged('made') > 4 then anyone(self):despawn() end",
@@ -171,11 +180,14 @@ static const char behaviour[] =
     "    local body = math.random() < 0.7 and { radius = params.size } or { shapes = { { radius = params.size }, tail "
     "} }\n"
     "    body.rotation, body.friction = math.random() < 0.5, math.random(0, 1)\n"
+    "    body.hides = params.size == 5\n"
     "    return body\n"
     "  end,\n"
-    "  sensors = { eyes = { radius = 40, tag = 'made', sight = true, grace = 0.1 } },\n"
+    "  sensors = { eyes = { radius = 40, tag = 'made', sight = true, grace = 0.1 },\n"
+    "              claw = { points = { { 0, -9 }, { 60, 0 }, { 0, 30 } }, offset = { 5, 0 }, enabled = false, mirrors "
+    "= true } },\n"
     "  on = { ['eyes.enter'] = function(self, other) self:emit('saw', other.id) end, ['timer.egg'] = 'b',\n"
-    "         hit = 'reel',\n"
+    "         hit = 'reel', struck = function(self, blow) self:emit('struck', blow.source.id) end,\n"
     "         bump = function(self, bump) self:emit('bump', bump.nx + bump.x + bump.impulse) end,\n"
     "         joint_broke = function(self, broken) self:emit('broke', broken.joint) end,\n"
     "         poke = function(self) if self:random() < 0.3 then local sum = 0 $W self:emit('poked', sum) $E end end "

@@ -212,6 +212,27 @@ test("draw", function()
   same(drawn {}, {})
 end)
 
+test("a strike that is begun between ticks lands, and is drawn and inspected", function()
+  local w <close> = h.world { mob = "" }
+  assert(w:set_source("orc.lua", [[return { sensors = { club = { radius = 9, enabled = false } }, initial = "idle",
+    states = { idle = {}, jab = function(self) self:emit("hit", #self:strike("club", 0)) end,
+               swing = function(self) self:strike("club", 1) end } }]]))
+  local orc = w:spawn("orc")
+  w:spawn("mob")
+  local function shown()
+    local club, drawn = w:inspect_actor(orc).sensors[1], nil
+    assert(w:draw { circle = function(subject) drawn = subject.label == "club" and subject or drawn end })
+    return { club.off or false, club.striking or false, drawn.off or false, drawn.striking or false }
+  end
+  h.run(w, 2)
+  assert(w:set_state(orc, "jab"))
+  same(h.run(w, 4, "emit")[1].data, 1)
+  same(shown(), { true, false, true, false })
+  assert(w:set_state(orc, "swing"))
+  h.run(w, 2)
+  same(shown(), { true, true, false, true })
+end)
+
 test("maps", function()
   local w <close> = h.world()
   assert(w:set_source("room.tmx", [[<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">

@@ -231,7 +231,7 @@ SEEDED(parts_spread_their_mass_as_their_outline_does_and_lie_in_their_envelope) 
     }
     SkShape envelope;
     sk_parts_envelope(&envelope, parts, count);
-    SkVec centre = sk_form_centre(&(SkForm){&envelope, parts, count, false, {1, 0}}, &spread);
+    SkVec centre = sk_form_centre(&(SkForm){&envelope, parts, count, .heading = {1, 0}}, &spread);
     assert_near(sk_distance(centre, sk_scale(moment, 1 / area)), 0, 1e-6);
     assert_near(spread, second / area - sk_dot(centre, centre), 1e-6);
     for (uint32_t i = 0; i < corners; i++)

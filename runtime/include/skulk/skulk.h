@@ -457,6 +457,8 @@ typedef struct skulk_subject {
   const skulk_pose *pose; /* the actor, with x and y already interpolated; null for walls, routes and markers */
   const char *label;      /* a sensor's or route's name, a marker's tag, the tag that a wall blocks; or null */
   bool active;            /* a sensor that holds someone, a body that is solid, a wall that hides */
+  bool off;               /* a sensor that is switched off, and in no live strike */
+  bool striking;          /* a sensor in a live strike */
 } skulk_subject;
 
 typedef struct skulk_draw_options {

@@ -107,6 +107,8 @@
 ---@field pose? skulk.host.Pose
 ---@field label? string
 ---@field active boolean
+---@field off? boolean A sensor that is switched off, and in no live strike.
+---@field striking? boolean A sensor in a live strike.
 
 ---@class skulk.host.DrawOptions
 ---@field layers? skulk.host.Layer[] Default: all.

@@ -9,7 +9,7 @@
 /* The other flags follow from the rig and the axes, last only for a step, or belong to the broad phase. */
 enum {
   SAVED_FLAGS = SK_BODY_FROZEN | SK_BODY_PINNED | SK_BODY_CROWDED | SK_BODY_REFILTER | SK_BODY_ANGLE_KNOWN |
-                SK_BODY_LOOKING | SK_BODY_WALL_BLIND | SK_BODY_OWN_GRAVITY | SK_BODY_TURN_FROZEN
+                SK_BODY_LOOKING | SK_BODY_WALL_BLIND | SK_BODY_OWN_GRAVITY | SK_BODY_TURN_FROZEN | SK_BODY_WAS_LEFT
 };
 
 void sk_physics_begin_load(SkPhysics *physics) {
@@ -87,7 +87,7 @@ void sk_physics_code_rosters(SkCodec *codec, SkPhysics *physics) {
   }
 }
 
-static SkVec code_heading(SkCodec *codec, SkVec heading) {
+SkVec sk_heading_code(SkCodec *codec, SkVec heading) {
   heading = sk_code_vec(codec, heading, 1 + UNIT_TOLERANCE, "a heading");
   sk_code_require(codec, fabs(sk_length(heading) - 1) < UNIT_TOLERANCE, "a heading");
   return heading;
@@ -159,15 +159,17 @@ void sk_body_code(SkCodec *codec, SkPhysics *physics, uint32_t index) {
   if (body->rig->rotates) code_turning(codec, extra);
   if (flags & SK_BODY_OWN_GRAVITY)
     extra->gravity = sk_code_number(codec, extra->gravity, SK_MAX_GRAVITY_SCALE, "a body's gravity");
-  body->facing = code_heading(codec, body->facing);
+  body->facing = sk_heading_code(codec, body->facing);
   if (flags & SK_BODY_ANGLE_KNOWN) extra->angle = sk_code_number(codec, extra->angle, SK_MAX_ANGLE, "an angle");
-  if (flags & SK_BODY_LOOKING) extra->look = code_heading(codec, extra->look);
+  if (flags & SK_BODY_LOOKING) extra->look = sk_heading_code(codec, extra->look);
   code_fat_box(codec, body);
   code_pushes(codec, extra->pushes, physics->step);
   for (uint32_t piece = extra->wall; piece != SK_NONE; piece = physics->walls.pieces.items[piece].next)
     code_wall_piece(codec, &physics->walls, piece);
+  sk_body_code_alterations(codec, physics, index);
   bool awake = sk_code_flag(codec, sk_bits_have(&physics->awake, index));
   if (!codec->reading) return;
+  if (body->flags & SK_BODY_HIDES) sk_body_list_as_screen(physics, index);
   sk_body_wake(physics, index);
   sk_code_require(codec, awake || sk_same(body->velocity, sk_vec(0, 0)), "a sleeping body's velocity");
   if (!awake) sk_bits_remove(&physics->awake, index);
@@ -206,10 +208,10 @@ void sk_body_read_format1(SkCodec *codec, SkPhysics *physics, uint32_t index) {
     *speeds[i] = sk_code_vec(codec, *speeds[i], SK_SAVED_SPEED, "a velocity");
   for (int axis = 0; axis < 2; axis++)
     extra->axes[axis] = (uint8_t)sk_code_uint(codec, extra->axes[axis], SK_AXIS_RESTING, "an axis");
-  body->facing = code_heading(codec, body->facing);
+  body->facing = sk_heading_code(codec, body->facing);
   if (read_body_flag(codec, body, SK_BODY_ANGLE_KNOWN))
     extra->angle = sk_code_number(codec, extra->angle, SK_MAX_ANGLE, "an angle");
-  if (read_body_flag(codec, body, SK_BODY_LOOKING)) extra->look = code_heading(codec, extra->look);
+  if (read_body_flag(codec, body, SK_BODY_LOOKING)) extra->look = sk_heading_code(codec, extra->look);
   extra->spin = sk_code_number(codec, extra->spin, SK_MAX_SPEED, "a spin");
   code_pushes(codec, extra->pushes, physics->step);
   code_wall_piece(codec, &physics->walls, extra->wall);

@@ -137,4 +137,5 @@ void sk_physics_code_relations(SkCodec *codec, SkPhysics *physics, uint32_t last
   code_overlaps(codec, physics, last_id);
   code_contacts(codec, physics);
   code_joints(codec, physics);
+  if (codec->format != 1) sk_physics_code_attachments(codec, physics);
 }

@@ -80,6 +80,10 @@ static void code_sensor(SkCodec *codec, SkSensor *sensor) {
   sensor->cone_cosine = sk_code_number(codec, sensor->cone_cosine, 1, "a sensor's angle");
   sensor->slack = sk_code_between(codec, sensor->slack, 0, SK_MAX_SIZE, "a sensor's lose_radius");
   sensor->offset = sk_code_vec(codec, sensor->offset, SK_MAX_COORDINATE, "a sensor's offset");
+  if (codec->format == 1) return;
+  sensor->mirrors = sk_code_flag(codec, sensor->mirrors);
+  sensor->starts_off = sk_code_flag(codec, sensor->starts_off);
+  sk_code_require(codec, !(sensor->mirrors && sensor->turns), "a sensor that mirrors");
 }
 
 static void code_forms(SkCodec *codec, SkRig *rig) {
@@ -102,8 +106,10 @@ static void code_fields(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
   rig->type = (SkBodyType)sk_code_uint(codec, rig->type, SK_STATIC, "a body's type");
   bool *flags[] = {&rig->has_shape, &rig->solid, &rig->hits_walls, &rig->rotates, &rig->stands};
   for (size_t i = 0; i < SK_COUNT_OF(flags); i++) *flags[i] = sk_code_flag(codec, *flags[i]);
-  if (codec->format != 1) rig->glides = sk_code_flag(codec, rig->glides);
-  sk_code_require(codec, rig->has_shape || !(rig->solid || rig->hits_walls || rig->rotates), "a body with no shape");
+  bool *newer[] = {&rig->glides, &rig->hides, &rig->is_part};
+  for (size_t i = 0; i < SK_COUNT_OF(newer) && codec->format != 1; i++) *newer[i] = sk_code_flag(codec, *newer[i]);
+  sk_code_require(codec, rig->has_shape || !(rig->solid || rig->hits_walls || rig->rotates || rig->hides),
+                  "a body with no shape");
   sk_code_require(codec, rig->type != SK_STATIC || !rig->rotates, "a body's rotation");
   rig->collides = sk_tags_code_shared(codec, physics, rig->collides);
   rig->ignores = sk_tags_code_shared(codec, physics, rig->ignores);

@@ -14,6 +14,7 @@ void sk_physics_code_gravity(SkCodec *codec, SkPhysics *physics, SkVec usual);
 
 /* ---- What bodies share ---- */
 
+SkVec sk_heading_code(SkCodec *codec, SkVec heading);
 void sk_shape_code(SkCodec *codec, SkShape *shape, double largest_radius);
 const SkTags *sk_tags_code(SkCodec *codec, SkPhysics *physics, const SkTags *tags);
 /* Each set is written once, and null is allowed. */
@@ -33,13 +34,15 @@ void sk_physics_code_rosters(SkCodec *codec, SkPhysics *physics);
 void sk_body_code_slot(SkCodec *codec, SkPhysics *physics, uint32_t index);
 /* All that sk_body_add() is not given. */
 void sk_body_code(SkCodec *codec, SkPhysics *physics, uint32_t index);
+void sk_body_code_alterations(SkCodec *codec, SkPhysics *physics, uint32_t index);
+void sk_physics_code_attachments(SkCodec *codec, SkPhysics *physics);
 /* The grids, the pairs and who is to look for more. A reader gives sk_walls_index()'s map. */
 void sk_physics_code_broad_phase(SkCodec *codec, SkPhysics *physics, const SkMap *walls_by_serial);
 /* Whether the walls and gravity are as they were saved. If not, every body wakes and looks about it. */
 bool sk_physics_code_surroundings(SkCodec *codec, SkPhysics *physics);
 /* A body that may have gone. When reading, one that has is given a slot with another id. */
 SkMember sk_member_code(SkCodec *codec, const SkPhysics *physics, SkMember member, uint32_t last_id);
-/* What lies between bodies, and so goes after them: sensors' contents, contacts and joints. */
+/* What lies between bodies, and so goes after them: sensors' contents, contacts, joints and attachments. */
 void sk_physics_code_relations(SkCodec *codec, SkPhysics *physics, uint32_t last_id);
 
 /* What format 1 has in place of sk_body_code(). */

@@ -27,11 +27,15 @@ void sk_push_handle(lua_State *L, SkActivity *activity);
 /* Null once it has ended. */
 SkActivity *sk_handle_activity(const SkHandle *handle);
 
+/* The sensor that the argument at `index` names. */
+const SkSensor *sk_check_sensor(lua_State *L, int index, const SkRig *rig);
+
 /* A route's name, or its points. The caller releases it. */
 SkRoute *sk_check_route(lua_State *L, int index);
 
 extern const luaL_Reg sk_body_methods[], sk_time_methods[], sk_task_methods[], sk_move_methods[], sk_talk_methods[];
-extern const luaL_Reg sk_handle_methods[], sk_state_methods[];
+extern const luaL_Reg sk_handle_methods[], sk_state_methods[], sk_alter_methods[], sk_part_methods[],
+    sk_strike_methods[];
 extern const luaL_Reg sk_steer_methods[], sk_joint_methods[], sk_world_noise_methods[];
 extern const luaL_Reg sk_world_build_methods[], sk_world_query_methods[], sk_world_space_methods[],
     sk_world_grid_methods[], sk_world_talk_methods[], sk_world_map_methods[];

@@ -1,4 +1,5 @@
 /* An actor's methods for its body, its life, its senses and chance. Commands to the dead do nothing. */
+#include "physics/attachments.h"
 #include "physics/probes.h"
 #include "script/api/api.h"
 
@@ -31,11 +32,19 @@ static int set_velocity(lua_State *L) {
   return 0;
 }
 
+/* The same as sk_may_command(), for a call that moves its parts too. */
+static bool may_move(lua_State *L, const SkAgent *agent) {
+  if (!sk_may_command(L, agent)) return false;
+  uint32_t parts = sk_body_tree_size(&sim_of(L)->physics, agent->actor.body) - 1;
+  if (parts) sk_sandbox_charge(L, (int64_t)parts * SK_COST_SMALL);
+  return true;
+}
+
 static int teleport(lua_State *L) {
   const SkAgent *agent = sk_check_receiver(L);
   SkVec to = sk_check_point(L, 2);
   sk_sandbox_charge(L, SK_COST_SMALL);
-  if (sk_may_command(L, agent)) sk_body_teleport(&sim_of(L)->physics, agent->actor.body, to);
+  if (may_move(L, agent)) sk_body_teleport(&sim_of(L)->physics, agent->actor.body, to);
   return 0;
 }
 
@@ -108,7 +117,7 @@ static double check_angle(lua_State *L, int index) {
 static int face(lua_State *L) {
   const SkAgent *agent = sk_check_receiver(L);
   double angle = check_angle(L, 2);
-  if (sk_may_command(L, agent)) sk_body_face(&sim_of(L)->physics, agent->actor.body, angle);
+  if (may_move(L, agent)) sk_body_face(&sim_of(L)->physics, agent->actor.body, angle);
   return 0;
 }
 
@@ -174,8 +183,11 @@ static int despawn(lua_State *L) {
   const SkScript *script = sk_script_of(L);
   SkAgent *agent = sk_check_receiver(L);
   if (!sk_may_command(L, agent)) return 0;
+  const SkActor *caller = script->turn.task ? &script->turn.task->head.agent->actor : NULL;
+  bool takes_caller =
+      caller && sk_actor_lives(caller) && sk_body_carries(&script->sim->physics, agent->actor.body, caller->body);
   sk_agent_despawn(L, agent);
-  return script->turn.task && script->turn.task->head.agent == agent ? sk_task_unwind(L) : 0;
+  return takes_caller ? sk_task_unwind(L) : 0;
 }
 
 static int has_tag(lua_State *L) {
@@ -190,8 +202,8 @@ static int is_solid(lua_State *L) {
   return 1;
 }
 
-static const SkSensor *check_sensor(lua_State *L, const SkRig *rig) {
-  SkSuggestion suggestion = {.wrong = sk_check_text(L, 2, "the sensor's name")};
+const SkSensor *sk_check_sensor(lua_State *L, int index, const SkRig *rig) {
+  SkSuggestion suggestion = {.wrong = sk_check_text(L, index, "the sensor's name")};
   for (const SkSensor *sensor = rig->sensors; sensor < rig->sensors + rig->sensor_count; sensor++) {
     if (strcmp(sk_text_of(sk_script_of(L), sensor->name), suggestion.wrong) == 0) return sensor;
   }
@@ -205,7 +217,8 @@ static int sensed(lua_State *L) {
   const SkActor *actor = &sk_check_receiver(L)->actor;
   const SkSim *sim = sim_of(L);
   size_t count = 0;
-  const SkSensor *sensor = sk_actor_lives(actor) ? check_sensor(L, sk_body(&sim->physics, actor->body)->rig) : NULL;
+  const SkSensor *sensor =
+      sk_actor_lives(actor) ? sk_check_sensor(L, 2, sk_body(&sim->physics, actor->body)->rig) : NULL;
   const SkOverlap *overlaps = sensor ? sk_body_overlaps(&sim->physics, actor->body, &count) : NULL;
   sk_sandbox_charge(L, (int64_t)count * 4);
   lua_newtable(L);
@@ -216,6 +229,18 @@ static int sensed(lua_State *L) {
     sk_agent_push(L, sk_agent_of(sk_actor_of_body(sim, overlaps[i].target)));
     lua_rawseti(L, -2, (lua_Integer)++listed);
   }
+  return 1;
+}
+
+static int met(lua_State *L) {
+  const SkActor *actor = &sk_check_receiver(L)->actor, *other = &sk_check_agent(L, 2, "the other")->actor;
+  const SkPhysics *physics = &sim_of(L)->physics;
+  lua_pushnil(L);
+  if (!sk_actor_lives(actor) || !sk_actor_lives(other) || actor == other) return 1;
+  sk_sandbox_charge(L, (int64_t)SK_COST_TASK * sk_body_part_count(sk_body(physics, actor->body)) *
+                           sk_body_part_count(sk_body(physics, other->body)));
+  double when;
+  if (sk_bodies_met(physics, actor->body, other->body, &when)) lua_pushnumber(L, when);
   return 1;
 }
 
@@ -269,6 +294,7 @@ const luaL_Reg sk_body_methods[] = {{"position", position},
                                     {"has_tag", has_tag},
                                     {"is_solid", is_solid},
                                     {"sensed", sensed},
+                                    {"met", met},
                                     {"last_known", last_known},
                                     {"random", random_float},
                                     {"random_int", random_int},

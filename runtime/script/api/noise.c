@@ -2,12 +2,13 @@
 #include "script/api/api.h"
 #include "script/values/data.h"
 
-#define MUFFLING 0.5 /* what is left of the radius behind a wall that hides */
+#define MUFFLING 0.5 /* what is left of the radius behind something that hides */
 
 static bool can_hear(SkPhysics *physics, uint32_t body, SkVec at, double radius) {
   SkVec ear = sk_body(physics, body)->position;
   double distance = sk_distance(at, ear);
-  return distance <= radius * MUFFLING || (distance <= radius && !sk_sight_blocked(physics, at, ear));
+  return distance <= radius * MUFFLING ||
+         (distance <= radius && !sk_sight_blocked_for(physics, at, ear, SK_NONE, body));
 }
 
 static int noise(lua_State *L) {

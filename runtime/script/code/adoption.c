@@ -256,7 +256,9 @@ static void take_behaviour(lua_State *L, const SkAdoption *adoption, const SkAdo
   int self = lua_gettop(L) + 1;
   sk_agent_push(L, agent);
   lua_getiuservalue(L, self, SK_VALUE_SPAWN);
+  const SkTags *tags = sk_actor_tags(script->sim, &agent->actor);
   sk_body_change(&script->sim->physics, agent->actor.body, actor->rig, sk_spawn_tags(L, actor->behaviour, self + 1));
+  if (sk_actor_tags(script->sim, &agent->actor) != tags) sk_trip_choose_again(script->sim, agent->actor.body);
   take_params(L, adoption, actor, self);
   take_mem(L, adoption, actor);
   lua_settop(L, self - 1);

@@ -22,22 +22,21 @@ static SkBodyType read_type(lua_State *L, int table) {
 }
 
 static void read_filters(lua_State *L, int table, SkRig *rig) {
-  SkName wall = sk_name(sk_script_of(L)->names, "wall");
   if (sk_push_field(L, table, "collides") != LUA_TNIL) rig->collides = sk_check_tags(L, -1, "'collides'", NULL);
   if (sk_push_field(L, table, "ignores") != LUA_TNIL) rig->ignores = sk_check_tags(L, -1, "'ignores'", NULL);
-  rig->hits_walls = rig->collides ? sk_tags_have(rig->collides, wall) : rig->solid && rig->type == SK_DYNAMIC;
-  if (rig->ignores && sk_tags_have(rig->ignores, wall)) rig->hits_walls = false;
+  sk_rig_meet_walls(rig, sk_name(sk_script_of(L)->names, "wall"));
 }
 
 static void read_body(lua_State *L, int table, const SkBehaviour *behaviour, SkRig *rig) {
   static const char *const keys[] = {"radius",  "w",        "h",        "points",     "shapes",   "type",
                                      "solid",   "mass",     "friction", "elasticity", "rotation", "gravity",
-                                     "damping", "collides", "ignores",  NULL};
+                                     "damping", "collides", "ignores",  "hides",      NULL};
   sk_check_keys(L, table, "'body'", keys);
   rig->has_shape = true;
   sk_read_body_form(L, table, "'body'", rig);
   rig->type = read_type(L, table);
   rig->solid = sk_boolean_field(L, table, "solid", true);
+  rig->hides = sk_boolean_field(L, table, "hides", false);
   rig->rotates = sk_boolean_field(L, table, "rotation", false) && rig->type != SK_STATIC;
   rig->mass = sk_number_field(L, table, "mass", SK_MIN_MASS, SK_MAX_MASS, 1);
   /* Unless it says otherwise, a static body is like a wall, and leaves both to whatever touches it. */
@@ -60,8 +59,8 @@ static SkName event_name(lua_State *L, const char *sensor, const char *change) {
 }
 
 static void read_sensor(lua_State *L, int table, const char *name, SkRig *rig, SkSensor *sensor) {
-  static const char *const keys[] = {"radius", "w",     "h",     "points",      "shapes", "offset", "turns",
-                                     "tag",    "angle", "sight", "lose_radius", "grace",  NULL};
+  static const char *const keys[] = {"radius", "w",     "h",           "points", "shapes",  "offset",  "turns", "tag",
+                                     "angle",  "sight", "lose_radius", "grace",  "enabled", "mirrors", NULL};
   SkScript *script = sk_script_of(L);
   const char *what = lua_pushfstring(L, "the sensor '%s'", name);
   if (strcmp(name, "timer") == 0)
@@ -77,6 +76,9 @@ static void read_sensor(lua_State *L, int table, const char *name, SkRig *rig, S
   sensor->tag = lua_toboolean(L, -1) ? sk_check_passing_name(L, lua_gettop(L), "'tag'") : 0;
   sensor->sight = sk_boolean_field(L, table, "sight", false);
   sensor->turns = sk_boolean_field(L, table, "turns", false);
+  sensor->mirrors = sk_boolean_field(L, table, "mirrors", false);
+  if (sensor->turns && sensor->mirrors) sk_raise(L, "%s may have 'turns' or 'mirrors', but not both", what);
+  sensor->starts_off = !sk_boolean_field(L, table, "enabled", true);
   if (sk_push_field(L, table, "offset") != LUA_TNIL) sensor->offset = sk_check_pair(L, -1, "'offset'");
   double angle = sk_number_field(L, table, "angle", 0, SK_MAX_ANGLE, 2 * SK_PI);
   if (angle > 2 * SK_PI + 0.02)

@@ -3,9 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "physics/attachments.h"
 #include "script/code/adoption.h"
 #include "script/inspect/inspect.h"
 #include "script/run/alarms.h"
+#include "script/run/strikes.h"
 #include "script/script.h"
 #include "script/values/data.h"
 
@@ -116,6 +118,8 @@ static skulk_value describe_sensors(const SkScript *script, const SkAgent *agent
     }
     sk_table_set(&facts, "name", sk_name_value(script, sensor->name, arena));
     sk_table_set(&facts, "actors", sk_table_value(&actors));
+    if (!sk_sensor_is_on(physics, agent->actor.body, sensor)) sk_table_set(&facts, "off", skulk_boolean(true));
+    if (sk_agent_strikes_with(script, agent, sensor->name)) sk_table_set(&facts, "striking", skulk_boolean(true));
     sk_table_append(&sensors, sk_table_value(&facts));
   }
   return sk_table_value(&sensors);
@@ -160,6 +164,13 @@ static skulk_value describe_body(const SkPhysics *physics, const SkActor *actor,
   sk_table_set(&facts, "gravity", skulk_number(sk_body_gravity(physics, actor->body)));
   if (sk_body(physics, actor->body)->rig->rotates)
     sk_table_set(&facts, "angular_velocity", skulk_number(sk_body_extra(physics, actor->body)->measured_spin));
+  uint32_t parent = sk_body_parent(physics, actor->body);
+  if (parent != SK_NONE) sk_table_set(&facts, "parent", skulk_actor_value(sk_body(physics, parent)->id));
+  SkTable parts = {.arena = arena};
+  for (uint32_t part = sk_body_first_part(physics, actor->body); part != SK_NONE;
+       part = sk_part_next_sibling(physics, part))
+    sk_table_append(&parts, skulk_actor_value(sk_body(physics, part)->id));
+  if (parts.count) sk_table_set(&facts, "parts", sk_table_value(&parts));
   sk_table_set(&facts, "joints", describe_joints(physics, actor->id, arena));
   return sk_table_value(&facts);
 }

@@ -83,7 +83,7 @@ void sk_each_agent(SkScript *script, void (*visit)(void *user, SkAgent *agent), 
 
 /* Spawns from the options table at `index` (which may hold nil), and pushes the actor. */
 SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index);
-/* Its cleanup runs in sk_turn_end(), which the host's caller must then call. */
+/* Its parts go with it. Its cleanup runs in sk_turn_end(), which the host's caller must then call. */
 void sk_agent_despawn(lua_State *L, SkAgent *agent);
 void sk_agent_push(lua_State *L, const SkAgent *agent);
 /* Pushes an actor's mem, or the world's for null. */

@@ -1,4 +1,5 @@
 /* An actor's birth, its death and its fields. */
+#include "physics/attachments.h"
 #include "script/save/format1/bookmarks.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
@@ -261,9 +262,8 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   return agent;
 }
 
-void sk_agent_despawn(lua_State *L, SkAgent *agent) {
+static void despawn_alone(lua_State *L, SkAgent *agent) {
   SkScript *script = sk_script_of(L);
-  if (!sk_actor_lives(&agent->actor)) return;
   /* Listed first, so that whatever fails later, someone frees what it holds. */
   sk_agent_unsettle(script, agent);
   sk_check_memory(L);
@@ -271,6 +271,17 @@ void sk_agent_despawn(lua_State *L, SkAgent *agent) {
   while (agent->timers.first) sk_timer_free(L, agent->timers.first);
   sk_actor_remove(script->sim, &agent->actor);
   sk_actor_hold(script->sim, &agent->actor);
+}
+
+/* Parts go before what carries them. */
+void sk_agent_despawn(lua_State *L, SkAgent *agent) {
+  const SkSim *sim = sk_script_of(L)->sim;
+  for (uint32_t body = agent->actor.body; sk_actor_lives(&agent->actor);) {
+    while (sk_body_first_part(&sim->physics, body) != SK_NONE) body = sk_body_first_part(&sim->physics, body);
+    SkAgent *last = sk_agent_of(sk_actor_of_body(sim, body));
+    body = sk_body_parent(&sim->physics, body);
+    despawn_alone(L, last);
+  }
 }
 
 void sk_agent_bury(SkScript *script, lua_State *L, SkAgent *agent) {

@@ -1,4 +1,5 @@
 #include "script/run/dispatch.h"
+#include "script/run/strikes.h"
 #include "script/script.h"
 #include "script/values/data.h"
 
@@ -28,7 +29,11 @@ static void end_turn(lua_State *L, const SkAgent *agent, Purse *purse) {
 
 static void ring_task(lua_State *L, SkTask *task) {
   const SkWaitClass *class = &sk_wait_classes[task->wait.kind];
-  if (class->expire) lua_xmove(L, task->thread.L, task->values = class->expire(L));
+  if (class->expire) {
+    int count = class->expire(L, task);
+    if (count == SK_NOT_YET) return;
+    lua_xmove(L, task->thread.L, task->values = count);
+  }
   double carry = class->is_timed ? task->head.left : 0;
   sk_task_stop_waiting(sk_script_of(L), task);
   task->head.left = carry;
@@ -255,6 +260,7 @@ void sk_script_review_step(lua_State *L) {
   SkSim *sim = script->sim;
   SK_EACH (SkFinish, finish, sim->finishes)
     sk_task_wake_later(L, finish->waiter, sk_push_outcome(L, finish->outcome), 1);
+  sk_strikes_land(L);
   SK_EACH (uint32_t, body, sim->physics.overloaded) {
     SkAgent *agent = sk_agent_of(sk_actor_of_body(sim, *body));
     sk_fault_at(L, agent, LUA_NOREF, NULL,

@@ -1,4 +1,5 @@
 /* Freeing the names and the sets of tags that scripts have made up and no longer use. */
+#include "physics/alterations.h"
 #include "script/values/arguments.h"
 
 static void mark_behaviour(SkNames *names, const SkBehaviour *behaviour) {
@@ -20,6 +21,10 @@ static void mark_agent(void *user, SkAgent *agent) {
   mark_behaviour(names, agent->behaviour);
   sk_rig_mark_tags(names, sk_body(&script->sim->physics, agent->actor.body)->rig);
   sk_tags_mark(sk_actor_tags(script->sim, &agent->actor));
+  const SkAlterations *alterations = sk_body_extra(&script->sim->physics, agent->actor.body)->alterations;
+  if (!alterations) return;
+  sk_rig_mark_tags(names, alterations->rig);
+  sk_tags_mark(alterations->tags);
 }
 
 static void mark_last_tags(void *agent) { sk_tags_mark(((SkAgent *)agent)->actor.last_tags); }

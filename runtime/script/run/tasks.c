@@ -228,6 +228,8 @@ void sk_scheduler_free(SkScript *script) {
   SkScheduler *scheduler = &script->scheduler;
   sk_map_free(memory, &scheduler->named_timers);
   sk_map_free(memory, &scheduler->actions);
+  sk_map_free(memory, &scheduler->strikes);
+  SK_RELEASE(memory, scheduler->landing);
   SK_RELEASE(memory, scheduler->spare_threads);
   SK_RELEASE(memory, scheduler->ready);
   SK_RELEASE(memory, scheduler->unsettled);

@@ -68,8 +68,10 @@ typedef struct SkScheduler {
   SK_ARRAY(SkReady) ready;
   size_t next_ready;
   SK_ARRAY(SkAgent *) unsettled;
-  SkMap named_timers; /* by the actor's id and the name */
-  SkMap actions;      /* the waiting task, by the action's id */
+  SkMap named_timers;  /* by the actor's id and the name */
+  SkMap actions;       /* the waiting task, by the action's id */
+  SkMap strikes;       /* the striking tasks, by serial */
+  SkKeyedList landing; /* within a tick: those of them that are live, in order */
 } SkScheduler;
 
 void sk_scheduler_free(SkScript *script);

@@ -22,7 +22,7 @@ void sk_validate_modules(SkScript *script) {
 }
 
 typedef struct Census {
-  size_t tasks, timers, named_timers, actions, faulted;
+  size_t tasks, timers, named_timers, actions, strikes, faulted;
 } Census;
 
 static void count_agent(void *user, SkAgent *agent) {
@@ -32,8 +32,10 @@ static void count_agent(void *user, SkAgent *agent) {
   census->faulted += agent->fault != NULL;
   for (const SkTimer *timer = agent->timers.first; timer; timer = timer->next)
     census->named_timers += timer->kind == SK_TIMER_NAMED;
-  for (const SkTask *task = agent->tasks.first; task; task = task->next)
+  for (const SkTask *task = agent->tasks.first; task; task = task->next) {
     census->actions += task->wait.kind == SK_WAIT_ACTION;
+    census->strikes += task->wait.kind == SK_WAIT_STRIKE;
+  }
 }
 
 static Census take_census(SkScript *script) {
@@ -47,7 +49,7 @@ void sk_validate_scheduler(SkScript *script) {
   Census census = take_census(script);
   SK_ASSERT(census.tasks == scheduler->task_count && census.timers == scheduler->timer_count);
   SK_ASSERT(census.named_timers == scheduler->named_timers.count && census.actions == scheduler->actions.count);
-  SK_ASSERT(!scheduler->unsettled.count);
+  SK_ASSERT(census.strikes == scheduler->strikes.count && !scheduler->unsettled.count);
   for (size_t i = scheduler->next_ready; i < scheduler->ready.count; i++)
     SK_ASSERT(scheduler->ready.items[i].task->head.serial != scheduler->ready.items[i].serial);
   SK_EACH (SkThread, thread, scheduler->spare_threads)

@@ -1,4 +1,5 @@
 #include "script/run/alarms.h"
+#include "script/run/strikes.h"
 #include "script/script.h"
 
 static double seconds_left(const SkScript *script, const SkTask *task) {
@@ -70,7 +71,8 @@ bool sk_task_awaits(const SkScript *script, const SkTask *task, SkName event) {
   return false;
 }
 
-static int time_out(lua_State *L) {
+static int time_out(lua_State *L, SkTask *task) {
+  (void)task;
   lua_pushboolean(L, false);
   lua_pushliteral(L, "timeout");
   return 2;
@@ -160,6 +162,37 @@ static void describe_action(const SkScript *script, const SkTask *task, SkBuffer
   sk_print(text, "the host to finish '%s'", sk_text_of(script, task->wait.name));
 }
 
+/* ---- A strike ---- */
+
+static void begin_strike(SkScript *script, SkTask *task) {
+  SkKeyed *entry = sk_map_put(script->memory, &script->scheduler.strikes, task->head.serial);
+  if (entry) entry->pointer = task;
+}
+
+static void stop_strike(SkScript *script, SkTask *task) {
+  sk_map_remove(&script->scheduler.strikes, task->head.serial);
+}
+
+/* One that a host began or let go on between two ticks can fall due before any step. */
+static int end_strike(lua_State *L, SkTask *task) {
+  SkScript *script = sk_script_of(L);
+  if (!task->wait.strike.has_been_live) {
+    sk_activity_wake_at(script, &task->head, sk_state_now(script, task->head.agent) + 1);
+    return SK_NOT_YET;
+  }
+  sk_strike_push_hits(L, task);
+  return 1;
+}
+
+static void code_strike(SkCodec *codec, SkWait *wait) {
+  sk_code_require(codec, wait->name, "a strike");
+  wait->strike.has_been_live = sk_code_flag(codec, wait->strike.has_been_live);
+}
+
+static void describe_strike(const SkScript *script, const SkTask *task, SkBuffer *text) {
+  sk_print(text, "%.2f s more of a strike with '%s'", seconds_left(script, task), sk_text_of(script, task->wait.name));
+}
+
 const SkWaitClass sk_wait_classes[SK_WAIT_KINDS] = {
     [SK_WAIT_NONE] = {.describe = describe_none},
     [SK_WAIT_TICK] = {.describe = describe_time, .alarm = SK_ALARM_ALWAYS},
@@ -181,4 +214,11 @@ const SkWaitClass sk_wait_classes[SK_WAIT_KINDS] = {
                         .code = code_action,
                         .describe = describe_action},
     [SK_WAIT_WAKE] = {.describe = describe_wake, .alarm = SK_ALARM_ALWAYS},
+    [SK_WAIT_STRIKE] = {.begin = begin_strike,
+                        .stop = stop_strike,
+                        .expire = end_strike,
+                        .code = code_strike,
+                        .describe = describe_strike,
+                        .alarm = SK_ALARM_ALWAYS,
+                        .is_timed = true},
 };

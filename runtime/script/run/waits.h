@@ -16,12 +16,13 @@ typedef enum SkWaitKind {
   SK_WAIT_ALL,
   SK_WAIT_ACTION,
   SK_WAIT_WAKE, /* what it waited for has happened, and its results are on its stack */
+  SK_WAIT_STRIKE,
   SK_WAIT_KINDS
 } SkWaitKind;
 
 typedef struct SkWait {
   uint8_t kind; /* SkWaitKind */
-  SkName name;  /* of a time, an event or an action; otherwise 0, as it is when awaiting several */
+  SkName name;  /* of a time, an event, an action or a strike's sensor; otherwise 0, as it is when awaiting several */
   union {
     struct {
       int64_t ticks; /* its whole length */
@@ -37,8 +38,13 @@ typedef struct SkWait {
       uint64_t id;
       bool untold; /* it has come from a save, and the host has yet to be asked for it */
     } action;
+    struct {
+      bool has_been_live; /* for a step */
+    } strike;
   };
 } SkWait;
+
+enum { SK_NOT_YET = -1 };
 
 /* All but `describe` may be null. */
 typedef struct SkWaitClass {
@@ -47,8 +53,8 @@ typedef struct SkWaitClass {
   void (*stop)(SkScript *script, SkTask *task);
   /* Before `stop`, if the task is being cancelled. */
   void (*cancel)(SkScript *script, SkTask *task);
-  /* Its alarm has rung: pushes what the call gives, and gives their count. */
-  int (*expire)(lua_State *L);
+  /* Its alarm has rung: pushes what the call gives, and gives their count; or sets it again, and gives SK_NOT_YET. */
+  int (*expire)(lua_State *L, SkTask *task);
   /* Its own fields. Its name and its alarm are coded for it. */
   void (*code)(SkCodec *codec, SkWait *wait);
   /* In words that follow "waiting for". */

@@ -83,6 +83,8 @@ typedef struct SkTrips {
 /* Makes room for a body's trip to `goal`, which a pursuit ignores. False with no memory. */
 bool sk_trip_begin(SkSim *sim, uint32_t body, SkVec goal);
 void sk_trip_end(SkSim *sim, uint32_t body);
+/* Call when a body's tags have changed, since other walls may stop it now. It need not be on a trip. */
+void sk_trip_choose_again(SkSim *sim, uint32_t body);
 /* Goes on with the searches in the queue. Call it once a tick, before steering. */
 void sk_trips_search(SkSim *sim);
 /* Gives the velocity that it wants, or ends a move that has no path. False if a plain move can do this tick's work. */

@@ -26,6 +26,10 @@ static void choose_for(SkSim *sim, SkTrip *trip, SkRig *rig) {
   trip->rig = rig ? sk_rig_share(rig) : NULL;
 }
 
+void sk_trip_choose_again(SkSim *sim, uint32_t body) {
+  if (body < sim->trips.slots.count) choose_for(sim, sk_trip(sim, body), NULL);
+}
+
 void sk_trip_end(SkSim *sim, uint32_t body) {
   SK_ASSERT(body < sim->trips.slots.count);
   SkTrip *trip = sk_trip(sim, body);

@@ -215,8 +215,22 @@ static void draw_senses(Page *page, const skulk_value *timers, const skulk_value
   for (size_t i = 0; i < sensors->length; i++) {
     const skulk_value *actors = skulk_field(item_of(sensors, i), "actors");
     Line line = list_of(page, actors);
-    row(page, page->w * 0.36, text_of(item_of(sensors, i), "name"), actors->length ? line.text : "no one", "", 0);
+    bool striking = skulk_field(item_of(sensors, i), "striking")->type != SKULK_NIL;
+    bool off = !striking && skulk_field(item_of(sensors, i), "off")->type != SKULK_NIL;
+    if (!actors->length) put(&line, off ? "off" : "no one");
+    row(page, page->w * 0.36, text_of(item_of(sensors, i), "name"), line.text, striking ? "striking" : "", SK_RED);
   }
+}
+
+static void draw_attachments(Page *page, const skulk_value *body) {
+  const skulk_value *parent = skulk_field(body, "parent"), *parts = skulk_field(body, "parts");
+  if (parent->type != SKULK_NIL || parts->length) heading(page, "ATTACHED", "");
+  for (size_t i = parent->type == SKULK_NIL; i <= parts->length && i <= MAX_ROWS; i++) {
+    Line line = {""};
+    put_value(&line, page->view->world, i ? item_of(parts, i - 1) : parent, 0);
+    row(page, page->w * 0.36, i ? "part" : "parent", line.text, "", 0);
+  }
+  leave_out(page, parts->length, MAX_ROWS);
 }
 
 static void draw_joints(Page *page, const skulk_value *joints) {
@@ -253,6 +267,7 @@ static void draw_actor(Page *page, const skulk_pose *pose) {
   if (skulk_inspect_actor(view->world, pose->actor, &facts) != SKULK_OK) return;
   draw_history(page, skulk_field(&facts, "history"));
   draw_senses(page, skulk_field(&facts, "timers"), skulk_field(&facts, "sensors"));
+  draw_attachments(page, skulk_field(&facts, "body"));
   draw_joints(page, skulk_field(skulk_field(&facts, "body"), "joints"));
   draw_table(page, "MEM", skulk_field(&facts, "mem"));
   draw_table(page, "PARAMS", skulk_field(&facts, "params"));

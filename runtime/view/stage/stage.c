@@ -110,11 +110,13 @@ static Ink sensor_ink(const Pass *pass, const skulk_subject *subject) {
   const SkLook *look = sk_looks_of(&view->looks, subject->pose, &showing);
   bool selected = subject->pose->actor == view->selected;
   bool wanted = look->all_sensors || (look->sensor && subject->label && strcmp(look->sensor, subject->label) == 0);
-  wanted &= !look->hidden && showing.alpha > 0 && !view->options.inspector_only;
+  wanted &= !subject->off && !look->hidden && showing.alpha > 0 && !view->options.inspector_only;
   wanted |= (view->overlays & SKULK_LAYER_SENSORS) != 0;
   if (selected != pass->selected_only || (!selected && (!wanted || sk_cast_crowded(&view->cast, look))))
     return (Ink){0};
-  SkColor color = look->sensor_color ? look->sensor_color : look->color;
+  if (subject->off) return (Ink){0, sk_color_fade(SK_GRAY, selected ? 0.8 : 0.35), 1};
+  SkColor color = look->sensor_color ? look->sensor_color : subject->striking ? SK_RED : look->color;
+  if (subject->striking) return (Ink){sk_color_fade(color, 0.35), color, 2};
   double strength = (subject->active ? 1.7 : 1) * (look->sensor_color ? 1.8 : 1);
   return (Ink){sk_color_fade(color, 0.05 * strength), sk_color_fade(color, selected ? 0.8 : 0.22 * strength), 1};
 }

@@ -10,7 +10,7 @@
 ---@field angle? number the middle of a fan, by default the facing; where a ring starts; added to an aim
 ---@field spread? number the angle from a fan's first bullet to its last; default 0.2 for each gap
 ---@field lead? boolean aim where the target will be
----@field offset? number how far from the actor's centre they start
+---@field offset? number how far from the actor's centre they start, if nothing is in the way
 ---@field type? string a behaviour of your own, with the params `angle`, `speed` and `source`
 ---@field tags? string[]
 ---@field [string] any
@@ -36,6 +36,39 @@ local function checked(pattern)
   return pattern
 end
 
+---Of "wall" and the tag that a bullet hits, those that someone near enough to stand before the muzzle has.
+---@param self skulk.Actor
+---@param bullet skulk.Actor
+---@param offset number
+---@return string[]
+local function tags_in_reach(self, bullet, offset)
+  local tags, x, y = {}, self:position()
+  for _, tag in ipairs { "wall", rawget(bullet.params, "hits") or nil } do
+    local near = type(tag) == "string" and world:near(x, y, math.abs(offset), tag) or {}
+    if #near > (near[1] == self and 1 or 0) then tags[#tags + 1] = tag end
+  end
+  return tags
+end
+
+---Brings a bullet back to the first thing between its shooter's centre and the muzzle.
+---@param self skulk.Actor
+---@param bullet skulk.Actor
+---@param tags string[]
+local function keep_short(self, bullet, tags)
+  local x, y = self:position()
+  local to_x, to_y = bullet:position()
+  local length = self:distance_to(bullet)
+  local wall = world:shapecast(bullet, x, y, to_x, to_y)
+  local room = wall and wall.other ~= self and wall.distance or length
+  for _, tag in ipairs(tags) do
+    local hit = world:raycast(x, y, to_x, to_y, tag)
+    if hit and hit.other and hit.other ~= self then room = math.min(room, hit.distance - bullet:size() / 2) end
+  end
+  if room >= length then return end
+  local share = room > 0 and room / length or 0
+  bullet:teleport(x + (to_x - x) * share, y + (to_y - y) * share)
+end
+
 ---@param self skulk.Actor
 ---@param pattern skulk.BulletPattern
 ---@param count integer
@@ -57,6 +90,10 @@ local function fire(self, pattern, count, first, step)
       params = params,
       tags = pattern.tags,
     })
+  end
+  if offset ~= 0 and count > 0 then
+    local tags = tags_in_reach(self, fired[1], offset)
+    for _, bullet in ipairs(fired) do keep_short(self, bullet, tags) end
   end
   return fired
 end

@@ -56,7 +56,7 @@ local function free_from(actor, from_column, from_row, way)
   -- There may be walls besides the grid's. A body that is wider than a cell would feel those of the cells around.
   local from_x, from_y = x - way.x * size, y - way.y * size
   if actor:size() > size then
-    if world:raycast(from_x, from_y, x, y) then return end
+    if world:raycast(from_x, from_y, x, y, actor) then return end
   elseif actor:clearance(way.angle, size, from_x, from_y) < size then
     return
   end

@@ -255,3 +255,15 @@ t.case("leaves a player that it cannot reach for one that it can, and waits whil
   t.ok(turns_to_attack(monster))
   t.equal(t.emits("attack")[1].data, other)
 end)
+
+for name, wall in pairs { transparent = { transparent = true }, blocking = { blocks = "enemy" } } do
+  t.case("one that is wider than a cell is stopped by a " .. name .. " wall", function()
+    build(HALL)
+    local x, y = world:cell_position(4, 4)
+    wall.x, wall.y, wall.w, wall.h = x + 14, y - 40, 1, 80
+    world:wall(wall)
+    local ogre, cells = patroller(4, 4, { radius = 12 }), require "skulk.cells"
+    t.equal({ cells.free(ogre, "right") }, {})
+    t.equal({ cells.free(ogre, "left") }, { world:cell_position(3, 4) })
+  end)
+end
