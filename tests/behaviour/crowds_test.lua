@@ -68,7 +68,7 @@ local function hall(width)
   world:wall { x = -300, y = width / 2, w = 600, h = 20 }
 end
 
-local SQUARE = { w = 16, h = 16 }
+local SQUARE, KINEMATIC = { w = 16, h = 16 }, { radius = 8, type = "kinematic" }
 
 for name, most in pairs { pair = 1.25, standing = 1.25, standing_firm = 1.25, corridor = 1.9, circle100 = 1.9,
   circle250 = 1.9, crossing = 3, doorway = 4, gather = 2 } do
@@ -84,7 +84,7 @@ for name, most in pairs { pair = 1.25, standing = 1.25, standing_firm = 1.25, co
 end
 
 for _, rate in ipairs { 20, 60, 240 } do
-  for shape, body in pairs { round = { radius = 8 }, square = SQUARE, kinematic = { radius = 8, type = "kinematic" } } do
+  for shape, body in pairs { round = { radius = 8 }, square = SQUARE, kinematic = KINEMATIC } do
     t.case(("two %s bodies pass in a tight hall at %d Hz, and touch nothing"):format(shape, rate), { tick_rate = rate },
       function()
         hall(35)
@@ -219,7 +219,7 @@ for name, move in pairs {
   pursue = function(self) return self:pursue(world:tagged("player")[1], 60, { avoid = true }) end,
   ["a navigating pursue"] = function(self) return self:pursue(world:tagged("player")[1], 60, { navigate = true }) end,
   follow = function(self) return self:follow({ { -100, 0 }, { 0, 0 }, { 100, 0 } }, 60, { avoid = true }) end,
-  ["follow from a distance"] = function(self) return self:follow({ { -110, 0 }, { 100, 0 } }, 60, 10, { avoid = true }) end,
+  ["follow, from 10,"] = function(self) return self:follow({ { -110, 0 }, { 100, 0 } }, 60, 10, { avoid = true }) end,
   steer = function(self) return self:steer { arrive = { 100, 0 }, speed = 60, acceleration = 300, avoid = true } end,
 } do
   t.case(name .. " goes round a bystander", function()
@@ -256,7 +256,8 @@ end)
 
 t.case("within ends a move that near", function()
   local player = t.player(100, 200)
-  local a, b = walker(0, 0, 100, 0, { options = { within = 40.5 } }), walker(0, 50, 10, 50, { options = { within = 20 } })
+  local a = walker(0, 0, 100, 0, { options = { within = 40.5 } })
+  local b = walker(0, 50, 10, 50, { options = { within = 20 } })
   local c = actor(0, 100, function(self) return self:follow({ { 0, 100 }, { 100, 100 } }, 60, { within = 30 }) end)
   local d = actor(0, 200, function(self) return self:pursue(player, 60, { within = 50 }) end)
   all_arrive({ a, b, c, d }, 1.2)

@@ -65,20 +65,20 @@ static bool are_merging(const SkSim *sim, uint32_t a, uint32_t b) {
 }
 
 /* A body that is close to the one whose manners are being worked out. */
-typedef struct Neighbour {
+typedef struct CloseBody {
   uint32_t body, place; /* the latter in `near` */
   SkVec toward;
   double gap, girth; /* the lesser of the two girths */
-} Neighbour;
+} CloseBody;
 
-typedef struct Meeting {
+typedef struct Encounter {
   uint32_t body, party;
   SkVec wanted, heading, aside, backing;
   double pace, per_second; /* the share of a gap that may be closed in a second */
   size_t count;
-  Neighbour neighbours[SK_MOST_NEAR];
+  CloseBody neighbours[SK_MOST_NEAR];
   SkLimits polite;
-} Meeting;
+} Encounter;
 
 static SkParty *party_at(const SkSim *sim, uint32_t party) { return &sim->avoidance.parties.items[party]; }
 
@@ -99,12 +99,12 @@ static double gap_by_parts(const SkBody *body, const SkBody *other, SkVec *towar
   return least;
 }
 
-static void measure_neighbours(const SkSim *sim, Meeting *meeting) {
+static void measure_neighbours(const SkSim *sim, Encounter *encounter) {
   const SkPhysics *physics = &sim->physics;
-  const SkBody *body = sk_body(physics, meeting->body);
-  const SkNear *near = &sk_avoider(sim, meeting->body)->near;
-  double girth = sk_girth(body), reach = meeting->pace / meeting->per_second + COMFORT_GIRTHS * girth;
-  reach = sk_max(reach, 2 * meeting->pace * sim->clock.dt);
+  const SkBody *body = sk_body(physics, encounter->body);
+  const SkNear *near = &sk_avoider(sim, encounter->body)->near;
+  double girth = sk_girth(body), reach = encounter->pace / encounter->per_second + COMFORT_GIRTHS * girth;
+  reach = sk_max(reach, 2 * encounter->pace * sim->clock.dt);
   for (uint32_t place = 0; place < near->count; place++) {
     const SkBody *other = sk_body(physics, near->members[place].body);
     if (other->id != near->members[place].id || !(other->flags & SK_BODY_SOLID)) continue;
@@ -122,37 +122,38 @@ static void measure_neighbours(const SkSim *sim, Meeting *meeting) {
         continue;
       gap = gap_by_parts(body, other, &toward);
     }
-    meeting->neighbours[meeting->count++] =
-        (Neighbour){near->members[place].body, place, toward, gap, sk_min(girth, sk_girth(other))};
+    encounter->neighbours[encounter->count++] =
+        (CloseBody){near->members[place].body, place, toward, gap, sk_min(girth, sk_girth(other))};
   }
 }
 
-static double nearness_of(const Neighbour *other) {
+static double nearness_of(const CloseBody *other) {
   return sk_clamp(1 - other->gap / (BRAKING_GIRTHS * other->girth), 0, 1);
 }
 
 /* The velocity that steps out of the line of one that is squarely ahead. Both choose the same hand. */
-static SkVec sidestep(const SkSim *sim, const Meeting *meeting, const Neighbour *other) {
-  SkVec offset = sk_sub(sk_body(&sim->physics, other->body)->position, sk_body(&sim->physics, meeting->body)->position);
+static SkVec sidestep(const SkSim *sim, const Encounter *encounter, const CloseBody *other) {
+  SkVec offset =
+      sk_sub(sk_body(&sim->physics, other->body)->position, sk_body(&sim->physics, encounter->body)->position);
   SkVec right = {-other->toward.y, other->toward.x};
-  double squarely = sk_max(sk_dot(meeting->heading, other->toward), 0);
+  double squarely = sk_max(sk_dot(encounter->heading, other->toward), 0);
   /* Along a flat face, toward its nearer end; round a curve, the way that it was going. */
   double lean = -sk_dot(offset, right) / other->girth;
-  if (fabs(lean) < LEAST_LEAN) lean = sk_dot(meeting->heading, right);
-  double speed = SIDESTEP_SHARE * meeting->pace * squarely * squarely * nearness_of(other);
+  if (fabs(lean) < LEAST_LEAN) lean = sk_dot(encounter->heading, right);
+  double speed = SIDESTEP_SHARE * encounter->pace * squarely * squarely * nearness_of(other);
   return sk_scale(right, lean < -LEAST_LEAN ? -speed : speed);
 }
 
-static void wait_behind(Meeting *meeting, const Neighbour *other, double most) {
-  meeting->polite.items[meeting->polite.count++] = (SkLimit){other->toward, sk_max(most, 0)};
+static void wait_behind(Encounter *encounter, const CloseBody *other, double most) {
+  encounter->polite.items[encounter->polite.count++] = (SkLimit){other->toward, sk_max(most, 0)};
 }
 
-static void link_with(SkSim *sim, const Meeting *meeting, const Neighbour *other, uint32_t with, double comfort) {
-  SkParty *party = party_at(sim, meeting->party);
+static void link_with(SkSim *sim, const Encounter *encounter, const CloseBody *other, uint32_t with, double comfort) {
+  SkParty *party = party_at(sim, encounter->party);
   if (with == SK_NONE) return;
   double room = other->gap - comfort * other->girth;
-  double rate =
-      room > 0 ? sk_min(2 * meeting->per_second, sim->clock.rate) : sk_min(meeting->per_second, sim->clock.rate / 2);
+  double rate = room > 0 ? sk_min(2 * encounter->per_second, sim->clock.rate)
+                         : sk_min(encounter->per_second, sim->clock.rate / 2);
   party->links[party->link_count++] =
       (SkPress){with, other->toward, room * rate + sk_min(other->gap, 0) * sim->clock.rate / 2};
 }
@@ -164,20 +165,21 @@ typedef enum Relation {
   OPPONENT
 } Relation;
 
-static Relation relation_to(const SkSim *sim, const Meeting *meeting, uint32_t other, double alike) {
-  if (share_a_goal(sim, meeting->body, other)) return MATE;
-  if (alike > SK_SAME_WAY_COSINE || are_merging(sim, meeting->body, other)) return COMPANION;
+static Relation relation_to(const SkSim *sim, const Encounter *encounter, uint32_t other, double alike) {
+  if (share_a_goal(sim, encounter->body, other)) return MATE;
+  if (alike > SK_SAME_WAY_COSINE || are_merging(sim, encounter->body, other)) return COMPANION;
   return alike < 0 ? OPPONENT : CROSSER;
 }
 
-static bool outranks(const SkSim *sim, const Meeting *meeting, uint32_t other, SkVec their_heading, Relation relation) {
-  const SkAvoider *ours = sk_avoider(sim, meeting->body), *theirs = sk_avoider(sim, other);
-  const SkBody *us = sk_body(&sim->physics, meeting->body), *them = sk_body(&sim->physics, other);
+static bool outranks(const SkSim *sim, const Encounter *encounter, uint32_t other, SkVec their_heading,
+                     Relation relation) {
+  const SkAvoider *ours = sk_avoider(sim, encounter->body), *theirs = sk_avoider(sim, other);
+  const SkBody *us = sk_body(&sim->physics, encounter->body), *them = sk_body(&sim->physics, other);
   double lead = theirs->rank - ours->rank;
   if (relation == MATE) {
     lead = theirs->bearings.left - ours->bearings.left;
   } else if (relation == COMPANION) {
-    lead = sk_dot(sk_add(meeting->heading, their_heading), sk_sub(us->position, them->position));
+    lead = sk_dot(sk_add(encounter->heading, their_heading), sk_sub(us->position, them->position));
   } else if ((ours->defers > 0) != (theirs->defers > 0)) {
     return theirs->defers > 0;
   }
@@ -188,9 +190,9 @@ static bool outranks(const SkSim *sim, const Meeting *meeting, uint32_t other, S
 static double ramp(double value, double from) { return sk_clamp(value / from - 1, 0, 1); }
 
 /* One that is on the move does not stop dead for those that it catches up with, so a crowd spreads over its goal. */
-static double momentum(const SkSim *sim, const Meeting *meeting, const Neighbour *other, Relation relation) {
-  if (relation == OPPONENT || sk_mover(sim, other->body)->speed < SK_SAME_PACE * meeting->pace) return 0;
-  const SkAvoider *avoider = sk_avoider(sim, meeting->body);
+static double momentum(const SkSim *sim, const Encounter *encounter, const CloseBody *other, Relation relation) {
+  if (relation == OPPONENT || sk_mover(sim, other->body)->speed < SK_SAME_PACE * encounter->pace) return 0;
+  const SkAvoider *avoider = sk_avoider(sim, encounter->body);
   double ease = sk_clamp(other->gap / (COMFORT_GIRTHS * other->girth), 0, 1);
   /* Only at first does it press on those who are squeezed, or a crowd at its goal would churn for ever. */
   if (relation == MATE) ease = sk_max(ease, 1 - ramp(avoider->weary, EAGER_SECONDS));
@@ -198,58 +200,59 @@ static double momentum(const SkSim *sim, const Meeting *meeting, const Neighbour
 }
 
 /* Makes way for one that outranks it, and cannot get by. */
-static void back_away(const SkSim *sim, Meeting *meeting, const Neighbour *other, SkVec their_heading, double coming) {
-  double stuck = ramp(sk_avoider(sim, meeting->body)->idle, JAMMED_SECONDS);
+static void back_away(const SkSim *sim, Encounter *encounter, const CloseBody *other, SkVec their_heading,
+                      double coming) {
+  double stuck = ramp(sk_avoider(sim, encounter->body)->idle, JAMMED_SECONDS);
   if (stuck == 0) return;
-  stuck *= sk_max(1 - sk_length(sk_body(&sim->physics, other->body)->measured) / meeting->pace, 0);
+  stuck *= sk_max(1 - sk_length(sk_body(&sim->physics, other->body)->measured) / encounter->pace, 0);
   SkVec away = sk_unit(sk_sub(their_heading, other->toward));
-  meeting->backing =
-      sk_add(meeting->backing, sk_scale(away, BACKING_SHARE * meeting->pace * coming * nearness_of(other) * stuck));
+  encounter->backing =
+      sk_add(encounter->backing, sk_scale(away, BACKING_SHARE * encounter->pace * coming * nearness_of(other) * stuck));
 }
 
-static void meet_avoider(SkSim *sim, Meeting *meeting, const Neighbour *other) {
-  SkAvoider *avoider = sk_avoider(sim, meeting->body);
+static void meet_avoider(SkSim *sim, Encounter *encounter, const CloseBody *other) {
+  SkAvoider *avoider = sk_avoider(sim, encounter->body);
   const SkAvoider *theirs = sk_avoider(sim, other->body);
   double dt = sim->clock.dt;
   uint32_t with = sk_avoid_join(sim, other->body, other->body, 0);
   if (with == SK_NONE) return;
   /* Its goal may be right beside another. */
-  link_with(sim, meeting, other, with, avoider->bearings.left < 2 * other->girth ? MARGIN_GIRTHS : COMFORT_GIRTHS);
+  link_with(sim, encounter, other, with, avoider->bearings.left < 2 * other->girth ? MARGIN_GIRTHS : COMFORT_GIRTHS);
   SkVec their_heading = party_at(sim, with)->heading;
-  double alike = sk_dot(meeting->heading, their_heading);
+  double alike = sk_dot(encounter->heading, their_heading);
   if (alike > SK_SAME_WAY_COSINE) {
     /* A stream has one rank. What is passed on fades, or it would go round for ever. */
-    avoider->next_rank = sk_min(avoider->next_rank, theirs->rank + 2 * meeting->pace * dt);
+    avoider->next_rank = sk_min(avoider->next_rank, theirs->rank + 2 * encounter->pace * dt);
     avoider->defers = sk_max(avoider->defers, theirs->defers - 2 * dt);
   }
-  Relation relation = relation_to(sim, meeting, other->body, alike);
-  bool is_first = party_at(sim, meeting->party)->is_arriving;
+  Relation relation = relation_to(sim, encounter, other->body, alike);
+  bool is_first = party_at(sim, encounter->party)->is_arriving;
   if (is_first == party_at(sim, with)->is_arriving)
-    is_first = outranks(sim, meeting, other->body, their_heading, relation);
+    is_first = outranks(sim, encounter, other->body, their_heading, relation);
   double coming = sk_clamp(-sk_dot(their_heading, other->toward) / SQUARELY_COMING, 0, 1);
-  if (relation == OPPONENT && !is_first) back_away(sim, meeting, other, their_heading, coming);
+  if (relation == OPPONENT && !is_first) back_away(sim, encounter, other, their_heading, coming);
 
   double leaving = sk_max(sk_dot(sk_body(&sim->physics, other->body)->measured, other->toward), 0);
-  double room = sk_max(other->gap, 0) * meeting->per_second + leaving;
-  if (room >= meeting->pace) return;
-  double right = momentum(sim, meeting, other, relation);
+  double room = sk_max(other->gap, 0) * encounter->per_second + leaving;
+  if (room >= encounter->pace) return;
+  double right = momentum(sim, encounter, other, relation);
   /* In a ring of those who wait for each other, someone must press. */
   if (is_first) right = sk_max(sk_max(right, coming), ramp(avoider->quiet, JAMMED_SECONDS));
-  if (right < 1) wait_behind(meeting, other, room + right * (meeting->pace - room));
-  if (sk_dot(meeting->wanted, other->toward) <= room) return;
+  if (right < 1) wait_behind(encounter, other, room + right * (encounter->pace - room));
+  if (sk_dot(encounter->wanted, other->toward) <= room) return;
 
   avoider->held_by |= 1U << other->place;
   avoider->quiet = sk_min(avoider->quiet, theirs->quiet + dt);
   if (relation == OPPONENT) {
-    party_at(sim, meeting->party)->is_opposed |= is_first;
-    meeting->aside = sk_add(meeting->aside, sk_scale(sidestep(sim, meeting, other), coming));
+    party_at(sim, encounter->party)->is_opposed |= is_first;
+    encounter->aside = sk_add(encounter->aside, sk_scale(sidestep(sim, encounter, other), coming));
   } else if (!avoider->plug.id) {
     avoider->plug = theirs->plug;
   }
 }
 
 /* Whether one who stands is to be got out of the way of `asker`. */
-static bool is_to_make_room(const SkSim *sim, const Meeting *meeting, uint32_t asker, uint32_t index) {
+static bool is_to_make_room(const SkSim *sim, const Encounter *encounter, uint32_t asker, uint32_t index) {
   const SkBody *other = sk_body(&sim->physics, index);
   const SkAvoider *avoider = sk_avoider(sim, asker);
   if (avoider->insists == 0 || !sk_is_standing(sim, index) || !sk_can_be_shifted(other, sk_body(&sim->physics, asker)))
@@ -261,88 +264,90 @@ static bool is_to_make_room(const SkSim *sim, const Meeting *meeting, uint32_t a
   if (sk_mover(sim, asker)->within > 0 || from_goal > AT_GOAL_GIRTHS * girth) return true;
   /* Or each of a crowd would drive off the last, to have its turn on their one spot. */
   int mates = 0;
-  for (const Neighbour *next = meeting->neighbours; next < meeting->neighbours + meeting->count; next++)
+  for (const CloseBody *next = encounter->neighbours; next < encounter->neighbours + encounter->count; next++)
     mates += sk_is_avoiding(sim, next->body) && share_a_goal(sim, asker, next->body);
   return mates < 2;
 }
 
 /* Whether one who stands squarely in the way has a wall at his `side`, and room at the other. */
-static bool is_cornered(SkSim *sim, const Meeting *meeting, const Neighbour *other, SkVec side) {
-  SkVec offset = sk_sub(sk_body(&sim->physics, other->body)->position, sk_body(&sim->physics, meeting->body)->position);
-  if (sk_dot(meeting->heading, sk_unit(offset)) < ALL_BUT_SQUARELY) return false;
+static bool is_cornered(SkSim *sim, const Encounter *encounter, const CloseBody *other, SkVec side) {
+  SkVec offset =
+      sk_sub(sk_body(&sim->physics, other->body)->position, sk_body(&sim->physics, encounter->body)->position);
+  if (sk_dot(encounter->heading, sk_unit(offset)) < ALL_BUT_SQUARELY) return false;
   SkImpact impact;
   return sk_avoid_meets_wall(sim, other->body, sk_scale(side, other->girth / 4), &impact) &&
          !sk_avoid_meets_wall(sim, other->body, sk_scale(side, -2 * other->girth), &impact);
 }
 
-static void meet_other(SkSim *sim, Meeting *meeting, const Neighbour *other) {
-  const SkParty *party = party_at(sim, meeting->party);
+static void meet_other(SkSim *sim, Encounter *encounter, const CloseBody *other) {
+  const SkParty *party = party_at(sim, encounter->party);
   uint32_t asker = party->asker;
   int depth = party->depth;
   bool stands = party->stands;
-  SkAvoider *avoider = sk_avoider(sim, meeting->body);
+  SkAvoider *avoider = sk_avoider(sim, encounter->body);
   const SkBody *body = sk_body(&sim->physics, other->body);
   double margin = !stands && avoider->bearings.left < other->girth ? 0 : MARGIN_GIRTHS * other->girth;
-  double most = sk_max(sk_max(other->gap - margin, 0) * meeting->per_second + sk_dot(body->measured, other->toward), 0);
-  double into = sk_dot(meeting->wanted, other->toward);
+  double most =
+      sk_max(sk_max(other->gap - margin, 0) * encounter->per_second + sk_dot(body->measured, other->toward), 0);
+  double into = sk_dot(encounter->wanted, other->toward);
   if (!stands && into > most) {
     avoider->held_by |= 1U << other->place;
-    if (sk_is_still(sim, other->body, meeting->pace)) avoider->plug = (SkMember){body->id, other->body};
+    if (sk_is_still(sim, other->body, encounter->pace)) avoider->plug = (SkMember){body->id, other->body};
   }
-  if (depth == DEEPEST_STANDER || (!stands && into <= 0) || !is_to_make_room(sim, meeting, asker, other->body)) {
+  if (depth == DEEPEST_STANDER || (!stands && into <= 0) || !is_to_make_room(sim, encounter, asker, other->body)) {
     /* One that is making room may stop at any moment. */
     if (sk_is_standing(sim, other->body) && body->flags & SK_BODY_SIMPLE)
-      most = sk_max(other->gap - margin, 0) * meeting->per_second;
-    SkLimits *limits = &party_at(sim, meeting->party)->limits;
+      most = sk_max(other->gap - margin, 0) * encounter->per_second;
+    SkLimits *limits = &party_at(sim, encounter->party)->limits;
     limits->items[limits->count++] = (SkLimit){other->toward, most};
-    wait_behind(meeting, other, most);
+    wait_behind(encounter, other, most);
     return;
   }
   if (!stands) avoider->insists = INSIST_SECONDS;
   /* What does not walk can only be pushed. */
   if (!(body->flags & SK_BODY_SIMPLE)) return;
   uint32_t with = sk_avoid_join(sim, other->body, asker, depth + 1);
-  link_with(sim, meeting, other, with, stands ? 0 : COMFORT_GIRTHS);
+  link_with(sim, encounter, other, with, stands ? 0 : COMFORT_GIRTHS);
   if (stands || with == SK_NONE) return;
   avoider->held_by |= 1U << other->place;
-  SkVec aside = sidestep(sim, meeting, other);
-  if (is_cornered(sim, meeting, other, sk_scale(sk_unit(aside), -1))) aside = sk_scale(aside, -1);
+  SkVec aside = sidestep(sim, encounter, other);
+  if (is_cornered(sim, encounter, other, sk_scale(sk_unit(aside), -1))) aside = sk_scale(aside, -1);
   SkParty *stander = party_at(sim, with);
   stander->velocity = sk_limit(sk_sub(stander->velocity, aside), stander->pace);
-  if (avoider->bearings.left > AT_GOAL_GIRTHS * other->girth / 2) meeting->aside = sk_add(meeting->aside, aside);
+  if (avoider->bearings.left > AT_GOAL_GIRTHS * other->girth / 2) encounter->aside = sk_add(encounter->aside, aside);
 }
 
 void sk_avoid_mind_manners(SkSim *sim, uint32_t which) {
   SkParty *party = party_at(sim, which);
   const SkBody *body = sk_body(&sim->physics, party->body);
   bool stands = party->stands;
-  Meeting meeting;
-  meeting.body = party->body;
-  meeting.party = which;
-  meeting.wanted = party->velocity;
-  meeting.heading = party->heading;
-  meeting.aside = meeting.backing = sk_vec(0, 0);
-  meeting.pace = party->pace;
-  meeting.per_second = sk_min(party->pace / (BRAKING_GIRTHS * sk_girth(body)), sim->clock.rate);
-  meeting.count = meeting.polite.count = 0;
+  Encounter encounter;
+  encounter.body = party->body;
+  encounter.party = which;
+  encounter.wanted = party->velocity;
+  encounter.heading = party->heading;
+  encounter.aside = encounter.backing = sk_vec(0, 0);
+  encounter.pace = party->pace;
+  encounter.per_second = sk_min(party->pace / (BRAKING_GIRTHS * sk_girth(body)), sim->clock.rate);
+  encounter.count = encounter.polite.count = 0;
   party->is_opposed = false;
   if (stands)
-    sk_avoid_find_near(sim, meeting.body, sk_max(sk_girth(body), meeting.pace * sim->clock.dt), false,
-                       &sk_avoider(sim, meeting.body)->near);
-  measure_neighbours(sim, &meeting);
-  for (const Neighbour *other = meeting.neighbours; other < meeting.neighbours + meeting.count; other++) {
+    sk_avoid_find_near(sim, encounter.body, sk_max(sk_girth(body), encounter.pace * sim->clock.dt), false,
+                       &sk_avoider(sim, encounter.body)->near);
+  measure_neighbours(sim, &encounter);
+  for (const CloseBody *other = encounter.neighbours; other < encounter.neighbours + encounter.count; other++) {
     if (!sk_is_avoiding(sim, other->body)) {
-      meet_other(sim, &meeting, other);
+      meet_other(sim, &encounter, other);
     } else if (stands) {
-      link_with(sim, &meeting, other, sk_avoid_join(sim, other->body, other->body, 0), MARGIN_GIRTHS);
+      link_with(sim, &encounter, other, sk_avoid_join(sim, other->body, other->body, 0), MARGIN_GIRTHS);
     } else {
-      meet_avoider(sim, &meeting, other);
+      meet_avoider(sim, &encounter, other);
     }
   }
   party = party_at(sim, which);
-  if (!sk_same(meeting.aside, sk_vec(0, 0)))
-    meeting.wanted =
-        sk_limit(sk_add(meeting.wanted, sk_limit(meeting.aside, SIDESTEP_SHARE * meeting.pace)), meeting.pace);
-  party->velocity = sk_limits_apply(&meeting.polite, meeting.wanted);
-  party->velocity = sk_add(party->velocity, sk_limit(meeting.backing, BACKING_SHARE * meeting.pace));
+  if (!sk_same(encounter.aside, sk_vec(0, 0)))
+    encounter.wanted =
+        sk_limit(sk_add(encounter.wanted, sk_limit(encounter.aside, SIDESTEP_SHARE * encounter.pace)), encounter.pace);
+  party->velocity = sk_limits_apply(&encounter.polite, encounter.wanted);
+  party->velocity = sk_add(party->velocity, sk_limit(encounter.backing, BACKING_SHARE * encounter.pace));
 }
