@@ -23,6 +23,7 @@
 ---@field avoid? boolean It steers round other bodies.
 ---@field avoid_walls? number How far ahead it looks for walls.
 ---@field seconds? number Ends it after this long.
+---@field face? boolean False keeps the facing.
 
 ---The argument of the event "noise".
 ---@class skulk.Noise

@@ -4,7 +4,7 @@
 
 ---@alias skulk.Data nil|boolean|number|string|table|userdata Plain data, actors included: no functions or metatables.
 ---@alias skulk.Point number[]|{ x: number, y: number }
----@alias skulk.MoveFailure "blocked"|"gone"|"no_path"|"replaced"
+---@alias skulk.MoveFailure "blocked"|"gone"|"no_path"|"replaced"|"timeout"
 ---@alias skulk.Action fun(self: skulk.Actor, arg: any): any, any It may return a state's name, and its argument.
 ---@alias skulk.Handlers table<string, string|skulk.Action|false> By event: a state's name, a function, or false.
 ---@alias skulk.Sensors table<string, skulk.Sensor|false>

@@ -54,6 +54,7 @@ static const char *const waits[] = {
     "sum = sum + (self:await('poke', $T) and 1 or 0)",
     "sum = sum + #tostring(self:await({ 'shout', 'poke' }, $T))",
     "self:move_to($P, $S)",
+    "self:navigate_to($P, $S, { face = false, timeout = $T })",
     "self:navigate_to($P, $S)",
     "self:move_to($P, $S, { avoid = true, within = $N })",
     "self:follow({ { $P }, { $P } }, $S, { avoid = true })",

@@ -7,8 +7,8 @@
 /* The running task, for a call that blocks or starts something. It raises where that is not allowed. */
 SkTask *sk_check_task(lua_State *L, bool blocks);
 SkDuration sk_check_duration(lua_State *L, int index, const char *what);
-/* For a movement's binding to return. With `moving` false, it was there already. */
-int sk_block_on_move(lua_State *L, SkTask *task, bool moving);
+/* For a movement's binding to return. With `moving` false, it was there already. `timeout` may be null. */
+int sk_block_on_move(lua_State *L, SkTask *task, bool moving, const SkDuration *timeout);
 /* The same, for a move that is over before it began. */
 int sk_block_on_outcome(lua_State *L, SkTask *task, SkOutcome outcome);
 /* An actor, or null for a point; either way `at` is where it is. */

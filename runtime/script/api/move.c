@@ -1,5 +1,6 @@
 /* An actor's methods for movement that goes on natively while its script sleeps. */
 #include "script/api/api.h"
+#include "script/run/alarms.h"
 #include "script/save/format1/bookmarks.h"
 
 /* The level that owns what the running code commands of an actor. */
@@ -24,7 +25,7 @@ int sk_block_on_outcome(lua_State *L, SkTask *task, SkOutcome outcome) {
   return lua_yield(L, 0);
 }
 
-int sk_block_on_move(lua_State *L, SkTask *task, bool moving) {
+int sk_block_on_move(lua_State *L, SkTask *task, bool moving, const SkDuration *timeout) {
   int claimed = task->head.agent->bookmarks ? sk_bookmark_claim(L, task, true) : -1;
   if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
   if (!moving) {
@@ -32,6 +33,7 @@ int sk_block_on_move(lua_State *L, SkTask *task, bool moving) {
     return sk_block_on_outcome(L, task, SK_ARRIVED);
   }
   sk_task_wait(sk_script_of(L), task, (SkWait){.kind = SK_WAIT_MOVE});
+  if (timeout) sk_activity_wait(sk_script_of(L), &task->head, *timeout, 0);
   return lua_yield(L, 0);
 }
 
@@ -45,59 +47,69 @@ SkAgent *sk_check_actor_or_point(lua_State *L, int index, const char *what, SkVe
 
 static double check_speed(lua_State *L, int index) { return sk_check_number(L, index, "speed", 0, SK_MAX_SPEED); }
 
+typedef struct Options {
+  SkMoveOptions move;
+  bool navigates, times_out;
+  SkDuration timeout;
+} Options;
+
+#define COMMON_KEYS "avoid", "within", "face", "timeout"
+
 /* `keys` are the options that this move takes. `navigates` is whether it finds a path, unless the options say. */
-static SkMoveOptions check_options(lua_State *L, int index, const char *what, const char *const *keys,
-                                   bool *navigates) {
-  if (lua_isnoneornil(L, index)) return (SkMoveOptions){.avoid = *navigates};
+static Options check_options(lua_State *L, int index, const char *what, const char *const *keys, bool navigates) {
+  if (lua_isnoneornil(L, index)) return (Options){.move.avoid = navigates, .navigates = navigates};
   sk_check_type(L, index, LUA_TTABLE, "the options, such as { avoid = true },");
   sk_check_keys(L, index, what, keys);
-  *navigates = sk_boolean_field(L, index, "navigate", *navigates);
-  SkMoveOptions options = {.avoid = sk_boolean_field(L, index, "avoid", *navigates)};
-  options.nearest = sk_boolean_field(L, index, "nearest", false);
-  options.within = sk_number_field(L, index, "within", 0, SK_MAX_SIZE, 0);
-  if (options.nearest && !*navigates) sk_raise(L, "'nearest' goes with navigate = true");
+  Options options = {.navigates = sk_boolean_field(L, index, "navigate", navigates)};
+  options.move.avoid = sk_boolean_field(L, index, "avoid", options.navigates);
+  options.move.nearest = sk_boolean_field(L, index, "nearest", false);
+  options.move.within = sk_number_field(L, index, "within", 0, SK_MAX_SIZE, 0);
+  options.move.keeps_facing = !sk_boolean_field(L, index, "face", true);
+  options.times_out = sk_push_field(L, index, "timeout") != LUA_TNIL;
+  if (options.times_out) options.timeout = sk_check_duration(L, lua_gettop(L), "'timeout'");
+  lua_pop(L, 1);
+  if (options.move.nearest && !options.navigates) sk_raise(L, "'nearest' goes with navigate = true");
   return options;
 }
 
-static int block_with_options(lua_State *L, SkTask *task, bool moving, SkMoveOptions options, bool navigates) {
-  SkSim *sim = sk_script_of(L)->sim;
-  if (moving) sk_move_set_options(sim, &task->head.agent->actor, options);
-  if (moving && navigates) sk_move_round_walls(sim, &task->head.agent->actor);
-  return sk_block_on_move(L, task, moving);
+static int block_with_options(lua_State *L, SkTask *task, bool moving, const Options *options) {
+  SkScript *script = sk_script_of(L);
+  if (moving) sk_move_set_options(script->sim, &task->head.agent->actor, options->move);
+  if (moving && options->navigates) sk_move_round_walls(script->sim, &task->head.agent->actor);
+  return sk_block_on_move(L, task, moving, options->times_out ? &options->timeout : NULL);
 }
 
 static int go_to_point(lua_State *L, const char *what, const char *const *keys, bool navigates) {
   SkTask *task = sk_check_task(L, true);
   SkVec target = sk_check_point(L, 2);
   double speed = check_speed(L, 4);
-  SkMoveOptions options = check_options(L, 5, what, keys, &navigates);
+  Options options = check_options(L, 5, what, keys, navigates);
   if (navigates) sk_sandbox_charge(L, SK_COST_TASK);
   sk_agent_stop_moving(L, task->head.agent);
   bool moving = sk_move_to(sk_script_of(L)->sim, &task->head.agent->actor, target, speed, task);
-  return block_with_options(L, task, moving, options, navigates);
+  return block_with_options(L, task, moving, &options);
 }
 
 static int move_to(lua_State *L) {
-  static const char *const keys[] = {"avoid", "within", NULL};
+  static const char *const keys[] = {COMMON_KEYS, NULL};
   return go_to_point(L, "move_to's options", keys, false);
 }
 
 static int navigate_to(lua_State *L) {
-  static const char *const keys[] = {"avoid", "within", "nearest", NULL};
+  static const char *const keys[] = {COMMON_KEYS, "nearest", NULL};
   return go_to_point(L, "navigate_to's options", keys, true);
 }
 
 static int pursue(lua_State *L) {
-  static const char *const keys[] = {"navigate", "avoid", "within", "nearest", NULL};
+  static const char *const keys[] = {"navigate", COMMON_KEYS, "nearest", NULL};
   SkTask *task = sk_check_task(L, true);
   const SkAgent *quarry = sk_check_agent(L, 2, "whom to pursue");
   double speed = check_speed(L, 3);
-  bool navigates = false;
-  SkMoveOptions options = check_options(L, 4, "pursue's options", keys, &navigates);
+  Options options = check_options(L, 4, "pursue's options", keys, false);
   sk_agent_stop_moving(L, task->head.agent);
   if (!sk_actor_lives(&quarry->actor)) return sk_block_on_outcome(L, task, SK_GONE);
   bool moving = sk_move_pursue(sk_script_of(L)->sim, &task->head.agent->actor, &quarry->actor, speed, task);
-  return block_with_options(L, task, moving, options, navigates);
+  return block_with_options(L, task, moving, &options);
 }
 
 SkRoute *sk_check_route(lua_State *L, int index) {
@@ -129,21 +141,21 @@ SkRoute *sk_check_route(lua_State *L, int index) {
 }
 
 static int follow(lua_State *L) {
-  static const char *const keys[] = {"avoid", "within", NULL};
+  static const char *const keys[] = {COMMON_KEYS, NULL};
   SkScript *script = sk_script_of(L);
   SkTask *task = sk_check_task(L, true);
   double speed = check_speed(L, 3), from = -1;
-  bool skips_from = lua_istable(L, 4), navigates = false;
+  bool skips_from = lua_istable(L, 4);
   if (!skips_from && !lua_isnoneornil(L, 4))
     from = sk_check_number(L, 4, "the distance to start from", 0, SK_MAX_IMPULSE);
-  SkMoveOptions options = check_options(L, skips_from ? 4 : 5, "follow's options", keys, &navigates);
+  Options options = check_options(L, skips_from ? 4 : 5, "follow's options", keys, false);
   SkRoute *route = sk_check_route(L, 2);
   task->head.agent->commander = task->head.level;
   SkTask *replaced = sk_move_stop(script->sim, task->head.agent->actor.body);
   bool moving = sk_move_follow(script->sim, &task->head.agent->actor, route, speed, from, task);
   sk_route_release(script->memory, route);
   if (replaced) sk_task_wake_later(L, replaced, sk_push_outcome(L, SK_REPLACED), 1);
-  return block_with_options(L, task, moving, options, false);
+  return block_with_options(L, task, moving, &options);
 }
 
 static int progress(lua_State *L) {

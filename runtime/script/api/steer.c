@@ -6,9 +6,9 @@
 /* In the order of SkAim. */
 #define AIM_KEYS "arrive", "intercept", "flee", "evade", "orbit"
 static const char *const aim_keys[] = {AIM_KEYS};
-static const char *const keys[] = {AIM_KEYS,    "distance", "clockwise",   "speed", "acceleration",
-                                   "turn_rate", "wander",   "separate",    "flock", "with",
-                                   "weights",   "seconds",  "avoid_walls", "avoid", NULL};
+static const char *const keys[] = {AIM_KEYS,      "distance", "clockwise", "speed", "acceleration", "turn_rate",
+                                   "wander",      "separate", "flock",     "with",  "weights",      "seconds",
+                                   "avoid_walls", "avoid",    "face",      NULL};
 
 /* False if it is aimed at an actor that is dead. */
 static bool read_aim(lua_State *L, const SkAgent *self, SkSteering *steering) {
@@ -74,12 +74,13 @@ static int steer(lua_State *L) {
       sk_push_field(L, 2, "seconds") == LUA_TNIL ? INT64_MAX : sk_check_ticks(L, lua_gettop(L), "'seconds'");
   read_neighbours(L, &steering);
   SkMoveOptions options = {.avoid = sk_boolean_field(L, 2, "avoid", false)};
+  options.keeps_facing = !sk_boolean_field(L, 2, "face", true);
   bool aim_lives = read_aim(L, task->head.agent, &steering);
   sk_agent_stop_moving(L, task->head.agent);
   if (!aim_lives) return sk_block_on_outcome(L, task, SK_GONE);
   if (!sk_move_steer(sk_script_of(L)->sim, &task->head.agent->actor, &steering, task)) sk_raise(L, "out of memory");
   sk_move_set_options(sk_script_of(L)->sim, &task->head.agent->actor, options);
-  return sk_block_on_move(L, task, true);
+  return sk_block_on_move(L, task, true, NULL);
 }
 
 const luaL_Reg sk_steer_methods[] = {{"steer", steer}, {NULL, NULL}};

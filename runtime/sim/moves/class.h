@@ -24,7 +24,13 @@
 typedef enum SkMoveKind { SK_MOVE_NONE, SK_MOVE_KINDS(SK_MOVE_ENUMERATOR) SK_MOVE_KIND_COUNT } SkMoveKind;
 
 /* Which of SkMoveOptions a mover has. */
-enum { SK_MOVE_AVOIDS = 1 << 0, SK_MOVE_NEAREST = 1 << 1, SK_MOVE_WITHIN = 1 << 2, SK_MOVE_ALL_OPTIONS = (1 << 3) - 1 };
+enum {
+  SK_MOVE_AVOIDS = 1 << 0,
+  SK_MOVE_NEAREST = 1 << 1,
+  SK_MOVE_WITHIN = 1 << 2,
+  SK_MOVE_KEEPS_FACING = 1 << 3,
+  SK_MOVE_ALL_OPTIONS = (1 << 4) - 1
+};
 
 struct SkMover {
   SkVec target; /* for a route, where this tick's travel should end */

@@ -32,13 +32,16 @@ void sk_move_set_options(SkSim *sim, const SkActor *actor, SkMoveOptions options
   SkMover *mover = sk_mover(sim, actor->body);
   if (options.avoid && !sk_avoid_begin(sim, actor->body)) return;
   mover->within = (float)options.within;
-  mover->options = (uint8_t)((options.avoid ? SK_MOVE_AVOIDS : 0) | (options.nearest ? SK_MOVE_NEAREST : 0) |
-                             (mover->within > 0 ? SK_MOVE_WITHIN : 0));
+  mover->options =
+      (uint8_t)((options.avoid ? SK_MOVE_AVOIDS : 0) | (options.nearest ? SK_MOVE_NEAREST : 0) |
+                (options.keeps_facing ? SK_MOVE_KEEPS_FACING : 0) | (mover->within > 0 ? SK_MOVE_WITHIN : 0));
 }
 
 SkMoveOptions sk_mover_options(const SkMover *mover) {
-  return (SkMoveOptions){
-      .avoid = mover->options & SK_MOVE_AVOIDS, .nearest = mover->options & SK_MOVE_NEAREST, .within = mover->within};
+  return (SkMoveOptions){.avoid = mover->options & SK_MOVE_AVOIDS,
+                         .nearest = mover->options & SK_MOVE_NEAREST,
+                         .keeps_facing = mover->options & SK_MOVE_KEEPS_FACING,
+                         .within = mover->within};
 }
 
 void *sk_move_stop(SkSim *sim, uint32_t body) {
@@ -113,14 +116,30 @@ static SkVec stop_within(SkSim *sim, uint32_t index, const SkMover *mover, SkVec
   return may_slow ? sk_scale(wanted, (left + SK_EXACT) / travel) : wanted;
 }
 
+static inline SkVec wish(SkSim *sim, uint32_t index, SkMover *mover) {
+  /* It gives up after this step, so that a script that tries again loses no tick, whenever its move began. */
+  if (is_blocked(sim, mover, sk_body(&sim->physics, index))) SK_PUSH(sim->memory, sim->stuck, index);
+  return sk_move_classes[mover->kind]->steer(sim, index, mover);
+}
+
+/* Moves take the facing for their heading, so it is lent to them. */
+static SkVec wish_sideways(SkSim *sim, uint32_t index, SkMover *mover) {
+  SkBody *body = sk_body(&sim->physics, index);
+  SkVec facing = body->facing;
+  uint32_t angle_known = body->flags & SK_BODY_ANGLE_KNOWN;
+  if (sk_length(body->command) > SK_EXACT) body->facing = sk_unit(body->command);
+  SkVec wanted = wish(sim, index, mover);
+  body->facing = facing;
+  body->flags |= angle_known;
+  return wanted;
+}
+
 static void steer(SkSim *sim, uint32_t index) {
   SkMover *mover = sk_mover(sim, index);
   const SkMoveClass *class = sk_move_classes[mover->kind];
   const SkBody *body = sk_body(&sim->physics, index);
   if (body->flags & (SK_BODY_FROZEN | SK_BODY_PINNED) && !class->ignores_pauses) return;
-  /* It gives up after this step, so that a script that tries again loses no tick, whenever its move began. */
-  if (is_blocked(sim, mover, body)) SK_PUSH(sim->memory, sim->stuck, index);
-  SkVec wanted = class->steer(sim, index, mover);
+  SkVec wanted = mover->options & SK_MOVE_KEEPS_FACING ? wish_sideways(sim, index, mover) : wish(sim, index, mover);
   if (mover->kind == SK_MOVE_NONE) return;
   if (mover->options) {
     if (mover->options & SK_MOVE_WITHIN) wanted = stop_within(sim, index, mover, wanted);

@@ -30,8 +30,9 @@ typedef struct SkMoveMemo {
 
 /* What a script may ask of any move, beyond its goal and its speed. */
 typedef struct SkMoveOptions {
-  bool avoid;    /* it steers round other bodies */
-  bool nearest;  /* with no way to its goal, it goes as near as it can */
+  bool avoid;   /* it steers round other bodies */
+  bool nearest; /* with no way to its goal, it goes as near as it can */
+  bool keeps_facing;
   double within; /* it has arrived this near its goal; or 0 */
 } SkMoveOptions;
 

@@ -311,3 +311,32 @@ t.case("clearance can be asked from another point", function()
   t.near(zombie:clearance(0, 200, 40, 0), 52, 0.1)
   t.raises(function() zombie:clearance(0, 200, 40) end, "y")
 end)
+
+for name, move in pairs {
+  move_to = function(self, options) return self:move_to(-100, 0, 60, options) end,
+  navigate_to = function(self, options) return self:navigate_to(-100, 0, 60, options) end,
+  pursue = function(self, options) return self:pursue(world:spawn("puppet", { x = -200 }), 60, options) end,
+  follow = function(self, options) return self:follow({ { 0, 0 }, { -100, 0 } }, 60, options) end,
+} do
+  t.case(name .. " can keep the facing, and end after a time", function()
+    local actor = kit.body(function(self)
+      self:emit("end", { move(self, { face = false, timeout = 1.25 }) })
+    end, { facing = 0.5 })
+    local event = t.run_until_emit("end")
+    t.equal({ event.tick, event.data, actor:facing() }, { 76, { false, "timeout" }, 0.5 })
+    t.run(1)
+    t.at(actor, -75, 0)
+  end)
+end
+
+t.case("a move that keeps its facing arrives, or is blocked, before its timeout", function()
+  world:wall { x = -60, y = -50, w = 10, h = 100 }
+  local actor = kit.body(function(self)
+    self:emit(tostring(self:move_to(-30, 0, 60, { face = false, timeout = 0.5 })))
+    self:emit(select(2, self:move_to(-90, 0, 60, { face = false, timeout = 9 })))
+    self:steer { speed = 60, orbit = { 50, 0 }, seconds = 0.2, face = false }
+    self:emit("steered")
+  end)
+  t.run_until_emit("steered", actor, 3)
+  t.equal({ t.emits()[1].name, t.emits()[2].name, actor:facing() }, { "true", "blocked", 0 })
+end)
