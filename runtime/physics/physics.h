@@ -379,6 +379,7 @@ static inline void sk_body_steer(SkPhysics *physics, uint32_t index, SkVec veloc
 static inline void sk_body_nudge(SkPhysics *physics, uint32_t index, SkVec velocity) {
   SK_ASSERT(sk_body(physics, index)->flags & SK_BODY_SIMPLE);
   sk_body(physics, index)->velocity = velocity;
+  sk_body(physics, index)->wall_gap = 0; /* so the step moves it with care, and then puts its command back */
   sk_bits_add(&physics->awake, index);
 }
 

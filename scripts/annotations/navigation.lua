@@ -1,6 +1,16 @@
 ---@meta
 -- Steering and noises. See docs/navigation.md.
 
+---@class skulk.MoveOptions
+---@field avoid? boolean It steers round other bodies. One that navigates does, unless this is false.
+---@field within? number It has arrived once this little of its way is left.
+
+---@class skulk.NavigateOptions: skulk.MoveOptions
+---@field nearest? boolean It goes as near as it can to a goal that it cannot reach.
+
+---@class skulk.PursueOptions: skulk.NavigateOptions
+---@field navigate? boolean It finds its way round walls.
+
 ---@alias skulk.Target skulk.Actor|skulk.Point
 
 ---At most one of `arrive`, `intercept`, `flee`, `evade` and `orbit`. With none, it goes the way it faces.

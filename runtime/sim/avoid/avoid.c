@@ -3,6 +3,7 @@
 #include "sim/avoid/internal.h"
 
 #define GAIN_SECONDS 0.05 /* of its wish, which count as getting on */
+#define FREELY 0.95       /* the share of its wish that one gets who is not hindered */
 #define MOST_LOSS_SECONDS 0.25
 /* How long it has not got on, when it does each of these. */
 #define INSIST_AFTER 0.6
@@ -28,6 +29,7 @@ bool sk_avoid_begin(SkSim *sim, uint32_t body) {
   /* One that only tries again is no news to those who wait for it. */
   *sk_avoider(sim, body) = (SkAvoider){.bearings_tick = -1,
                                        .idle = SK_LONG_AGO,
+                                       .weary = SK_LONG_AGO,
                                        .quiet = SK_LONG_AGO,
                                        .rank = SK_SAVED_PROGRESS,
                                        .swerve = SK_NO_SWERVE,
@@ -49,6 +51,8 @@ static void keep_time(SkAvoider *avoider, const SkBody *body, double speed, doub
   if (squared == 0) return;
   avoider->stalled = sk_min(avoider->stalled + dt, SK_LONG_AGO);
   double share = sk_clamp(sk_dot(body->measured, body->command) / squared, -1, 1);
+  /* One that only tries again stays weary, or a crowd that had settled would stir again. */
+  if (avoider->weary == SK_LONG_AGO && !avoider->held_by && share > FREELY) avoider->weary = 0;
   /* A wish that turns to and fro at a corner may be granted, and get it nowhere. */
   double left = avoider->bearings.is_fixed ? sk_min(avoider->bearings.left, SK_SAVED_PROGRESS) : 0;
   double gain = left > 0 && avoider->last_left > 0 ? (avoider->last_left - left) / speed : share * dt;

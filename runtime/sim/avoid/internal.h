@@ -27,7 +27,7 @@ struct SkAvoider {
   double stalled;   /* seconds since it got on, or began */
   double idle;      /* the same, but long if it has yet to get on */
   double quiet;     /* seconds since it, or anyone that it waits for, got on */
-  double weary;     /* seconds for which others have held it back, since it was last alone */
+  double weary;     /* seconds for which others have held it back; long until it has gone freely */
   double insists;   /* seconds for which it goes on asking those who stand to make room */
   double opposed;   /* seconds for which those who should give way to it have not */
   double defers;    /* seconds for which it lets all others go first */

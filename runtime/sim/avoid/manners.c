@@ -153,9 +153,9 @@ static void link_with(SkSim *sim, const Encounter *encounter, const CloseBody *o
   if (with == SK_NONE) return;
   double room = other->gap - comfort * other->girth;
   double rate = room > 0 ? sk_min(2 * encounter->per_second, sim->clock.rate)
-                         : sk_min(encounter->per_second, sim->clock.rate / 2);
+                         : sk_min(encounter->per_second, sim->clock.rate / 2.0);
   party->links[party->link_count++] =
-      (SkPress){with, other->toward, room * rate + sk_min(other->gap, 0) * sim->clock.rate / 2};
+      (SkPress){with, other->toward, room * rate + sk_min(other->gap, 0) * sim->clock.rate / 2.0};
 }
 
 typedef enum Relation {

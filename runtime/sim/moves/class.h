@@ -94,7 +94,7 @@ extern const SkMoveClass *const sk_move_classes[SK_MOVE_KIND_COUNT];
 const SkMoveClass *sk_move_class(const SkSim *sim, uint32_t body);
 static inline SkMover *sk_mover(const SkSim *sim, uint32_t body) { return &sim->movers.items[body]; }
 
-SkBearings sk_move_bearings(const SkSim *sim, uint32_t body);
+SkBearings sk_move_bearings(const SkSim *sim, uint32_t index);
 
 SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double speed, void *waiter);
 SkMoveOptions sk_mover_options(const SkMover *mover);

@@ -88,8 +88,9 @@ static bool go_beside_route(SkSim *sim, uint32_t index, SkMover *mover, SkVec *w
   double lead = travel + sk_min(hindered ? INFINITY : SLANT * astray, LEAD_GIRTHS * girth);
   SkVec way;
   SkRayHit hit;
-  for (int probes = 0;; probes++, lead /= 2) {
+  for (int probes = 0;; probes++) {
     if (probes == WALL_PROBES) return false;
+    if (probes) lead /= 2;
     way = sk_sub(sk_route_place(mover->route, *progress + lead, &unused), body->position);
     /* Where a route turns back, the place ahead may be no way off. */
     bool is_end = !sk_route_is_endless(mover->route) && *progress + lead >= sk_route_length(mover->route);

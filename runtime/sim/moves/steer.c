@@ -81,9 +81,9 @@ static Urge circle(const SkSim *sim, const SkBody *body, const SkSteering *steer
 
 static Urge follow_aim(const SkSim *sim, uint32_t index, const SkSteering *steering) {
   const SkBody *body = sk_body(&sim->physics, index);
-  const SkBody *quarry = steering->quarry.id ? sk_body(&sim->physics, steering->quarry.body) : NULL;
-  SkVec way = sk_sub(quarry ? quarry->position : steering->point, body->position);
-  SkVec moving = quarry ? quarry->measured : sk_vec(0, 0);
+  const SkBody *quarry = sk_body(&sim->physics, steering->quarry.id ? steering->quarry.body : index);
+  SkVec way = sk_sub(steering->quarry.id ? quarry->position : steering->point, body->position);
+  SkVec moving = steering->quarry.id ? quarry->measured : sk_vec(0, 0);
   switch (steering->aim) {
     case SK_AIM_ARRIVE:
     case SK_AIM_INTERCEPT: return approach(sim, index, steering, way, moving);
@@ -298,8 +298,8 @@ static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
 
 static SkBearings bearings(const SkSim *sim, uint32_t index) {
   const SkSteering *steering = sk_mover(sim, index)->steering;
-  const SkBody *quarry = steering->quarry.id ? sk_body(&sim->physics, steering->quarry.body) : NULL;
   Urge urge = follow_aim(sim, index, steering);
+  const SkBody *quarry = steering->quarry.id ? sk_body(&sim->physics, steering->quarry.body) : NULL;
   SkBearings bearings = {.left = sk_max(urge.left, 0), .straight = urge.sight};
   bearings.goal = bearings.turn = sk_mover(sim, index)->target;
   if (steering->aim != SK_AIM_ARRIVE && steering->aim != SK_AIM_INTERCEPT) return bearings;
