@@ -83,7 +83,11 @@ return {
   initial = "sneak",
   states = {
     sneak = {
-      on = { ["collar.stay"] = "caught", ["hands.enter"] = take, ["feet.enter"] = pass },
+      on = {
+        ["collar.stay"] = function(_, guard) return not guard:paused() and "caught", guard end,
+        ["hands.enter"] = take,
+        ["feet.enter"] = pass,
+      },
       run = function(self)
         show_status(self)
         while self.mem.alarm < 1 do

@@ -37,7 +37,7 @@ return {
   sensors = function(params) return { range = { radius = rules.towers[params.kind].range, tag = "enemy" } } end,
   initial = "watch",
   states = {
-    watch = { on = { ["range.stay"] = "reload" } },
+    watch = { on = { ["range.stay"] = function(self) return not self:paused() and "reload" end } },
     reload = {
       enter = shoot,
       run = function(self)

@@ -110,7 +110,8 @@ return {
     endure = function(self)
       local able = {}
       for _, patroller in ipairs(world:tagged("enemy")) do
-        if patroller.mem.stun + patroller.mem.confuse == 0 then able[#able + 1] = patroller end
+        local dazed = patroller:paused() or patroller.mem.stun + patroller.mem.confuse > 0
+        if not dazed then able[#able + 1] = patroller end
       end
       self.mem.turns = self.mem.turns + 1
       world:broadcast("turn")

@@ -39,7 +39,7 @@ end
 ---@param self skulk.Actor
 ---@param zombie skulk.Actor
 local function bitten(self, zombie)
-  if health.damage(self, 1, zombie) == 0 then return end
+  if zombie:paused() or health.damage(self, 1, zombie) == 0 then return end
   local away = zombie:angle_to(self)
   self:impulse(160 * math.cos(away), 160 * math.sin(away))
   zombie:pause(1)

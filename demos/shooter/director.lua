@@ -20,7 +20,7 @@ end
 local function fire_ships(self)
   for _, ship in ipairs(world:tagged("enemy")) do
     local _, y = ship:position()
-    if y > space.top and y < space.bottom / 2 and self:random() < 0.35 then
+    if y > space.top and y < space.bottom / 2 and not ship:paused() and self:random() < 0.35 then
       space.fire_at_pilot(ship, 1, 190)
     end
   end

@@ -21,7 +21,7 @@ return {
       self:set_velocity(self:random(-20, 20), self:random(70, 140))
       while true do
         self:wait_tick()
-        self:face(self:facing() + 20 / self.params.radius * world:dt())
+        self:face(self:facing() + 20 / self.params.radius * world:dt() * self:time_scale())
       end
     end,
   },

@@ -25,12 +25,3 @@ size_t sk_edit_distance(const char *a, const char *b, size_t longest, SkLetterCa
   }
   return cost[rows][columns];
 }
-
-bool sk_path_has_part(const char *path, const char *part) {
-  size_t length = strlen(part);
-  for (const char *at = path, *dot; at; at = dot ? dot + 1 : NULL) {
-    dot = strchr(at, '.');
-    if (strncmp(at, part, length) == 0 && (at[length] == '.' || !at[length])) return true;
-  }
-  return false;
-}

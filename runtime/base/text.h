@@ -1,10 +1,11 @@
-/* Characters and words. The decoder is inline, so that the viewer has it whichever core it is linked with. */
+/* Characters and words. Some are inline, so that the viewer has them whichever core it is linked with. */
 #ifndef SK_BASE_TEXT_H
 #define SK_BASE_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { SK_UTF8_LONGEST = 4, SK_LONGEST_COMPARED = 48 };
 
@@ -35,8 +36,23 @@ static inline bool sk_is_harmless(SkCharacter character) {
   return character.valid && (!sk_is_control(character.code) || character.code == '\n' || character.code == '\t');
 }
 
-/* Whether `part` is one or more whole names, in a row, of a dotted `path`, which may be null. */
-bool sk_path_has_part(const char *path, const char *part);
+/* Where `part` last ends in a dotted `path`, which may be null, as one or more whole names in a row; or 0. */
+static inline size_t sk_path_part_end(const char *path, const char *part) {
+  size_t length = strlen(part), end = 0;
+  for (const char *at = path, *dot; at; at = dot ? dot + 1 : NULL) {
+    dot = strchr(at, '.');
+    if (strncmp(at, part, length) == 0 && (at[length] == '.' || !at[length])) end = (size_t)(at - path) + length;
+  }
+  return end;
+}
+
+static inline bool sk_path_has_part(const char *path, const char *part) { return sk_path_part_end(path, part) > 0; }
+
+/* Whether a dotted `path` is `outer`, or lies inside it. */
+static inline bool sk_path_is_within(const char *path, const char *outer) {
+  size_t length = strlen(outer);
+  return strncmp(path, outer, length) == 0 && (path[length] == '.' || !path[length]);
+}
 
 typedef enum SkLetterCase { SK_CASE_MATTERS, SK_CASE_IGNORED } SkLetterCase;
 

@@ -10,7 +10,7 @@
 
 /* Registry references to what the bindings need. */
 typedef struct SkRefs {
-  int actor_metatable, handle_metatable, params_metatable, actor_members, world_members, world_shown;
+  int actor_metatable, handle_metatable, params_metatable, actor_members, world_members, world_shown, stand_ins;
 } SkRefs;
 
 /* Room that is kept between calls, and holds nothing between them. */

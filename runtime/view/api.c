@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "view/view.h"
 
 #define ALL_OVERLAYS (0xffU | SKULK_VIEW_STATES)
@@ -105,6 +106,7 @@ static void catch_up(skulk_view *view) {
     sk_camera_check_walls(&view->camera, view->world);
   }
   if (view->needs_faults) sk_notices_read_faults(&view->notices, view->world);
+  if (view->needs_faults) view->looks.type_count = 0; /* the code may be new */
   view->needs_faults = false;
   view->notices.data.count = view->notices.data.left_out = 0;
   view->hotspot_count = 0;
@@ -222,6 +224,7 @@ skulk_status skulk_view_select(skulk_view *view, skulk_actor actor) {
     view->scroll = 0;
     view->camera.chased = view->camera.chased ? actor : 0;
   }
+  if (actor != view->selected) view->graph_top = 0;
   view->selected = actor;
   if (actor) view->panels |= SKULK_PANEL_INSPECTOR;
   return SKULK_OK;
@@ -244,7 +247,7 @@ skulk_status skulk_view_pause_on(skulk_view *view, const char *state) {
   char names[256] = "";
   for (size_t i = 0; i < states->length; i++) {
     const char *name = skulk_to_string(skulk_field(&states->as.entries[i].value, "name"), "");
-    if (strcmp(name, state) == 0 && strlen(state) < sizeof view->pause_on) {
+    if (sk_path_has_part(name, state) && strlen(state) < sizeof view->pause_on) {
       SDL_strlcpy(view->pause_on, state, sizeof view->pause_on);
       return SKULK_OK;
     }

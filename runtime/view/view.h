@@ -11,7 +11,7 @@
 #include "view/stage/tiles.h"
 
 enum { SK_MAX_EFFECTS = 1024, SK_MAX_HOTSPOTS = 512, SK_MAX_REQUESTS = 4, SK_NAME_SIZE = 128, SK_PATH_SIZE = 1024 };
-enum { SK_PHASES = 6, SK_MAX_COSTS = 6, SK_TICK_SAMPLES = 120 };
+enum { SK_PHASES = 6, SK_MAX_COSTS = 6, SK_TICK_SAMPLES = 120, SK_MAX_SUSPENDED = 32 };
 
 #define SK_PANEL_COLOR 0x12151fffU
 #define SK_ACCENT SK_TEAL
@@ -60,7 +60,8 @@ typedef enum SkCommand {
   SK_DO_PANEL,
   SK_DO_SELECT,
   SK_DO_SELECT_NEXT,
-  SK_DO_PAUSE_ON, /* the hotspot's name */
+  SK_DO_PAUSE_ON,  /* the hotspot's name */
+  SK_DO_SET_STATE, /* likewise */
   SK_DO_CHASE,
   SK_DO_ZOOM,
   SK_DO_RECENTRE,
@@ -84,7 +85,7 @@ typedef struct SkHotspot {
 typedef struct SkProfile {
   double phases[SK_PHASES]; /* seconds a tick */
   struct {
-    char name[96];
+    char type[SK_NAME_SIZE], state[SK_NAME_SIZE];
     double seconds, resumes;
   } costs[SK_MAX_COSTS];
   size_t cost_count;
@@ -103,6 +104,14 @@ typedef struct SkTimeline {
   bool replaying; /* the tick that is being heard came from the recording */
   bool leaving;   /* another scene has been asked for */
 } SkTimeline;
+
+/* Where an actor is in its graph. The names are copies, since one inspection ends the one before. */
+typedef struct SkWhereabouts {
+  const char *state;
+  char by[SK_NAME_SIZE], target[SK_NAME_SIZE]; /* the ends of the arrow that it came by */
+  char suspended[SK_MAX_SUSPENDED][SK_NAME_SIZE];
+  size_t suspended_count;
+} SkWhereabouts;
 
 typedef struct SkViewRequest {
   skulk_request kind;
@@ -147,6 +156,7 @@ struct skulk_view {
   SkTimeline timeline;
   SkRect sidebar;
   double scroll;
+  double graph_top; /* the lowest that the chosen actor's graph has begun, down the sidebar's page */
   SkHotspot hotspots[SK_MAX_HOTSPOTS];
   size_t hotspot_count;
   bool game_has_pointer;
@@ -160,6 +170,8 @@ skulk_status sk_view_fail(skulk_view *view, skulk_status status, const char *for
 void sk_view_request(skulk_view *view, skulk_request kind, const char *argument);
 void sk_view_track(skulk_view *view);
 double sk_view_seconds(void);
+/* Whether `pause_on` is the end of that dotted path. */
+bool sk_view_pauses_on(const skulk_view *view, const char *state);
 
 /* frame/window.c */
 skulk_status sk_window_open(skulk_view *view, int width, int height);
@@ -205,6 +217,8 @@ void sk_widget_panel(skulk_view *view, SkRect rect);
 double sk_widget_button(skulk_view *view, skulk_point at, const char *label, bool lit, SkCommand command,
                         int64_t argument);
 double sk_widget_key(skulk_view *view, skulk_point at, const char *key);
+/* As much of the end of a dotted path as fits the pen's limit, after an ellipsis if that is not all of it. */
+const char *sk_widget_path(skulk_view *view, SkPen pen, const char *path, char room[SK_NAME_SIZE]);
 void sk_widget_bar(skulk_view *view, SkRect rect, double amount, SkColor color);
 
 /* frame/timeline.c */
@@ -221,7 +235,7 @@ void sk_timeline_draw_progress(skulk_view *view);
 /* The rest of panels/ */
 void sk_inspector_draw(skulk_view *view);
 /* Gives its height. `type` is from skulk_inspect_type(). */
-double sk_graph_draw(skulk_view *view, const skulk_value *type, SkRect area, const char *state, const char *previous);
+double sk_graph_draw(skulk_view *view, const skulk_value *type, SkRect area, const SkWhereabouts *actor);
 void sk_toolbar_draw(skulk_view *view, SkRect area);
 void sk_profile_sample(skulk_view *view, double seconds);
 void sk_profile_draw(skulk_view *view);

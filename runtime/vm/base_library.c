@@ -72,6 +72,20 @@ int sk_sandbox_pass_on(lua_State *L) {
   return lua_gettop(L);
 }
 
+static int finish_as_success(lua_State *L, int status, lua_KContext context) {
+  (void)status, (void)context;
+  luaL_checkstack(L, 1, NULL);
+  lua_pushboolean(L, true);
+  lua_insert(L, 1);
+  return lua_gettop(L);
+}
+
+int sk_sandbox_pass_on_as_success(lua_State *L) {
+  lua_callk(L, lua_gettop(L) - 1, LUA_MULTRET, 0, finish_as_success);
+  return finish_as_success(L, LUA_OK, 0);
+}
+
+const SkContinuation sk_after_success = {.function = finish_as_success, .results = LUA_MULTRET};
 const SkContinuation sk_after_passing_on = {.function = finish_passing_on, .results = LUA_MULTRET};
 const SkContinuation sk_after_pcall = {finish_pcall, LUA_MULTRET, true, 1};
 const SkContinuation sk_after_xpcall = {finish_xpcall, LUA_MULTRET, true, 1};

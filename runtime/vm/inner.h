@@ -126,7 +126,8 @@ typedef struct SkContinuation {
 /* A save can hold only those that are listed in place/natives.c. */
 extern const SkNativeClosure sk_sequence_iterator, sk_sorted_iterator, sk_wrapped_coroutine, sk_gmatch_iterator,
     sk_codes_iterator;
-extern const SkContinuation sk_after_pcall, sk_after_xpcall, sk_after_handler, sk_after_pairs, sk_after_passing_on;
+extern const SkContinuation sk_after_pcall, sk_after_xpcall, sk_after_handler, sk_after_pairs, sk_after_passing_on,
+    sk_after_success;
 
 /* coroutine_library.c: pushes an empty one of a script's own. */
 lua_State *sk_coroutine_new(lua_State *L);

@@ -113,6 +113,8 @@ bool sk_same_code(lua_State *L, int first, int second);
 /* For a C function to return: calls the bottom of its stack with the rest, and gives the results. The call may yield.
  */
 int sk_sandbox_pass_on(lua_State *L);
+/* The same, with `true` before the results. */
+int sk_sandbox_pass_on_as_success(lua_State *L);
 
 /* For C functions whose cost depends on their input. Raises if the budget is spent; free outside a turn. */
 void sk_sandbox_charge(lua_State *L, int64_t work);

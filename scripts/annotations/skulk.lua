@@ -170,12 +170,14 @@ function Actor:face(angle) end
 function Actor:look(angle) end
 
 ---From centre to centre.
----@param other skulk.Actor
+---@param other skulk.Actor|number[]|{ x: number, y: number }
 ---@return number
+---@overload fun(self: skulk.Actor, x: number, y: number): number
 function Actor:distance_to(other) end
 
----@param other skulk.Actor
+---@param other skulk.Actor|number[]|{ x: number, y: number }
 ---@return number
+---@overload fun(self: skulk.Actor, x: number, y: number): number
 function Actor:angle_to(other) end
 
 ---How far the body could go that way, up to `distance`, before a wall or a static body stops it.
@@ -366,7 +368,7 @@ function Actor:emit(name, data) end
 ---@param value number
 function Actor:show(name, value) end
 
----Blocks until the host has finished one of its long actions.
+---Blocks until the host has finished one of its long actions, or the action's stand-in has.
 ---@param action string
 ---@param data? skulk.Data
 ---@return boolean finished

@@ -12,6 +12,7 @@
 ---@field facing? number
 ---@field vx? number A throw; or a command, for a body that is kinematic or stands its ground.
 ---@field vy? number
+---@field lineage? table<integer, skulk.Actor> Lists it and all that descend from it, by id, while each lives.
 
 ---One shape: `w` and `h` from the top left, or `radius`, or `points`.
 ---@class skulk.WallOptions
@@ -80,6 +81,11 @@ function World:spawn(type, options) end
 ---@param name string
 ---@param definition skulk.Definition
 function World:define(name, definition) end
+
+---What `perform` does where the host has not registered the action: wait so many seconds, or call a function.
+---@param action string
+---@param stand_in number|fun(self: skulk.Actor, data: any): any It may block, and gives the result.
+function World:stand_in(action, stand_in) end
 
 ---Sets gravity, in pixels a second squared. With no arguments, gives it.
 ---@param x number

@@ -36,7 +36,8 @@ end
 ---@param bump skulk.Bump
 local function stop_if_head_on(self, bump)
   if compass.split(self.mem.direction, bump.nx, bump.ny) > HEAD_ON then return end
-  if bump.other and bump.other:has_tag("player") then self:emit("attack", bump.other) end
+  local can_strike = not self:paused() and self:time_scale() > 0
+  if can_strike and bump.other and bump.other:has_tag("player") then self:emit("attack", bump.other) end
   return "look", true
 end
 

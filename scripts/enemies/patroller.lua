@@ -3,6 +3,7 @@ local cells = require "skulk.cells"
 local compass = require "skulk.compass"
 
 local BAFFLED_TURNS = 3 -- for which it does not look again, having found no way round
+local MOST_DEEDS = 4 -- in one turn, however it is hasted
 local NOBODY = {} -- so that a quiet turn makes no garbage
 
 ---@param self skulk.Actor
@@ -135,8 +136,11 @@ local function hunt(self, players)
 end
 
 ---@param self skulk.Actor
-local function take_turn(self)
-  local mem, state, player = self.mem, self.state, nil
+---@param state string?
+---@return string? state
+---@return skulk.Actor? player
+local function act(self, state)
+  local mem, player = self.mem, nil
   if mem.stun > 0 then
     mem.stun = mem.stun - 1
   elseif mem.confuse > 0 then
@@ -152,6 +156,18 @@ local function take_turn(self)
       patrol(self)
     end
   end
+  return state, player
+end
+
+---At a time scale of a half it acts in every other turn, and at 2 twice in each.
+---@param self skulk.Actor
+local function take_turn(self)
+  if self:paused() then return end
+  local state, player = self.state, nil
+  local earned = (self.mem.earned or 0) + self:time_scale()
+  local deeds = math.floor(earned + 1e-9)
+  self.mem.earned = earned - deeds > 1e-9 and earned - deeds or nil
+  for _ = 1, math.min(deeds, MOST_DEEDS) do state, player = act(self, state) end
   return state ~= self.state and state or nil, player
 end
 

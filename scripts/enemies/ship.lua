@@ -12,7 +12,8 @@ local function clamp(value, low, high) return math.max(low, math.min(value, high
 ---@param self skulk.Actor
 ---@param aim number
 local function steer(self, aim)
-  local params, mem, dt = self.params, self.mem, world:dt()
+  local params, mem, dt = self.params, self.mem, world:dt() * self:time_scale()
+  if dt == 0 then return end
   local was_x, was_y = self:position()
   local x, y = clamp(was_x, params.min_x, params.max_x), clamp(was_y, params.min_y, params.max_y)
   if x ~= was_x or y ~= was_y then self:teleport(x, y) end
@@ -28,10 +29,11 @@ end
 ---@param seconds number[] the least and the most time to hold it
 local function fly(self, aim, seconds)
   local ticks = math.floor(self:random(seconds[1], seconds[2]) / world:dt() + 0.5)
-  for _ = 1, math.max(ticks, 1) do
+  repeat
     steer(self, aim)
+    ticks = ticks - self:time_scale()
     self:wait_tick()
-  end
+  until ticks <= 0
 end
 
 ---@type skulk.Definition

@@ -113,9 +113,9 @@ return {
         local options = self.params.navigate and { navigate = true, nearest = true } or nil
         while true do
           local touching, why = self:pursue(player, self.params.chase_speed, options)
-          if touching and self:timer_left("attack") == 0 then
+          if touching and self:timer_left("attack") == 0 and self:time_scale() > 0 then
             self:emit("attack", player)
-            self:set_timer("attack", 1)
+            self:set_timer("attack", 1 / self:time_scale())
           elseif why == "blocked" or why == "no_path" then
             if why == "no_path" then self:wait(0.5) end
             local another = another_player(self, player)

@@ -68,6 +68,13 @@ static const char *const waits[] = {
     "sum = sum + select(2, self:perform('wave', world:tick() + $N))",
     "sum = sum + #self:strike('claw', $T, { sum, self })",
     "self:all(function() self:strike('eyes', 0) end, function() self:emit('cut', self:strike('claw', 0.2)) end)",
+    "world:stand_in('bow', $T) self:perform('bow')",
+    ("world:stand_in('nod', function(doer, n) doer:wait($T) return n end)"
+     " sum = sum + select(2, self:perform('nod', $N))"),
+    "do local _ <close> = require('skulk.tokens').take(self, 'turn', 3) self:wait($T) end",
+    ("do local kin = {} local child = world:spawn('puppet', { lineage = kin, params = { solid = false } })"
+     " local _ <close> = setmetatable({}, { __close = function() child:despawn() end })"
+     " self:wait($T) child:despawn() sum = sum + (next(kin) and 1 or 0) end"),
     "sum = sum + kit.nap(self, $N, nil, {})",
     "sum = sum + nest(self, $N)",
 };

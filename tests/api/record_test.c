@@ -515,9 +515,42 @@ TEST(any_allocation_may_fail) {
   free(bytes.data);
 }
 
+TEST(a_state_that_the_host_sets_is_replayed) {
+  Host *host = host_new(NULL);
+  assert_ok(host, skulk_record(host->world, NULL));
+  host_scene(host,
+             "world:define('boss', { initial = 'calm', states = { calm = {}, fight = { initial = 'a', states = {\n"
+             "  a = {}, b = function(self, power) self.mem.power = power end } } } })\n"
+             "world:spawn('boss', { name = 'boss' })");
+  host_step(host, 2);
+  const skulk_value power = skulk_integer(7);
+  assert_int_not_equal(skulk_set_state(host->world, 1, "b", NULL), SKULK_OK);
+  assert_has(skulk_error(host->world), "did you mean 'fight.b'?");
+  assert_int_equal(skulk_set_state(host->world, 9, "calm", NULL), SKULK_NOT_FOUND);
+  assert_int_equal(skulk_set_state(host->world, 1, NULL, NULL), SKULK_BAD_ARGUMENT);
+  assert_ok(host, skulk_set_state(host->world, 1, "fight.b", &power));
+  assert_string_equal(host_pose(host, "boss").state, "calm");
+  host_step(host, 2);
+
+  Host *replay = calloc(1, sizeof *replay);
+  Bytes bytes = bytes_of(host);
+  assert_int_equal(open_bytes(replay, bytes), SKULK_OK);
+  host_step(replay, 2);
+  assert_string_equal(host_pose(replay, "boss").state, "calm");
+  assert_int_equal(skulk_set_state(replay->world, 1, "fight", NULL), SKULK_BUSY);
+  host_step(replay, 2);
+  assert_string_equal(host_pose(replay, "boss").state, "fight.b");
+  assert_near(host_mem(replay, "boss", "power"), 7, 0);
+  assert_true(skulk_hash(replay->world) == skulk_hash(host->world) && !timeline_of(replay).mismatched);
+  free(bytes.data);
+  host_free(replay);
+  host_free(host);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_replay_needs_no_files_and_no_host),
+      cmocka_unit_test(a_state_that_the_host_sets_is_replayed),
       cmocka_unit_test(seeking_finds_every_tick_as_it_was),
       cmocka_unit_test(an_edit_in_the_past_meets_the_recorded_input),
       cmocka_unit_test(going_live_forgets_the_input_and_keeps_the_functions),

@@ -48,6 +48,45 @@ h.test("a save and a recording replace only their own kind", function()
   h.same(replay:get_timeline().cut, false)
 end)
 
+local BOSS = [[return { initial = "calm", on = { hurt = "stagger" }, states = { calm = {},
+  stagger = { interrupts = true, run = function(self) self:wait_tick() end },
+  fight = { initial = "a", run = function(self) self:await("leave") return ("ca" .. "lm") end,
+    states = { a = {}, b = function(self, arg) self.mem.power = arg.power end } } } }]]
+
+h.test("a state that the host sets is replayed", function()
+  local world <close> = assert(skulk.create {})
+  assert(world:set_source("boss.lua", BOSS))
+  assert(world:record {})
+  local boss = assert(world:spawn("boss"))
+  assert(world:step())
+  h.holds(select(2, world:set_state(boss, "b")), "did you mean 'fight.b'?")
+  assert(world:set_state(boss, "fight.b", { power = 7 }))
+  assert(world:step())
+  local replay <close> = assert(skulk.replay { data = assert(world:recording_bytes()) })
+  assert(replay:step())
+  h.same(replay:inspect_actor(boss).state, "calm")
+  assert(replay:step())
+  h.same({ replay:inspect_actor(boss).state, replay:inspect_mem(boss) }, { "fight.b", { power = 7 } })
+  h.same({ replay:hash(), replay:get_timeline().mismatched }, { world:hash(), false })
+end)
+
+h.test("a transition is counted for the state whose code took it", function()
+  local world <close> = assert(skulk.create {})
+  assert(world:set_source("boss.lua", BOSS))
+  assert(world:set_tracking { "history" })
+  local boss = assert(world:spawn("boss"))
+  assert(world:step())
+  assert(world:set_state(boss, "fight"))
+  for _, event in ipairs { "hurt", "leave" } do
+    assert(world:send(boss, event))
+    h.run(world, 3)
+  end
+  h.same(world:inspect_type("boss").transitions, {
+    { to = "stagger", cause = "hurt", taken = 1 },
+    { from = "fight", to = "calm", cause = "return", taken = 1 },
+  })
+end)
+
 h.test("sources with absolute names replay, and their folders are not recorded", function()
   local world <close> = assert(skulk.create {})
   assert(world:record {})

@@ -399,6 +399,80 @@ static void misuse_is_a_status(void **state) {
   assert_non_null(strstr(skulk_view_error(host->view), "choose an actor"));
 }
 
+static skulk_actor choose_a_boss(Host *host) {
+  static const char BOSS[] =
+      "local function nap(next) return function(self) self:wait(0.1) return next end end\n"
+      "return { initial = 'calm', states = { calm = nap('fight'),\n"
+      "  fight = { initial = 'swing', states = { swing = nap('rest'), rest = nap('calm') } } } }";
+  skulk_actor boss = 0;
+  assert_int_equal(skulk_set_source(host->world, "boss.lua", BOSS, strlen(BOSS)), SKULK_OK);
+  assert_int_equal(skulk_spawn(host->world, "boss", NULL, &boss), SKULK_OK);
+  assert_int_equal(skulk_view_select(host->view, boss), SKULK_OK);
+  return boss;
+}
+
+static const char *state_of(Host *host, skulk_actor actor) {
+  skulk_pose pose;
+  assert_int_equal(skulk_get_pose(host->world, actor, &pose), SKULK_OK);
+  return pose.state;
+}
+
+static void it_pauses_on_a_name_at_any_depth_and_on_a_parent_once(void **state) {
+  Host *host = *state;
+  skulk_actor boss = choose_a_boss(host);
+  assert_int_equal(skulk_view_pause_on(host->view, "fig"), SKULK_NOT_FOUND);
+  const char *const names[] = {"rest", "fight", "fight", "fight.rest"};
+  const char *const states[] = {"fight.rest", "fight.swing", "fight.swing", "fight.rest"};
+  for (int i = 0; i < 4; i++) {
+    assert_int_equal(skulk_view_pause_on(host->view, names[i]), SKULK_OK);
+    skulk_view_set_paused(host->view, false);
+    ticks_in(host, 120);
+    assert_true(skulk_view_paused(host->view));
+    assert_string_equal(state_of(host, boss), states[i]);
+  }
+}
+
+/* The middle of the first run of the accent's colour, in the sidebar, that is as tall as a state's box. */
+static SDL_Point lit_state(Host *host) {
+  enum { ACCENT = 0x4fd1bc, SIDEBAR = 370, TALL = 20 };
+  drawn(host, 0, 0);
+  for (int x = WIDTH - SIDEBAR + 40; x < WIDTH - 40; x++) {
+    for (int y = 0, run = 0; y < HEIGHT; y++) {
+      run = (((const uint32_t *)host->surface->pixels)[y * WIDTH + x] & 0xffffff) == ACCENT ? run + 1 : 0;
+      if (run == TALL) return (SDL_Point){x + 10, y - TALL / 2};
+    }
+  }
+  fail();
+  return (SDL_Point){0};
+}
+
+static void a_right_click_puts_a_paused_actor_in_a_state_and_is_recorded(void **state) {
+  Host *host = *state;
+  skulk_actor boss = choose_a_boss(host);
+  skulk_view_set_paused(host->view, true);
+  for (int i = 0; i < 20; i++) {
+    skulk_view_step(host->view);
+    drawn(host, 0, 0);
+  }
+  assert_string_equal(state_of(host, boss), "calm");
+  SDL_Point calm = lit_state(host);
+  assert_int_equal(skulk_view_seek(host->view, 10), SKULK_OK);
+  arrive(host);
+  assert_string_equal(state_of(host, boss), "fight.swing");
+  drawn(host, 0, 0);
+  button(host, SDL_MOUSEBUTTONDOWN, SDL_BUTTON_RIGHT, calm.x, calm.y);
+  assert_int_equal(ticks_in(host, 3), 1);
+  assert_true(skulk_view_paused(host->view));
+  assert_string_equal(state_of(host, boss), "calm");
+
+  uint64_t hash = skulk_hash(host->world);
+  for (int position = 5; position <= 11; position += 6) {
+    assert_int_equal(skulk_view_seek(host->view, position), SKULK_OK);
+    arrive(host);
+  }
+  assert_true(skulk_hash(host->world) == hash);
+}
+
 #define GAME(test) cmocka_unit_test_setup_teardown(test, open_game, close_host)
 
 int main(void) {
@@ -421,6 +495,8 @@ int main(void) {
       GAME(the_keys_go_back_no_farther_than_the_opening_of_this_scene),
       cmocka_unit_test_setup_teardown(an_overlay_leaves_the_host_its_picture_keys_and_renderer, open_overlay,
                                       close_host),
+      GAME(it_pauses_on_a_name_at_any_depth_and_on_a_parent_once),
+      GAME(a_right_click_puts_a_paused_actor_in_a_state_and_is_recorded),
       GAME(misuse_is_a_status),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

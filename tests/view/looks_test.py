@@ -36,6 +36,19 @@ class Actors(PictureTest):
         self.assertEqual([picture.at(x, 50) for x in (50, 150, 250)], [BLUE, RED, PINK])
         self.assert_near(picture.box(RED), (140, 40, 160, 60))
 
+    def test_the_most_specific_state_wins_and_a_variant_takes_its_bases_look(self):
+        picture = self.shoot(STAGE + DOT % """states = { fight = { color = "blue", size = 10 }, rest = { color = "green" },
+            ["fight.rest"] = { color = "red" }, ["fight.re"] = { hidden = true } }""" + """
+            local inside = { initial = "rest", states = { rest = {}, swing = {} } }
+            world:define("a", { body = { radius = 20 }, initial = "calm", states = { calm = inside, fight = inside } })
+            world:define("b", { extends = "a" })
+            world:define("c", { extends = "b" })
+            for n, state in ipairs { "calm.swing", "calm.rest", "fight.swing", "fight.rest" } do
+              world:spawn("c", { x = n * 80, y = 50, state = state })
+            end""")
+        self.assertEqual([picture.at(n * 80, 50) for n in (1, 2, 3, 4)], [PINK, GREEN, BLUE, RED])
+        self.assert_near(picture.box(RED), (310, 40, 330, 60))
+
     def test_a_silhouette_shows_the_facing(self):
         looks = 'world:show("looks", { a = { shape = { { 1, 0 }, { 0, 0.5 }, { 0, -0.5 } }, color = "pink" } })\n'
         for angle, box in (("0", (100, 91, 118, 109)), ("math.pi / 2", (91, 100, 109, 118))):

@@ -43,12 +43,69 @@ static void write_quoted(const char *before, const char *text, const char *after
   printf("\"%s", after);
 }
 
+static bool same(const char *a, const char *b) { return a && b ? strcmp(a, b) == 0 : a == b; }
+
+/* A name that is no state's gives the count of them. */
+static size_t index_of(const skulk_value *states, const char *name) {
+  size_t index = 0;
+  while (index < states->length && !same(text_of(item(states, index), "name"), name)) index++;
+  return index;
+}
+
+/* Its name among its siblings, and how it differs from them. To be freed. */
+static char *label_of(const skulk_value *state) {
+  const char *parent = text_of(state, "parent");
+  return cli_format("%s%s", text_of(state, "name") + (parent ? strlen(parent) + 1 : 0),
+                    skulk_field(state, "interrupts")->type == SKULK_NIL ? "" : " (interrupts)");
+}
+
+static void write_graphviz_start(const skulk_value *holder, const char *parent, int indent) {
+  if (!text_of(holder, "initial")) return;
+  char *start = parent ? cli_format("(start of %s)", parent) : cli_format("(start)");
+  printf("%*s", indent, "");
+  write_quoted("", start, " [shape=point];\n");
+  printf("%*s", indent, "");
+  write_quoted("", start, " -> ");
+  write_quoted("", text_of(holder, "initial"), ";\n");
+  free(start);
+}
+
+/* A parent is a cluster, with a node of its own for the arrows that it gives and takes. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as states nest */
+static void write_graphviz_states(const skulk_value *states, const char *parent, int indent) {
+  for (size_t i = 0; i < states->length; i++) {
+    const skulk_value *state = item(states, i);
+    if (!same(text_of(state, "parent"), parent)) continue;
+    const char *name = text_of(state, "name");
+    bool is_parent = text_of(state, "initial"), interrupts = skulk_field(state, "interrupts")->type != SKULK_NIL;
+    char *label = label_of(state);
+    if (is_parent)
+      printf("%*ssubgraph cluster_%zu {\n%*s  label=\"\"; style=rounded;\n  ", indent, "", i + 1, indent, "");
+    printf("%*s", indent, "");
+    write_quoted("", name, "");
+    if (is_parent || parent || interrupts) {
+      write_quoted(" [label=", label, is_parent ? ", shape=folder, style=bold" : "");
+      fputs(interrupts ? ", peripheries=2]" : "]", stdout);
+    }
+    puts(";");
+    free(label);
+    if (!is_parent) continue;
+    write_graphviz_states(states, name, indent + 2);
+    write_graphviz_start(state, name, indent + 2);
+    printf("%*s}\n", indent, "");
+  }
+}
+
 static void write_graphviz(const skulk_value *facts) {
-  const skulk_value *states = skulk_field(facts, "states"), *transitions = skulk_field(facts, "transitions");
+  const skulk_value *transitions = skulk_field(facts, "transitions");
   write_quoted("digraph ", text_of(facts, "name"), " {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n");
-  for (size_t i = 0; i < states->length; i++) write_quoted("  ", text_of(item(states, i), "name"), ";\n");
-  if (text_of(facts, "initial"))
-    write_quoted("  \"(start)\" [shape=point];\n  \"(start)\" -> ", text_of(facts, "initial"), ";\n");
+  if (text_of(facts, "extends")) {
+    char *title = cli_format("%s extends %s", text_of(facts, "name"), text_of(facts, "extends"));
+    write_quoted("  labelloc=t;\n  label=", title, ";\n");
+    free(title);
+  }
+  write_graphviz_states(skulk_field(facts, "states"), NULL, 2);
+  write_graphviz_start(facts, NULL, 2);
   if (leaves_any_state(transitions)) printf("  \"(any)\" [label=\"%s\", style=\"rounded,dashed\"];\n", ANY_STATE);
   for (size_t i = 0; i < transitions->length; i++) {
     const skulk_value *transition = item(transitions, i);
@@ -59,36 +116,46 @@ static void write_graphviz(const skulk_value *facts) {
   puts("}");
 }
 
+static void write_mermaid_text(const char *text) { write_escaped(text, "\"#%&:;<>[]{}\n", escape_mermaid); }
+
 /* Mermaid reserves many words and marks, so a state goes by its number and its name is only a label. */
-static void write_mermaid_state(const skulk_value *states, const char *name) {
-  size_t index = 0;
-  while (name && index < states->length && strcmp(text_of(item(states, index), "name"), name) != 0) index++;
-  printf("s%zu", name ? index + 1 : 0);
+static size_t mermaid_number(const skulk_value *states, const char *name) {
+  return name ? index_of(states, name) + 1 : 0;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as states nest */
+static void write_mermaid_states(const skulk_value *states, const skulk_value *holder, const char *parent, int indent) {
+  for (size_t i = 0; i < states->length; i++) {
+    const skulk_value *state = item(states, i);
+    if (!same(text_of(state, "parent"), parent)) continue;
+    char *label = label_of(state);
+    printf("%*sstate \"", indent, "");
+    write_mermaid_text(label);
+    printf("\" as s%zu%s\n", i + 1, text_of(state, "initial") ? " {" : "");
+    free(label);
+    if (!text_of(state, "initial")) continue;
+    write_mermaid_states(states, state, text_of(state, "name"), indent + 2);
+    printf("%*s}\n", indent, "");
+  }
+  if (text_of(holder, "initial"))
+    printf("%*s[*] --> s%zu\n", indent, "", mermaid_number(states, text_of(holder, "initial")));
 }
 
 static void write_mermaid(const skulk_value *facts) {
-  static const char SPECIAL[] = "\"#%&:;<>[]{}\n";
   const skulk_value *states = skulk_field(facts, "states"), *transitions = skulk_field(facts, "transitions");
+  if (text_of(facts, "extends")) {
+    char *title = cli_format("%s extends %s", text_of(facts, "name"), text_of(facts, "extends"));
+    write_quoted("---\ntitle: ", title, "\n---\n");
+    free(title);
+  }
   puts("stateDiagram-v2\n  direction LR");
   if (leaves_any_state(transitions)) printf("  state \"%s\" as s0\n", ANY_STATE);
-  for (size_t i = 0; i < states->length; i++) {
-    fputs("  state \"", stdout);
-    write_escaped(text_of(item(states, i), "name"), SPECIAL, escape_mermaid);
-    printf("\" as s%zu\n", i + 1);
-  }
-  if (text_of(facts, "initial")) {
-    fputs("  [*] --> ", stdout);
-    write_mermaid_state(states, text_of(facts, "initial"));
-    putchar('\n');
-  }
+  write_mermaid_states(states, facts, NULL, 2);
   for (size_t i = 0; i < transitions->length; i++) {
     const skulk_value *transition = item(transitions, i);
-    fputs("  ", stdout);
-    write_mermaid_state(states, text_of(transition, "from"));
-    fputs(" --> ", stdout);
-    write_mermaid_state(states, text_of(transition, "to"));
-    fputs(": ", stdout);
-    write_escaped(skulk_to_string(skulk_field(transition, "cause"), ""), SPECIAL, escape_mermaid);
+    printf("  s%zu --> s%zu: ", mermaid_number(states, text_of(transition, "from")),
+           mermaid_number(states, text_of(transition, "to")));
+    write_mermaid_text(skulk_to_string(skulk_field(transition, "cause"), ""));
     putchar('\n');
   }
 }

@@ -14,7 +14,7 @@ extern "C" {
  * string such as "<function>". */
 
 /* An actor:
- *   id, name, type, file, state, arg, since (the tick at which it entered the state), tags, params, mem
+ *   id, name, type, extends, file, state, arg, since (the tick at which it entered the state), tags, params, mem
  *   states    those that it is in or has suspended, outermost first: an array of {name, since, suspended}
  *   paused    seconds of pause left
  *   time_scale, and time_factors: an array of {name, factor, left (seconds)}
@@ -27,7 +27,8 @@ extern "C" {
  *   timers    an array of {name, left (seconds), every (seconds), state, suspended}; a state's timer is named
  *             "after" or "every"
  *   sensors   an array of {name, actors, off, striking (which turns on one that is off)}
- *   history   its last transitions, oldest first: an array of {tick, from, to, cause}. See skulk_set_tracking(). */
+ *   history   its last transitions, oldest first: an array of {tick, from, to, cause, by, target}. The last
+ *             two are the `from` and `to` of the type's transition that it took, if any. See skulk_set_tracking(). */
 SKULK_API skulk_status skulk_inspect_actor(skulk_world *world, skulk_actor actor, skulk_value *facts);
 
 /* An actor's `mem`, or `world.mem` for 0. Unlike skulk_get_mem(), it can show any. */
@@ -38,7 +39,8 @@ SKULK_API skulk_status skulk_inspect_mem(skulk_world *world, skulk_actor actor, 
  *   states       an array of {name (its dotted path), file, line, entered (a count), parent, initial, interrupts},
  *                sorted by name, with each before those inside it
  *   transitions  an array of {from, to, cause, taken (a count)}. `from` is absent for the definition's own `on`.
- *                It holds the names in `on`, the states' names that each function's code mentions, and those seen
+ *                `from` is the state whose code or entry gives the name, and `to` the state that it names: either may
+ *                be a parent. It holds the names in `on`, those that each function's text may return, and those seen
  *                while tracking; a name that is computed is known only once it has been taken. */
 SKULK_API skulk_status skulk_inspect_type(skulk_world *world, const char *type, skulk_value *facts);
 

@@ -110,7 +110,8 @@ SKULK_API skulk_status skulk_view_set_panels(skulk_view *view, uint32_t panels);
 SKULK_API skulk_status skulk_view_select(skulk_view *view, skulk_actor actor);
 SKULK_API skulk_actor skulk_view_selected(const skulk_view *view);
 
-/* Pauses after each tick in which the chosen actor enters `state`. Null clears it, as does choosing another actor. */
+/* Pauses after each tick in which the chosen actor enters `state`: a name at any depth, or a dotted path. A parent is
+ * entered by any way in from outside it. Null clears it, as does choosing another actor. */
 SKULK_API skulk_status skulk_view_pause_on(skulk_view *view, const char *state);
 
 SKULK_API skulk_status skulk_view_set_paused(skulk_view *view, bool paused);

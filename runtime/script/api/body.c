@@ -134,7 +134,10 @@ static int look(lua_State *L) {
 
 static SkVec way_to_other(lua_State *L) {
   SkVec from = sk_actor_position(sim_of(L), &sk_check_receiver(L)->actor);
-  return sk_sub(sk_actor_position(sim_of(L), &sk_check_agent(L, 2, "the other")->actor), from);
+  if (lua_type(L, 2) == LUA_TNUMBER) return sk_sub(sk_check_point(L, 2), from);
+  SkVec to;
+  sk_check_actor_or_point(L, 2, "the other", &to);
+  return sk_sub(to, from);
 }
 
 static int distance_to(lua_State *L) {

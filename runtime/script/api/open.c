@@ -65,6 +65,7 @@ static int new_table_ref(lua_State *L) {
 void sk_api_open(lua_State *L, void *context) {
   SkScript *script = context;
   script->refs.world_shown = new_table_ref(L);
+  script->refs.stand_ins = new_table_ref(L);
   push_members(L, "actor", actor_methods, SK_COUNT_OF(actor_methods));
   script->refs.actor_members = luaL_ref(L, LUA_REGISTRYINDEX);
   sk_agents_open(L);

@@ -100,15 +100,66 @@ static int world_show(lua_State *L) {
   return 0;
 }
 
+static int stand_in(lua_State *L) {
+  const SkScript *script = sk_check_world(L);
+  sk_check_may_build(L);
+  sk_check_text(L, 2, "the action");
+  lua_settop(L, 3);
+  if (!lua_isfunction(L, 3)) sk_check_number(L, 3, "a stand-in that is not a function", 0, SK_MAX_SECONDS);
+  if (script->turn.module) { /* so that an edit finds it again */
+    sk_push_ref(L, script->turn.module->roots);
+    lua_pushfstring(L, "stand-in %s", lua_tostring(L, 2));
+    lua_pushvalue(L, 3);
+    lua_rawset(L, 4);
+    lua_pop(L, 1);
+  }
+  sk_push_ref(L, script->refs.stand_ins);
+  lua_insert(L, 2);
+  lua_rawset(L, 2);
+  return 0;
+}
+
+SK_NORETURN static void unknown_action(lua_State *L, const char *action) {
+  const SkScript *script = sk_script_of(L);
+  SkSuggestion suggestion = {.wrong = action};
+  SK_EACH_ENTRY (entry, script->host->actions)
+    sk_suggestion_offer(&suggestion, sk_name_text(&script->host->names, (SkName)entry->key));
+  sk_push_ref(L, script->refs.stand_ins);
+  sk_suggest_keys(L, lua_gettop(L), &suggestion);
+  sk_raise(L, "perform: the host has registered no action '%s'%s", action,
+           sk_suggestion_is_close(&suggestion)
+               ? sk_push_hint(L, &suggestion)
+               : "; to play without it, call world:stand_in(action, seconds) in the scene");
+}
+
+/* Calls the scene's function, or `wait`, in the task that performs. */
+static int perform_stand_in(lua_State *L, const char *action) {
+  enum { SELF = 1, ACTION, DATA, STAND_INS, STAND_IN };
+  SkScript *script = sk_script_of(L);
+  lua_settop(L, DATA);
+  sk_push_ref(L, script->refs.stand_ins);
+  int type = sk_push_field(L, STAND_INS, action);
+  if (type == LUA_TNIL) unknown_action(L, action);
+  /* What a host would refuse is refused here too. */
+  script->scratch.text.count = 0;
+  sk_data_pack(L, DATA, &script->scratch.text, SK_PACK_TREE, "what goes to the host");
+  if (type != LUA_TFUNCTION) {
+    lua_copy(L, STAND_IN, DATA);
+    sk_push_ref(L, script->refs.actor_members);
+    sk_push_field(L, -1, "wait");
+  }
+  lua_copy(L, SELF, ACTION);
+  lua_replace(L, SELF);
+  lua_settop(L, DATA);
+  return sk_sandbox_pass_on_as_success(L);
+}
+
 static int perform(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SkTask *task = sk_check_task(L, true);
-  SkSuggestion suggestion = {.wrong = sk_check_text(L, 2, "the action")};
-  if (!sk_map_find(&script->host->actions, sk_name_find(&script->host->names, suggestion.wrong))) {
-    SK_EACH_ENTRY (entry, script->host->actions)
-      sk_suggestion_offer(&suggestion, sk_name_text(&script->host->names, (SkName)entry->key));
-    sk_raise(L, "perform: the host has registered no action '%s'%s", suggestion.wrong, sk_push_hint(L, &suggestion));
-  }
+  const char *action = sk_check_text(L, 2, "the action");
+  if (!sk_map_find(&script->host->actions, sk_name_find(&script->host->names, action)))
+    return perform_stand_in(L, action);
   SkName name = sk_check_name(L, 2, "the action");
   int claimed = task->head.agent->bookmarks ? sk_bookmark_claim(L, task, false) : -1;
   if (claimed >= 0) return claimed ? claimed : lua_yield(L, 0);
@@ -166,5 +217,6 @@ static int input(lua_State *L) {
 
 const luaL_Reg sk_talk_methods[] = {
     {"send", send_event}, {"emit", emit}, {"show", show}, {"perform", perform}, {NULL, NULL}};
-const luaL_Reg sk_world_talk_methods[] = {{"broadcast", broadcast}, {"emit", world_emit}, {"show", world_show},
-                                          {"call", call},           {"input", input},     {NULL, NULL}};
+const luaL_Reg sk_world_talk_methods[] = {
+    {"broadcast", broadcast}, {"emit", world_emit},   {"show", world_show}, {"call", call},
+    {"input", input},         {"stand_in", stand_in}, {NULL, NULL}};

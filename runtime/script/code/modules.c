@@ -3,6 +3,7 @@
 
 #include "script/code/maps.h"
 #include "script/code/sharing.h"
+#include "script/run/blame.h"
 #include "script/values/arguments.h"
 
 enum { MAX_MODULES = 4096, SCENE_TURNS_OF_BYTES = 8 };
@@ -18,6 +19,7 @@ void sk_describe_error(lua_State *thread, SkError *error, SkBuffer *traceback) {
                 strcmp(lua_tostring(thread, -1), raised->message) == 0;
   sk_sandbox_describe(thread, error, traceback);
   if (placed) *error = *raised;
+  sk_blame_caller(thread, error);
   const void *thrown = lua_gettop(thread) > 0 && lua_istable(thread, -1) ? lua_topointer(thread, -1) : NULL;
   SK_EACH (SkModule *const, module, script->code.modules) {
     if (thrown && (*module)->thrown_table == thrown && (*module)->error) *error = *(*module)->error;
@@ -305,7 +307,7 @@ const SkSource *sk_data_file(SkScript *script, const char *path, SkError *error)
 }
 
 bool sk_looks_like_a_behaviour(lua_State *L, int index) {
-  static const char *const keys[] = {"states", "initial", "body", "sensors", "params", "on", "tags", "mem"};
+  static const char *const keys[] = {"states", "initial", "body", "sensors", "params", "on", "tags", "mem", "extends"};
   bool found = false;
   for (size_t i = 0; lua_istable(L, index) && i < SK_COUNT_OF(keys); i++) {
     found |= sk_push_field(L, index, keys[i]) != LUA_TNIL;

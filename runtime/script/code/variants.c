@@ -153,6 +153,7 @@ static int read_base_name(lua_State *L) {
   sk_push_field(L, 1, "extends");
   facts->base = sk_check_name(L, 3, "'extends'");
   if (facts->base == facts->type || sk_script_of(L)->code.extending == SK_MAX_VARIANTS) refuse_chain(L, facts);
+  if (!sk_behaviour_exists(L, lua_tostring(L, 3))) sk_behaviour_needed(L, lua_tostring(L, 3)); /* to fail at its line */
   return 0;
 }
 

@@ -1,8 +1,7 @@
 /* Describing a behaviour: its states, and the transitions between them as far as they can be known. */
-#include <ctype.h>
-
 #include "script/code/variants.h"
 #include "script/inspect/inspect.h"
+#include "script/inspect/returns.h"
 #include "script/script.h"
 #include "script/values/data.h"
 
@@ -12,6 +11,9 @@ typedef struct Graph {
   const SkBehaviour *behaviour;
   SkArena *arena;
   SkTable transitions;
+  SkReturnReader reader;
+  SkRole role; /* whose function is being read */
+  SkName cause;
 } Graph;
 
 static bool has_text(const skulk_value *table, const char *key, const char *text) {
@@ -29,8 +31,7 @@ static void add_transition(Graph *graph, SkName from, SkName to, SkName cause) {
   }
   SK_EACH_ENTRY (entry, script->tallies.transitions) {
     const SkTaken *seen = entry->pointer;
-    if (seen && seen->type == graph->behaviour->type && seen->to == to && seen->cause == cause &&
-        (seen->from == from || !from))
+    if (seen && seen->type == graph->behaviour->type && seen->to == to && seen->cause == cause && seen->from == from)
       taken += seen->count;
   }
   SkTable facts = {.arena = graph->arena};
@@ -41,57 +42,26 @@ static void add_transition(Graph *graph, SkName from, SkName to, SkName cause) {
   sk_table_append(&graph->transitions, sk_table_value(&facts));
 }
 
-static bool ends_with_word(const char *start, const char *at, const char *word) {
-  while (at > start && isspace((unsigned char)at[-1])) at--;
-  size_t length = strlen(word);
-  return (size_t)(at - start) >= length && memcmp(at - length, word, length) == 0;
-}
-
-/* `from` is null for the definition's own code. */
-static void add_by_name(Graph *graph, const char *name, const char *end, const SkState *from, SkName cause) {
-  lua_pushlstring(graph->L, name, (size_t)(end - name));
-  const SkState *to = sk_state_find(graph->L, graph->behaviour, from, lua_gettop(graph->L));
-  lua_pop(graph->L, 1);
-  if (to) add_transition(graph, from ? from->name : 0, to->name, cause);
-}
-
-/* Finds states' names in a line of code, as strings that follow `return`, `and` or `or` in a return statement. */
-static void scan_line(Graph *graph, const char *line, const char *end, const SkState *from, SkName cause) {
-  bool returning = false;
-  for (const char *at = line; at < end && !(at[0] == '-' && at[1] == '-'); at++) {
-    returning |= strncmp(at, "return", strlen("return")) == 0;
-    const char *close = *at == '"' || *at == '\'' ? memchr(at + 1, *at, (size_t)(end - at - 1)) : NULL;
-    if (!close) continue;
-    bool is_result = returning && (ends_with_word(line, at, "return") || ends_with_word(line, at, " and") ||
-                                   ends_with_word(line, at, " or"));
-    if (is_result) add_by_name(graph, at + 1, close, from, cause);
-    at = close;
-  }
-}
-
-/* Gives whether it may call the function that it replaces. */
-static bool scan_function(Graph *graph, int index, const SkState *from, SkName cause) {
-  lua_Debug facts;
-  lua_pushvalue(graph->L, index);
-  const SkSource *source = lua_getinfo(graph->L, ">S", &facts) && facts.source[0] == '@'
-                               ? sk_source(graph->script->sources, facts.source + 1)
-                               : NULL;
-  if (!source || !source->exists) return false;
-  const char *line = (const char *)source->text.items, *text_end = line + source->text.count;
-  for (int number = 1; line < text_end && number <= facts.lastlinedefined; number++) {
-    const char *end = memchr(line, '\n', (size_t)(text_end - line));
-    if (!end) end = text_end;
-    if (number >= facts.linedefined) scan_line(graph, line, end, from, cause);
-    line = end + 1;
-  }
-  int call = sk_line_of_word(source, facts.linedefined, "inherited", strlen("inherited"));
-  return call <= facts.lastlinedefined && (call > facts.linedefined || facts.linedefined == facts.lastlinedefined);
+static void add_returned(void *user, bool later) {
+  Graph *graph = user;
+  const SkState *from = graph->role.state, *to = sk_state_find(graph->L, graph->behaviour, from, lua_gettop(graph->L));
+  if (to) add_transition(graph, from ? from->name : 0, to->name, later ? graph->script->causes.returned : graph->cause);
 }
 
 static void scan_role(Graph *graph, SkRole role, SkName cause) {
   lua_State *L = graph->L;
+  const char *path = role.state && !role.is_event ? sk_text_of(graph->script, role.state->name) : "";
+  const char *dot = strrchr(path, '.');
+  graph->role = role;
+  graph->cause = cause;
   int first = lua_gettop(L) + 1, count = sk_push_role_values(L, graph->behaviour, role), at = first;
-  while (at < first + count && lua_isfunction(L, at) && scan_function(graph, at, role.state, cause)) at++;
+  while (at < first + count && lua_isfunction(L, at) &&
+         sk_read_returns(&graph->reader, at, role.key, dot ? dot + 1 : path))
+    at++;
+  if (at < first + count && lua_type(L, at) == LUA_TSTRING) {
+    lua_settop(L, at); /* it inherits an entry that is a name */
+    add_returned(graph, false);
+  }
   lua_settop(L, first - 1);
 }
 
@@ -104,14 +74,6 @@ static void add_known_transitions(Graph *graph, const SkState *state) {
     if (handler->function != LUA_NOREF)
       scan_role(graph, (SkRole){owner, sk_text_of(graph->script, handler->event), true}, handler->event);
   }
-}
-
-/* The state whose entry hears an event in `state`; or 0 for the definition's. */
-static SkName hearer(const SkBehaviour *behaviour, const SkState *state, SkName event) {
-  for (const SkState *outer = state; outer; outer = outer->parent) {
-    if (sk_state_entry(outer, event)) return outer->name;
-  }
-  return sk_state_entry(&behaviour->stateless, event) ? 0 : state->name;
 }
 
 static skulk_value describe_state(const Graph *graph, const SkState *state) {
@@ -132,7 +94,12 @@ static skulk_value describe_state(const Graph *graph, const SkState *state) {
 skulk_value sk_inspect_behaviour(lua_State *L, const char *type, SkArena *arena) {
   SkScript *script = sk_script_of(L);
   const SkBehaviour *behaviour = sk_behaviour_needed(L, type);
-  Graph graph = {L, script, behaviour, arena, {.arena = arena}};
+  Graph graph = {L,
+                 script,
+                 behaviour,
+                 arena,
+                 .transitions = {.arena = arena},
+                 .reader = {L, arena, &graph, .found = add_returned}};
   SkTable facts = {.arena = arena}, states = {.arena = arena};
   add_known_transitions(&graph, &behaviour->stateless);
   for (size_t i = 0; i < behaviour->state_count; i++) {
@@ -141,10 +108,9 @@ skulk_value sk_inspect_behaviour(lua_State *L, const char *type, SkArena *arena)
   }
   SK_EACH_ENTRY (entry, script->tallies.transitions) {
     const SkTaken *seen = entry->pointer;
-    const SkState *from = seen && seen->type == behaviour->type && sk_behaviour_state(behaviour, seen->to)
-                              ? sk_behaviour_state(behaviour, seen->from)
-                              : NULL;
-    if (from) add_transition(&graph, hearer(behaviour, from, seen->cause), seen->to, seen->cause);
+    if (seen && seen->type == behaviour->type && sk_behaviour_state(behaviour, seen->to) &&
+        (!seen->from || sk_behaviour_state(behaviour, seen->from)))
+      add_transition(&graph, seen->from, seen->to, seen->cause);
   }
   sk_table_set(&facts, "name", sk_name_value(script, behaviour->type, arena));
   sk_table_set(&facts, "file", sk_value_string(arena, behaviour->file));

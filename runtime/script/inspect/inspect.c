@@ -185,6 +185,8 @@ static skulk_value describe_history(const SkScript *script, const SkAgent *agent
     sk_table_set(&facts, "from", sk_name_value(script, transition->from, arena));
     sk_table_set(&facts, "to", sk_name_value(script, transition->to, arena));
     sk_table_set(&facts, "cause", sk_name_value(script, transition->cause, arena));
+    sk_table_set(&facts, "by", sk_name_value(script, transition->by, arena));
+    sk_table_set(&facts, "target", sk_name_value(script, transition->target, arena));
     sk_table_append(&history, sk_table_value(&facts));
   }
   return sk_table_value(&history);
@@ -207,6 +209,7 @@ skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
   sk_table_set(&facts, "id", skulk_integer(actor->id));
   sk_table_set(&facts, "name", sk_value_string(arena, actor->name));
   sk_table_set(&facts, "type", sk_name_value(script, actor->type, arena));
+  sk_table_set(&facts, "extends", sk_name_value(script, agent->behaviour->base, arena));
   sk_table_set(&facts, "file", sk_value_string(arena, agent->behaviour->file));
   sk_table_set(&facts, "state", sk_name_value(script, actor->state, arena));
   if (actor->state) sk_table_set(&facts, "since", skulk_integer(sk_top_scope(agent)->since));

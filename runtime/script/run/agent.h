@@ -7,6 +7,7 @@
 typedef struct SkTransition {
   int64_t tick;
   SkName from, to, cause;
+  SkName by, target; /* the arrow of the graph that it took, which may join parents; `target` is 0 if it took none */
 } SkTransition;
 
 enum { SK_HISTORY = 12 };
@@ -24,7 +25,7 @@ typedef SK_ARRAY(SkScope) SkScopes;
 
 /* An actor and its script. It is the memory of a Lua userdata, so that a dead one lasts while a script holds it. Its
  * user values are its mem (nil while empty), params, state argument, and a table of its spawn's `name`, `params` and
- * `tags` (nil if there were none). */
+ * `tags`, and its lineages (nil if there were none). */
 struct SkAgent {
   SkUserdata header;
   bool own_params;     /* or still the behaviour's table, to be copied before a script sees it */
@@ -49,6 +50,7 @@ struct SkAgent {
   uint32_t created;       /* tasks and timers */
   int next_arg;           /* a registry reference, while there is a `next_state` */
   SkName next_cause;
+  SkName next_by;               /* the state whose code or entry asked; 0 for the definition's */
   SkTimerList timers;           /* its own, which outlast a state */
   SkScopes *inner;              /* the scopes above level 0; or null. Its `count` is not used */
   struct SkBookmark *bookmarks; /* from a save of format 1 */

@@ -1,5 +1,6 @@
 /* An actor's birth, its death and its fields. */
 #include "physics/attachments.h"
+#include "script/run/lineage.h"
 #include "script/save/format1/bookmarks.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
@@ -217,9 +218,9 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   SkVec home = {0, 0};
   if (!lua_isnil(L, index)) {
-    sk_check_keys(
-        L, index, "a spawn's options",
-        (const char *const[]){"x", "y", "name", "params", "tags", "mem", "state", "facing", "vx", "vy", NULL});
+    sk_check_keys(L, index, "a spawn's options",
+                  (const char *const[]){"x", "y", "name", "params", "tags", "mem", "state", "facing", "vx", "vy",
+                                        "lineage", NULL});
     home.x = sk_number_field(L, index, "x", -SK_MAX_COORDINATE, SK_MAX_COORDINATE, 0);
     home.y = sk_number_field(L, index, "y", -SK_MAX_COORDINATE, SK_MAX_COORDINATE, 0);
   }
@@ -249,6 +250,7 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   if (!lua_isnil(L, spawn) && sk_push_field(L, spawn, "name") == LUA_TSTRING) agent->actor.name = lua_tostring(L, -1);
   lua_settop(L, spawn);
   lua_setiuservalue(L, self, SK_VALUE_SPAWN);
+  sk_inherit_lineages(L, self, index);
 
   lua_pushvalue(L, self);
   agent->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
@@ -259,6 +261,7 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   sk_outbox_add(sim, SKULK_EVENT_SPAWN, &agent->actor);
   sk_timer_new(L, agent, SK_TIMER_ENTRY, sk_now(script) + 1)->name = start.state;
   set_off(sim, agent, start);
+  sk_update_lineages(L, agent);
   return agent;
 }
 
@@ -271,6 +274,7 @@ static void despawn_alone(lua_State *L, SkAgent *agent) {
   while (agent->timers.first) sk_timer_free(L, agent->timers.first);
   sk_actor_remove(script->sim, &agent->actor);
   sk_actor_hold(script->sim, &agent->actor);
+  sk_update_lineages(L, agent);
 }
 
 /* Parts go before what carries them. */

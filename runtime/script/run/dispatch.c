@@ -161,6 +161,7 @@ static void run_handler(lua_State *L, SkAgent *agent, Hearing hearing) {
   if (handler->target) {
     lua_pushvalue(L, -1);
     sk_request_state(L, agent, handler->target, handler->event);
+    agent->next_by = hearing.level == SK_NO_LEVEL ? 0 : sk_scope_at(agent, hearing.level)->state->name;
   } else if (agent->tasks.count >= script->sim->options->max_tasks) {
     sk_fault_at(L, agent, handler->function, NULL, "too many tasks: %u have not finished (the limit is max_tasks)",
                 agent->tasks.count);

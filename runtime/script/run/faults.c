@@ -1,6 +1,7 @@
 /* Stopping one actor, and telling the host: an event for each actor, and a message for each line at fault. */
 #include <stdio.h>
 
+#include "script/run/blame.h"
 #include "script/script.h"
 
 static char *copy_of(SkScript *script, const char *text) { return sk_text_copy(script->memory, text, strlen(text)); }
@@ -118,6 +119,7 @@ void sk_fault_thread(lua_State *L, SkAgent *agent, lua_State *thread) {
   script->scratch.traceback.count = 0;
   sk_describe_error(thread, &error, &script->scratch.traceback);
   if (!error.file[0]) place_in_state(L, agent, LUA_NOREF, NULL, &error);
+  sk_blame_tail_call(L, agent, thread, &error);
   fault(L, agent, &error);
 }
 

@@ -38,6 +38,7 @@ static void request(lua_State *L, SkAgent *agent, SkState *state, int depth, SkN
   agent->next_state = state;
   agent->next_depth = (uint16_t)depth;
   agent->next_cause = cause;
+  agent->next_by = agent->actor.state;
   agent->next_resumes = false;
 }
 
@@ -62,21 +63,24 @@ static SkTask *state_task(lua_State *L, SkAgent *agent, int level, SkTaskKind ki
   return task;
 }
 
-static void remember_transition(SkScript *script, SkAgent *agent, SkName from) {
+static void remember_transition(SkScript *script, SkAgent *agent, SkName from, SkName target) {
   /* Both of these outlast the sweeping of names. */
   SkName cause = script->tallies.transitions.count < MOST_TALLIED_CAUSES
                      ? sk_name(script->names, sk_text_of(script, agent->next_cause))
                      : 0;
-  SkTransition transition = {sk_now(script), from, agent->actor.state, cause};
+  bool is_arrow = from && !agent->next_resumes && agent->next_cause != script->causes.set_state;
+  SkName by = is_arrow ? agent->next_by : 0;
+  SkTransition transition = {sk_now(script), from, agent->actor.state, cause, by, is_arrow ? target : 0};
   if (!agent->history) agent->history = sk_mem_alloc(script->memory, SK_HISTORY * sizeof *agent->history);
   if (!agent->history) return;
   memmove(agent->history, agent->history + 1, (SK_HISTORY - 1) * sizeof *agent->history);
   agent->history[SK_HISTORY - 1] = transition;
-  const SkName key[] = {agent->actor.type, from, transition.to, cause};
+  if (!is_arrow) return;
+  const SkName key[] = {agent->actor.type, by, target, cause};
   SkKeyed *entry = sk_map_put(script->memory, &script->tallies.transitions, sk_hash_bytes(0, key, sizeof key) | 1);
   if (entry && !entry->pointer) entry->pointer = sk_arena_alloc(&script->tallies.arena, sizeof(SkTaken));
   SkTaken *taken = entry ? entry->pointer : NULL;
-  if (taken) *taken = (SkTaken){agent->actor.type, from, transition.to, cause, taken->count + 1};
+  if (taken) *taken = (SkTaken){agent->actor.type, by, target, cause, taken->count + 1};
 }
 
 /* Those that were suspended go on, unless the state that is coming interrupts them too. */
@@ -108,7 +112,7 @@ static void push_scopes(lua_State *L, SkAgent *agent, SkState *state, int parent
 
 static void switch_state(lua_State *L, SkAgent *agent) {
   SkScript *script = sk_script_of(L);
-  SkName from = agent->actor.state;
+  SkName from = agent->actor.state, target = agent->next_state->name;
   SkState *state = agent->next_state;
   int parent = agent->next_resumes ? agent->depth - 1 : sk_deepest_parent(agent, state);
   agent->next_state = NULL;
@@ -125,7 +129,7 @@ static void switch_state(lua_State *L, SkAgent *agent) {
     event->from = sk_name_lasting_text(script->names, from);
     event->cause = sk_arena_string(&script->sim->outbox->arena, sk_text_of(script, agent->next_cause));
   }
-  if (script->host->tracking & SKULK_TRACK_HISTORY) remember_transition(script, agent, from);
+  if (script->host->tracking & SKULK_TRACK_HISTORY) remember_transition(script, agent, from, target);
 }
 
 static void run_exit(lua_State *L, SkAgent *agent, int level) {

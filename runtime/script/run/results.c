@@ -89,6 +89,7 @@ void sk_take_result(lua_State *L, SkTask *task, int count) {
   } else {
     sk_scope_of(&task->head)->run_finished |= is_run;
     sk_request_state(L, agent, state, task->kind == SK_TASK_HANDLER ? task->cause : sk_script_of(L)->causes.returned);
+    agent->next_by = task->head.shared ? 0 : state_of(task)->name;
     /* An interruption that is over is not suspended by the next, which takes its place. */
     int root = interrupter == SK_NO_LEVEL ? SK_NO_LEVEL : sk_interruption_of(agent, interrupter);
     if (root > sk_deepest_parent(agent, state) && root < agent->next_depth) agent->next_depth = (uint16_t)root;

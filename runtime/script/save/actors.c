@@ -1,6 +1,7 @@
 /* Actors and handles in a save: who they are, and their data. */
 #include "script/api/api.h"
 #include "script/run/dispatch.h"
+#include "script/run/lineage.h"
 #include "script/save/parts.h"
 
 void sk_discard_actors(SkSave *save) {
@@ -117,6 +118,13 @@ void sk_code_spawn(SkSave *save, int self, void (*code_value)(void *user), void 
   lua_pop(L, 1);
 }
 
+static void code_lineages(SkSave *save, int self) {
+  sk_push_lineages(save->L, self);
+  sk_code_value(save->freezer);
+  sk_code_require(&save->codec, lua_isnil(save->L, -1) || lua_istable(save->L, -1), "an actor's lineages");
+  sk_set_lineages(save->L, self);
+}
+
 /* An empty mem may not have been made yet. */
 static void hash_mem(SkSave *save, int self) {
   lua_State *L = save->L;
@@ -153,6 +161,7 @@ static void code_body(void *user) {
     sk_code_require(codec, code_user_value(save, self, SK_VALUE_PARAMS) == LUA_TTABLE, "an actor's params");
   if (lives) {
     sk_code_spawn(save, self, sk_code_saved_value, save);
+    code_lineages(save, self);
   } else {
     sk_actor_code_remains(codec, save->sim, &agent->actor);
   }

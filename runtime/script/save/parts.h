@@ -11,6 +11,7 @@
 /* What the scene built outside the level. */
 typedef struct SkBaseline {
   int mem_keys, shown; /* references: a set of the keys of world.mem, and a copy of what it showed */
+  int stand_ins;       /* and a copy of those that it gave */
   uint64_t data_hash;  /* of the maps and the like that it read */
 } SkBaseline;
 

@@ -1,4 +1,5 @@
-/* world.mem and what the world shows, and what the scene put in them. */
+/* world.mem, what the world shows and the actions' stand-ins, and what the scene put in them. */
+#include "script/code/variants.h"
 #include "script/save/parts.h"
 #include "script/values/defaults.h"
 
@@ -30,6 +31,8 @@ void sk_baseline_take(lua_State *L) {
   baseline->mem_keys = keep_copy(L, false);
   sk_push_ref(L, script->refs.world_shown);
   baseline->shown = keep_copy(L, true);
+  sk_push_ref(L, script->refs.stand_ins);
+  baseline->stand_ins = keep_copy(L, true);
   sk_check_memory(L);
 }
 
@@ -49,9 +52,14 @@ void sk_code_world_data(SkSave *save) {
   sk_code_value(save->freezer);
   sk_code_require(&save->codec, lua_istable(L, -1), "what the world shows");
   lua_rawseti(L, LUA_REGISTRYINDEX, script->refs.world_shown);
+  sk_push_ref(L, script->refs.stand_ins);
+  sk_code_value(save->freezer);
+  sk_code_require(&save->codec, lua_istable(L, -1), "the stand-ins");
+  lua_rawseti(L, LUA_REGISTRYINDEX, script->refs.stand_ins);
   lua_pop(L, 1);
   if (sk_codec_hashes(&save->codec)) return;
-  const SkBaseline *built = script->baseline ? script->baseline : &(SkBaseline){LUA_NOREF, LUA_NOREF, 0};
+  const SkBaseline *built =
+      script->baseline ? script->baseline : &(SkBaseline){.mem_keys = LUA_NOREF, .shown = LUA_NOREF};
   save->baseline.mem_keys = sk_code_ref(save, built->mem_keys, LUA_TTABLE, "the scene's world.mem");
   save->baseline.shown = sk_code_ref(save, built->shown, LUA_TTABLE, "what the scene showed");
 }
@@ -79,4 +87,8 @@ void sk_adopt_world_data(SkSave *save) {
   sk_push_edited_keys(L, old, fresh);
   if (!lua_isnil(L, -1)) sk_apply_defaults(L, shown, fresh + 1, old, fresh, SK_REACH_UNCHANGED);
   lua_settop(L, shown - 1);
+  sk_push_ref(L, script->refs.stand_ins);
+  sk_push_ref(L, script->baseline->stand_ins);
+  sk_overlay(L);
+  lua_rawseti(L, LUA_REGISTRYINDEX, script->refs.stand_ins);
 }

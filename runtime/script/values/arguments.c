@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "script/run/blame.h"
+
 #include "script/values/arguments.h"
 
 enum { LONGEST_QUOTED = 40, WORK_PER_ERROR = 1000, WORK_PER_SUGGESTION = 100 };
@@ -14,7 +16,7 @@ void sk_raise(lua_State *L, const char *format, ...) {
   va_end(args);
   sk_sandbox_charge(L, WORK_PER_ERROR); /* a script may catch it and try again, for ever */
   luaL_checkstack(L, 3, NULL);
-  luaL_where(L, 1);
+  sk_push_caller_place(L);
   sk_push_string(L, message);
   lua_concat(L, 2);
   lua_error(L);

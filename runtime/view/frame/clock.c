@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "view/view.h"
 
 #define LONGEST_FRAME 0.25
@@ -53,8 +54,30 @@ static void hear_request(skulk_view *view, const skulk_event *event) {
   }
 }
 
+bool sk_view_pauses_on(const skulk_view *view, const char *state) {
+  return *view->pause_on && sk_path_part_end(state, view->pause_on) == strlen(state);
+}
+
+/* Whether it has been in the state to pause on since before this event: one inside it has changed, or it has resumed.
+ */
+static bool was_there_already(skulk_view *view, const skulk_event *event) {
+  skulk_value facts;
+  if (!skulk_alive(view->world, event->actor) || skulk_inspect_actor(view->world, event->actor, &facts) != SKULK_OK)
+    return false;
+  const skulk_value *states = skulk_field(&facts, "states");
+  for (size_t i = states->length; i-- > 0;) {
+    const skulk_value *state = &states->as.entries[i].value;
+    const char *name = skulk_to_string(skulk_field(state, "name"), "");
+    if (sk_view_pauses_on(view, name) && sk_path_is_within(event->state, name))
+      return skulk_to_number(skulk_field(state, "since"), 0) < (double)event->tick;
+  }
+  return false;
+}
+
 static void hear_state(skulk_view *view, const skulk_event *event) {
-  if (event->actor != view->selected || !event->state || strcmp(event->state, view->pause_on) != 0) return;
+  if (event->actor != view->selected || !sk_path_has_part(event->state, view->pause_on) ||
+      was_there_already(view, event))
+    return;
   view->paused = true;
   sk_notices_add(&view->notices, SKULK_LOG_INFO, "Paused: %s entered %s",
                  event->actor_name ? event->actor_name : event->type, event->state);

@@ -68,6 +68,20 @@ static void toggle_fullscreen(SDL_Window *window) {
   SDL_SetWindowFullscreen(window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
 }
 
+/* The change comes at the start of a tick, so a paused game goes on by one. */
+static void set_state(skulk_view *view, const char *state) {
+  skulk_pose pose;
+  if (view->timeline.seeking || skulk_get_pose(view->world, view->selected, &pose) != SKULK_OK) return;
+  if (pose.faulted) {
+    skulk_view_notify(view, SKULK_LOG_WARNING, "A fault has stopped it. Mend and save its script first.");
+  } else if ((sk_timeline_of(view).replaying && skulk_go_live(view->world) != SKULK_OK) ||
+             skulk_set_state(view->world, view->selected, state, NULL) != SKULK_OK) {
+    skulk_view_notify(view, SKULK_LOG_ERROR, skulk_error(view->world));
+  } else if (view->paused && !view->steps_asked) {
+    view->steps_asked = 1;
+  }
+}
+
 void sk_view_do(skulk_view *view, SkCommand command, int64_t argument, const char *name) {
   SkRect screen = view->camera.screen;
   switch (command) {
@@ -87,6 +101,7 @@ void sk_view_do(skulk_view *view, SkCommand command, int64_t argument, const cha
     case SK_DO_SELECT: skulk_view_select(view, (skulk_actor)argument); break;
     case SK_DO_SELECT_NEXT: select_next(view, argument < 0); break;
     case SK_DO_PAUSE_ON: skulk_view_pause_on(view, strcmp(name, view->pause_on) == 0 ? NULL : name); break;
+    case SK_DO_SET_STATE: set_state(view, name); break;
     case SK_DO_CHASE:
       view->camera.chased = view->camera.chased ? 0 : view->selected;
       view->camera.panned = false;
@@ -144,7 +159,12 @@ static const SkHotspot *hotspot_under_pointer(const skulk_view *view) {
 static bool on_press(skulk_view *view, Uint8 button) {
   const SkHotspot *hotspot = hotspot_under_pointer(view);
   if (hotspot) {
-    if (button == SDL_BUTTON_LEFT) sk_view_do(view, hotspot->command, hotspot->argument, hotspot->name);
+    bool is_other = button == SDL_BUTTON_RIGHT || (button == SDL_BUTTON_LEFT && SDL_GetModState() & KMOD_SHIFT);
+    if (is_other && hotspot->command == SK_DO_PAUSE_ON) {
+      sk_view_do(view, SK_DO_SET_STATE, 0, hotspot->name);
+    } else if (button == SDL_BUTTON_LEFT) {
+      sk_view_do(view, hotspot->command, hotspot->argument, hotspot->name);
+    }
     return true;
   }
   bool inspecting = view->panels & SKULK_PANEL_INSPECTOR;

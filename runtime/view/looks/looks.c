@@ -1,10 +1,14 @@
 #include "view/looks/looks.h"
 
 #include <math.h>
+#include <skulk/inspect.h>
 #include <string.h>
+
+#include "base/text.h"
 
 #define LOOK_KEYS "shape color size alpha layer hidden turns label badge sensors sensor_color"
 #define OWN_SHAPE_REACH 1.1
+enum { MOST_BASES = 8 };
 
 const SkSilhouette *sk_looks_silhouette(const SkDatum *name) {
   const SkSilhouette *silhouette = sk_silhouette_find(skulk_to_string(name->value, ""));
@@ -93,11 +97,15 @@ static void check(SkLooks *looks, const SkDatum *data) {
   }
 }
 
+static void forget_resolved(SkLooks *looks) {
+  for (size_t i = 0; i < SK_LOOK_SLOTS; i++) looks->slots[i].type = NULL;
+}
+
 void sk_looks_read(SkLooks *looks, const SkDatum *shown) {
   looks->shown = *shown;
   looks->any_sized = false;
   looks->own_count = 0;
-  for (size_t i = 0; i < SK_LOOK_SLOTS; i++) looks->slots[i].type = NULL;
+  forget_resolved(looks);
   for (size_t i = 0; i < shown->value->length; i++) {
     SkDatum group = sk_datum_entry(shown, i);
     if (!sk_datum_in_family(&group, "looks") || !sk_datum_record(&group, NULL)) continue;
@@ -115,13 +123,78 @@ static SkLook default_look(const skulk_pose *pose) {
   return look;
 }
 
+static bool has_look(const SkLooks *looks, const char *type) {
+  for (size_t i = 0; i < looks->shown.value->length; i++) {
+    SkDatum group = sk_datum_entry(&looks->shown, i);
+    if (sk_datum_in_family(&group, "looks") && sk_datum_field(&group, type).value->type == SKULK_TABLE) return true;
+  }
+  return false;
+}
+
+/* It is empty if there is none, or until sk_looks_learn_bases() has asked. */
+static const char *base_of(SkLooks *looks, const char *type) {
+  size_t at = 0;
+  while (at < looks->type_count && strcmp(looks->types[at].name, type) != 0) at++;
+  if (at == SK_MAX_TYPES || strlen(type) >= SK_TYPE_SIZE) return "";
+  if (at == looks->type_count) {
+    SDL_zero(looks->types[looks->type_count]);
+    SDL_strlcpy(looks->types[looks->type_count++].name, type, SK_TYPE_SIZE);
+  }
+  return looks->types[at].base;
+}
+
+bool sk_looks_learn_bases(SkLooks *looks, skulk_world *world) {
+  bool learnt = false;
+  for (size_t i = 0; i < looks->type_count; i++) {
+    skulk_value facts;
+    if (looks->types[i].asked) continue;
+    looks->types[i].asked = true;
+    if (skulk_inspect_type(world, looks->types[i].name, &facts) != SKULK_OK) continue;
+    SDL_strlcpy(looks->types[i].base, skulk_to_string(skulk_field(&facts, "extends"), ""), SK_TYPE_SIZE);
+    if (!*looks->types[i].base) continue;
+    base_of(looks, looks->types[i].base);
+    learnt = true;
+  }
+  if (learnt) forget_resolved(looks);
+  return learnt;
+}
+
+/* The type itself, or the nearest of its bases that has a look. */
+static const char *type_with_look(SkLooks *looks, const char *type) {
+  for (int i = 0; i < MOST_BASES && *type && !has_look(looks, type); i++) type = base_of(looks, type);
+  return type;
+}
+
+/* Higher for a key that reaches further into the path, and then for a longer one. 0 if it is no part of the path. */
+static size_t specificity(const char *path, const SkDatum *entry) {
+  size_t end = entry->key ? sk_path_part_end(path, entry->key) : 0;
+  return end ? end << 16 | strlen(entry->key) : 0;
+}
+
+/* Every key that is part of the path counts, and the most specific lies on top. */
+static void apply_states(SkLooks *looks, const SkDatum *states, const char *path, SkLook *look) {
+  for (size_t applied = 0; states->value->type == SKULK_TABLE;) {
+    size_t least = SIZE_MAX;
+    SkDatum next;
+    for (size_t i = 0; i < states->value->length; i++) {
+      SkDatum entry = sk_datum_entry(states, i);
+      size_t rank = specificity(path, &entry);
+      if (rank > applied && rank < least) least = rank, next = entry;
+    }
+    if (least == SIZE_MAX) return;
+    apply(looks, &next, LOOK_KEYS, look);
+    applied = least;
+  }
+}
+
 static SkLook resolve(SkLooks *looks, const skulk_pose *pose, int variant) {
   /* The looks have been checked already. */
   SkViewNotices *notices = looks->shown.notices;
   int left_out = notices->data.left_out;
   SkLook look = default_look(pose);
+  const char *type = type_with_look(looks, pose->type);
   for (size_t i = 0; i < looks->shown.value->length; i++) {
-    SkDatum group = sk_datum_entry(&looks->shown, i), data = sk_datum_field(&group, pose->type);
+    SkDatum group = sk_datum_entry(&looks->shown, i), data = sk_datum_field(&group, type);
     if (!sk_datum_in_family(&group, "looks") || data.value->type != SKULK_TABLE) continue;
     if (!look.described) look.labelled = look.all_sensors = false;
     look.described = true;
@@ -131,10 +204,7 @@ static SkLook resolve(SkLooks *looks, const skulk_pose *pose, int variant) {
       SkDatum chosen = sk_datum_entry(&variants, (size_t)variant - 1);
       apply(looks, &chosen, LOOK_KEYS, &look);
     }
-    if (pose->state) {
-      SkDatum state = sk_datum_field(&states, pose->state);
-      apply(looks, &state, LOOK_KEYS, &look);
-    }
+    if (pose->state) apply_states(looks, &states, pose->state, &look);
   }
   notices->data.left_out = left_out;
   return look;

@@ -1,77 +1,42 @@
-/* A behaviour's states round an ellipse, with the live one lit and the way it came in. */
+/* A behaviour's states and transitions, with the live ones lit and the way it came in. */
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
+#include "base/text.h"
+#include "view/panels/diagram.h"
 #include "view/view.h"
 
-enum { MAX_NODES = 32, LOOP_STEPS = 12, EDGE_STEPS = 48, RING_NODES = 10 };
-#define NODE_HEIGHT 24.0
+enum { LOOP_STEPS = 12, EDGE_STEPS = 96 };
 #define BEND 16.0
 
-typedef struct Node {
-  const char *name;
-  SkRect box;
-} Node;
+/* Each kind of arrow lies over those before it. */
+typedef enum Rank { ELSEWHERE, UNTAKEN, TAKEN, POINTED_AT, LAST, RANKS } Rank;
 
-typedef struct StateDiagram {
-  Node nodes[MAX_NODES + 1]; /* and one for "any state" */
-  size_t count;
-  skulk_point middle;
-} StateDiagram;
-
-static const char *const ANY = "any state";
+typedef struct GraphPanel {
+  skulk_view *view;
+  const SkWhereabouts *actor;
+  SkDiagram diagram;
+  const SkStateBox *pointed_at;
+} GraphPanel;
 
 static const char *text_of(const skulk_value *table, const char *key) {
   return skulk_to_string(skulk_field(table, key), NULL);
 }
-static bool same(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
 static skulk_point centre_of(SkRect box) { return (skulk_point){box.x + box.w / 2, box.y + box.h / 2}; }
 
-static const Node *find(const StateDiagram *graph, const char *name) {
-  for (size_t i = 0; i < graph->count; i++) {
-    if (name ? same(graph->nodes[i].name, name) : graph->nodes[i].name == ANY) return &graph->nodes[i];
+static bool is_live(const GraphPanel *graph, const SkStateBox *node) {
+  return node->name && sk_path_is_within(graph->actor->state, node->name);
+}
+
+static bool is_suspended(const GraphPanel *graph, const SkStateBox *node) {
+  for (size_t i = 0; node->name && i < graph->actor->suspended_count; i++) {
+    if (strcmp(graph->actor->suspended[i], node->name) == 0) return true;
   }
-  return NULL;
+  return false;
 }
 
-static void add(StateDiagram *graph, const char *name) {
-  if (name && graph->count < MAX_NODES && !find(graph, name)) graph->nodes[graph->count++].name = name;
-}
-
-/* Depth first from the initial state, so that neighbours in the graph tend to be neighbours on the ellipse. */
-static void visit(StateDiagram *graph, const skulk_value *transitions, const char *name) {
-  size_t before = graph->count;
-  add(graph, name);
-  for (size_t i = 0; graph->count > before && i < transitions->length; i++) {
-    const skulk_value *transition = &transitions->as.entries[i].value;
-    if (same(text_of(transition, "from"), name)) visit(graph, transitions, text_of(transition, "to"));
-  }
-}
-
-/* Many states go in two columns, which is an ellipse with straight sides. */
-static double lay_out(skulk_view *view, StateDiagram *graph, SkRect area) {
-  double count = (double)graph->count, rows = ceil(count / 2);
-  bool columns = graph->count > RING_NODES;
-  double height = columns ? rows * 36 : graph->count <= 2 ? 76 : 96 + 14 * count;
-  graph->middle = (skulk_point){area.x + area.w / 2, area.y + height / 2};
-  for (size_t i = 0; i < graph->count; i++) {
-    SkPen pen = {12, .limit = area.w / 3 - 16};
-    double width = round(sk_font_width(&view->font, pen, graph->nodes[i].name)) + 22, index = (double)i;
-    double angle = index / count * SK_TURN - (graph->count == 2 ? SK_TURN / 2 : SK_TURN / 4);
-    skulk_point at = {cos(angle), graph->count == 1 ? 0 : sin(angle)};
-    if (graph->count == 3 && i) at.y = 0.9;
-    if (columns)
-      at = (skulk_point){index < rows ? 1 : -1, (index < rows ? index : 2 * rows - 1 - index) / (rows - 1) * 2 - 1};
-    graph->nodes[i].box =
-        (SkRect){round(graph->middle.x + at.x * area.w * 0.32 - width / 2),
-                 round(graph->middle.y + at.y * (height / 2 - 26) - NODE_HEIGHT / 2), width, NODE_HEIGHT};
-  }
-  return height;
-}
-
-static void draw_loop(SkPainter *painter, const StateDiagram *graph, SkRect box, double width, SkColor color) {
-  bool left = box.x + box.w / 2 < graph->middle.x - 1;
+static void draw_loop(SkPainter *painter, const SkDiagram *diagram, SkRect box, double width, SkColor color) {
+  bool left = !diagram->nested && box.x + box.w / 2 < diagram->middle.x - 1;
   double x = left ? box.x : box.x + box.w, y = box.y + box.h / 2, out = left ? -1 : 1;
   skulk_point points[LOOP_STEPS];
   for (size_t i = 0; i < SK_LENGTH(points); i++) {
@@ -99,45 +64,73 @@ static void draw_edge(SkPainter *painter, SkRect from, SkRect to, double width, 
   sk_paint_arrowhead(painter, tip, atan2(tip.y - before.y, tip.x - before.x), 9, color);
 }
 
-static void draw_node(skulk_view *view, const Node *node, bool live, bool initial) {
-  bool real = node->name != ANY, stops = real && same(node->name, view->pause_on);
-  SkColor fill = live ? SK_ACCENT : real ? sk_color_mix(SK_PANEL_COLOR, SK_SLATE, 0.75) : SK_PANEL_COLOR;
-  sk_paint_rect(&view->painter, node->box,
-                sk_color_mix(fill, SK_WHITE, real && sk_widget_hovered(view, node->box) ? 0.15 : 0));
-  if (initial || !real) sk_paint_frame(&view->painter, node->box, 1, real ? SK_SILVER : SK_SLATE);
-  SkPen pen = {12, live ? SK_BLACK : real ? SK_WHITE : SK_GRAY, .align = SK_CENTRE, .limit = node->box.w - 20};
-  sk_font_line(&view->font, pen, node->box.x + node->box.w / 2, node->box.y + 4, node->name);
-  if (stops) sk_silhouette_icon(&view->painter, "disc", (SkStance){{node->box.x, node->box.y}, .radius = 6}, SK_RED);
-  if (real) sk_widget_hotspot(view, node->box, SK_DO_PAUSE_ON, 0, node->name);
+static void draw_frame(const GraphPanel *graph, const SkStateBox *node) {
+  SkColor tint = is_live(graph, node) ? SK_ACCENT : is_suspended(graph, node) ? SK_YELLOW : 0;
+  sk_paint_rect(&graph->view->painter, node->frame, tint ? sk_color_fade(tint, 0.07) : sk_color_fade(SK_SLATE, 0.16));
+  sk_paint_frame(&graph->view->painter, node->frame, 1, tint ? sk_color_fade(tint, 0.8) : SK_SLATE);
 }
 
-double sk_graph_draw(skulk_view *view, const skulk_value *type, SkRect area, const char *state, const char *previous) {
-  const skulk_value *states = skulk_field(type, "states"), *transitions = skulk_field(type, "transitions");
-  StateDiagram graph = {0};
-  if (states->length > MAX_NODES) add(&graph, state);
-  visit(&graph, transitions, text_of(type, "initial"));
-  for (size_t i = 0; i < states->length; i++) add(&graph, text_of(&states->as.entries[i].value, "name"));
-  for (size_t i = 0; i < transitions->length && !find(&graph, NULL); i++) {
-    if (!text_of(&transitions->as.entries[i].value, "from")) graph.nodes[graph.count++].name = ANY;
-  }
-  double height = lay_out(view, &graph, area);
+static void draw_node(const GraphPanel *graph, const SkStateBox *node) {
+  skulk_view *view = graph->view;
+  SkRect box = node->box;
+  bool live = is_live(graph, node), suspended = is_suspended(graph, node);
+  bool innermost = live && !node->open;
+  SkColor tint = live ? SK_ACCENT : suspended ? SK_YELLOW : SK_SLATE;
+  SkColor fill = sk_color_mix(SK_PANEL_COLOR, tint, innermost ? 1 : live || suspended ? 0.35 : node->name ? 0.75 : 0);
+  sk_paint_rect(&view->painter, box, sk_color_mix(fill, SK_WHITE, node->name && node == graph->pointed_at ? 0.15 : 0));
+  if (node->interrupts) sk_paint_frame(&view->painter, sk_rect_grow(box, 2), 1, SK_ORANGE);
+  if (node->initial || !node->name) sk_paint_frame(&view->painter, box, 1, node->name ? SK_SILVER : SK_SLATE);
+  SkPen pen = {12, innermost ? SK_BLACK : node->name ? SK_WHITE : SK_GRAY, node->open, SK_CENTRE, .limit = box.w - 20};
+  char label[SK_NAME_SIZE];
+  snprintf(label, sizeof label, "%s%s", node->label, node->folded ? "\xe2\x80\xa6" : "");
+  sk_font_line(&view->font, pen, box.x + box.w / 2, box.y + 4, label);
+  if (!node->name) return;
+  if (sk_view_pauses_on(view, node->name))
+    sk_silhouette_icon(&view->painter, "disc", (SkStance){{box.x, box.y}, .radius = 6}, SK_RED);
+  sk_widget_hotspot(view, box, SK_DO_PAUSE_ON, 0, node->name);
+}
 
-  /* Never taken, then taken, then the last: each lies over those before. */
-  for (int rank = 0; rank < 3; rank++) {
-    for (size_t i = 0; i < transitions->length; i++) {
-      const skulk_value *transition = &transitions->as.entries[i].value;
-      const Node *from = find(&graph, text_of(transition, "from")), *to = find(&graph, text_of(transition, "to"));
-      if (!from || !to) continue;
-      bool last = same(from->name, previous) && same(to->name, state);
-      if (rank != (last ? 2 : skulk_to_number(skulk_field(transition, "taken"), 0) > 0)) continue;
-      SkColor color = last ? SK_ACCENT : rank ? SK_SILVER : sk_color_mix(SK_SLATE, SK_GRAY, 0.4);
-      if (from == to) draw_loop(&view->painter, &graph, from->box, last ? 2 : 1.2, color);
-      if (from != to) draw_edge(&view->painter, from->box, to->box, last ? 2 : 1.2, color);
-    }
+/* All the arrows of a nested graph would be a tangle, so those that the actor cannot take from here are faint. */
+static Rank rank_of(const GraphPanel *graph, const skulk_value *transition, const SkStateBox *from,
+                    const SkStateBox *to) {
+  const SkWhereabouts *actor = graph->actor;
+  if (strcmp(from->name ? text_of(transition, "from") : "", actor->by) == 0 &&
+      strcmp(text_of(transition, "to"), actor->target) == 0)
+    return LAST;
+  if (from == graph->pointed_at || to == graph->pointed_at) return POINTED_AT;
+  if (graph->diagram.nested && (graph->pointed_at || (from->name && !is_live(graph, from)))) return ELSEWHERE;
+  return skulk_to_number(skulk_field(transition, "taken"), 0) > 0 ? TAKEN : UNTAKEN;
+}
+
+/* An arrow meets a parent at its frame, unless its other end is inside that. */
+static SkRect end_at(const SkStateBox *node, const SkStateBox *other) {
+  return node->open && !(other->name && sk_path_is_within(other->name, node->name)) ? node->frame : node->box;
+}
+
+static void draw_arrows(const GraphPanel *graph, const skulk_value *transitions, Rank rank) {
+  const SkColor colors[RANKS] = {sk_color_mix(SK_SLATE, SK_GRAY, 0.15), sk_color_mix(SK_SLATE, SK_GRAY, 0.7), SK_SILVER,
+                                 SK_WHITE, SK_ACCENT};
+  SkPainter *painter = &graph->view->painter;
+  double width = rank == LAST ? 2 : 1.2;
+  for (size_t i = 0; i < transitions->length; i++) {
+    const skulk_value *transition = &transitions->as.entries[i].value;
+    const SkStateBox *from = sk_diagram_find(&graph->diagram, text_of(transition, "from")),
+                     *to = sk_diagram_find(&graph->diagram, text_of(transition, "to"));
+    if (!from || !to || rank_of(graph, transition, from, to) != rank) continue;
+    if (from == to && !from->folded) draw_loop(painter, &graph->diagram, from->box, width, colors[rank]);
+    if (from != to) draw_edge(painter, end_at(from, to), end_at(to, from), width, colors[rank]);
   }
-  for (size_t i = 0; i < graph.count; i++) {
-    const Node *node = &graph.nodes[i];
-    draw_node(view, node, same(node->name, state), same(node->name, text_of(type, "initial")));
+}
+
+double sk_graph_draw(skulk_view *view, const skulk_value *type, SkRect area, const SkWhereabouts *actor) {
+  GraphPanel graph = {.view = view, .actor = actor};
+  sk_diagram_lay_out(&graph.diagram, &view->font, type, actor->state, area);
+  const SkStateBox *first = graph.diagram.nodes, *end = first + graph.diagram.count;
+  for (const SkStateBox *node = first; node < end; node++) {
+    if (node->open) draw_frame(&graph, node);
+    if (sk_widget_hovered(view, node->box)) graph.pointed_at = node;
   }
-  return height;
+  for (int rank = 0; rank < RANKS; rank++) draw_arrows(&graph, skulk_field(type, "transitions"), (Rank)rank);
+  for (const SkStateBox *node = first; node < end; node++) draw_node(&graph, node);
+  return graph.diagram.height;
 }

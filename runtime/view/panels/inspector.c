@@ -8,6 +8,8 @@
 
 enum { MAX_ROWS = 64, MAX_HISTORY = 8, MAX_TYPES = 64, LISTED_OF_A_TYPE = 6, MAX_DEPTH = 3 };
 #define ROW 19.0
+#define MOST_KEPT_ROOM 340.0
+#define NOTE_SHARE 0.42
 #define DOT "  \xc2\xb7  "
 
 /* The sidebar's column, with `y` where the next row goes. */
@@ -105,7 +107,7 @@ static void paragraph(Page *page, double size, SkColor color, const char *text, 
 /* A name, a value that may wrap, and a note at the right. */
 static void row(Page *page, double indent, const char *name, const char *value, const char *note, SkColor note_color) {
   SkFont *font = &page->view->font;
-  SkPen aside = {12, note_color, .align = SK_RIGHT, .limit = page->w * 0.42};
+  SkPen aside = {12, note_color, .align = SK_RIGHT, .limit = page->w * NOTE_SHARE};
   double taken = *note ? sk_font_line(font, aside, page->x + page->w, page->y + 1, note) + 8 : 0;
   sk_font_line(font, (SkPen){13, SK_GRAY, .limit = indent - 6}, page->x, page->y, name);
   SkPen pen = {13, SK_WHITE, .limit = fmax(page->w - indent - taken, 20)};
@@ -147,10 +149,58 @@ static void draw_title(Page *page, const char *title) {
   page->y += 28;
 }
 
+static bool is_set(const skulk_value *table, const char *key) { return skulk_field(table, key)->type != SKULK_NIL; }
+
+static void draw_tasks(Page *page, const skulk_value *tasks, const char *state) {
+  size_t count = 0;
+  for (size_t i = 0; i < tasks->length; i++) {
+    const skulk_value *task = item_of(tasks, i);
+    if (strcmp(text_of(task, "state"), state) != 0 || count++ >= MAX_ROWS) continue;
+    row(page, 56, text_of(task, "kind"), text_of(task, "waiting"), place_of(task).text,
+        is_set(task, "suspended") ? SK_GRAY : SK_YELLOW);
+  }
+  leave_out(page, count, MAX_ROWS);
+}
+
+/* Its parents and what it has suspended, from the inside out, each with its tasks. */
+static void draw_outer_states(Page *page, const skulk_value *states, const skulk_value *tasks) {
+  skulk_view *view = page->view;
+  for (size_t out = 2; out <= states->length && out < MAX_ROWS; out++) {
+    const skulk_value *state = item_of(states, states->length - out);
+    bool suspended = is_set(state, "suspended");
+    Line note = {""};
+    put(&note, suspended ? "suspended" : "for %.2f s",
+        ((double)skulk_tick(view->world) - number_of(state, "since")) * skulk_dt(view->world));
+    SkPen pen = {12, suspended ? SK_YELLOW : SK_ACCENT, true, .limit = page->w - 90};
+    char room[SK_NAME_SIZE];
+    sk_font_line(&view->font, pen, page->x, page->y + 2, sk_widget_path(view, pen, text_of(state, "name"), room));
+    sk_font_line(&view->font, (SkPen){11, SK_GRAY, .align = SK_RIGHT}, page->x + page->w, page->y + 3, note.text);
+    page->y += ROW + 1;
+    draw_tasks(page, tasks, text_of(state, "name"));
+  }
+}
+
+static void draw_time_scale(Page *page, const skulk_value *facts) {
+  const skulk_value *factors = skulk_field(facts, "time_factors");
+  Line product = {""};
+  put(&product, "\xc3\x97 %.4g", number_of(facts, "time_scale"));
+  if (factors->length) heading(page, "TIME SCALE", product.text);
+  for (size_t i = 0; i < factors->length && i < MAX_ROWS; i++) {
+    const skulk_value *factor = item_of(factors, i);
+    Line value = {""}, left = {""};
+    put(&value, "\xc3\x97 %.4g", number_of(factor, "factor"));
+    if (is_set(factor, "left")) put(&left, "for %.2f s more", number_of(factor, "left"));
+    row(page, page->w * 0.36, text_of(factor, "name"), value.text, left.text, SK_SILVER);
+  }
+  leave_out(page, factors->length, MAX_ROWS);
+}
+
 static void draw_summary(Page *page, const skulk_value *facts, const skulk_pose *pose) {
   skulk_world *world = page->view->world;
   Line line = {""};
-  put(&line, "%s #%" PRIu64 DOT "%.0f, %.0f", pose->type, pose->actor, pose->x, pose->y);
+  put(&line, "%s #%" PRIu64, pose->type, pose->actor);
+  if (is_set(facts, "extends")) put(&line, DOT "extends %s", text_of(facts, "extends"));
+  put(&line, DOT "%.0f, %.0f", pose->x, pose->y);
   double spin = number_of(skulk_field(facts, "body"), "angular_velocity");
   if (spin != 0) put(&line, DOT "%.2f rad/s", spin);
   const skulk_value *tags = skulk_field(facts, "tags"), *fault = skulk_field(facts, "fault");
@@ -168,25 +218,33 @@ static void draw_summary(Page *page, const skulk_value *facts, const skulk_pose 
   put(&line, "for %.2f s", ((double)skulk_tick(world) - number_of(facts, "since")) * skulk_dt(world));
   if (number_of(facts, "paused") > 0) put(&line, DOT "stunned for %.2f s more", number_of(facts, "paused"));
   heading(page, "STATE", line.text);
-  double used =
-      sk_font_line(&page->view->font, (SkPen){18, SK_WHITE, true, .limit = page->w}, page->x, page->y - 3, pose->state);
+  char room[SK_NAME_SIZE];
+  SkPen large = {18, SK_WHITE, true, .limit = page->w};
+  double used = sk_font_line(&page->view->font, large, page->x, page->y - 3,
+                             sk_widget_path(page->view, large, pose->state, room));
   line = (Line){""};
   if (skulk_field(facts, "arg")->type != SKULK_NIL) put_value(&line, world, skulk_field(facts, "arg"), 0);
   SkPen pen = {13, SK_SILVER, .limit = fmax(page->w - used - 10, 1)};
   sk_font_line(&page->view->font, pen, page->x + used + 10, page->y + 2, line.text);
   page->y += 26;
   const skulk_value *tasks = skulk_field(facts, "tasks");
-  for (size_t i = 0; i < tasks->length && i < MAX_ROWS; i++) {
-    const skulk_value *task = item_of(tasks, i);
-    row(page, 56, text_of(task, "kind"), text_of(task, "waiting"), place_of(task).text, SK_YELLOW);
-  }
-  leave_out(page, tasks->length, MAX_ROWS);
+  draw_tasks(page, tasks, pose->state);
   const skulk_value *avoided = skulk_field(skulk_field(facts, "command"), "avoiding");
   if (avoided->length) {
     line = list_of(page, avoided);
     row(page, 72, "avoiding", line.text, "", 0);
   }
   if (!tasks->length && !pose->faulted) paragraph(page, 13, SK_SILVER, "Idle until an event comes.", 1);
+  draw_outer_states(page, skulk_field(facts, "states"), tasks);
+}
+
+/* What is left of `to` after the parents that it shares with `from`. */
+static const char *past_shared_parents(const char *from, const char *to) {
+  const char *rest = to;
+  for (size_t i = 0; from[i] && from[i] == to[i]; i++) {
+    if (to[i] == '.') rest = to + i + 1;
+  }
+  return rest;
 }
 
 static void draw_history(Page *page, const skulk_value *history) {
@@ -196,7 +254,7 @@ static void draw_history(Page *page, const skulk_value *history) {
     Line tick = {""}, line = {""};
     put(&tick, "%.0f", number_of(change, "tick"));
     put(&line, "%s%s\xe2\x86\x92 %s", text_of(change, "from"), *text_of(change, "from") ? " " : "",
-        text_of(change, "to"));
+        past_shared_parents(text_of(change, "from"), text_of(change, "to")));
     row(page, 56, tick.text, line.text, text_of(change, "cause"), SK_SILVER);
   }
 }
@@ -208,7 +266,8 @@ static void draw_senses(Page *page, const skulk_value *timers, const skulk_value
     Line line = {""};
     put(&line, "in %.2f s", number_of(timer, "left"));
     if (number_of(timer, "every") > 0) put(&line, ", then every %.4g s", number_of(timer, "every"));
-    row(page, page->w * 0.36, text_of(timer, "name"), line.text, "", 0);
+    row(page, page->w * 0.36, text_of(timer, "name"), line.text, is_set(timer, "suspended") ? "suspended" : "",
+        SK_YELLOW);
   }
   leave_out(page, timers->length, MAX_ROWS);
   if (sensors->length) heading(page, "SENSORS", "");
@@ -245,6 +304,18 @@ static void draw_joints(Page *page, const skulk_value *joints) {
   leave_out(page, joints->length, MAX_ROWS);
 }
 
+static void note_whereabouts(const skulk_value *facts, SkWhereabouts *actor) {
+  const skulk_value *history = skulk_field(facts, "history"), *states = skulk_field(facts, "states");
+  if (history->length) {
+    SDL_strlcpy(actor->by, text_of(item_of(history, history->length - 1), "by"), SK_NAME_SIZE);
+    SDL_strlcpy(actor->target, text_of(item_of(history, history->length - 1), "target"), SK_NAME_SIZE);
+  }
+  for (size_t i = 0; i < states->length && actor->suspended_count < SK_MAX_SUSPENDED; i++) {
+    if (is_set(item_of(states, i), "suspended"))
+      SDL_strlcpy(actor->suspended[actor->suspended_count++], text_of(item_of(states, i), "name"), SK_NAME_SIZE);
+  }
+}
+
 static void draw_actor(Page *page, const skulk_pose *pose) {
   skulk_view *view = page->view;
   skulk_value facts;
@@ -254,15 +325,19 @@ static void draw_actor(Page *page, const skulk_pose *pose) {
     return;
   }
   draw_summary(page, &facts, pose);
-  const skulk_value *history = skulk_field(&facts, "history");
-  Line previous = {""};
-  if (history->length) put(&previous, "%s", text_of(item_of(history, history->length - 1), "from"));
+  draw_time_scale(page, &facts);
+  /* The rows above come and go, and the graph has to stay still to be clicked. */
+  view->graph_top = fmax(view->graph_top, fmin(page->y + view->scroll, MOST_KEPT_ROOM));
+  page->y = fmax(page->y, view->graph_top - view->scroll);
+  SkWhereabouts whereabouts = {.state = pose->state};
+  note_whereabouts(&facts, &whereabouts);
   /* One inspection ends the one before, so the actor's facts are fetched again after the type's. */
   if (pose->state && skulk_inspect_type(view->world, pose->type, &facts) == SKULK_OK) {
     Line note = {""};
-    put(&note, *view->pause_on ? "pauses on entering %s" : "click a state to pause on it%s", view->pause_on);
+    put(&note, *view->pause_on ? "pauses on entering %s" : "click: pause on it" DOT "right click: go there%s",
+        view->pause_on);
     heading(page, "GRAPH", note.text);
-    page->y += sk_graph_draw(view, &facts, (SkRect){page->x, page->y - 6, page->w, 0}, pose->state, previous.text) - 14;
+    page->y += sk_graph_draw(view, &facts, (SkRect){page->x, page->y - 6, page->w, 0}, &whereabouts) - 14;
   }
   if (skulk_inspect_actor(view->world, pose->actor, &facts) != SKULK_OK) return;
   draw_history(page, skulk_field(&facts, "history"));
@@ -290,7 +365,9 @@ static void draw_group(Page *page, const ActorsOfType *group) {
     sk_widget_hotspot(page->view, rect, SK_DO_SELECT, (int64_t)pose->actor, NULL);
     Line id = {""};
     put(&id, "#%" PRIu64, pose->actor);
+    char room[SK_NAME_SIZE];
     const char *state = pose->faulted ? "stopped" : pose->state ? pose->state : "";
+    state = sk_widget_path(page->view, (SkPen){12, .limit = page->w * NOTE_SHARE}, state, room);
     row(page, 64, id.text, pose->name ? pose->name : pose->type, state, pose->faulted ? SK_RED : SK_SILVER);
   }
   leave_out(page, group->count, LISTED_OF_A_TYPE);

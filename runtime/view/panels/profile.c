@@ -6,6 +6,7 @@
 #include "view/view.h"
 
 #define WIDTH 330.0
+#define FIGURES_WIDTH 100.0
 #define ROW 18.0
 #define CHART_HEIGHT 36.0
 
@@ -25,8 +26,8 @@ static void gather(skulk_view *view) {
   profile->cost_count = SDL_min(costs->length, SK_MAX_COSTS);
   for (size_t i = 0; i < profile->cost_count; i++) {
     const skulk_value *cost = &costs->as.entries[i].value;
-    snprintf(profile->costs[i].name, sizeof profile->costs[i].name, "%s \xc2\xb7 %s",
-             skulk_to_string(skulk_field(cost, "type"), "?"), skulk_to_string(skulk_field(cost, "state"), "-"));
+    SDL_strlcpy(profile->costs[i].type, skulk_to_string(skulk_field(cost, "type"), "?"), SK_NAME_SIZE);
+    SDL_strlcpy(profile->costs[i].state, skulk_to_string(skulk_field(cost, "state"), "-"), SK_NAME_SIZE);
     profile->costs[i].seconds = skulk_to_number(skulk_field(cost, "seconds"), 0) / ticks;
     profile->costs[i].resumes = skulk_to_number(skulk_field(cost, "resumes"), 0) / ticks;
   }
@@ -74,7 +75,7 @@ static void draw_heading(skulk_view *view, SkRect *row, const char *name, const 
 static void draw_row(skulk_view *view, SkRect *row, const char *name, double seconds) {
   char text[32];
   snprintf(text, sizeof text, "%.1f", seconds * 1e6);
-  sk_font_line(&view->font, (SkPen){12, SK_SILVER, .limit = row->w - 120}, row->x, row->y, name);
+  sk_font_line(&view->font, (SkPen){12, SK_SILVER, .limit = row->w - FIGURES_WIDTH}, row->x, row->y, name);
   sk_font_line(&view->font, (SkPen){12, SK_WHITE, .align = SK_RIGHT}, row->x + row->w, row->y, text);
   row->y += ROW;
 }
@@ -103,7 +104,11 @@ void sk_profile_draw(skulk_view *view) {
   for (size_t i = 0; i < profile->cost_count; i++) {
     snprintf(text, sizeof text, "%.2f", profile->costs[i].resumes);
     sk_font_line(&view->font, (SkPen){12, SK_GRAY, .align = SK_RIGHT}, row.x + row.w - 60, row.y, text);
-    draw_row(view, &row, profile->costs[i].name, profile->costs[i].seconds);
+    char name[3 * SK_NAME_SIZE], room[SK_NAME_SIZE];
+    int used = snprintf(name, sizeof name, "%s \xc2\xb7 ", profile->costs[i].type);
+    SkPen rest = {12, .limit = row.w - FIGURES_WIDTH - sk_font_width(&view->font, (SkPen){.size = 12}, name)};
+    SDL_strlcpy(name + used, sk_widget_path(view, rest, profile->costs[i].state, room), SK_NAME_SIZE);
+    draw_row(view, &row, name, profile->costs[i].seconds);
   }
 
   skulk_stats stats = {.size = sizeof stats};

@@ -1,5 +1,6 @@
 /* The pieces that panels are made of. They are drawn anew each frame, and leave hotspots for the next clicks. */
 #include <math.h>
+#include <string.h>
 
 #include "view/view.h"
 
@@ -46,4 +47,14 @@ void sk_widget_bar(skulk_view *view, SkRect rect, double amount, SkColor color) 
   sk_paint_rect(&view->painter, rect, sk_color_mix(SK_NIGHT, SK_SLATE, 0.6));
   rect.w = amount > 0 ? fmax(rect.w * fmin(amount, 1), 1) : 0;
   sk_paint_rect(&view->painter, rect, color);
+}
+
+const char *sk_widget_path(skulk_view *view, SkPen pen, const char *path, char room[SK_NAME_SIZE]) {
+  const char *fitted = path, *dot = strchr(path, '.');
+  double limit = pen.limit;
+  for (pen.limit = 0; dot && sk_font_width(&view->font, pen, fitted) > limit; dot = strchr(dot + 1, '.')) {
+    SDL_snprintf(room, SK_NAME_SIZE, "\xe2\x80\xa6%s", dot + 1);
+    fitted = room;
+  }
+  return fitted;
 }

@@ -219,7 +219,8 @@ static void annotate(skulk_view *view, const SkFigure *figure) {
   bool named = selected || view->overlays & SKULK_VIEW_STATES || (own && figure->look.labelled);
   if (named && legible && figure->state) {
     SkPen pen = {11, figure->faulted ? SK_RED : selected ? SK_WHITE : SK_SILVER, false, SK_CENTRE, 160, true};
-    sk_font_line(&view->font, pen, at.x, at.y + reach + 3, figure->state);
+    char room[SK_NAME_SIZE];
+    sk_font_line(&view->font, pen, at.x, at.y + reach + 3, sk_widget_path(view, pen, figure->state, room));
   }
 }
 

@@ -235,6 +235,7 @@ void sk_stage_draw(skulk_view *view) {
   bool game = !view->options.inspector_only;
   level.walls &= game;
   sk_cast_gather(view);
+  if (sk_looks_learn_bases(&view->looks, view->world)) sk_cast_gather(view);
   if (game) {
     sk_effects_flash(view);
     draw_floor(view, &level);

@@ -16,8 +16,8 @@ const SkNativeClosure *const sk_native_closures[SK_NATIVE_CLOSURES] = {&sk_lost_
                                                                        &sk_sorted_iterator, &sk_wrapped_coroutine,
                                                                        &sk_gmatch_iterator, &sk_codes_iterator};
 
-const SkContinuation *const sk_continuations[SK_CONTINUATIONS] = {&sk_after_pcall, &sk_after_xpcall, &sk_after_handler,
-                                                                  &sk_after_pairs, &sk_after_passing_on};
+const SkContinuation *const sk_continuations[SK_CONTINUATIONS] = {
+    &sk_after_pcall, &sk_after_xpcall, &sk_after_handler, &sk_after_pairs, &sk_after_passing_on, &sk_after_success};
 
 const SkContinuation *sk_continuation_of(lua_KFunction function) {
   for (size_t i = 0; i < SK_CONTINUATIONS; i++) {

@@ -4,7 +4,7 @@
 
 #include "vm/place/internals.h"
 
-enum { SK_NATIVE_CLOSURES = 6, SK_CONTINUATIONS = 5 };
+enum { SK_NATIVE_CLOSURES = 6, SK_CONTINUATIONS = 6 };
 extern const SkNativeClosure *const sk_native_closures[SK_NATIVE_CLOSURES];
 extern const SkContinuation *const sk_continuations[SK_CONTINUATIONS];
 

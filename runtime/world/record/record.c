@@ -133,8 +133,7 @@ static void end_tick(skulk_world *world, skulk_status status) {
 }
 
 static bool is_input(SkEntryKind kind) {
-  return (kind >= SK_CALL_SET_INPUT && kind <= SK_CALL_LOAD_MAP) || kind == SK_CALL_TAKE_SNAPSHOT ||
-         kind == SK_CALL_RESTORE;
+  return kind >= SK_CALL_SET_INPUT && kind != SK_CALL_DESCRIBE_MAP && kind != SK_CALL_LOAD_SAVE;
 }
 
 static bool intrudes(const SkTape *tape) { return sk_tape_is_ahead(tape) && !tape->playing; }

@@ -1,4 +1,4 @@
--- Random choices, drawn from the running actor's stream.
+-- Choices by weight or by score. What is random is drawn from the running actor's stream.
 --
 --   return chance.weighted { slash = 3, lunge = 1 }
 
@@ -31,6 +31,23 @@ function chance.weighted(weights, avoid)
     end
   end
   return chosen
+end
+
+---The key of `scores` with the highest value, or one of those that tie at random; nil if there is none.
+---@generic K
+---@param scores table<K, number|false> false rules a key out
+---@return K?
+function chance.best(scores)
+  if type(scores) ~= "table" then error("chance.best: give a table of scores, such as { flee = 0.2, slash = 1 }", 2) end
+  local highest, best = -math.huge, {}
+  for key, score in pairs(scores) do
+    if score and (type(score) ~= "number" or score ~= score) then
+      error(("chance.best: the score of '%s' must be a number or false, not %s"):format(key, score), 2)
+    end
+    if score and score > highest then highest, best = score, {} end
+    if score == highest then best[#best + 1] = key end
+  end
+  return best[#best > 1 and math.random(#best) or 1]
 end
 
 ---One item of a list, or nil if it is empty.

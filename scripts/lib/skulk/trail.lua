@@ -42,7 +42,7 @@ local function next_marker(markers, from, slack)
   end)
   if found then return found end
   error(("the route leads nowhere: %s points %s, and no marker of the route, nor a stop, lies that way"):format(
-    describe(from), direction))
+    describe(from), direction), 3)
 end
 
 ---@param name string
@@ -53,11 +53,11 @@ end
 local function along_markers(name, x, y, slack)
   local markers = world:markers(name)
   if #markers == 0 then
-    error(("there is no route '%s': no line has that name, and no marker has that tag"):format(name))
+    error(("there is no route '%s': no line has that name, and no marker has that tag"):format(name), 2)
   end
   local marker = nearest(markers, x, y, function(_, dx, dy) return math.max(math.abs(dx), math.abs(dy)) <= slack end)
   if not marker then
-    error(("the route '%s' has no marker at %g, %g; spawn the mob on one of its markers"):format(name, x, y))
+    error(("the route '%s' has no marker at %g, %g; spawn the mob on one of its markers"):format(name, x, y), 2)
   end
   for _, stop in ipairs(world:markers("stop")) do markers[#markers + 1] = stop end
 

@@ -13,6 +13,7 @@
 ---@field delay? number seconds before the first; default 0
 ---@field spawn? table|fun(n: integer): table what world:spawn is given for the nth
 ---@field clear? boolean whether the next wave waits until all so far are gone; default true
+---@field descendants? boolean|string whether what its spawns spawn counts too; or the tag of those that do
 
 ---@class skulk.WavePlace
 ---@field number integer the wave
@@ -21,6 +22,7 @@
 
 ---@class skulk.WaveRecord
 ---@field alive skulk.Actor[]
+---@field lineages? table<string, table<integer, skulk.Actor>> the living descendants, by the tag that counts or ""
 ---@field begun integer the wave that began last
 ---@field since integer? the director's, when it was last here
 ---@field first string? what its first list looked like
@@ -31,7 +33,7 @@
 local waves = {}
 
 local POLL_SECONDS = 0.1
-local KEYS = { type = true, count = true, every = true, delay = true, spawn = true, clear = true }
+local KEYS = { type = true, count = true, every = true, delay = true, spawn = true, clear = true, descendants = true }
 
 ---@param list skulk.Wave[]
 local function check(list)
@@ -44,18 +46,21 @@ local function check(list)
     end
     for key, value in pairs(wave) do
       if not KEYS[key] then
-        local known = "type, count, every, delay, spawn and clear"
+        local known = "type, count, every, delay, spawn, clear and descendants"
         error(("waves.run: wave %d has an unknown key '%s'; the keys are %s"):format(number, key, known), 3)
       end
       local numeric = key == "count" or key == "every" or key == "delay"
       if numeric and not (type(value) == "number" and value >= 0 and value <= 1e9) then
         error(("waves.run: `%s` of wave %d must be a number from 0 to 1e9, not %s"):format(key, number, value), 3)
       end
+      if key == "descendants" and type(value) ~= "boolean" and type(value) ~= "string" then
+        error(("waves.run: `descendants` of wave %d must be true, false or a tag, not %s"):format(number, value), 3)
+      end
     end
   end
 end
 
----How many of those that it has spawned are alive.
+---How many of those that it has spawned are alive, with their descendants if their wave counts those.
 ---@param self skulk.Actor the director
 ---@return integer
 function waves.alive(self)
@@ -65,7 +70,15 @@ function waves.alive(self)
     if actor:alive() then alive[#alive + 1] = actor end
   end
   record.alive = alive
-  return #alive
+  if not record.lineages then return #alive end
+  local counted, count = {}, #alive
+  for _, actor in ipairs(alive) do counted[actor.id] = true end
+  for tag, lineage in pairs(record.lineages) do
+    for id, actor in pairs(lineage) do
+      if not counted[id] and (tag == "" or actor:has_tag(tag)) then counted[id], count = true, count + 1 end
+    end
+  end
+  return count
 end
 
 ---The number of the wave that is under way, or of the last; 0 before the first.
@@ -73,6 +86,23 @@ end
 ---@return integer
 function waves.current(self)
   return self.mem.waves and self.mem.waves.begun or 0
+end
+
+---A copy of a spawn's options, with the lineage in which the wave counts descendants.
+---@param options table?
+---@param wave skulk.Wave
+---@param record skulk.WaveRecord
+---@return table
+local function with_lineage(options, wave, record)
+  local tag = wave.descendants == true and "" or wave.descendants --[[@as string]]
+  record.lineages = record.lineages or {}
+  record.lineages[tag] = record.lineages[tag] or {}
+  local copy = { lineage = record.lineages[tag] }
+  for key, value in pairs(options or {}) do
+    if key == "lineage" then error("waves.run: a wave with `descendants` gives its spawns their `lineage`", 4) end
+    copy[key] = value
+  end
+  return copy
 end
 
 ---@param self skulk.Actor
@@ -95,6 +125,7 @@ local function spawn_wave(self, wave, record, place)
     end
     local options = wave.spawn
     if type(options) == "function" then options = options(n) end
+    if wave.descendants then options = with_lineage(options, wave, record) end
     table.insert(record.alive, world:spawn(wave.type, options))
     place.spawned, due_in = n, due_in + (wave.every or 0)
   end

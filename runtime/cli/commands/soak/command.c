@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/commands/soak/soak.h"
 #include "cli/common/disk.h"
@@ -68,7 +69,8 @@ static bool is_allowed(const Pool *pool, const CliNote *note) {
   bool allowed = false;
   for (size_t i = 0; i < pool->allowed.count; i++) {
     const char *name = pool->allowed.items[i];
-    allowed |= strcmp(name, note->type) == 0 || strcmp(name, whole) == 0 || strcmp(name, other) == 0;
+    allowed |= strcmp(name, note->type) == 0 || (strlen(name) > strlen(note->type) &&
+                                                 (sk_path_is_within(whole, name) || sk_path_is_within(other, name)));
   }
   free(whole);
   free(other);
@@ -89,7 +91,8 @@ static const char *finding_name(const Pool *pool, const CliNote *note) {
     case CLI_NOTE_FLICKER: return "flicker";
     case CLI_NOTE_AWAITING: return whole && !was_noted(pool, CLI_NOTE_LEFT, note->type, note->state) ? "stuck" : NULL;
     case CLI_NOTE_EXISTS:
-      return whole && was_noted(pool, CLI_NOTE_ENTERED, note->type, NULL) &&
+      /* Its parent, or the type if it has none: what lies inside a state that was never reached goes without saying. */
+      return whole && was_noted(pool, CLI_NOTE_ENTERED, note->type, note->place) &&
                      !was_noted(pool, CLI_NOTE_ENTERED, note->type, note->state)
                  ? "never reached"
                  : NULL;

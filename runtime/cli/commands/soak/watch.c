@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "cli/commands/soak/soak.h"
 #include "cli/output/account.h"
 #include "os/program/signals.h"
@@ -59,9 +60,18 @@ static skulk_event event_about(const skulk_pose *pose) {
   return (skulk_event){.actor = pose->actor, .actor_name = pose->name, .type = pose->type, .state = pose->state};
 }
 
+static void note_left(Watch *watch, const skulk_event *event) {
+  cli_notes_add(watch->notes, CLI_NOTE_LEFT, event->type, event->from, NULL);
+  for (const char *dot = event->from; (dot = strchr(dot + 1, '.'));) {
+    char *parent = cli_format("%.*s", (int)(dot - event->from), event->from);
+    if (!sk_path_is_within(event->state, parent)) cli_notes_add(watch->notes, CLI_NOTE_LEFT, event->type, parent, NULL);
+    free(parent);
+  }
+}
+
 static void hear_state(Watch *watch, const skulk_event *event) {
   if (!event->from) return;
-  cli_notes_add(watch->notes, CLI_NOTE_LEFT, event->type, event->from, NULL);
+  note_left(watch, event);
   if (strcmp(event->from, event->state) == 0) return;
   Watched *actor = watched(watch, event->actor);
   int64_t lasted = event->tick - actor->changed_at;
@@ -100,6 +110,7 @@ static double speed_wanted(Watch *watch, skulk_actor actor) {
   skulk_inspect_actor(watch->world, actor, &facts);
   const skulk_value *command = skulk_field(&facts, "command");
   if (skulk_field(command, "pursuing")->type != SKULK_NIL) return 0;
+  if (skulk_to_number(skulk_field(&facts, "time_scale"), 1) == 0) return 0;
   return hypot(skulk_to_number(skulk_field(command, "vx"), 0), skulk_to_number(skulk_field(command, "vy"), 0));
 }
 
@@ -133,41 +144,63 @@ static const char *text_in(const skulk_value *list, size_t index, const char *ke
   return skulk_to_string(skulk_field(&list->as.entries[index].value, key), "");
 }
 
-static bool is_meant_to_return(Watch *watch, const skulk_pose *pose) {
+static bool flag_in(const skulk_value *list, size_t index, const char *key) {
+  return skulk_field(&list->as.entries[index].value, key)->type != SKULK_NIL;
+}
+
+static bool is_meant_to_return(Watch *watch, const char *type, const char *state) {
   skulk_value facts;
-  skulk_inspect_type(watch->world, pose->type, &facts);
-  const skulk_value *ways = skulk_field(&facts, "transitions");
+  skulk_inspect_type(watch->world, type, &facts);
+  const skulk_value *states = skulk_field(&facts, "states"), *ways = skulk_field(&facts, "transitions");
+  for (size_t i = 0; i < states->length; i++) {
+    if (flag_in(states, i, "interrupts") && strcmp(text_in(states, i, "name"), state) == 0) return true;
+  }
   for (size_t i = 0; i < ways->length; i++) {
-    if (strcmp(text_in(ways, i, "from"), pose->state) == 0 && strcmp(text_in(ways, i, "cause"), "return") == 0 &&
-        strcmp(text_in(ways, i, "to"), pose->state) != 0)
+    if (strcmp(text_in(ways, i, "from"), state) == 0 && strcmp(text_in(ways, i, "cause"), "return") == 0 &&
+        !sk_path_is_within(text_in(ways, i, "to"), state))
       return true;
   }
   return false;
 }
 
+/* The place of the only one that is not suspended; or the count of them. */
+static size_t lone_task(const skulk_value *tasks) {
+  size_t running = 0, last = 0;
+  for (size_t i = 0; i < tasks->length; i++) {
+    if (!flag_in(tasks, i, "suspended")) running++, last = i;
+  }
+  return running == 1 ? last : tasks->length;
+}
+
+static void look_at_wait(Watch *watch, const skulk_pose *pose) {
+  skulk_value facts;
+  if (!pose->state || skulk_inspect_actor(watch->world, pose->actor, &facts) != SKULK_OK) return;
+  const skulk_value *tasks = skulk_field(&facts, "tasks");
+  size_t task = lone_task(tasks);
+  double ticks = (double)skulk_tick(watch->world) - skulk_to_number(skulk_field(&facts, "since"), 0);
+  double seconds = ticks * skulk_dt(watch->world);
+  if (task == tasks->length || !flag_in(tasks, task, "awaiting") || seconds < watch->soak->stuck_seconds) return;
+  const char *owner = text_in(tasks, task, "state");
+  if (cli_notes_find(watch->notes, CLI_NOTE_LEFT, pose->type, owner, NULL) ||
+      cli_notes_find(watch->notes, CLI_NOTE_AWAITING, pose->type, owner, NULL))
+    return;
+  char *state = cli_format("%s", owner); /* which the next inspection would end */
+  char *what = cli_format("is stuck in %s: it has awaited '%s' for %.0f s, and no %s ever left that state", state,
+                          text_in(tasks, task, "awaiting"), seconds, pose->type);
+  skulk_event who = event_about(pose);
+  who.state = state;
+  if (is_meant_to_return(watch, pose->type, state)) {
+    report(watch, CLI_NOTE_AWAITING, &who, NULL, what);
+  } else {
+    free(what);
+  }
+  free(state);
+}
+
 static void look_for_awaiting(Watch *watch) {
   size_t count;
   const skulk_pose *poses = skulk_poses(watch->world, NULL, &count);
-  for (const skulk_pose *pose = poses; count--; pose++) {
-    skulk_value facts;
-    if (!pose->state || cli_notes_find(watch->notes, CLI_NOTE_LEFT, pose->type, pose->state, NULL) ||
-        cli_notes_find(watch->notes, CLI_NOTE_AWAITING, pose->type, pose->state, NULL) ||
-        skulk_inspect_actor(watch->world, pose->actor, &facts) != SKULK_OK)
-      continue;
-    const skulk_value *tasks = skulk_field(&facts, "tasks");
-    double ticks = (double)skulk_tick(watch->world) - skulk_to_number(skulk_field(&facts, "since"), 0);
-    double seconds = ticks * skulk_dt(watch->world);
-    const char *event = tasks->length == 1 ? text_in(tasks, 0, "awaiting") : "";
-    if (!*event || seconds < watch->soak->stuck_seconds) continue;
-    char *what = cli_format("is stuck in %s: it has awaited '%s' for %.0f s, and no %s ever left that state",
-                            pose->state, event, seconds, pose->type);
-    skulk_event who = event_about(pose);
-    if (is_meant_to_return(watch, pose)) {
-      report(watch, CLI_NOTE_AWAITING, &who, NULL, what);
-    } else {
-      free(what);
-    }
-  }
+  for (size_t i = 0; i < count; i++) look_at_wait(watch, &poses[i]);
 }
 
 static void count_states(Watch *watch) {
@@ -181,7 +214,7 @@ static void count_states(Watch *watch) {
     const skulk_value *states = skulk_field(&facts, "states");
     for (size_t i = 0; i < states->length; i++) {
       const char *name = text_in(states, i, "name");
-      cli_notes_add(watch->notes, CLI_NOTE_EXISTS, types.items[type], name, NULL);
+      cli_notes_add(watch->notes, CLI_NOTE_EXISTS, types.items[type], name, text_in(states, i, "parent"));
       if (skulk_to_number(skulk_field(&states->as.entries[i].value, "entered"), 0) == 0) continue;
       cli_notes_add(watch->notes, CLI_NOTE_ENTERED, types.items[type], name, NULL);
       cli_notes_add(watch->notes, CLI_NOTE_ENTERED, types.items[type], NULL, NULL);
