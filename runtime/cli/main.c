@@ -29,7 +29,7 @@ static const Command COMMANDS[] = {
     {"replay", cli_replay, "run a recording again, or against edited scripts"},
     {"soak", cli_soak, "run many seeds, and report faults and stuck or flickering actors"},
     {"graph", cli_graph, "print a behaviour's states as Graphviz or Mermaid"},
-    {"map", cli_map, "say what a Tiled map holds and what becomes of it"},
+    {"map", cli_map, "say what a Tiled or LDtk map holds and what becomes of it"},
 };
 
 static void print_help(FILE *out) {

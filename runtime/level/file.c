@@ -22,6 +22,14 @@ static void from_utf16(SkBuffer *out, const uint8_t *bytes, size_t size) {
   }
 }
 
+static bool is_ldtk(const SkMapFile *file, const char *what) {
+  return sk_equal(what, "level") || sk_path_ends_with(file->path, ".ldtk");
+}
+
+static const char *editor_of(const SkMapFile *file, const char *what) {
+  return is_ldtk(file, what) ? "an LDtk" : "a Tiled";
+}
+
 static SkNode *parse_utf8(SkLoader *loader, const SkMapFile *file, const char *text, size_t size, const char *what) {
   int line = 1;
   while (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) text += 3, size -= 3;
@@ -33,15 +41,16 @@ static SkNode *parse_utf8(SkLoader *loader, const SkMapFile *file, const char *t
   } else if (*text == '{' || *text == '[') {
     return sk_json_parse(loader, file, text, size, line, what);
   } else {
-    sk_loader_fail_in(loader, file, 0, "this is not a Tiled %s: it is neither XML nor JSON", what);
+    sk_loader_fail_in(loader, file, 0, "this is not %s %s: it is neither XML nor JSON", editor_of(file, what), what);
   }
   return NULL;
 }
 
 static SkNode *parse(SkLoader *loader, const SkMapFile *file, const uint8_t *bytes, size_t size, const char *what) {
   if (size > SK_LEVEL_MAX_FILE_BYTES) {
-    sk_loader_fail_in(loader, file, 0, "the file is larger than %d MB; in Tiled, choose a compressed tile layer format",
-                      SK_LEVEL_MAX_FILE_BYTES >> 20);
+    sk_loader_fail_in(loader, file, 0, "the file is larger than %d MB; %s", SK_LEVEL_MAX_FILE_BYTES >> 20,
+                      is_ldtk(file, what) ? "in LDtk, save levels to separate files, or minify the JSON"
+                                          : "in Tiled, choose a compressed tile layer format");
     return NULL;
   }
   if (size < 2 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0)) {
@@ -127,6 +136,7 @@ SkMapFile *sk_loader_open(SkLoader *loader, const SkNode *from, const char *name
   if (!file || !sk_loader_ok(loader)) return NULL;
   const char *found = sk_equal(file->root->name, "objecttypes") ? "project" : file->root->name;
   if (sk_equal(found, what)) return file;
-  sk_loader_fail_in(loader, file, 0, "this is not a Tiled %s: it says that it is a \"%.40s\"", what, found);
+  sk_loader_fail_in(loader, file, 0, "this is not %s %s: it says that it is a \"%.40s\"", editor_of(file, what), what,
+                    found);
   return NULL;
 }

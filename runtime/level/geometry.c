@@ -34,19 +34,33 @@ SkVec sk_tile_size(const SkLevel *level, const SkTileUse *tile) {
   return sk_vec(level->tile_width, level->tile_height);
 }
 
-SkMapObject sk_cell_object(const SkLevel *level, const SkMapLayer *layer, int column, int row, uint32_t gid) {
+static SkMapObject tile_object(const SkLevel *level, const SkMapLayer *layer, SkVec origin, SkVec size,
+                               SkTileUse tile) {
   SkMapObject cell = {.figure = SK_FIGURE_CELL, .name = "", .class_name = "", .text = "", .file = level->path};
   cell.layer = layer;
   cell.opacity = 1;
-  cell.size = sk_vec(level->tile_width, level->tile_height);
-  cell.origin = sk_add(layer->offset, sk_vec(column * cell.size.x, row * cell.size.y));
-  cell.tile = sk_level_tile(level, &level->tilesets, gid);
-  const SkTileInfo *info = cell.tile.info;
+  cell.size = size;
+  cell.origin = origin;
+  cell.tile = tile;
+  const SkTileInfo *info = tile.info;
   if (info) {
     cell.class_name = info->class_name;
     cell.properties = info->class_name[0] ? info->cell_properties : info->properties;
+    cell.labels = info->labels;
   }
   return cell;
+}
+
+SkMapObject sk_cell_object(const SkLevel *level, const SkMapLayer *layer, int column, int row, uint32_t gid) {
+  SkVec size =
+      layer->values ? sk_vec(layer->cell_size, layer->cell_size) : sk_vec(level->tile_width, level->tile_height);
+  SkTileUse tile = layer->values ? (SkTileUse){layer->values, sk_level_tile_info(level, layer->values, gid), gid, 0}
+                                 : sk_level_tile(level, &level->tilesets, gid);
+  return tile_object(level, layer, sk_add(layer->offset, sk_vec(column * size.x, row * size.y)), size, tile);
+}
+
+SkMapObject sk_stamp_object(const SkLevel *level, const SkMapLayer *layer, const SkStamp *stamp) {
+  return tile_object(level, layer, stamp->box.min, sk_sub(stamp->box.max, stamp->box.min), stamp->tile);
 }
 
 SkPlacement sk_picture_placement(const SkLevel *level, const SkMapObject *object) {

@@ -23,6 +23,7 @@ SkPlacement sk_picture_placement(const SkLevel *level, const SkMapObject *object
 
 SkVec sk_tile_size(const SkLevel *level, const SkTileUse *tile);
 SkMapObject sk_cell_object(const SkLevel *level, const SkMapLayer *layer, int column, int row, uint32_t gid);
+SkMapObject sk_stamp_object(const SkLevel *level, const SkMapLayer *layer, const SkStamp *stamp);
 
 enum { SK_CURVE_STEPS = 12, SK_MAX_CURVE_POINTS = 2 * SK_CURVE_STEPS + 2 };
 

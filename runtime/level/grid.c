@@ -4,6 +4,11 @@
 enum { MAX_STEPS = 1 << 26 };
 
 SkBox sk_level_bounds(const SkLevel *level) {
+  if (level->parts.count) {
+    SkBox bounds = level->parts.items[0]->box;
+    for (size_t i = 1; i < level->parts.count; i++) bounds = sk_box_union(bounds, level->parts.items[i]->box);
+    return bounds;
+  }
   SkBox cells = {{0, 0}, {level->width, level->height}};
   bool empty = level->infinite;
   for (size_t i = 0; i < level->layers.count; i++) {
@@ -81,8 +86,8 @@ static bool fill(SkPlan *plan, SkPlannedGrid *grid, size_t columns) {
 void sk_plan_grid(SkPlanner *planner) {
   SkLevel *level = planner->level;
   SkBox bounds = sk_level_bounds(level);
-  double columns = round((bounds.max.x - bounds.min.x) / level->tile_width);
-  double rows = round((bounds.max.y - bounds.min.y) / level->tile_height);
+  double columns = level->parts.count ? level->width : round((bounds.max.x - bounds.min.x) / level->tile_width);
+  double rows = level->parts.count ? level->height : round((bounds.max.y - bounds.min.y) / level->tile_height);
   if (!planner->options.grid || columns * rows == 0) return;
   if (level->tile_width != level->tile_height) {
     sk_level_note(level, 1, "there is no grid, since the map's cells are not square");

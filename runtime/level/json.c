@@ -249,6 +249,12 @@ SkNode *sk_json_parse(SkLoader *loader, const SkMapFile *file, const char *text,
     explain(&convert, &problem, size, first_line);
     return NULL;
   }
+  if (sk_ldtk_claims(file, root, what)) {
+    SkNode *bare = sk_node_new(loader, file, NULL, what, 0);
+    if (bare) loader->ldtk = json_incref(root);
+    json_decref(root);
+    return bare;
+  }
   SkNode *node = convert_root(&convert, root, what);
   json_decref(root);
   return sk_loader_ok(loader) ? node : NULL;

@@ -146,6 +146,8 @@ static void load_map(SkLoader *loader, const SkNode *node) {
   level->draws_leftward = strstr(order, "left") != NULL;
   level->draws_upward = strstr(order, "up") != NULL;
   level->class_name = sk_loader_keep(loader, sk_node_string(node, "class"));
+  if (loader->request->world || loader->request->levels.length)
+    sk_loader_fail(loader, node, "the map options world and levels are for LDtk projects, and this is a Tiled map");
   if (!sk_loader_ok(loader)) return;
   sk_load_project(loader);
   level->properties = sk_with_class_defaults(loader, node, "map", level->class_name, sk_load_properties(loader, node));
@@ -163,7 +165,11 @@ SkLevel *sk_level_load(SkMemory *memory, const SkLevelRequest *request, SkError 
   *level = (SkLevel){.memory = memory, .arena.memory = memory, .origin = request->origin};
   SkLoader loader = {.level = level, .request = request, .error = error, .scratch.memory = memory};
   const SkMapFile *file = sk_loader_open(&loader, NULL, sk_path_name(request->path), "map");
-  if (file) load_map(&loader, file->root);
+  if (file && loader.ldtk) {
+    sk_ldtk_load(&loader, file->root);
+  } else if (file) {
+    load_map(&loader, file->root);
+  }
   sk_arena_free(&loader.scratch);
   sk_map_free(memory, &loader.files);
   sk_map_free(memory, &loader.classes);
@@ -180,14 +186,20 @@ void sk_level_free(SkLevel *level) {
   sk_map_free(memory, &level->note_numbers);
   SK_RELEASE(memory, level->layers);
   SK_RELEASE(memory, level->objects);
+  SK_RELEASE(memory, level->parts);
   SK_RELEASE(memory, level->images);
   SK_RELEASE(memory, level->notes);
   sk_arena_free(&level->arena);
   sk_mem_free(memory, level, sizeof *level);
 }
 
+const SkMapObject *sk_level_field_route(const SkLevel *level, uint64_t id) {
+  bool among = id <= level->objects.count && id > level->objects.count - level->field_routes;
+  return among ? &level->objects.items[id - 1] : NULL;
+}
+
 bool sk_level_is_map(const char *path) {
-  static const char *const endings[] = {".tmx", ".tmj", ".json", ".xml"};
+  static const char *const endings[] = {".tmx", ".tmj", ".json", ".xml", ".ldtk", ".ldtkl"};
   const char *ending = strrchr(sk_path_name(path), '.');
   for (size_t i = 0; ending && i < SK_COUNT_OF(endings); i++) {
     if (sk_same_name(ending, endings[i])) return true;

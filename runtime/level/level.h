@@ -1,5 +1,5 @@
-/* A Tiled map as plain data: what the files say, with templates, tiles and class defaults folded in. plan.h decides
- * what it means. Numbers are read and printed in the current locale, which must be "C". */
+/* A Tiled map or an LDtk project as plain data: what the files say, with templates, tiles and class defaults folded in.
+ * plan.h decides what it means. Numbers are read and printed in the current locale, which must be "C". */
 #ifndef SK_LEVEL_LEVEL_H
 #define SK_LEVEL_LEVEL_H
 
@@ -19,6 +19,10 @@ enum {
   SK_LEVEL_MAX_VALUES = 1 << 22,
   SK_LEVEL_MAX_WALLS = 1 << 19,
   SK_LEVEL_MAX_GRID_CELLS = 1 << 22,
+  SK_LEVEL_MAX_PARTS = 4096,
+  SK_LEVEL_MAX_LDTK_LAYERS = 1 << 16,
+  SK_LEVEL_MAX_STAMPS = 1 << 21,
+  SK_LEVEL_MAX_LABELS = 64,
   SK_LEVEL_MAX_NOTES = 200
 };
 
@@ -44,6 +48,13 @@ typedef enum SkObjectFigure {
   SK_FIGURE_CELL /* a cell of a tile layer, seen as an object */
 } SkObjectFigure;
 
+typedef enum SkObjectSource {
+  SK_FROM_DRAWING,
+  SK_FROM_FIXED_ENTITY,
+  SK_FROM_RESIZABLE_ENTITY,
+  SK_FROM_FIELD /* the route that an entity's array of points makes; its `properties` are that array */
+} SkObjectSource;
+
 typedef struct SkImage {
   const char *path; /* null if there is none */
   int width, height;
@@ -68,6 +79,7 @@ typedef struct SkTileInfo {
   const char *class_name;
   skulk_value properties;
   skulk_value cell_properties; /* those and its class's defaults; nil if it has no class */
+  skulk_value labels;          /* as for an object */
   SkImage image;
   int x, y, width, height; /* within its own image */
   struct SkMapObject *shapes;
@@ -99,6 +111,10 @@ typedef struct SkMapObject {
   SkTileUse tile;
   skulk_value properties;
   const struct SkMapLayer *layer;
+  SkObjectSource source;
+  uint32_t owner;     /* the id of a field's entity */
+  const char *iid;    /* LDtk's; may be null */
+  skulk_value labels; /* further classes: an array of LDtk's tags, or of an IntGrid value's group; may be nil */
 } SkMapObject;
 
 typedef struct SkChunk {
@@ -106,25 +122,51 @@ typedef struct SkChunk {
   uint32_t *gids;
 } SkChunk;
 
+/* A picture that is tied to no cell. LDtk's tiles may be stacked, and lie between cells. */
+typedef struct SkStamp {
+  SkTileUse tile;
+  SkBox box;
+  SkVec source, source_size;
+  float opacity;
+  uint32_t object; /* the id of the entity that it shows, or 0 */
+} SkStamp;
+
+/* One level of an LDtk project. */
+typedef struct SkMapPart {
+  const char *name, *iid, *world;
+  SkBox box;
+  int depth;
+  skulk_value properties;
+} SkMapPart;
+
 typedef enum SkLayerKind { SK_LAYER_TILES, SK_LAYER_OBJECTS, SK_LAYER_IMAGE, SK_LAYER_GROUP } SkLayerKind;
 
 /* Offset, visibility, opacity and tint include those of the groups round it. */
 typedef struct SkMapLayer {
   SkLayerKind kind;
+  uint32_t tint;
   const char *name, *class_name;
   const struct SkMapLayer *group;
   SkVec offset;
-  bool visible;
   double opacity;
-  uint32_t tint;
   skulk_value properties;
   SkChunk *chunks;
   size_t chunk_count, tile_count;
   size_t first_object, object_count;
   const SkMapObject **pictures; /* its tile objects, in the order of drawing */
   size_t picture_count;
+  bool visible;
   bool draws_in_order; /* and not from the top of the map down */
   SkImage image;
+  /* The rest are LDtk's. */
+  const SkMapPart *part;
+  const SkTileset *values; /* of an IntGrid layer, whose chunk holds these and no gids */
+  int cell_size;
+  bool presumed_solid; /* nothing in the project is called a wall, and this is the likeliest layer */
+  bool automatic;      /* rules drew its tiles, so its name says nothing about them */
+  SkStamp *stamps;     /* in the order of drawing */
+  size_t stamp_count;
+  SkBox stamp_bounds;
 } SkMapLayer;
 
 typedef struct SkTilesetSlot {
@@ -157,6 +199,8 @@ typedef struct SkLevel {
   double overhang;               /* the farthest that a tile's picture can reach from its cell */
   SK_ARRAY(SkMapLayer *) layers; /* bottom first; a group comes before its members */
   SK_ARRAY(SkMapObject) objects;
+  size_t field_routes; /* the last objects, which are in no layer's range */
+  SK_ARRAY(SkMapPart *) parts;
   SK_ARRAY(const char *) images; /* the path of each that it names */
   size_t tile_layer_count, tile_count;
   SK_ARRAY(SkNote) notes;
@@ -180,17 +224,22 @@ typedef struct SkLevelRequest {
   SkLevelFiles files;
   SkVec origin;
   const char *project; /* from the map's folder; null to look for one, empty for none */
+  const char *world;   /* the one world of an LDtk project to load, or null */
+  skulk_value levels;  /* an array of the names of its levels to load; empty for all */
 } SkLevelRequest;
 
 /* Null on failure. */
 SkLevel *sk_level_load(SkMemory *memory, const SkLevelRequest *request, SkError *error);
 void sk_level_free(SkLevel *level);
 
-/* Whether a path's ending is that of a Tiled map. */
+/* Whether a path's ending is that of a map. */
 bool sk_level_is_map(const char *path);
 
 /* The box round the cells of every tile layer, and the map's own size if it has one. */
 SkBox sk_level_bounds(const SkLevel *level);
+
+/* The route that a reference stands for, if a field's points made it; or null. */
+const SkMapObject *sk_level_field_route(const SkLevel *level, uint64_t id);
 
 SkTileUse sk_level_tile(const SkLevel *level, const SkTilesetList *tilesets, uint32_t gid);
 const SkTileInfo *sk_level_tile_info(const SkLevel *level, const SkTileset *tileset, uint32_t id);

@@ -34,6 +34,7 @@ typedef struct SkLoader {
   SkMap classes; /* nodes, by use and name */
   size_t nodes, cells;
   uint32_t tilesets;
+  struct json_t *ldtk; /* the LDtk file that was just opened, until its reader takes it */
 } SkLoader;
 
 static inline bool sk_loader_ok(const SkLoader *loader) { return !loader->failed && !loader->level->memory->failed; }
@@ -84,6 +85,10 @@ SkNode *sk_xml_parse(SkLoader *loader, const SkMapFile *file, const char *text, 
 SkNode *sk_json_parse(SkLoader *loader, const SkMapFile *file, const char *text, size_t size, int first_line,
                       const char *what);
 
+/* ldtk/project.c. A file that it claims stays JSON, and gets a root node with nothing in it. */
+bool sk_ldtk_claims(const SkMapFile *file, const struct json_t *root, const char *what);
+void sk_ldtk_load(SkLoader *loader, const SkNode *root);
+
 /* cells.c */
 void sk_load_cells(SkLoader *loader, const SkNode *node, SkMapLayer *layer);
 
@@ -100,6 +105,8 @@ bool sk_loader_spend(SkLoader *loader, const SkNode *node, size_t values);
 
 /* tileset.c */
 SkTilesetList sk_load_tilesets(SkLoader *loader, const SkNode *owner);
+/* What is known of a tile, to be added to. Null if memory ran out. */
+SkTileInfo *sk_loader_tile(SkLoader *loader, const SkTileset *tileset, uint32_t id);
 SkImage sk_load_image(SkLoader *loader, const SkNode *owner);
 
 /* object.c: `tilesets` is null for a tile's collision shape, which has no tile of its own. */

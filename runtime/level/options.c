@@ -15,6 +15,8 @@ static const Key option_keys[] = {
     {"x", NUMBER},
     {"y", NUMBER},
     {"project", STRING_OR_FALSE},
+    {"world", STRING},
+    {"levels", STRINGS},
     {"conventions", BOOLEAN},
     {"spawns", BOOLEAN},
     {"grid", BOOLEAN},
@@ -166,6 +168,10 @@ bool sk_map_options_read(SkMapOptions *options, const skulk_value *table, SkAren
   const skulk_value *project = skulk_field(&copy, "project"), *shapes = skulk_field(&copy, "tile_shapes");
   options->origin = sk_vec(skulk_to_number(skulk_field(&copy, "x"), 0), skulk_to_number(skulk_field(&copy, "y"), 0));
   options->project = is_false(project) ? "" : skulk_to_string(project, NULL);
+  options->world = skulk_to_string(skulk_field(&copy, "world"), NULL);
+  options->levels = *skulk_field(&copy, "levels");
+  if (options->levels.length > SK_LEVEL_MAX_PARTS)
+    return sk_fail(error, SKULK_LIMIT, "the map option levels may have at most %d names", SK_LEVEL_MAX_PARTS);
   options->conventions = !is_false(skulk_field(&copy, "conventions"));
   options->wall_names = options->conventions && skulk_field(&copy, "walls")->type == SKULK_NIL;
   options->tile_shapes =

@@ -85,6 +85,9 @@ static skulk_value fit(const Fitting *fitting, skulk_value value, const skulk_va
 
 static skulk_value fit_table(const Fitting *fitting, skulk_value value, const skulk_value *model) {
   bool wants_list = model->length == 0 || model->as.entries[0].key.type != SKULK_STRING;
+  const SkMapObject *route =
+      value.type == SK_REFERENCE ? sk_level_field_route(fitting->planner->level, value.as.actor) : NULL;
+  if (route) return untyped(fitting, route->properties, false);
   if (value.type == SK_REFERENCE) return follow_reference(fitting, value.as.actor);
   if (value.type == SKULK_STRING && wants_list) value = split_list(fitting, value.as.string);
   if (value.type != SKULK_TABLE) return misfit(fitting, value, wants_list ? "a list, such as \"1, 2\"" : "a class");
@@ -158,6 +161,7 @@ static void note_spare_property(const Fitting *fitting, const SkKnownType *type,
   SkLevel *level = fitting->planner->level;
   char label[SK_MAX_LABEL];
   if (sk_same_name(fitting->property, "tags")) return;
+  if (fitting->object->source != SK_FROM_DRAWING && sk_same_name(fitting->property, "name")) return;
   if (sk_suggestion_is_close(nearest)) {
     sk_level_warn(level, "%s: %s has no param \"%.100s\"; did you mean \"%s\"?",
                   sk_object_label(fitting->object, label), type->name, nearest->wrong, nearest->best);
@@ -219,6 +223,7 @@ skulk_value sk_plan_tags(SkPlanner *planner, const SkMapObject *object, const Sk
   if (own.type == SKULK_STRING) own = split_list(&fitting, own.as.string);
   if (own.type != SKULK_NIL && own.type != SKULK_TABLE) own = misfit(&fitting, own, "names, such as \"boss, undead\"");
   for (size_t i = 0; i < own.length; i++) sk_table_append(&tags, fit_string(&fitting, own.as.entries[i].value));
+  for (size_t i = 0; i < object->labels.length; i++) sk_table_append(&tags, object->labels.as.entries[i].value);
   const skulk_value *given = sk_rule_setting(verdict->rule, "tags");
   for (size_t i = 0; i < given->length; i++) sk_table_append(&tags, given->as.entries[i].value);
   sk_planner_spend(planner, object, tags.count);

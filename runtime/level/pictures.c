@@ -86,8 +86,22 @@ static void paint_chunk(const Painter *painter, const SkMapLayer *layer, const S
   }
 }
 
+static void paint_stamp(const Painter *painter, const SkMapLayer *layer, const SkStamp *stamp) {
+  if (!stamp->tile.tileset || !sk_box_overlaps(stamp->box, painter->view)) return;
+  if (stamp->object && painter->level->objects.items[stamp->object - 1].spawned) return;
+  SkVec size = stamp->source_size, from = stamp->box.min, to = stamp->box.max;
+  if (size.x < 1 || size.y < 1) return;
+  if (stamp->tile.flips & SK_FLIP_X) from.x = stamp->box.max.x, to.x = stamp->box.min.x;
+  if (stamp->tile.flips & SK_FLIP_Y) from.y = stamp->box.max.y, to.y = stamp->box.min.y;
+  SkPlacement placement = {{(to.x - from.x) / size.x, 0}, {0, (to.y - from.y) / size.y}, from};
+  paint(painter, layer, stamp->opacity, &stamp->tile.tileset->image, stamp->source, size, placement);
+}
+
 static void paint_layer(const Painter *painter, const SkMapLayer *layer) {
-  for (size_t i = 0; i < layer->chunk_count; i++) paint_chunk(painter, layer, &layer->chunks[i]);
+  for (size_t i = 0; i < layer->chunk_count && !layer->values; i++) paint_chunk(painter, layer, &layer->chunks[i]);
+  if (sk_box_overlaps(layer->stamp_bounds, painter->view)) {
+    for (size_t i = 0; i < layer->stamp_count; i++) paint_stamp(painter, layer, &layer->stamps[i]);
+  }
   for (size_t i = 0; i < layer->picture_count; i++) {
     SkMapObject object = *layer->pictures[i];
     if (!object.spawned) paint_tile(painter, &object);

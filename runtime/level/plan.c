@@ -204,6 +204,19 @@ static SkVerdict *judge_cell(SkPlanner *planner, Judgements *known, const SkMapO
   return slot && sk_planner_ok(planner) ? &((Judged *)slot->pointer)->verdict : NULL;
 }
 
+/* The tiles of an IntGrid layer only dress its cells. */
+static void plan_stamps(SkPlanner *planner, Judgements *known, const SkMapLayer *layer) {
+  for (size_t i = 0; layer->kind == SK_LAYER_TILES && !layer->values && i < layer->stamp_count; i++) {
+    SkStamp *stamp = &layer->stamps[i];
+    SkMapObject cell = sk_stamp_object(planner->level, layer, stamp);
+    SkVerdict *verdict = judge_cell(planner, known, &cell, (stamp->tile.id + 1) & SK_GID_MASK);
+    if (!verdict) return;
+    verdict->cells++;
+    plan_one(planner, &cell, SK_NO_OBJECT, verdict);
+    if (verdict->role == SK_ROLE_SPAWN) stamp->tile.tileset = NULL;
+  }
+}
+
 static void plan_cells(SkPlanner *planner, const SkMapLayer *layer) {
   Judgements known = {0};
   size_t strays = 0;
@@ -222,6 +235,7 @@ static void plan_cells(SkPlanner *planner, const SkMapLayer *layer) {
       if (verdict->role == SK_ROLE_SPAWN) chunk->gids[at] = 0;
     }
   }
+  plan_stamps(planner, &known, layer);
   for (const Judged *judged = known.first; judged && sk_planner_ok(planner); judged = judged->next) {
     sk_note_verdict(planner, &judged->first, &judged->verdict, judged->verdict.cells);
   }
@@ -262,8 +276,9 @@ static void plan_level(SkPlanner *planner) {
   sk_plan_grid(planner);
   if (!plan->walls.count && planner->options.wall_names && may_have_missed_walls(plan)) {
     sk_level_warn(level,
-                  "the map has no walls: name a layer or objects \"walls\" or \"collision\", give tiles "
-                  "collision shapes, or list yours in the option walls");
+                  "the map has no walls: name a layer or objects \"walls\" or \"collision\", %s, or list yours in the "
+                  "option walls",
+                  level->parts.count ? "add an IntGrid layer" : "give tiles collision shapes");
   } else if (!plan->walls.count) {
     sk_level_note(level, 1, "the map has no walls");
   }
@@ -281,7 +296,8 @@ bool sk_plan_map(SkPlan *plan, SkMemory *memory, const char *path, const skulk_v
   *plan = (SkPlan){.arena.memory = memory};
   SkPlanner planner = {.plan = plan, .memory = memory, .behaviours = behaviours, .error = error};
   if (!sk_map_options_read(&planner.options, options, &plan->arena, error)) return false;
-  SkLevelRequest request = {path, files, planner.options.origin, planner.options.project};
+  SkLevelRequest request = {
+      path, files, planner.options.origin, planner.options.project, planner.options.world, planner.options.levels};
   plan->level = planner.level = sk_level_load(memory, &request, error);
   if (!plan->level) return false;
   plan_level(&planner);

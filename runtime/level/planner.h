@@ -20,7 +20,8 @@ typedef struct SkRule {
 
 typedef struct SkMapOptions {
   SkVec origin;
-  const char *project;
+  const char *project, *world;
+  skulk_value levels;
   bool conventions, wall_names, tile_shapes, spawns, grid;
   SkRule *rules; /* the most particular first */
   size_t rule_count;

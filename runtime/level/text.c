@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+const char *const sk_wall_words[] = {"wall", "collision", "collider", "solid", "obstacle", "blocked", NULL};
+
 /* The length of a space at the start of `text`, counting the no-break space that pasted text brings. */
 static size_t space_at(const char *text, size_t length) {
   if (length >= 1 && sk_is_blank(text[0])) return 1;

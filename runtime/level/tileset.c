@@ -71,15 +71,22 @@ static void allow_overhang(SkLevel *level, const SkTileset *tileset, int width, 
   level->overhang = sk_max(level->overhang, size + sk_length(tileset->offset) * scale);
 }
 
+SkTileInfo *sk_loader_tile(SkLoader *loader, const SkTileset *tileset, uint32_t id) {
+  SkLevel *level = loader->level;
+  SkKeyed *slot = sk_map_put(level->memory, &level->tile_infos, tile_key(tileset, id));
+  if (!slot || slot->pointer) return slot ? slot->pointer : NULL;
+  SkTileInfo *tile = slot->pointer = sk_arena_alloc(&level->arena, sizeof *tile);
+  if (tile) tile->class_name = "";
+  return tile;
+}
+
 /* Old JSON describes one tile in two places, so this adds to what is known. */
 static void load_tile(SkLoader *loader, const SkNode *node, const SkTileset *tileset) {
   SkLevel *level = loader->level;
   uint32_t id = (uint32_t)sk_node_whole(loader, node, "id", 0, SK_GID_MASK);
-  SkKeyed *slot = sk_map_put(level->memory, &level->tile_infos, tile_key(tileset, id));
-  if (slot && !slot->pointer) slot->pointer = sk_arena_alloc(&level->arena, sizeof(SkTileInfo));
-  SkTileInfo *tile = slot ? slot->pointer : NULL;
+  SkTileInfo *tile = sk_loader_tile(loader, tileset, id);
   if (!tile) return;
-  if (!tile->class_name || !tile->class_name[0]) tile->class_name = sk_loader_keep(loader, sk_node_class(node));
+  if (!tile->class_name[0]) tile->class_name = sk_loader_keep(loader, sk_node_class(node));
   tile->properties = sk_merge_properties(loader, node, tile->properties, sk_load_properties(loader, node));
   SkImage image = sk_load_image(loader, node);
   if (image.path || image.width) {

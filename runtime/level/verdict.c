@@ -6,7 +6,6 @@
 
 enum { LONGEST_TYPE = 100, MAX_TYPES_TRIED = 4096 };
 
-static const char *const wall_words[] = {"wall", "collision", "collider", "solid", "obstacle", "blocked", NULL};
 static const char *const marker_words[] = {"marker", "waypoint", NULL};
 static const char *const route_words[] = {"route", "path", "patrol", NULL};
 static const char *const zone_words[] = {"zone", "area", "trigger", "region", "room", NULL};
@@ -14,7 +13,7 @@ static const char *const place_words[] = {"player", "start", "spawn", NULL};
 static const char *const wall_flags[] = {"collides", "collision", "collidable", "solid", "wall", NULL};
 
 bool sk_is_role_word(const char *name, SkMapRole role) {
-  static const char *const *const words[] = {[SK_ROLE_WALL] = wall_words,
+  static const char *const *const words[] = {[SK_ROLE_WALL] = sk_wall_words,
                                              [SK_ROLE_MARKER] = marker_words,
                                              [SK_ROLE_ROUTE] = route_words,
                                              [SK_ROLE_ZONE] = zone_words};
@@ -129,10 +128,17 @@ static bool has_name(const SkMapObject *object, const char *name) {
   return object->figure != SK_FIGURE_CELL && sk_same_name(object->name, name);
 }
 
+static bool has_class(const SkMapObject *object, const char *name) {
+  for (size_t i = 0; i < object->labels.length; i++) {
+    if (sk_same_name(object->labels.as.entries[i].value.as.string, name)) return true;
+  }
+  return sk_same_name(object->class_name, name);
+}
+
 static bool matches(const SkRule *rule, const SkMapObject *object) {
   bool any = rule->match == SK_MATCH_ANY;
   return ((any || rule->match == SK_MATCH_NAME) && has_name(object, rule->key)) ||
-         ((any || rule->match == SK_MATCH_CLASS) && sk_same_name(object->class_name, rule->key)) ||
+         ((any || rule->match == SK_MATCH_CLASS) && has_class(object, rule->key)) ||
          ((any || rule->match == SK_MATCH_LAYER) && in_layer(object->layer, rule->key));
 }
 
@@ -226,6 +232,7 @@ static bool is_wallpaper(const SkPlanner *planner, const SkMapObject *object, co
 
 static bool by_layer(const SkPlanner *planner, const SkMapObject *object, bool walls, SkVerdict *verdict) {
   static const char *const obstacles[] = {"obstacle", NULL};
+  if (object->layer->automatic) return false;
   for (const SkMapLayer *layer = object->layer; layer; layer = layer->group) {
     /* Games also keep pickups and starting places in a layer of that name. */
     bool mixed = (object->name[0] || object->class_name[0]) && object->figure < SK_FIGURE_TILE &&
@@ -280,7 +287,7 @@ void sk_find_collision_layer(SkPlanner *planner) {
   const SkLevel *level = planner->level;
   for (size_t i = 0; i < level->layers.count && !planner->collision_layer; i++) {
     const SkMapLayer *layer = level->layers.items[i];
-    if (!is_collision_layer(layer)) continue;
+    if (layer->automatic || !is_collision_layer(layer)) continue;
     SkMapObject cell = sk_cell_object(level, layer, 0, 0, 0);
     bool used = layer->tile_count && stops_all(planner, &cell);
     for (size_t at = 0; at < layer->object_count && !used; at++) {
@@ -304,6 +311,10 @@ static bool by_convention(SkPlanner *planner, const SkMapObject *object, int fla
   bool walls = planner->options.wall_names && flag >= 0;
   if (by_behaviour(planner, object, object->class_name, "class", verdict)) return true;
   if (by_word(object, object->class_name, walls, "class", verdict)) return true;
+  for (size_t i = 0; i < object->labels.length; i++) {
+    const char *label = object->labels.as.entries[i].value.as.string;
+    if (by_word(object, label, walls, object->layer->values ? "their group" : "a tag", verdict)) return true;
+  }
   if (by_layer(planner, object, false, verdict)) return true;
   if (by_behaviour(planner, object, object->name, "name", verdict)) return true;
   if (by_word(object, object->name, walls, "name", verdict)) return true;
@@ -313,6 +324,11 @@ static bool by_convention(SkPlanner *planner, const SkMapObject *object, int fla
     return decide(verdict, SK_ROLE_MARKER, object->class_name[0] ? "class" : "name");
   }
   if (by_layer(planner, object, walls, verdict)) return true;
+  if (walls && object->layer->presumed_solid) return decide(verdict, SK_ROLE_WALL, "being the likeliest IntGrid layer");
+  /* LDtk has no points or plain rectangles: these stand for them. */
+  if (object->source == SK_FROM_FIXED_ENTITY) return decide(verdict, SK_ROLE_MARKER, "shape");
+  if (object->source == SK_FROM_RESIZABLE_ENTITY && suits(object, SK_ROLE_ZONE))
+    return decide(verdict, SK_ROLE_ZONE, "shape");
   /* A name too long for the world is a remark, and no guess is made from it. */
   if (strlen(object->name) > SK_MAX_NAME_LENGTH || strlen(object->class_name) > SK_MAX_NAME_LENGTH) return false;
   if (object->figure == SK_FIGURE_POINT) return decide(verdict, SK_ROLE_MARKER, "shape");
@@ -327,6 +343,11 @@ static bool by_convention(SkPlanner *planner, const SkMapObject *object, int fla
 
 SkVerdict sk_judge(SkPlanner *planner, const SkMapObject *object) {
   SkVerdict verdict = {0};
+  if (object->source == SK_FROM_FIELD) {
+    bool ignored = planner->verdicts[object->owner - 1].role == SK_ROLE_IGNORE && planner->options.spawns;
+    decide(&verdict, ignored ? SK_ROLE_IGNORE : SK_ROLE_ROUTE, "being points");
+    return verdict;
+  }
   apply_rules(planner, object, &verdict);
   int flag = verdict.role ? 0 : sk_wall_flag(object);
   if (!verdict.role && planner->options.conventions) by_convention(planner, object, flag, &verdict);
@@ -359,6 +380,11 @@ static void warn_of_unknown_type(SkPlanner *planner, const SkMapObject *object, 
 void sk_note_verdict(SkPlanner *planner, const SkMapObject *object, const SkVerdict *verdict, size_t count) {
   bool is_cell = object->figure == SK_FIGURE_CELL;
   if (is_cell && !verdict->role) return;
+  if (object->source == SK_FROM_FIELD) {
+    if (verdict->role == SK_ROLE_ROUTE)
+      sk_level_note(planner->level, count, "layer \"%.100s\": arrays of points are routes", object->layer->name);
+    return;
+  }
   char which[SK_MAX_LABEL] = "", outcome[SK_MAX_LABEL] = "are only data for scripts";
   if (object->class_name[0]) {
     (void)snprintf(which, sizeof which, " of class \"%.100s\"", object->class_name);

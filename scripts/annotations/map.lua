@@ -1,5 +1,5 @@
 ---@meta
--- Tiled maps: see docs/maps.md.
+-- Tiled maps and LDtk projects: see docs/maps.md and docs/ldtk.md.
 
 ---What to make of the objects or tiles that a rule matches.
 ---@class skulk.MapRuleTable
@@ -26,12 +26,17 @@
 ---@field x? number Where the map's origin goes.
 ---@field y? number
 ---@field project? string|false The Tiled project with class defaults, from the map's folder.
+---@field levels? string[] The levels of an LDtk project to load, by name or iid, in place of all.
+---@field world? string The one world of an LDtk project to load.
 
 ---@class skulk.MapObject
 ---@field id? integer Old maps have none.
 ---@field name? string
 ---@field class? string
 ---@field layer string
+---@field level? string The LDtk level that it is in.
+---@field iid? string LDtk's id for it.
+---@field tags? string[] Those of its LDtk entity.
 ---@field shape "rectangle"|"ellipse"|"capsule"|"point"|"polygon"|"polyline"|"text"|"tile"
 ---@field x number Its centre.
 ---@field y number
@@ -53,7 +58,19 @@
 ---@field kind "tiles"|"objects"|"image"|"group"
 ---@field class? string
 ---@field group? string
+---@field level? string The LDtk level that it is in.
 ---@field visible boolean
+---@field properties table<string, any>
+
+---@class skulk.MapLevel
+---@field name string
+---@field iid? string
+---@field world? string
+---@field x number Its top left corner.
+---@field y number
+---@field w number
+---@field h number
+---@field depth integer
 ---@field properties table<string, any>
 
 ---@class skulk.MapCounts
@@ -70,6 +87,7 @@
 ---@field objects skulk.MapObject[]
 ---@field by_id table<integer, skulk.MapObject>
 ---@field layers skulk.MapLayer[] Bottom first.
+---@field levels? skulk.MapLevel[] Those of an LDtk project that were loaded.
 ---@field properties table<string, any>
 ---@field class? string
 ---@field path string
@@ -87,7 +105,7 @@
 ---@class skulk.World
 local World = {}
 
----Adds a Tiled map's walls, actors, markers, routes and grid to the world.
+---Adds a Tiled or LDtk map's walls, actors, markers, routes and grid to the world.
 ---@param path string From the scene's folder, or else a script folder.
 ---@param options? skulk.MapOptions
 ---@return skulk.Map

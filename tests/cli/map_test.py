@@ -90,6 +90,36 @@ class Maps(CommandTest):
         for name in ("sheet.png", "tall.png"):
             self.assertEqual([text.count(name) for text in said], [0, 0, 1])
 
+    def test_an_ldtk_project_works_as_a_map_does(self):
+        shutil.copytree(SOURCE / "tests/maps/caves", self.folder / "caves")
+        project, level = "caves/caves.ldtk", "caves/caves/Deep.ldtkl"
+        found = self.counts(project)
+        self.assertEqual((found["objects"], found["spawns"], found["routes"]), (3, 1, 1))
+        self.assertEqual([(one["name"], one["x"]) for one in found["levels"]], [("Room_1", 0), ("Deep", 64)])
+        self.assertEqual(self.counts(project, "--level", "Deep")["objects"], 1)
+        self.refused("map", project, "--world", "Moon", says="Moon")
+        self.refused("run", level, says="load the .ldtk file")
+        for name in (project, level):
+            self.refused("run", project, "--ticks", 1, "--trace", name, says="would overwrite")
+        self.skulk("run", project, "--ticks", 5, "--record", "caves.skrec", "--save", "caves.sav")
+        self.skulk("run", project, "--ticks", 5, "--load", "caves.sav")
+        (self.folder / level).unlink()
+        self.refused("map", project, says="Deep.ldtkl is missing")
+        shutil.rmtree(self.folder / "caves")
+        self.skulk("replay", "caves.skrec")
+
+    def test_saving_an_ldtk_project_or_level_restarts_the_world(self):
+        shutil.copytree(SOURCE / "tests/maps/caves", self.folder / "caves")
+        process = self.start("run", "caves/caves.ldtk", "--watch", "--trace", "-")
+        watchdog = threading.Timer(PATIENCE, process.kill)
+        watchdog.start()
+        self.addCleanup(watchdog.cancel)
+        for name, old, new in (("caves.ldtk", "Zoë", "Ada"), ("caves/Deep.ldtkl", "Pool", "Pond")):
+            self.assertTrue(any(parse_record(line).get("actor") == old for line in process.stdout))
+            path = self.folder / "caves" / name
+            path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+        self.assertTrue(any(parse_record(line).get("actor") == "Pond" for line in process.stdout))
+
     def test_a_missing_picture_is_named(self):
         shutil.copytree(SOURCE / "tests/maps/turns", self.folder / "turns")
         self.assertNotIn("is missing", self.skulk("map", "turns/turns.tmx").stdout)

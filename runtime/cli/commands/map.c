@@ -1,4 +1,4 @@
-/* skulk map: what a Tiled map holds, and what Skulk makes of it. */
+/* skulk map: what a map holds, and what Skulk makes of it. */
 #include <skulk/map.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +9,8 @@
 
 typedef struct MapCommand {
   CliSetup setup;
-  CliList walls;
-  const char *project;
+  CliList walls, levels;
+  const char *project, *world;
   bool json;
 } MapCommand;
 
@@ -32,7 +32,8 @@ static void write_json(const skulk_value *facts) {
   }
   static const char *const others[] = {"width", "height", "tile_width", "tile_height", "infinite"};
   for (size_t i = 0; i < CLI_COUNT(others); i++) cli_json_value(&json, others[i], skulk_field(facts, others[i]));
-  const skulk_value *notes = skulk_field(facts, "notes");
+  const skulk_value *notes = skulk_field(facts, "notes"), *levels = skulk_field(facts, "levels");
+  if (levels->length) cli_json_value(&json, "levels", levels);
   cli_json_open(&json, "notes", '[');
   for (size_t i = 0; i < notes->length; i++) cli_json_value(&json, NULL, &notes->as.entries[i].value);
   cli_json_close(&json, ']');
@@ -56,6 +57,16 @@ static void write_notes(const skulk_value *notes, bool warnings) {
   }
 }
 
+static void write_levels(const skulk_value *levels) {
+  for (size_t i = 0; i < levels->length; i++) {
+    const skulk_value *level = &levels->as.entries[i].value;
+    const char *world = text_of(level, "world");
+    cli_print(stdout, "%s  level \"%s\"%s%s%s is at %.10g, %.10g\n", i ? "" : "\n", text_of(level, "name"),
+              world[0] ? " of the world \"" : "", world, world[0] ? "\"" : "",
+              skulk_to_number(skulk_field(level, "x"), 0), skulk_to_number(skulk_field(level, "y"), 0));
+  }
+}
+
 static void write_account(const skulk_value *facts) {
   const skulk_value *counts = skulk_field(facts, "counts"), *bounds = skulk_field(facts, "bounds");
   cli_print(stdout, "%s: %s%s, %llu x %llu pixels in cells of %llu x %llu\n", text_of(facts, "path"),
@@ -71,21 +82,30 @@ static void write_account(const skulk_value *facts) {
   write_count(counts, "markers", "marker", ", ");
   write_count(counts, "routes", "route", " and ");
   write_count(counts, "zones", "zone", ".\n");
+  write_levels(skulk_field(facts, "levels"));
   write_notes(skulk_field(facts, "notes"), false);
   write_notes(skulk_field(facts, "notes"), true);
 }
 
-static bool describe(const MapCommand *request, skulk_world *world, const char *path) {
-  skulk_entry *walls = cli_resize(NULL, request->walls.count + 1, sizeof *walls);
-  for (size_t i = 0; i < request->walls.count; i++) {
-    walls[i] = (skulk_entry){skulk_integer((int64_t)i + 1), skulk_string(request->walls.items[i])};
+static skulk_entry *entries_of(const CliList *list) {
+  skulk_entry *entries = cli_resize(NULL, list->count + 1, sizeof *entries);
+  for (size_t i = 0; i < list->count; i++) {
+    entries[i] = (skulk_entry){skulk_integer((int64_t)i + 1), skulk_string(list->items[i])};
   }
-  skulk_entry entries[2] = {{skulk_string("project"), skulk_string(request->project)},
-                            {skulk_string("walls"), skulk_table(walls, request->walls.count)}};
-  skulk_value options = skulk_table(entries, request->walls.count ? 2 : 1), facts;
+  return entries;
+}
+
+static bool describe(const MapCommand *request, skulk_world *world, const char *path) {
+  skulk_entry *walls = entries_of(&request->walls), *levels = entries_of(&request->levels);
+  skulk_entry entries[] = {{skulk_string("project"), skulk_string(request->project)},
+                           {skulk_string("world"), skulk_string(request->world)},
+                           {skulk_string("levels"), skulk_table(levels, request->levels.count)},
+                           {skulk_string("walls"), skulk_table(walls, request->walls.count)}};
+  skulk_value options = skulk_table(entries, CLI_COUNT(entries) - !request->walls.count), facts;
   bool ok = skulk_describe_map(world, path, &options, &facts) == SKULK_OK || cli_fail("%s", skulk_error(world));
   if (ok) (request->json ? write_json : write_account)(&facts);
   free(walls);
+  free(levels);
   return ok;
 }
 
@@ -93,7 +113,7 @@ int cli_map(int argc, char **argv) {
   CliParser parser = {
       .operands = "FILE",
       .about =
-          "Says what a Tiled map holds, what becomes of each layer and object, and why.\n"
+          "Says what a Tiled map or an LDtk project holds, what becomes of each layer and object, and why.\n"
           "Behaviours are looked for beside the map, on the script path and among the bundled enemies.",
       .least = 1,
       .most = 1,
@@ -105,6 +125,9 @@ int cli_map(int argc, char **argv) {
                               .list = &request.walls});
   cli_flag(&parser, (CliFlag){"project", "FILE", "the Tiled project with class defaults, from the map's folder",
                               .text = &request.project});
+  cli_flag(&parser, (CliFlag){"level", "NAME", "a level of an LDtk project to read, in place of all; repeatable",
+                              .list = &request.levels});
+  cli_flag(&parser, (CliFlag){"world", "NAME", "the one world of an LDtk project to read", .text = &request.world});
   cli_setup_load_flags(&request.setup, &parser);
   if (cli_parse(&parser, argc, argv)) {
     cli_setup_look_beside(&request.setup, parser.args[0]);
@@ -113,6 +136,7 @@ int cli_map(int argc, char **argv) {
     skulk_destroy(world);
   }
   cli_list_free(&request.walls);
+  cli_list_free(&request.levels);
   cli_setup_free(&request.setup);
   return parser.status;
 }

@@ -1,4 +1,4 @@
-/* Maps from the Tiled editor: loading one into a world, asking what is in one, and drawing its tiles. docs/maps.md has
+/* Maps from Tiled and LDtk: loading one into a world, asking what is in one, and drawing its tiles. docs/maps.md has
  * the options and says what becomes of each layer and object. The conventions are those of skulk.h.
  *
  * skulk_load_scene() also takes a map, and then restarts the world whenever the map is saved. */
@@ -23,9 +23,10 @@ SKULK_API skulk_status skulk_load_map(skulk_world *world, const char *path, cons
  *   path, project, class, properties, orientation, infinite, width, height (in tiles), tile_width, tile_height
  *   bounds    {x, y, w, h} in pixels
  *   counts    {tile_layers, tiles, objects, walls, spawns, markers, routes, zones}
- *   layers    an array of {name, kind, class, group, visible, properties}
+ *   levels    of an LDtk project: an array of {name, iid, world, x, y, w, h, depth, properties}
+ *   layers    an array of {name, kind, class, group, level, visible, properties}
  *   objects   an array of {id, name, class, layer, shape, x, y (the centre), w, h, rotation, points, text, tile,
- *             visible, properties, role}
+ *             visible, properties, role}, and from LDtk {level, iid, tags}
  *   notes     an array of {text, count, warning}: what was found, and why */
 SKULK_API skulk_status skulk_describe_map(skulk_world *world, const char *path, const skulk_value *options,
                                           skulk_value *facts);

@@ -480,7 +480,7 @@ function World:set_tracking(tracking) end
 ---@return skulk.host.Stats? stats, string? message, skulk.host.Status? status
 function World:get_stats() end
 
----Adds a Tiled map's walls, actors, markers, routes and grid. <skulk/map.h> lists the keys of the facts.
+---Adds a Tiled or LDtk map's walls, actors, markers, routes and grid. <skulk/map.h> lists the keys of the facts.
 ---@param path string
 ---@param options? table
 ---@return table? facts, string? message, skulk.host.Status? status

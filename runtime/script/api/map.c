@@ -48,7 +48,8 @@ static int find_and_load(lua_State *L) {
   if (!sk_path_resolve(path, script->code.folder, lua_tostring(L, 2), sk_sources_links(script->sources)))
     sk_raise(L, "the map's path is too long");
   /* The one way for a script to name a file must not read whatever it likes. */
-  if (!sk_level_is_map(path)) sk_raise(L, "'%s' is not a map: the name must end in .tmx, .tmj, .json or .xml", path);
+  if (!sk_level_is_map(path))
+    sk_raise(L, "'%s' is not a map: the name must end in .tmx, .tmj, .json, .xml or .ldtk", path);
   lua_settop(L, 3);
   sk_sandbox_charge(L, SK_COST_FILE);
   search(script->sources, lua_tostring(L, 2), path);

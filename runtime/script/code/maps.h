@@ -1,4 +1,4 @@
-/* Tiled maps in a world. */
+/* Maps in a world. */
 #ifndef SK_SCRIPT_MAPS_H
 #define SK_SCRIPT_MAPS_H
 

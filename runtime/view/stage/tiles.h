@@ -1,4 +1,4 @@
-/* The pictures of the world's Tiled maps. */
+/* The pictures of the world's maps. */
 #ifndef SK_VIEW_STAGE_TILES_H
 #define SK_VIEW_STAGE_TILES_H
 
