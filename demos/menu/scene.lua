@@ -7,6 +7,7 @@ local GAMES = {
   { "defence", "Defence", "Build towers where two roads cross", "turret", "purple" },
   { "shooter", "Shooter", "Fly through evasive ships to a three-phase boss", "fighter", "pink" },
   { "dungeon", "Dungeon", "Outwit the patrols, one turn at a time", "beast", "yellow" },
+  { "arena", "Arena", "Cut down a boss who fights in three phases", "skull", "red" },
   { "gauntlet", "Gauntlet", "Run past swinging axes, a flail and a leaping worm", "ghost", "teal" },
 }
 
