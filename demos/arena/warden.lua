@@ -141,6 +141,7 @@ return {
         end,
         leap = { exit = function(self) self:set_solid(true) end, run = function(self)
           local x, y = world:nearest_free({ radius = 26 }, hero():position())
+          if not (x and y) then return "stalk" end
           local _ <close> = floor.mark(self, { kind = "circle", x = x, y = y, radius = 80 })
           self:set_solid(false)
           self:move_to(x, y, self:distance_to(x, y) / 1.3)

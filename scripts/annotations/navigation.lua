@@ -2,6 +2,8 @@
 -- Steering and noises. See docs/navigation.md.
 
 ---@class skulk.MoveOptions
+---@field face? boolean False keeps the facing.
+---@field timeout? number Seconds after which it gives false and "timeout".
 ---@field avoid? boolean It steers round other bodies. One that navigates does, unless this is false.
 ---@field within? number It has arrived once this little of its way is left.
 

@@ -68,7 +68,8 @@ static void scan_role(Graph *graph, SkRole role, SkName cause) {
 static void add_known_transitions(Graph *graph, const SkState *state) {
   const SkState *owner = state->name ? state : NULL;
   if (owner) scan_role(graph, (SkRole){owner, "run", false}, graph->script->causes.returned);
-  for (const SkHandler *handler = state->handlers; handler < state->handlers + state->handler_count; handler++) {
+  for (uint32_t i = 0; i < state->handler_count; i++) {
+    const SkHandler *handler = &state->handlers[i];
     if (handler->target && handler->target != state)
       add_transition(graph, state->name, handler->target->name, handler->event);
     if (handler->function != LUA_NOREF)

@@ -46,7 +46,7 @@ local function fight(hero, warden)
   else
     bot.steer(0, 0)
   end
-  local is_open = not leaping and not warden:in_state("whirl") 
+  local is_open = not leaping and not warden:in_state("whirl")
     and not (in_front and (warden:in_state("combo") or warden:parts()[1] and not minion))
   local is_landing = leaping and distance < 95 and world:tick() - warden.since > 48
   t.input("action", is_open and hero:distance_to(target) < target:size() / 2 + 34 and 1 or 0)
