@@ -142,6 +142,7 @@ static void drive(SkPhysics *physics, uint32_t part) {
   SkVec lever = sk_sub(attachment->turns ? arm : sk_vec(0, 0), sk_body_hub(parent));
   SkVec spun = sk_scale(sk_vec(-lever.y, lever.x), sk_body_extra(physics, attachment->parent)->spin);
   body->velocity = sk_limit(sk_add(sk_add(parent->velocity, spun), sk_scale(swing, 1 / physics->dt)), SK_MAX_SPEED);
+  body->wall_gap = 0; /* so the step moves it with care, and then puts its command back */
   body->flags &= ~(uint32_t)SK_BODY_WAYPOINTS;
   sk_bits_add(&physics->awake, part);
 }
