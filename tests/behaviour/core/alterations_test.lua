@@ -94,7 +94,9 @@ t.case("changes outlast an edit, which still reaches all else", function()
   orc:set_sensor("eyes", false)
   t.write("orc.lua", text:format("'a', 'b', 'd'", true, "ears = { radius = 5 },"))
   t.ticks(1)
-  for tag, has in pairs { a = false, b = true, c = false, d = true, mine = true } do t.equal(orc:has_tag(tag), has, tag) end
+  for tag, has in pairs { a = false, b = true, c = false, d = true, mine = true } do
+    t.equal(orc:has_tag(tag), has, tag)
+  end
   t.equal({ orc:is_solid(), (orc:size()), { orc:sensor("eyes") }, { orc:sensor("ears") } },
     { false, 50, { false, 70 }, { true, 5 } })
   t.equal(world:line_of_sight(-99, 0, 99, 0), false)
