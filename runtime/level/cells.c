@@ -1,9 +1,11 @@
 /* The cells of a tile layer, from every encoding that Tiled writes. */
 #define ZLIB_CONST
+#include <stdlib.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "level/lattice.h"
 #include "level/loader.h"
 
 typedef struct Decode {
@@ -137,10 +139,8 @@ static void load_chunk(SkLoader *loader, const SkNode *data, const SkNode *node,
     sk_loader_fail(loader, node, "%d x %d cells are too many: a map's layers may have %d in all", chunk.width,
                    chunk.height, SK_LEVEL_MAX_CELLS);
   }
-  SkVec low = {(double)chunk.x * level->tile_width, (double)chunk.y * level->tile_height};
-  SkVec size = {(double)chunk.width * level->tile_width, (double)chunk.height * level->tile_height};
-  low = sk_add(low, layer->offset);
-  if (!sk_in_world(low) || !sk_in_world(sk_add(low, size))) {
+  SkBox box = sk_cells_box(level, chunk.x, chunk.y, chunk.width, chunk.height);
+  if (!sk_in_world(sk_add(box.min, layer->offset)) || !sk_in_world(sk_add(box.max, layer->offset))) {
     sk_loader_fail(loader, node, "it reaches more than %g pixels from the origin", SK_MAX_COORDINATE);
   }
   if (!sk_loader_ok(loader) || (count == 0 && !node->gid_count && !node->text)) return;
@@ -153,7 +153,7 @@ static void load_chunk(SkLoader *loader, const SkNode *data, const SkNode *node,
   if (count) layer->chunks[layer->chunk_count++] = chunk;
 }
 
-void sk_load_cells(SkLoader *loader, const SkNode *node, SkMapLayer *layer) {
+static void load_chunks(SkLoader *loader, const SkNode *node, SkMapLayer *layer) {
   const SkLevel *level = loader->level;
   const SkNode *data = sk_node_inner(node, "data");
   size_t chunks = sk_node_count(data, "chunk");
@@ -173,4 +173,33 @@ void sk_load_cells(SkLoader *loader, const SkNode *node, SkMapLayer *layer) {
   all.width = sk_node_has(node, "width") ? sk_node_size(loader, node, "width") : level->width;
   all.height = sk_node_has(node, "height") ? sk_node_size(loader, node, "height") : level->height;
   load_chunk(loader, data, data, layer, all);
+}
+
+static int by_line(const void *left, const void *right) {
+  const SkLinedCell *a = left, *b = right;
+  if (a->line != b->line) return a->line < b->line ? -1 : 1;
+  if (a->column != b->column) return a->column < b->column ? -1 : 1;
+  return (*a->gid > *b->gid) - (*a->gid < *b->gid);
+}
+
+/* Tall tiles overlap their neighbours, in other chunks too, so the order of drawing is the whole layer's. */
+static void line_up(SkLoader *loader, const SkNode *node, SkMapLayer *layer) {
+  SkLevel *level = loader->level;
+  if (level->tile_count + layer->tile_count > SK_LEVEL_MAX_LINED_CELLS)
+    sk_loader_fail(loader, node, "a map that is not orthogonal may have at most %d tiles", SK_LEVEL_MAX_LINED_CELLS);
+  if (!layer->tile_count || !sk_loader_ok(loader)) return;
+  SkLinedCell *next = layer->lined = sk_arena_alloc(&level->arena, layer->tile_count * sizeof *next);
+  if (!next) return;
+  for (const SkChunk *chunk = layer->chunks; chunk < layer->chunks + layer->chunk_count; chunk++) {
+    for (int at = 0; at < chunk->width * chunk->height; at++) {
+      if (chunk->gids[at] & SK_GID_MASK)
+        *next++ = sk_line_up(level, chunk->x + at % chunk->width, chunk->y + at / chunk->width, &chunk->gids[at]);
+    }
+  }
+  qsort(layer->lined, layer->tile_count, sizeof *next, by_line);
+}
+
+void sk_load_cells(SkLoader *loader, const SkNode *node, SkMapLayer *layer) {
+  load_chunks(loader, node, layer);
+  if (loader->level->lattice.orientation != SK_ORTHOGONAL) line_up(loader, node, layer);
 }

@@ -1,4 +1,5 @@
 /* A plan as a table, for scripts, hosts and the map command. */
+#include "level/lattice.h"
 #include "level/planner.h"
 
 static void set_text(SkTable *table, const char *key, const char *text) {
@@ -57,7 +58,8 @@ static skulk_value describe_object(const SkLevel *level, SkArena *arena, const S
   sk_table_set(&table, "tags", copy_property(level, arena, object->labels));
   sk_table_set(&table, "shape", skulk_string(sk_figure_name(object->figure)));
   set_point(&table, "x", "y", sk_box_centre(bounds));
-  set_point(&table, "w", "h", object->point_count ? sk_sub(bounds.max, bounds.min) : object->size);
+  set_point(&table, "w", "h",
+            object->point_count || object->spread != 0 ? sk_sub(bounds.max, bounds.min) : object->size);
   sk_table_set(&table, "rotation", skulk_number(object->degrees * SK_PI / 180));
   if (object->point_count) sk_table_set(&table, "points", describe_points(arena, object));
   set_text(&table, "text", object->text);
@@ -145,7 +147,7 @@ skulk_value sk_plan_describe(const SkPlan *plan, SkArena *arena) {
   set_text(&map, "project", level->project);
   set_text(&map, "class", level->class_name);
   sk_table_set(&map, "properties", copy_property(level, arena, level->properties));
-  sk_table_set(&map, "orientation", skulk_string("orthogonal"));
+  sk_table_set(&map, "orientation", skulk_string(sk_orientation_name(level->lattice.orientation)));
   sk_table_set(&map, "infinite", skulk_boolean(level->infinite));
   sk_table_set(&map, "width", skulk_integer(level->width));
   sk_table_set(&map, "height", skulk_integer(level->height));

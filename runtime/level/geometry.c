@@ -1,5 +1,7 @@
 #include "level/geometry.h"
 
+#include "level/lattice.h"
+
 const char *sk_figure_name(SkObjectFigure figure) {
   static const char *const names[] = {"rectangle", "ellipse", "capsule", "point", "polygon",
                                       "polyline",  "text",    "tile",    "tile"};
@@ -24,7 +26,9 @@ SkPlacement sk_object_placement(const SkMapObject *object) {
     SkVec anchor = object->tile.tileset ? object->tile.tileset->anchor : sk_vec(0, 1);
     corner = sk_vec(-anchor.x * object->size.x, -anchor.y * object->size.y);
   }
-  return (SkPlacement){heading, {-heading.y, heading.x}, sk_add(object->origin, sk_rotate(corner, heading))};
+  SkPlacement turned = {heading, {-heading.y, heading.x}, sk_add(object->origin, sk_rotate(corner, heading))};
+  if (object->spread == 0) return turned;
+  return sk_placement_then((SkPlacement){{object->spread, 0.5}, {-object->spread, 0.5}, {0, 0}}, turned);
 }
 
 SkVec sk_tile_size(const SkLevel *level, const SkTileUse *tile) {
@@ -52,11 +56,16 @@ static SkMapObject tile_object(const SkLevel *level, const SkMapLayer *layer, Sk
 }
 
 SkMapObject sk_cell_object(const SkLevel *level, const SkMapLayer *layer, int column, int row, uint32_t gid) {
-  SkVec size =
-      layer->values ? sk_vec(layer->cell_size, layer->cell_size) : sk_vec(level->tile_width, level->tile_height);
-  SkTileUse tile = layer->values ? (SkTileUse){layer->values, sk_level_tile_info(level, layer->values, gid), gid, 0}
-                                 : sk_level_tile(level, &level->tilesets, gid);
-  return tile_object(level, layer, sk_add(layer->offset, sk_vec(column * size.x, row * size.y)), size, tile);
+  if (layer->values) {
+    SkVec size = {layer->cell_size, layer->cell_size};
+    SkTileUse value = {layer->values, sk_level_tile_info(level, layer->values, gid), gid, 0};
+    return tile_object(level, layer, sk_add(layer->offset, sk_vec(column * size.x, row * size.y)), size, value);
+  }
+  SkMapObject cell = tile_object(level, layer, sk_add(layer->offset, sk_cell_corner(level, column, row)),
+                                 level->lattice.size, sk_level_tile(level, &level->tilesets, gid));
+  cell.points = level->lattice.outline;
+  cell.point_count = level->lattice.corner_count;
+  return cell;
 }
 
 SkMapObject sk_stamp_object(const SkLevel *level, const SkMapLayer *layer, const SkStamp *stamp) {
@@ -74,12 +83,17 @@ SkPlacement sk_picture_placement(const SkLevel *level, const SkMapObject *object
   if (tileset->keeps_aspect) scale.x = scale.y = sk_min(scale.x, scale.y);
 
   SkPlacement picture = {{scale.x, 0}, {0, scale.y}, {0, 0}};
-  if (tile->flips & SK_FLIP_DIAGONAL) {
+  bool turns = is_cell && level->lattice.orientation == SK_HEXAGONAL;
+  if (!turns && tile->flips & SK_FLIP_DIAGONAL) {
     picture = (SkPlacement){{0, scale.x}, {scale.y, 0}, {0, 0}};
     drawn = sk_vec(drawn.y, drawn.x);
   }
   SkPlacement mirror = {{tile->flips & SK_FLIP_X ? -1 : 1, 0}, {0, tile->flips & SK_FLIP_Y ? -1 : 1}, {0, 0}};
   picture = sk_placement_then(picture, mirror);
+  if (turns) {
+    SkVec heading = heading_of((tile->flips & SK_FLIP_DIAGONAL ? 60 : 0) + (tile->flips & SK_TURN_120 ? 120 : 0));
+    picture = sk_placement_then(picture, (SkPlacement){heading, {-heading.y, heading.x}, {0, 0}});
+  }
   /* A picture stands on the bottom left corner of its box. */
   SkVec centre = {drawn.x / 2 + tileset->offset.x * scale.x,
                   object->size.y - drawn.y / 2 + tileset->offset.y * scale.y};
@@ -118,9 +132,9 @@ static size_t box(SkVec size, SkVec *out) {
 }
 
 const SkVec *sk_object_outline(const SkMapObject *object, int steps, SkVec *room, size_t *count) {
+  *count = object->point_count;
+  if (object->point_count) return object->points;
   switch (object->figure) {
-    case SK_FIGURE_POLYGON:
-    case SK_FIGURE_POLYLINE: *count = object->point_count; return object->points;
     case SK_FIGURE_ELLIPSE: *count = ellipse(object->size, steps, room); return room;
     case SK_FIGURE_CAPSULE: *count = capsule(object->size, steps, room); return room;
     default: *count = box(object->size, room); return room;

@@ -1,4 +1,5 @@
 /* The grid of cells that a map's walls make, for enemies that walk from cell to cell. */
+#include "level/lattice.h"
 #include "level/planner.h"
 
 enum { MAX_STEPS = 1 << 26 };
@@ -18,6 +19,11 @@ SkBox sk_level_bounds(const SkLevel *level) {
       cells = empty ? box : sk_box_union(cells, box);
       empty = false;
     }
+  }
+  if (level->lattice.orientation != SK_ORTHOGONAL) {
+    SkVec size = sk_sub(cells.max, cells.min);
+    SkBox box = sk_cells_box(level, (int)cells.min.x, (int)cells.min.y, (int)size.x, (int)size.y);
+    return (SkBox){sk_add(box.min, level->origin), sk_add(box.max, level->origin)};
   }
   SkPlacement to_pixels = {{level->tile_width, 0}, {0, level->tile_height}, level->origin};
   return (SkBox){sk_place(to_pixels, cells.min), sk_place(to_pixels, cells.max)};
@@ -89,7 +95,7 @@ void sk_plan_grid(SkPlanner *planner) {
   double columns = level->parts.count ? level->width : round((bounds.max.x - bounds.min.x) / level->tile_width);
   double rows = level->parts.count ? level->height : round((bounds.max.y - bounds.min.y) / level->tile_height);
   if (!planner->options.grid || columns * rows == 0) return;
-  if (level->tile_width != level->tile_height) {
+  if (level->tile_width != level->tile_height || level->lattice.orientation != SK_ORTHOGONAL) {
     sk_level_note(level, 1, "there is no grid, since the map's cells are not square");
     return;
   }

@@ -164,7 +164,7 @@ static bool is_any(const char *key, const char *const *keys) {
 
 static void add_part(Convert *convert, SkNode *node, json_t *object, const char *key, json_t *part) {
   static const char *const marks[] = {"ellipse", "point", "capsule", NULL};
-  static const char *const children[] = {"objectgroup", "tileoffset", "text", "object", "tileset", NULL};
+  static const char *const children[] = {"objectgroup", "tileoffset", "grid", "text", "object", "tileset", NULL};
   static const char *const lists[] = {"layers", "objects", "tilesets", "chunks", "polygon", "polyline", NULL};
   if (json_is_array(part)) {
     if (sk_equal(key, "data")) add_gids(convert, node, part);

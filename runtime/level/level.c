@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "level/lattice.h"
 #include "level/loader.h"
 
 static void add_note(SkLevel *level, bool warning, size_t count, const char *format, va_list args) SK_PRINTF(4, 0);
@@ -55,6 +56,9 @@ static void load_objects(SkLoader *loader, const SkNode *group, SkMapLayer *laye
       sk_loader_fail(loader, group, "a map may have at most %d objects", SK_LEVEL_MAX_OBJECTS);
     }
     SkMapObject object = sk_load_object(loader, node, &level->tilesets);
+    SkVec cell = level->lattice.size;
+    if (level->lattice.orientation == SK_ISOMETRIC)
+      sk_project_object(&object, cell, sk_vec(level->height * cell.x / 2, 0));
     object.origin = sk_add(object.origin, layer->offset);
     object.layer = layer;
     if (!sk_loader_ok(loader) || !SK_PUSH(level->memory, level->objects, object)) return;
@@ -127,12 +131,48 @@ static void list_pictures(SkLevel *level, SkMapLayer *layer) {
     qsort((void *)layer->pictures, layer->picture_count, sizeof(const SkMapObject *), by_height);
 }
 
+static void load_orientation(SkLoader *loader, const SkNode *node) {
+  const char *name = sk_node_string(node, "orientation");
+  SkOrientation orientation = SK_ORTHOGONAL;
+  while (name[0] && !sk_same_name(name, sk_orientation_name(orientation))) {
+    if (orientation++ != SK_HEXAGONAL) continue;
+    sk_loader_fail(
+        loader, node,
+        "the orientation \"%.40s\" is not supported: only orthogonal, isometric, staggered and hexagonal maps are",
+        name);
+    return;
+  }
+  loader->level->lattice.orientation = orientation;
+}
+
+/* Whether a field is `other`, where it may only be that or `usual`. */
+static bool is_other(SkLoader *loader, const SkNode *node, const char *key, const char *usual, const char *other) {
+  const char *text = sk_node_has(node, key) ? sk_field_text(skulk_field(&node->fields, key)) : usual;
+  if (!sk_same_name(text, usual) && !sk_same_name(text, other))
+    sk_loader_fail(loader, node, "%s is \"%.40s\", and must be \"%s\" or \"%s\"", key, text, usual, other);
+  return sk_same_name(text, other);
+}
+
+static void load_lattice(SkLoader *loader, const SkNode *node) {
+  SkLevel *level = loader->level;
+  SkLattice *lattice = &level->lattice;
+  if (lattice->orientation >= SK_STAGGERED) {
+    lattice->staggers_columns = is_other(loader, node, "staggeraxis", "y", "x");
+    lattice->staggers_even = is_other(loader, node, "staggerindex", "odd", "even");
+    if (level->tile_width < 2 || level->tile_height < 2)
+      sk_loader_fail(loader, node, "a staggered cell must be at least 2 x 2 pixels");
+  }
+  if (lattice->orientation == SK_HEXAGONAL) {
+    int most = lattice->staggers_columns ? level->tile_width : level->tile_height;
+    lattice->side = (int)sk_min((double)sk_node_whole(loader, node, "hexsidelength", 0, most), most & ~1);
+  }
+  sk_lattice_shape(level);
+}
+
 static void load_map(SkLoader *loader, const SkNode *node) {
   SkLevel *level = loader->level;
-  const char *orientation = sk_node_string(node, "orientation"), *order = sk_node_string(node, "renderorder");
-  if (orientation[0] && !sk_same_name(orientation, "orthogonal")) {
-    sk_loader_fail(loader, node, "the orientation \"%.40s\" is not supported: only orthogonal maps are", orientation);
-  }
+  const char *order = sk_node_string(node, "renderorder");
+  load_orientation(loader, node);
   if (!sk_node_has(node, "tilewidth")) sk_loader_fail(loader, node, "this is not a Tiled map: it has no tilewidth");
   level->path = node->file->path;
   level->width = sk_node_size(loader, node, "width");
@@ -143,6 +183,7 @@ static void load_map(SkLoader *loader, const SkNode *node) {
   if (!level->infinite && !(sk_node_has(node, "width") && sk_node_has(node, "height"))) {
     sk_loader_fail(loader, node, "the map has no width or no height");
   }
+  load_lattice(loader, node);
   level->draws_leftward = strstr(order, "left") != NULL;
   level->draws_upward = strstr(order, "up") != NULL;
   level->class_name = sk_loader_keep(loader, sk_node_string(node, "class"));

@@ -19,6 +19,7 @@ enum {
   SK_LEVEL_MAX_VALUES = 1 << 22,
   SK_LEVEL_MAX_WALLS = 1 << 19,
   SK_LEVEL_MAX_GRID_CELLS = 1 << 22,
+  SK_LEVEL_MAX_LINED_CELLS = 1 << 22,
   SK_LEVEL_MAX_PARTS = 4096,
   SK_LEVEL_MAX_LDTK_LAYERS = 1 << 16,
   SK_LEVEL_MAX_STAMPS = 1 << 21,
@@ -29,6 +30,7 @@ enum {
 #define SK_FLIP_X 0x80000000U
 #define SK_FLIP_Y 0x40000000U
 #define SK_FLIP_DIAGONAL 0x20000000U
+#define SK_TURN_120 0x10000000U /* in a hexagonal map, where the diagonal flip is a turn of 60 degrees */
 #define SK_GID_MASK 0x0fffffffU
 #define SK_NO_COLOR 0U /* colours are 0xAARRGGBB */
 
@@ -67,6 +69,7 @@ typedef struct SkTileset {
   SkImage image;
   SkVec offset;
   SkVec anchor; /* of tile objects, as fractions of their size */
+  SkVec ground; /* the isometric cell that its collision shapes were drawn on, or zero */
   bool fits_grid, keeps_aspect;
 } SkTileset;
 
@@ -105,8 +108,9 @@ typedef struct SkMapObject {
   bool spawned;       /* an actor stands for it, so its tile is not drawn */
   SkVec origin, size; /* Tiled's x and y, with the layers' offsets added */
   double degrees;
+  double spread; /* if it lies on isometric ground, how far right a unit of its x goes; else 0 */
   double opacity;
-  SkVec *points; /* from the origin, before rotation */
+  const SkVec *points; /* from the origin, before rotation */
   size_t point_count;
   SkTileUse tile;
   skulk_value properties;
@@ -121,6 +125,12 @@ typedef struct SkChunk {
   int x, y, width, height;
   uint32_t *gids;
 } SkChunk;
+
+/* A filled cell of a map that is not orthogonal. */
+typedef struct SkLinedCell {
+  int line, column;
+  const uint32_t *gid;
+} SkLinedCell;
 
 /* A picture that is tied to no cell. LDtk's tiles may be stacked, and lie between cells. */
 typedef struct SkStamp {
@@ -152,6 +162,7 @@ typedef struct SkMapLayer {
   skulk_value properties;
   SkChunk *chunks;
   size_t chunk_count, tile_count;
+  SkLinedCell *lined; /* `tile_count` of them, in the order of drawing; null in an orthogonal map */
   size_t first_object, object_count;
   const SkMapObject **pictures; /* its tile objects, in the order of drawing */
   size_t picture_count;
@@ -185,6 +196,18 @@ typedef struct SkNote {
   bool warning;
 } SkNote;
 
+typedef enum SkOrientation { SK_ORTHOGONAL, SK_ISOMETRIC, SK_STAGGERED, SK_HEXAGONAL } SkOrientation;
+
+typedef struct SkLattice {
+  SkOrientation orientation;
+  bool staggers_columns, staggers_even;
+  int side;    /* of a hexagon, along the staggered axis */
+  double step; /* from one staggered row or column to the next */
+  SkVec size;  /* of the box round a cell */
+  SkVec outline[6];
+  size_t corner_count; /* 0 for a rectangle */
+} SkLattice;
+
 typedef struct SkLevel {
   SkMemory *memory;
   SkArena arena;
@@ -192,6 +215,7 @@ typedef struct SkLevel {
   const char *project; /* the file that class defaults came from, or null */
   SkVec origin;
   int width, height, tile_width, tile_height;
+  SkLattice lattice;
   bool infinite, draws_leftward, draws_upward;
   skulk_value properties;
   SkTilesetList tilesets;

@@ -8,8 +8,9 @@ static void load_points(SkLoader *loader, const SkNode *node, SkMapObject *objec
   size_t room = 0;
   for (const char *at = text; *at; at++) room += *at == ',';
   object->point_count = 0;
-  object->points = sk_arena_alloc(&loader->level->arena, room * sizeof *object->points);
-  for (text += strspn(text, separators); object->points && *text;) {
+  SkVec *points = sk_arena_alloc(&loader->level->arena, room * sizeof *points);
+  object->points = points;
+  for (text += strspn(text, separators); points && *text;) {
     double pair[2];
     for (int i = 0; i < 2; i++) {
       size_t length = strcspn(text, separators);
@@ -24,7 +25,7 @@ static void load_points(SkLoader *loader, const SkNode *node, SkMapObject *objec
                      SK_MAX_COORDINATE);
       return;
     }
-    object->points[object->point_count++] = sk_vec(pair[0], pair[1]);
+    points[object->point_count++] = sk_vec(pair[0], pair[1]);
   }
 }
 

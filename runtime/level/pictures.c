@@ -1,6 +1,7 @@
 #include "level/pictures.h"
 
 #include "level/geometry.h"
+#include "level/lattice.h"
 
 typedef struct Painter {
   const SkLevel *level;
@@ -86,6 +87,35 @@ static void paint_chunk(const Painter *painter, const SkMapLayer *layer, const S
   }
 }
 
+static SkVec lined_corner(const SkLevel *level, const SkMapLayer *layer, size_t index, int *column, int *row) {
+  sk_lined_cell_place(level, &layer->lined[index], column, row);
+  return sk_add(layer->offset, sk_cell_corner(level, *column, *row));
+}
+
+static void paint_lines(const Painter *painter, const SkMapLayer *layer) {
+  const SkLevel *level = painter->level;
+  /* Twice, since a turned picture reaches farther. */
+  SkBox reach = sk_box_grow(painter->view, 2 * level->overhang);
+  int column, row;
+  size_t first = 0;
+  for (size_t end = layer->tile_count; first < end;) {
+    size_t middle = (first + end) / 2;
+    if (lined_corner(level, layer, middle, &column, &row).y < reach.min.y) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  for (size_t i = first; i < layer->tile_count; i++) {
+    SkVec corner = lined_corner(level, layer, i, &column, &row);
+    if (corner.y > reach.max.y) return;
+    uint32_t gid = *layer->lined[i].gid;
+    if (corner.x < reach.min.x || corner.x > reach.max.x || !(gid & SK_GID_MASK)) continue;
+    SkMapObject cell = sk_cell_object(level, layer, column, row, gid);
+    paint_tile(painter, &cell);
+  }
+}
+
 static void paint_stamp(const Painter *painter, const SkMapLayer *layer, const SkStamp *stamp) {
   if (!stamp->tile.tileset || !sk_box_overlaps(stamp->box, painter->view)) return;
   if (stamp->object && painter->level->objects.items[stamp->object - 1].spawned) return;
@@ -98,7 +128,11 @@ static void paint_stamp(const Painter *painter, const SkMapLayer *layer, const S
 }
 
 static void paint_layer(const Painter *painter, const SkMapLayer *layer) {
-  for (size_t i = 0; i < layer->chunk_count && !layer->values; i++) paint_chunk(painter, layer, &layer->chunks[i]);
+  if (layer->lined) {
+    paint_lines(painter, layer);
+  } else if (!layer->values) {
+    for (size_t i = 0; i < layer->chunk_count; i++) paint_chunk(painter, layer, &layer->chunks[i]);
+  }
   if (sk_box_overlaps(layer->stamp_bounds, painter->view)) {
     for (size_t i = 0; i < layer->stamp_count; i++) paint_stamp(painter, layer, &layer->stamps[i]);
   }

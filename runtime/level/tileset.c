@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "level/lattice.h"
 #include "level/loader.h"
 
 static uint64_t tile_key(const SkTileset *tileset, uint32_t id) { return (uint64_t)(tileset->index + 1) << 32 | id; }
@@ -9,7 +10,7 @@ const SkTileInfo *sk_level_tile_info(const SkLevel *level, const SkTileset *tile
 }
 
 SkTileUse sk_level_tile(const SkLevel *level, const SkTilesetList *tilesets, uint32_t gid) {
-  SkTileUse use = {.id = gid & SK_GID_MASK, .flips = gid & (SK_FLIP_X | SK_FLIP_Y | SK_FLIP_DIAGONAL)};
+  SkTileUse use = {.id = gid & SK_GID_MASK, .flips = gid & ~SK_GID_MASK};
   size_t low = 0, high = tilesets->count;
   while (low < high) {
     size_t middle = (low + high) / 2;
@@ -40,13 +41,16 @@ SkImage sk_load_image(SkLoader *loader, const SkNode *owner) {
   return image;
 }
 
-static void load_shapes(SkLoader *loader, const SkNode *group, SkTileInfo *tile) {
+static void load_shapes(SkLoader *loader, const SkNode *group, const SkTileset *tileset, SkTileInfo *tile) {
   tile->shape_count = 0;
   tile->shapes = sk_arena_alloc(&loader->level->arena, sk_node_count(group, "object") * sizeof *tile->shapes);
   if (!tile->shapes) return;
   skulk_value shared = sk_load_properties(loader, group);
   SK_EACH_NODE(node, group, "object") {
     SkMapObject shape = sk_load_object(loader, node, NULL);
+    SkVec ground = tileset->ground;
+    double height = tile->height ? tile->height : tileset->tile_height;
+    if (ground.y > 0) sk_project_object(&shape, ground, sk_vec(ground.x / 2, height - ground.y));
     shape.properties = sk_merge_properties(loader, node, shared, shape.properties);
     if (shape.figure != SK_FIGURE_POINT && shape.figure != SK_FIGURE_TEXT) tile->shapes[tile->shape_count++] = shape;
   }
@@ -98,12 +102,12 @@ static void load_tile(SkLoader *loader, const SkNode *node, const SkTileset *til
     allow_overhang(level, tileset, tile->width, tile->height);
   }
   const SkNode *shapes = sk_node_child(node, "objectgroup");
-  if (shapes) load_shapes(loader, shapes, tile);
+  if (shapes) load_shapes(loader, shapes, tileset, tile);
   load_frames(loader, sk_node_inner(node, "animation"), tile);
 }
 
-static SkVec anchor_named(const char *name) {
-  if (!name[0] || sk_equal(name, "unspecified")) return sk_vec(0, 1);
+static SkVec anchor_named(const SkLevel *level, const char *name) {
+  if (!name[0] || sk_equal(name, "unspecified")) return sk_vec(level->lattice.orientation == SK_ISOMETRIC ? 0.5 : 0, 1);
   return sk_vec(strstr(name, "left")    ? 0
                 : strstr(name, "right") ? 1
                                         : 0.5,
@@ -141,7 +145,12 @@ static SkTileset *load_tileset(SkLoader *loader, const SkNode *node) {
     tileset->offset.x = sk_node_number(loader, offset, "x", 0);
     tileset->offset.y = sk_node_number(loader, offset, "y", 0);
   }
-  tileset->anchor = anchor_named(sk_node_string(node, "objectalignment"));
+  const SkNode *grid = sk_node_child(node, "grid");
+  if (grid && sk_equal(sk_node_string(grid, "orientation"), "isometric")) {
+    tileset->ground.x = (double)sk_node_whole(loader, grid, "width", 1, SK_LEVEL_MAX_CELLS);
+    tileset->ground.y = (double)sk_node_whole(loader, grid, "height", 1, SK_LEVEL_MAX_CELLS);
+  }
+  tileset->anchor = anchor_named(loader->level, sk_node_string(node, "objectalignment"));
   tileset->fits_grid = sk_equal(sk_node_string(node, "tilerendersize"), "grid");
   tileset->keeps_aspect = sk_equal(sk_node_string(node, "fillmode"), "preserve-aspect-fit");
   allow_overhang(loader->level, tileset, tileset->tile_width, tileset->tile_height);

@@ -6,12 +6,13 @@ enum { MAX_CORNERS = 1024, MAX_STEPS = 128, MAX_LOOPS = 32 };
 #define CURVE_ERROR 0.1 /* pixels */
 
 static bool is_upright_box(const SkMapObject *object) {
+  if (object->spread != 0 || object->point_count) return false;
   return (object->figure == SK_FIGURE_RECTANGLE || object->figure >= SK_FIGURE_TILE) && fmod(object->degrees, 90) == 0;
 }
 
 static bool is_circle(const SkMapObject *object) {
   return (object->figure == SK_FIGURE_ELLIPSE || object->figure == SK_FIGURE_CAPSULE) &&
-         object->size.x == object->size.y;
+         object->size.x == object->size.y && object->spread == 0;
 }
 
 /* A multiple of the usual number, so that the bounds are about the same. */

@@ -92,7 +92,7 @@
 ---@field class? string
 ---@field path string
 ---@field project? string
----@field orientation "orthogonal"
+---@field orientation "orthogonal"|"isometric"|"staggered"|"hexagonal"
 ---@field infinite boolean
 ---@field width integer In cells.
 ---@field height integer

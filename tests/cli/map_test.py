@@ -158,12 +158,9 @@ class Maps(CommandTest):
         self.assertTrue(rows)
         for row in rows:
             path = REAL_MAPS / row.pop("path")
-            if row["orientation"] == "orthogonal":
-                found = self.counts(path)
-                self.assertEqual({key: str(found[key]) for key in row}, row, path)
-                self.skulk("run", path, "--ticks", 2)
-            else:
-                self.refused("map", path, says=f'"{row["orientation"]}" is not supported')
+            found = self.counts(path)
+            self.assertEqual({key: str(found[key]) for key in row}, row, path)
+            self.skulk("run", path, "--ticks", 2)
 
 
 if __name__ == "__main__":

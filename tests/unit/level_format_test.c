@@ -1,6 +1,7 @@
 /* Reading Tiled's files: every encoding, every way of saving them, and what is refused. */
 #include <stdlib.h>
 
+#include "level/lattice.h"
 #include "level_fixture.h"
 
 #define LAYER(data) XML_MAP("<layer name='ground' width='2' height='2'>" data "</layer>")
@@ -183,7 +184,7 @@ static void bad_files_are_refused_with_the_cause(void **state) {
       {"<tileset/>", "not a Tiled map: it says that it is a \"tileset\""},
       {"{\"name\":\"package\"}", "not a Tiled map"},
       {"<map width='2' tilewidth='8' tileheight='8'/>", "no width or no height"},
-      {"<map orientation='isometric'/>", "the orientation \"isometric\" is not supported"},
+      {"<map orientation='oblique'/>", "the orientation \"oblique\" is not supported"},
       {"{\"orientation\":\"oblique\"}", "the orientation \"oblique\" is not supported"},
       {XML_MAP("\n<tileset firstgid='1' source='../art/gone.tsx'/>"), "map:2: the tileset ../art/gone.tsx is missing"},
       {OBJECTS("<object template='gone.tx'/>"), "the template gone.tx is missing"},
@@ -272,12 +273,8 @@ static void real_maps_give_their_counts(void **state) {
   for (; fgets(line, sizeof line, list); maps++) {
     assert_true(sk_path_join(path, SKULK_SOURCE_DIR "/../shared/maps", strtok(line, "\t")));
     const char *orientation = strtok(NULL, "\t"), *expected = strtok(NULL, "\r\n");
-    if (strcmp(orientation, "orthogonal") != 0) {
-      assert_false(try_file(path, no_options));
-      assert_non_null(strstr(fixture.error.message + strlen(path), orientation));
-      continue;
-    }
     const SkLevel *level = plan_file(path, no_options)->level;
+    assert_string_equal(sk_orientation_name(level->lattice.orientation), orientation);
     (void)snprintf(counts, sizeof counts, "%zu\t%zu\t%zu", level->tile_layer_count, level->tile_count,
                    level->objects.count);
     assert_string_equal(counts, expected);

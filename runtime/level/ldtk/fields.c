@@ -92,15 +92,14 @@ static void read_route(const FieldReader *reader, const json_t *field, const jso
                        .layer = entity->layer};
   route.properties = read_list(reader, json);
   if (!route.properties.length || !sk_loader_ok(ldtk->loader)) return;
-  route.points = sk_arena_alloc(&ldtk->level->arena, (json_array_size(json) + 1) * sizeof *route.points);
-  if (!route.points) return;
-  if (is_loop || sk_equal(mode, "PointPath"))
-    route.points[route.point_count++] = sk_box_centre(sk_object_bounds(entity));
+  SkVec *points = sk_arena_alloc(&ldtk->level->arena, (json_array_size(json) + 1) * sizeof *points);
+  if (!points) return;
+  route.points = points;
+  if (is_loop || sk_equal(mode, "PointPath")) points[route.point_count++] = sk_box_centre(sk_object_bounds(entity));
   for (size_t i = 0; i < json_array_size(json); i++) {
     if (json_is_null(json_array_get(json, i))) continue;
     SkVec point = read_point(reader, json_array_get(json, i));
-    if (!route.point_count || !sk_same(point, route.points[route.point_count - 1]))
-      route.points[route.point_count++] = point;
+    if (!route.point_count || !sk_same(point, route.points[route.point_count - 1])) points[route.point_count++] = point;
   }
   char name[SK_MAX_NAME_LENGTH + 1];
   (void)snprintf(name, sizeof name, "%.100s#%lu.%.100s", entity->class_name, (unsigned long)entity->id, reader->name);

@@ -1,4 +1,5 @@
 /* A project's worlds and levels: which are loaded, and where they go. */
+#include "level/lattice.h"
 #include "level/ldtk/reader.h"
 
 /* A level to load. */
@@ -167,6 +168,7 @@ void sk_ldtk_load(SkLoader *loader, const SkNode *root) {
   if (json_object_get(project, "layerInstances"))
     sk_ldtk_fail(&ldtk, "this is one level of an LDtk project: load the .ldtk file, and name it in the option levels");
   sk_ldtk_load_definitions(&ldtk, project);
+  sk_lattice_shape(level);
   choose_worlds(&ldtk, project, &choice);
   SK_EACH (const ChosenLevel, chosen, choice.levels) {
     if (sk_loader_ok(loader)) load_level(&ldtk, chosen->json, chosen->part);
