@@ -1,17 +1,21 @@
 /* Splitting a concave outline into convex pieces: clip an ear, and widen it for as long as it stays convex. */
 #include "physics/shape.h"
 
+/* The points that are left, by their places in the whole: a copy of them would take too much of the stack. */
 typedef struct Outline {
-  SkVec points[SK_MAX_OUTLINE];
+  const SkVec *whole;
+  uint16_t places[SK_MAX_OUTLINE];
   size_t count;
 } Outline;
 
-static SkVec point_at(const Outline *outline, size_t index) { return outline->points[index % outline->count]; }
+static SkVec point_at(const Outline *outline, size_t index) {
+  return outline->whole[outline->places[index % outline->count]];
+}
 static double turn_at(SkVec a, SkVec b, SkVec c) { return sk_cross(sk_sub(b, a), sk_sub(c, b)); }
 
 static void remove_point(Outline *outline, size_t index) {
   index %= outline->count--;
-  memmove(outline->points + index, outline->points + index + 1, (outline->count - index) * sizeof(SkVec));
+  memmove(outline->places + index, outline->places + index + 1, (outline->count - index) * sizeof *outline->places);
 }
 
 static void remove_flat_corners(Outline *outline) {
@@ -28,9 +32,9 @@ static void remove_flat_corners(Outline *outline) {
 
 static bool crosses_itself(const Outline *outline) {
   for (size_t i = 0; i < outline->count; i++) {
-    SkVec a = outline->points[i], b = point_at(outline, i + 1);
+    SkVec a = outline->whole[outline->places[i]], b = point_at(outline, i + 1);
     for (size_t j = i + 2; j < outline->count; j++) {
-      SkVec c = outline->points[j], d = point_at(outline, j + 1);
+      SkVec c = outline->whole[outline->places[j]], d = point_at(outline, j + 1);
       if (turn_at(a, b, c) * turn_at(a, b, d) < 0 && turn_at(c, d, a) * turn_at(c, d, b) < 0) return true;
     }
   }
@@ -40,7 +44,7 @@ static bool crosses_itself(const Outline *outline) {
 static bool is_ear(const Outline *outline, SkVec a, SkVec b, SkVec c) {
   if (turn_at(a, b, c) <= 0) return false;
   for (size_t i = 0; i < outline->count; i++) {
-    SkVec p = outline->points[i];
+    SkVec p = outline->whole[outline->places[i]];
     if (sk_same(p, a) || sk_same(p, b) || sk_same(p, c)) continue;
     if (turn_at(a, b, p) >= 0 && turn_at(b, c, p) >= 0 && turn_at(c, a, p) >= 0) return false;
   }
@@ -69,8 +73,8 @@ bool sk_polygon_split(const SkVec *points, size_t count, void (*take)(void *user
   if (count < 3 || count > SK_MAX_OUTLINE) return false;
   double area = 0;
   for (size_t i = 1; i + 1 < count; i++) area += turn_at(points[0], points[i], points[i + 1]);
-  Outline outline = {.count = count};
-  for (size_t i = 0; i < count; i++) outline.points[i] = points[area > 0 ? i : count - 1 - i];
+  Outline outline = {.whole = points, .count = count};
+  for (size_t i = 0; i < count; i++) outline.places[i] = (uint16_t)(area > 0 ? i : count - 1 - i);
   remove_flat_corners(&outline);
   if (outline.count < 3 || crosses_itself(&outline)) return false;
 

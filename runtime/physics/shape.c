@@ -78,7 +78,7 @@ SK_NOINLINE static bool take_hull_of_many(SkShape *shape, const SkVec *points, s
 }
 
 bool sk_shape_hull(SkShape *shape, const SkVec *points, size_t count) {
-  cpVect room[2 * SK_MAX_CORNERS];
+  cpVect room[SK_FEW_POINTS];
   return count <= SK_COUNT_OF(room) ? take_hull(shape, points, count, room) : take_hull_of_many(shape, points, count);
 }
 

@@ -7,6 +7,7 @@
 
 /* Chipmunk's debug build prints a warning when a collision takes 20 iterations, which two of these never do. */
 enum { SK_MAX_CORNERS = 10, SK_MAX_OUTLINE = 1024 };
+enum { SK_FEW_POINTS = 64 }; /* the hull of any more takes 16 KB of the stack */
 
 /* A circle about the origin, or a convex polygon. */
 typedef struct SkShape {

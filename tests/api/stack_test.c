@@ -212,6 +212,8 @@ TEST(the_deepest_call_has_room_for_any_work) {
        "world:spawn('b' .. n, { params = { x = deep } })"),
       ("world:define('b' .. n, { body = function() return { points = ring } end, initial = 's', states = { s = type } "
        "}) world:spawn('b' .. n)"),
+      ("for i = 1, 99 do ring[i] = { x = 500 * math.cos(i / 16), y = 500 * math.sin(i / 16) } end "
+       "world:define('b' .. n, { sensors = function() return { eye = { points = ring } } end }) world:spawn('b' .. n)"),
       "world:wall { points = { { x = 0, y = 0 }, { x = 9, y = 0 }, { x = 0, y = 9 } } }",
       "world:load_map('groups.tmj') world:load_map('groups.tmx') world:load_map('classes.tmj')",
       "world:load_map('wall.tmx') pcall(world.load_map, world, 'endless.tmj')",

@@ -49,7 +49,6 @@ static int gravity(lua_State *L) {
 
 static void add_polygon(lua_State *L, SkScript *script, SkWallStyle style) {
   SkVec origin = corner_field(L, 2, 0);
-  sk_stack_need(L, SK_STACK_OUTLINE);
   sk_check_points(L, -1, "'points'", 3, SK_MAX_OUTLINE);
   sk_sandbox_charge(L, (int64_t)(script->scratch.points.count * (script->scratch.points.count + SK_COST_WALL)));
   SK_EACH (SkVec, point, script->scratch.points) *point = sk_add(*point, origin);

@@ -1,5 +1,7 @@
 #include "script/values/forms.h"
 
+#include "vm/stack.h"
+
 typedef struct FormReading {
   lua_State *L;
   const char *what;
@@ -55,6 +57,7 @@ static bool read_points(const FormReading *reading, int table, SkShape *shape) {
   SkPart *parts = sk_draft_parts(reading->draft) + reading->draft->all_parts;
   size_t pieces = sk_parts_of_outline(points, count, parts, reading->of_sensor ? 0 : room_left(reading));
   if (pieces <= 1) {
+    if (count > SK_FEW_POINTS) sk_stack_need(L, SK_STACK_OUTLINE);
     if (!sk_shape_hull(shape, points, count)) sk_raise(L, "'points' must enclose an area, and these lie on a line");
   } else if (reading->of_sensor) {
     add_outline(reading, points, count);

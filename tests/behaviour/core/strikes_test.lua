@@ -180,3 +180,11 @@ t.case("switching a sensor brings its enters and exits, with no grace", function
   t.equal({ kit.said(), (striker:sensor("sword")) }, { "enter@7 exit@12", false })
   t.raises(function() striker:set_sensor("sword") end, "true, false, or nil")
 end)
+
+t.case("a strike that floods the queue faults its striker alone", { limits = { max_events = 200 } }, function()
+  t.expect_fault("too many events")
+  for _ = 1, 50 do victim(20, 0, { radius = 2, solid = false }) end
+  local striker = knight(function(self) self:strike("sword", 1, ("x"):rep(2000)) end)
+  t.ticks(5)
+  t.equal({ #t.faults(), #t.faults(striker) }, { 1, 1 })
+end)
