@@ -56,7 +56,7 @@ function Actor:steer(steering) end
 ---@class skulk.World
 local World = {}
 
----Sends "noise" to the bodies within the radius, or within half of it behind a wall that hides.
+---Sends "noise" to the bodies within the radius, or within half of it behind something that hides.
 ---@param x number
 ---@param y number
 ---@param radius number
