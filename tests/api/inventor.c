@@ -72,9 +72,9 @@ static const char *const waits[] = {
     ("world:stand_in('nod', function(doer, n) doer:wait($T) return n end)"
      " sum = sum + select(2, self:perform('nod', $N))"),
     "do local _ <close> = require('skulk.tokens').take(self, 'turn', 3) self:wait($T) end",
-    ("do local kin = {} local child = world:spawn('puppet', { lineage = kin, params = { solid = false } })"
-     " local _ <close> = setmetatable({}, { __close = function() child:despawn() end })"
-     " self:wait($T) child:despawn() sum = sum + (next(kin) and 1 or 0) end"),
+    ("do local kin = {} local child = world:spawn('puppet', { lineage = kin, params = { solid = false } })"(
+        " local _ <close> = setmetatable({}, { __close = function() child:despawn() end })"
+        " self:wait($T) child:despawn() sum = sum + (next(kin) and 1 or 0) end")),
     "sum = sum + kit.nap(self, $N, nil, {})",
     "sum = sum + nest(self, $N)",
 };
@@ -92,8 +92,8 @@ static const char *const deeds[] = {
     "self:emit('label', tostring(self.mem.at or seen) .. tostring(print))",
     "seen[{}], seen[anyone(self)], seen[function() end] = $N, $N, $N",
     "do local order = 0 for _, v in pairs(seen) do order = (order * 7 + v) % 1009 end self:emit('order', order) end",
-    "do local list = self.mem.list list[self:random_int(1, 6)] = self:random() < 0.6 or nil self:emit('size', #list) "
-    "end",
+    ("do local list = self.mem.list list[self:random_int(1, 6)] = self:random() < 0.6 or nil self:emit('size', #list) "
+     "end"),
     "sum = sum + ticker()",
     "anyone(self):send('poke', { from = self })",
     "world:broadcast('shout', $N) world:noise($P, 80, self.id)",
@@ -114,8 +114,8 @@ static const char *const deeds[] = {
     "anyone(self):add_tag(({ 'wall', 'prey', 'odd' })[$N]) anyone(self):remove_tag(({ 'wall', 'prey', 'odd' })[$N])",
     "anyone(self):set_solid(({ true, false })[$N]) anyone(self):set_size(({ 5, 13 })[$N])",
     "anyone(self):set_sensor(({ 'eyes', 'claw', 'claw' })[$N], ({ true, false })[$N])",
-    "anyone(self):set_range(({ 'eyes', 'eyes', 'claw' })[$N], ({ 9, 70 })[$N]) self:emit('met', "
-    "self:met(anyone(self)))",
+    ("anyone(self):set_range(({ 'eyes', 'eyes', 'claw' })[$N], ({ 9, 70 })[$N]) self:emit('met', "
+     "self:met(anyone(self)))"),
     "self:set_timer('egg', $T) self:show('mood', sum) world:show('sum', { sum })",
     "if #world:tagged('made') < 9 then world:spawn('made', { x = 30, y = 100 + $N, name = 'child' }) end",
     "if self:random() < 0.2 and #world:tagged('made') > 4 then anyone(self):despawn() end",
@@ -130,8 +130,8 @@ static const char *const deeds[] = {
     "pcall(self.set_angular_velocity, self, $N) self:emit('spin', self:angular_velocity())",
     "pcall(self.set_torque, anyone(self), $S) anyone(self):impulse($S, $S, $P)",
     "pcall(self.set_gravity, anyone(self), $N - 2) world:gravity(0, select(2, world:gravity()) > 0 and 0 or $S)",
-    "world:define('spark', { on = { shout = function(it) it:emit('spark', sum) it:despawn() end } }) "
-    "world:spawn('spark')",
+    ("world:define('spark', { on = { shout = function(it) it:emit('spark', sum) it:despawn() end } }) "
+     "world:spawn('spark')"),
     "if handles[$N] then handles[$N] = handles[1] and handles[1]:cancel() end",
     "self:emit('active', handles[2] and handles[2]:active())",
 };
@@ -159,12 +159,13 @@ static const char *const shapes[] = {
     "do local row = { sum, kit.nap(self, $N), n = kit.nap(self), kit.nap(self, 1, 2) } sum = sum + #row + row.n end",
     "sum = sum + (function(...) $B return select('#', ...) + ... end)($N, nil, 3)",
     "do local slow = kit.slow(self) slow.x = slow.y + (slow + 1) sum = sum + #slow + #('a' .. 'b' .. slow) end",
-    "do local slow = kit.slow(self) if slow <= slow or slow == kit.slow(self) then sum = 0 end sum = sum + slow() - "
-    "-slow end",
+    ("do local slow = kit.slow(self) if slow <= slow or slow == kit.slow(self) then sum = 0 end sum = sum + slow() - "
+     "-slow end"),
     "for _, v in pairs(kit.slow(self)) do sum = sum + v end",
-    "do local co = coroutine.create(function(a) local _ <close> = kit.guard(self) pcall(coroutine.yield, a) error {} "
-    "end) "
-    "coroutine.resume(co, 1) $W coroutine.resume(co) $W self:emit('co', coroutine.status(co)) coroutine.close(co) end",
+    ("do local co = coroutine.create(function(a) local _ <close> = kit.guard(self) pcall(coroutine.yield, a) error {} "
+     "end) "
+     "coroutine.resume(co, 1) $W coroutine.resume(co) $W self:emit('co', coroutine.status(co)) coroutine.close(co) "
+     "end"),
     "sum = sum + self:race(function() $B return 1 end, function() $B end)",
     "self:emit('all', { self:all(function() $B return sum end, function() $W return 2 end) })",
     "handles[$N] = self:start(function(_, extra) $B sum = sum + extra end, $N)",

@@ -6,6 +6,8 @@ endif()
 # neighbours_test.py links these with the system's Luas. Here they meet the project's warnings, and clang-tidy.
 add_library(package_neighbours OBJECT neighbours/interpreter.c neighbours/own_lua.c)
 target_include_directories(package_neighbours SYSTEM PRIVATE "${SKULK_HOST_LUA_HEADERS}")
+# clang-tidy takes these flags for the other programs in this folder too.
+target_include_directories(package_neighbours PRIVATE "${PROJECT_SOURCE_DIR}/runtime/include")
 
 set(environment "SKULK_BUILD=${PROJECT_BINARY_DIR}" "SKULK_CMAKE=${CMAKE_COMMAND}" "SKULK_LIBDIR=${CMAKE_INSTALL_LIBDIR}"
   "SKULK_PRELINKED=${SKULK_PRELINKED}" "CMAKE_GENERATOR=${CMAKE_GENERATOR}" PYTHONDONTWRITEBYTECODE=1

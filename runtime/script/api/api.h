@@ -53,7 +53,7 @@ void sk_send(lua_State *L, SkAgent *target, const char *event, int index);
 /* With the result on the stack, which it pops. False if no task waits for that action. */
 bool sk_action_finish(lua_State *L, uint64_t action);
 
-/* Makes the globals and the metatables. */
-void sk_api_open(lua_State *L, void *script);
+/* Makes the globals and the metatables. `context` is the script. */
+void sk_api_open(lua_State *L, void *context);
 
 #endif

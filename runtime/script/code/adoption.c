@@ -111,6 +111,7 @@ static int lasting_depth(const SkAdopter *actor) {
 }
 
 static bool object_to(lua_State *L, const SkBehaviour *behaviour, int function, SkObjection *objection) {
+  SK_ASSERT(behaviour);
   *objection = (SkObjection){behaviour->file, behaviour->line ? behaviour->line : 1};
   sk_function_place(L, function, &objection->file, &objection->line);
   return false;

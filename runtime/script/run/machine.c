@@ -248,7 +248,8 @@ static bool begin_next(lua_State *L, SkAgent *agent) {
     if (scope->run_owed && !scope->suspended_by && runner == SK_NO_LEVEL) runner = level;
   }
   const SkState *state = sk_top_scope(agent)->state;
-  if (state && state->initial) {
+  if (!state) return false;
+  if (state->initial) {
     lua_pushnil(L); /* an edit has put states inside it */
     sk_request_state(L, agent, state->initial, sk_script_of(L)->causes.reload);
   } else if (runner != SK_NO_LEVEL) {

@@ -88,7 +88,7 @@ void sk_list_revisions(SkSave *save);
 void sk_install_files(SkSave *save);
 
 /* Loads a living actor's type, or raises. */
-void sk_require_saved_type(SkSave *save, SkName type, uint32_t id);
+void sk_require_saved_type(SkSave *save, SkName name, uint32_t id);
 void sk_code_types(SkSave *save);
 void sk_code_definitions(SkSave *save);
 void sk_code_behaviours(SkSave *save);

@@ -69,8 +69,8 @@ static double code_command(SkCodec *codec, double speed) {
 
 void sk_parked_move_code(SkCodec *codec, SkSim *sim, SkParkedMove **owner) {
   if (!sk_code_flag(codec, *owner != NULL)) return;
-  if (codec->reading) *owner = sk_mem_alloc(sim->memory, sizeof **owner);
-  sk_code_check_memory(codec);
+  if (!*owner) *owner = sk_mem_alloc(sim->memory, sizeof **owner);
+  if (!*owner) sk_code_out_of_memory(codec);
   SkParkedMove *parked = *owner;
   uint32_t kind = sk_code_index(codec, parked->mover.kind, SK_MOVE_KIND_COUNT, "a move's kind");
   if (kind == SK_MOVE_NONE) {

@@ -121,10 +121,11 @@ void sk_bookmarks_code(lua_State *L, SkCodec *codec, SkAgent *agent, void (*code
     if (!sk_code_flag(codec, *link != NULL)) return;
     if (codec->reading) {
       *link = sk_mem_alloc(codec->memory, sizeof **link);
-      sk_code_check_memory(codec);
+      if (!*link) sk_code_out_of_memory(codec);
       (*link)->value = LUA_NOREF;
     }
     SkBookmark *mark = *link;
+    SK_ASSERT(mark);
     mark->kind = (SkBookmarkKind)sk_code_uint(codec, mark->kind, SK_BOOKMARK_RESULT, "a bookmark");
     if (mark->kind <= SK_BOOKMARK_AWAIT) {
       mark->order = sk_code_u32(codec, mark->order, UINT32_MAX, "a task's order");
