@@ -226,6 +226,29 @@ t.case("a suspended state hears what it awaits, and what its sensors saw, when i
   t.equal({ actor.state, #t.emits("poked") }, { "main", 0 })
 end)
 
+for what, case in pairs {
+  ["leaves and comes back"] = { xs = { 30, 500, 30 }, outer = { ["eyes.enter"] = "chase" }, ends = "chase" },
+  ["comes and leaves"] = { xs = { 500, 30, 500 }, outer = { ["eyes.exit"] = "main" }, ends = "main" },
+} do
+  t.case("no stale news waits for a suspended state, of one who " .. what, function()
+    case.outer.hit = "stagger"
+    local actor = kit.actor { body = { radius = 4 }, sensors = { eyes = { radius = 50, tag = "player" } },
+      on = case.outer, states = {
+        main = { on = { ["eyes.enter"] = "chase" } },
+        chase = { on = { ["eyes.exit"] = "main" } },
+        stagger = { interrupts = true, run = function(self) self:wait(1) end } } }
+    local player = t.player(case.xs[1], 0)
+    t.ticks(3)
+    tell(actor, "hit")
+    for _, x in ipairs(case.xs) do
+      player:teleport(x, 0)
+      t.ticks(5)
+    end
+    t.run(1)
+    t.equal(actor.state, case.ends)
+  end)
+end
+
 t.case("a fault runs every exit, and an edit brings the whole stack back", function()
   local source = [[local function say(name) return function(self) self:emit(name) end end
     return { initial = "a", on = { hit = "stagger" }, states = {
