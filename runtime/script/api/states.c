@@ -26,17 +26,40 @@ static int set_state(lua_State *L) {
   return 0;
 }
 
-/* The place, among the `count` values from `first`, of the innermost that is being called; or -1. */
+/* Whether the function on top of the stack is written inside the one at `index`. */
+static bool is_written_inside(lua_State *L, int index) {
+  if (!lua_isfunction(L, index)) return false;
+  lua_Debug inner, outer;
+  lua_pushvalue(L, -1);
+  lua_getinfo(L, ">S", &inner);
+  lua_pushvalue(L, index);
+  lua_getinfo(L, ">S", &outer);
+  return outer.linedefined > 0 && inner.linedefined >= outer.linedefined &&
+         inner.lastlinedefined <= outer.lastlinedefined && strcmp(inner.source, outer.source) == 0;
+}
+
+/* The place, among the `count` values from `first`, of the function on top of the stack; or -1. A branch, a task or a
+ * timer has a stack of its own, so a function also stands for the one that it is written in. */
+static int place_of_code(lua_State *L, int first, int count) {
+  for (int i = 0; i < count; i++) {
+    if (sk_same_code(L, -1, first + i)) return i;
+  }
+  for (int i = 0; i < count; i++) {
+    if (is_written_inside(L, first + i)) return i;
+  }
+  return -1;
+}
+
+/* The place of the innermost that is being called; or -1. */
 static int innermost_caller(lua_State *L, int first, int count) {
   lua_Debug frame;
   for (int depth = 1; depth <= MOST_FRAMES && lua_getstack(L, depth, &frame); depth++, lua_pop(L, 1)) {
     sk_sandbox_charge(L, SK_COST_SMALL);
     lua_getinfo(L, "f", &frame);
-    for (int i = 0; i < count; i++) {
-      if (!sk_same_code(L, -1, first + i)) continue;
-      lua_pop(L, 1);
-      return i;
-    }
+    int place = place_of_code(L, first, count);
+    if (place < 0) continue;
+    lua_pop(L, 1);
+    return place;
   }
   return -1;
 }

@@ -157,6 +157,17 @@ void sk_states_name(lua_State *L, SkBehaviour *behaviour, int index) {
 
 /* ---- Reading ---- */
 
+/* A variant that takes a sensor away still inherits the entries for its events. */
+static bool is_of_removed_sensor(lua_State *L, const SkBehaviour *behaviour, const char *event) {
+  const char *dot = strrchr(event, '.');
+  if (!dot || !behaviour->base) return false;
+  sk_push_ref(L, behaviour->sensors);
+  lua_pushlstring(L, event, (size_t)(dot - event));
+  bool removed = lua_istable(L, -2) && lua_rawget(L, -2) == LUA_TBOOLEAN;
+  lua_pop(L, 2);
+  return removed;
+}
+
 static void read_handler(lua_State *L, SkBehaviour *behaviour, SkState *state) {
   int value = lua_gettop(L);
   SkHandler handler = {sk_check_name(L, value - 1, "each key of 'on'"), LUA_NOREF, NULL};
@@ -167,7 +178,8 @@ static void read_handler(lua_State *L, SkBehaviour *behaviour, SkState *state) {
     state->shuts_out = true;
     return;
   }
-  if (behaviour->rig) sk_check_sensor_event(L, behaviour->rig, event, true);
+  if (behaviour->rig && !is_of_removed_sensor(L, behaviour, event))
+    sk_check_sensor_event(L, behaviour->rig, event, true);
   if (lua_type(L, value) == LUA_TSTRING) {
     handler.target = sk_check_state(L, behaviour, state->name ? state : NULL, value, "`on`");
   } else if (lua_isfunction(L, value) || !lua_toboolean(L, value)) {

@@ -83,6 +83,34 @@ t.case("each calls the function that it replaces, through any number of variants
   t.in_state(king, "fight")
 end)
 
+for way, call in pairs {
+  branch = "self:all(function() self:inherited() end)",
+  task = "self:start(function() self:inherited() end)",
+  timer = "self:after(0.1, function() self:inherited() end)",
+  ["tail call"] = "return (function() self:inherited() end)()",
+} do
+  t.case("one in the middle of a chain calls what it replaces from a " .. way, function()
+    local source = "return { %s, states = { main = function(self) self:emit(%q) %s end } }"
+    t.write("orc.lua", source:format('initial = "main"', "orc", ""))
+    t.write("brute.lua", source:format('extends = "orc"', "brute", call))
+    t.write("king.lua", source:format('extends = "brute"', "king", "self:inherited()"))
+    local king = world:spawn("king")
+    t.run(1)
+    t.equal((kit.said(king):gsub("@%d+", "")), "king brute orc")
+  end)
+end
+
+t.case("takes away a sensor whose events the base has entries for", function()
+  world:define("guard", { body = { radius = 4 }, sensors = { eyes = { radius = 50 } }, initial = "idle",
+    states = { idle = { on = { ["eyes.enter"] = "chase" } }, chase = {} } })
+  world:define("blind", { extends = "guard", sensors = { eyes = false } })
+  local blind = world:spawn("blind")
+  t.player(20, 0)
+  t.ticks(3)
+  t.in_state(blind, "idle")
+  t.raises(function() world:define("deaf", { extends = "guard", on = { ["ears.enter"] = "chase" } }) end, "no sensor")
+end)
+
 for _, home in ipairs { "a file", "the scene" } do
   t.case("an edit of the base reaches a variant in " .. home .. ", which keeps its place", function()
     t.write("orc.lua", ORC)
