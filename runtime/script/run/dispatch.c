@@ -1,4 +1,5 @@
 #include "script/run/dispatch.h"
+#include "script/run/kept.h"
 #include "script/run/strikes.h"
 #include "script/script.h"
 #include "script/values/data.h"
@@ -178,44 +179,6 @@ static void run_handler(lua_State *L, SkAgent *agent, Hearing hearing) {
   sk_agent_settle(L, agent);
 }
 
-/* An actor that is faulted, or whose listener is suspended, is owed these later. Otherwise it would chase for ever
- * someone who left meanwhile. */
-static bool can_be_kept(const SkEvent *event) {
-  return event->kind == SK_EVENT_SENSOR || event->kind == SK_EVENT_TIMER || event->kind == SK_EVENT_BREAK;
-}
-
-/* Whose events were last kept in this tick, and where in the queue the first of them is. */
-typedef struct Kept {
-  const SkActor *target;
-  size_t first;
-} Kept;
-
-static void keep_for_later(SkSim *sim, const SkEvent *event, Kept *kept) {
-  if (kept->target != event->target) *kept = (Kept){event->target, sim->queued.events.count};
-  SkActor *other = sk_actor_by_id(sim, event->other);
-  if (other && !sk_actor_lives(other)) sk_actor_hold(sim, other);
-  sk_events_queue(sim, *event);
-}
-
-static bool is_same_sighting(const SkScript *script, const SkEvent *one, const SkEvent *other) {
-  if (one->kind != SK_EVENT_SENSOR || one->target != other->target || one->other != other->other) return false;
-  const char *name = sk_text_of(script, one->name), *other_name = sk_text_of(script, other->name);
-  const char *dot = strrchr(name, '.');
-  return dot && strncmp(name, other_name, (size_t)(dot - name) + 1) == 0 && !strchr(other_name + (dot - name) + 1, '.');
-}
-
-/* An enter that came after the exit that followed it would say that someone is there who is not. */
-static void drop_overtaken(SkScript *script, const SkEvent *event, const Kept *kept) {
-  SkQueue *queue = &script->sim->queued;
-  if (kept->target != event->target || event->kind != SK_EVENT_SENSOR || kept->first >= queue->events.count) return;
-  size_t count = kept->first;
-  for (size_t i = kept->first; i < queue->events.count; i++) {
-    if (!is_same_sighting(script, &queue->events.items[i], event))
-      queue->events.items[count++] = queue->events.items[i];
-  }
-  queue->events.count = count;
-}
-
 static bool any_state_has_entry(const SkBehaviour *behaviour, SkName event) {
   for (size_t i = 0; i < behaviour->state_count; i++) {
     if (sk_state_entry(&behaviour->states[i], event)) return true;
@@ -236,20 +199,20 @@ static void wake_awaiting(lua_State *L, SkTask *task, SkName event) {
   sk_task_make_ready(script, task);
 }
 
-static void deliver(lua_State *L, SkScript *script, const SkEvent *event, Purse *purse, Kept *kept) {
+static void deliver(lua_State *L, SkScript *script, const SkEvent *event, Purse *purse, SkKept *kept) {
   SkAgent *agent = sk_agent_of(event->target);
   if (!agent->depth || !sk_actor_lives(&agent->actor)) return;
   if (agent->actor.faulted) {
-    if (can_be_kept(event)) keep_for_later(script->sim, event, kept);
+    if (sk_event_can_be_kept(event)) sk_kept_add(script, kept, event);
     return;
   }
   Hearing hearing = listen(agent, event->name);
-  if (hearing.has_entry) drop_overtaken(script, event, kept);
+  if (hearing.has_entry) sk_kept_overtake(script, kept, event);
   bool is_handled = acts(agent, hearing);
   if (!is_handled && !next_awaiting(script, agent, event->name, hearing.outermost, UINT64_MAX)) {
-    if (hearing.interrupted && !hearing.has_entry && can_be_kept(event) &&
+    if (hearing.interrupted && !hearing.has_entry && sk_event_can_be_kept(event) &&
         any_state_has_entry(agent->behaviour, event->name))
-      keep_for_later(script->sim, event, kept);
+      sk_kept_add(script, kept, event);
     return;
   }
   if (event->kind == SK_EVENT_STAY) {
@@ -271,7 +234,7 @@ void sk_script_deliver_events(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SkSim *sim = script->sim;
   sk_events_sort(sim);
-  Kept kept = {0};
+  SkKept kept = {0};
   Purse purse = {0};
   for (const SkEvent *event; !script->heap_full && !script->memory->failed && (event = sk_events_peek(sim, 0));
        sim->delivered++) {
@@ -282,6 +245,7 @@ void sk_script_deliver_events(lua_State *L) {
     }
     deliver(L, script, event, &purse, &kept);
   }
+  sk_kept_thin(script, &kept);
 }
 
 void sk_script_review_step(lua_State *L) {

@@ -249,6 +249,26 @@ for what, case in pairs {
   end)
 end
 
+t.case("what waits for a suspended state does not pile up, and still adds up", function()
+  local function count(step) return function(self)
+    self.mem.inside, self.mem.heard = self.mem.inside + step, self.mem.heard + 1
+  end end
+  local actor = kit.actor { body = { radius = 4 }, sensors = { eyes = { radius = 50, tag = "player" } },
+    mem = { inside = 0, heard = 0 }, on = { hit = "stagger" }, states = {
+      main = { on = { ["eyes.enter"] = count(1), ["eyes.exit"] = count(-1) } },
+      stagger = { interrupts = true, run = function(self) self:await("wake") end } } }
+  tell(actor, "hit")
+  for x = 11, 20 do t.player(x, 0, { solid = false }) end
+  for i = 1, 201 do
+    actor:set_sensor("eyes", i % 2 == 1)
+    t.ticks(2)
+  end
+  tell(actor, "wake")
+  t.ticks(2)
+  t.equal(actor.mem.inside, 10)
+  t.between(actor.mem.heard, 256, 266)
+end)
+
 t.case("a fault runs every exit, and an edit brings the whole stack back", function()
   local source = [[local function say(name) return function(self) self:emit(name) end end
     return { initial = "a", on = { hit = "stagger" }, states = {
