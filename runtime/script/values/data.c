@@ -116,7 +116,7 @@ static void pack(Walk *walk, int index) {
   } else if (text && walk->packing == SK_PACK_HASHED_BUT_PATHS &&
              memchr(text, '/', length < SK_MAX_MESSAGE ? length : SK_MAX_MESSAGE)) {
     sk_put_u8(buffer, SK_PACKED_STRING);
-  } else if (length > LONGEST_HASHED_WHOLE && walk->packing >= SK_PACK_HASHED) {
+  } else if (text && length > LONGEST_HASHED_WHOLE && walk->packing >= SK_PACK_HASHED) {
     /* Many entries may hold one huge string. */
     SkKeyed *seen = sk_map_put(walk->script->memory, &walk->script->scratch.seen, (uintptr_t)text);
     if (seen && !seen->number) seen->number = sk_hash_bytes(0, text, length);
