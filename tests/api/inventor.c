@@ -72,9 +72,9 @@ static const char *const waits[] = {
     ("world:stand_in('nod', function(doer, n) doer:wait($T) return n end)"
      " sum = sum + select(2, self:perform('nod', $N))"),
     "do local _ <close> = require('skulk.tokens').take(self, 'turn', 3) self:wait($T) end",
-    ("do local kin = {} local child = world:spawn('puppet', { lineage = kin, params = { solid = false } })"(
-        " local _ <close> = setmetatable({}, { __close = function() child:despawn() end })"
-        " self:wait($T) child:despawn() sum = sum + (next(kin) and 1 or 0) end")),
+    ("do local kin = {} local child = world:spawn('puppet', { lineage = kin, params = { solid = false } })"
+     " local _ <close> = setmetatable({}, { __close = function() child:despawn() end })"
+     " self:wait($T) child:despawn() sum = sum + (next(kin) and 1 or 0) end"),
     "sum = sum + kit.nap(self, $N, nil, {})",
     "sum = sum + nest(self, $N)",
 };
