@@ -199,7 +199,7 @@ static void wake_awaiting(lua_State *L, SkTask *task, SkName event) {
   sk_task_make_ready(script, task);
 }
 
-static void deliver(lua_State *L, SkScript *script, const SkEvent *event, Purse *purse, SkKept *kept) {
+static void deliver(lua_State *L, SkScript *script, const SkEvent *event, Purse *purse, SkKeptEvents *kept) {
   SkAgent *agent = sk_agent_of(event->target);
   if (!agent->depth || !sk_actor_lives(&agent->actor)) return;
   if (agent->actor.faulted) {
@@ -234,7 +234,7 @@ void sk_script_deliver_events(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SkSim *sim = script->sim;
   sk_events_sort(sim);
-  SkKept kept = {0};
+  SkKeptEvents kept = {0};
   Purse purse = {0};
   for (const SkEvent *event; !script->heap_full && !script->memory->failed && (event = sk_events_peek(sim, 0));
        sim->delivered++) {

@@ -29,18 +29,18 @@ static void close_gaps(SkQueue *queue, size_t first) {
   if (count < queue->events.count) queue->events.count = count;
 }
 
-void sk_kept_add(SkScript *script, SkKept *kept, const SkEvent *event) {
+void sk_kept_add(SkScript *script, SkKeptEvents *kept, const SkEvent *event) {
   SkSim *sim = script->sim;
   if (kept->target != event->target) {
     sk_kept_thin(script, kept);
-    *kept = (SkKept){event->target, sim->queued.events.count};
+    *kept = (SkKeptEvents){event->target, sim->queued.events.count};
   }
   SkActor *other = sk_actor_by_id(sim, event->other);
   if (other && !sk_actor_lives(other)) sk_actor_hold(sim, other);
   sk_events_queue(sim, *event);
 }
 
-void sk_kept_overtake(SkScript *script, const SkKept *kept, const SkEvent *event) {
+void sk_kept_overtake(SkScript *script, const SkKeptEvents *kept, const SkEvent *event) {
   if (!is_sighting_by(event, kept->target)) return;
   SkQueue *queue = &script->sim->queued;
   for (size_t i = kept->first; i < queue->events.count; i++) {
@@ -50,7 +50,7 @@ void sk_kept_overtake(SkScript *script, const SkKept *kept, const SkEvent *event
   close_gaps(queue, kept->first);
 }
 
-void sk_kept_thin(SkScript *script, const SkKept *kept) {
+void sk_kept_thin(SkScript *script, const SkKeptEvents *kept) {
   SkQueue *queue = &script->sim->queued;
   if (!kept->target || queue->events.count <= kept->first + MOST_KEPT_WHOLE) return;
   SkMap latest = {0};
