@@ -165,7 +165,7 @@ int sk_sandbox_close_thread(lua_State *thread, lua_State *from) {
   SkRun run = {thread, sandbox->inner->run};
   sandbox->inner->run = &run;
   sandbox->inner->closings++;
-  int status = lua_closethread(thread, from);
+  int status = sk_thread_empty(thread) ? LUA_OK : lua_closethread(thread, from);
   sandbox->inner->closings--;
   return end_run(sandbox, &run, status);
 }

@@ -129,6 +129,10 @@ extern const SkNativeClosure sk_sequence_iterator, sk_sorted_iterator, sk_wrappe
 extern const SkContinuation sk_after_pcall, sk_after_xpcall, sk_after_handler, sk_after_pairs, sk_after_passing_on,
     sk_after_success;
 
+/* internals.c: closes a small, sleeping thread that has no <close> variable; false for any other. Lua's own way would
+ * also shrink its stack, which its next task would only grow again. */
+bool sk_thread_empty(lua_State *thread);
+
 /* coroutine_library.c: pushes an empty one of a script's own. */
 lua_State *sk_coroutine_new(lua_State *L);
 

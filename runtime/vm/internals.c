@@ -1,4 +1,5 @@
 /* What the sandbox needs of Lua that its API does not offer, read through the pinned Lua's private headers. */
+#include <lfunc.h>
 #include <lgc.h>
 #include <lopcodes.h>
 #include <lstate.h>
@@ -161,4 +162,16 @@ bool sk_same_code(lua_State *L, int first, int second) {
     protos[i] = ((const LClosure *)lua_topointer(L, indexes[i]))->p;
   }
   return protos[0] == protos[1];
+}
+
+bool sk_thread_empty(lua_State *thread) {
+  if (thread->status != LUA_YIELD || thread->tbclist.p != thread->stack.p || stacksize(thread) > 2 * BASIC_STACK_SIZE)
+    return false;
+  luaF_closeupval(thread, thread->stack.p);
+  thread->ci = &thread->base_ci;
+  thread->status = LUA_OK;
+  thread->errfunc = 0;
+  thread->top.p = thread->stack.p + 1;
+  thread->base_ci.top.p = thread->top.p + LUA_MINSTACK;
+  return true;
 }

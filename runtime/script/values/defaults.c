@@ -68,12 +68,25 @@ typedef struct Applying {
   int depth, room;
 } Applying;
 
+/* What tuning a horde mostly comes to. */
+static bool set_if_scalar(lua_State *L, int live, int key, int fresh) {
+  lua_pushvalue(L, key);
+  bool is_scalar = push_entry(L, fresh, key) <= LUA_TSTRING;
+  if (is_scalar) {
+    lua_rawset(L, live);
+  } else {
+    lua_pop(L, 2);
+  }
+  return is_scalar;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): bounded by `depth`
 static void apply(lua_State *L, int live, int keys, int old, int fresh, Applying *applying) {
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   int key = lua_gettop(L) + 1, now = key + 1, was = key + 2, is = key + 3;
   for (lua_pushnil(L); lua_next(L, keys); lua_settop(L, key)) {
     lua_pop(L, 1);
+    if (applying->reach == SK_REACH_ALL && set_if_scalar(L, live, key, fresh)) continue;
     push_entry(L, live, key);
     push_entry(L, old, key);
     push_entry(L, fresh, key);
