@@ -1,6 +1,6 @@
 # Turns an archive into sources that are compiled as a part of the core.
 
-# Unpacks NAME.tar.gz, whose top folder is `top`, and sets `folder` to where that now is. If the tree is new, it sets
+# Unpacks the archive `name`, whose top folder is `top`, and sets `folder` to where that now is. If the tree is new, it sets
 # `fresh`, and the caller makes its changes and then calls skulk_sources_ready().
 function(skulk_unpack name top folder fresh)
   # Named after the recipe too, so that a change to that starts from the archive again.
@@ -13,7 +13,7 @@ function(skulk_unpack name top folder fresh)
   set(${fresh} OFF PARENT_SCOPE)
   if(NOT EXISTS "${tree}/${top}/ready")
     file(REMOVE_RECURSE "${tree}")
-    file(ARCHIVE_EXTRACT INPUT "${SKULK_PINNED_DIR}/archives/${name}.tar.gz" DESTINATION "${tree}")
+    file(ARCHIVE_EXTRACT INPUT "${SKULK_PINNED_DIR}/archives/${${name}_FILE}" DESTINATION "${tree}")
     set(${fresh} ON PARENT_SCOPE)
   endif()
 endfunction()

@@ -39,14 +39,24 @@ static const char *const fallbacks[] = {
     "DejaVuSans.ttf", "NotoSansCJK-Regular.ttc", "DroidSansFallbackFull.ttf", "Arial Unicode.ttf", "msgothic.ttc",
     "unifont.otf"};
 
+/* A package carries a font, for systems that have none of these. */
+static TTF_Font *open_packaged_face(const char *name) {
+  char *program_folder = SDL_GetBasePath(), *path = NULL;
+  bool named = program_folder && SDL_asprintf(&path, "%s../share/skulk/fonts/%s", program_folder, name) > 0;
+  TTF_Font *face = named ? TTF_OpenFont(path, 14) : NULL;
+  SDL_free(path);
+  SDL_free(program_folder);
+  return face;
+}
+
 static TTF_Font *open_system_face(const char *name) {
-  for (size_t i = 0; i < SK_LENGTH(folders); i++) {
+  TTF_Font *face = open_packaged_face(name);
+  for (size_t i = 0; !face && i < SK_LENGTH(folders); i++) {
     char path[256];
     (void)snprintf(path, sizeof path, "%s%s", folders[i], name);
-    TTF_Font *face = TTF_OpenFont(path, 14);
-    if (face) return face;
+    face = TTF_OpenFont(path, 14);
   }
-  return NULL;
+  return face;
 }
 
 bool sk_font_open(SkFont *font, const char *path) {

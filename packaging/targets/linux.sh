@@ -1,0 +1,12 @@
+# shellcheck shell=bash disable=SC2154
+# SDL2 is built against the headers that the system's own brings.
+need core window
+build_libraries
+configure "$folder" -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib -DSKULK_WERROR="${CI:-OFF}"
+build "$folder" skulk_installed
+
+begin_package
+cmake --install "$folder" --prefix "$package" --strip >/dev/null
+add_font "$package/share/skulk/fonts"
+add_licences "$package/licences"
+archive tar.gz
