@@ -3,7 +3,7 @@ file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS runtime/base/*.c runtime/os/
 add_library(skulk_support STATIC EXCLUDE_FROM_ALL ${support_sources})
 set_target_properties(skulk_support PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(skulk_support PUBLIC runtime runtime/include)
-target_link_libraries(skulk_support PRIVATE m)
+target_link_libraries(skulk_support PUBLIC skulk_math PRIVATE skulk m)
 
 # base/ also defines the API's helpers for values. A program gets those from the library, so this copy renames its own.
 foreach(helper boolean integer number string actor_value table field to_number to_string)

@@ -9,7 +9,7 @@ target_include_directories(skulk_insides INTERFACE "${PROJECT_SOURCE_DIR}/runtim
 target_include_directories(skulk_insides SYSTEM INTERFACE
   $<TARGET_PROPERTY:skulk_pinned_lua,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(skulk_insides INTERFACE SKULK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(skulk_insides PUBLIC skulk PkgConfig::MAPS m)
+target_link_libraries(skulk_insides PUBLIC skulk skulk_math PkgConfig::MAPS m)
 
 # Each unit/NAME_test.c is a cmocka program that may use the library's insides.
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)

@@ -44,6 +44,7 @@ static int get_timeline(lua_State *L, SkLuaHost *host) {
   sk_host_set_boolean(L, "mismatched", timeline.mismatched);
   sk_host_set_integer(L, "mismatch_position", timeline.mismatch_position);
   sk_host_set_integer(L, "mismatch_tick", timeline.mismatch_tick);
+  sk_host_set_integer(L, "format", timeline.format);
   sk_host_set_integer(L, "matched_tick", timeline.matched_tick);
   sk_host_set_string(L, "missing_file", timeline.missing_file);
   sk_host_set_integer(L, "scripts_used", (int64_t)timeline.scripts_used);

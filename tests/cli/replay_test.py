@@ -113,6 +113,15 @@ class Replay(Recorded):
         drifts = next(tick for tick in paces if tick >= 100)
         self.assertIn(f"Mismatch at tick {drifts}:", self.skulk("replay", "b.skrec", status=1).stdout)
 
+    def test_an_old_recording_whose_hashes_differ_still_plays_and_tests_edits(self):
+        old = SOURCE / "tests/samples/sines-1/game.skrec"
+        result = self.skulk("replay", old, "--trace", "t.jsonl", "--poses", 60, status=1)
+        self.assertIn("It is in format 1", result.stdout)
+        self.assertEqual(of_kind(parse_trace((self.folder / "t.jsonl").read_text()), "hash")[-1]["tick"], 120)
+        result = self.skulk("replay", old, "--against", old.parent)
+        self.assertIn("Replayed 120 of 120 ticks: every actor behaves as recorded", result.stdout)
+        self.assertEqual(result.stderr.count("is of an older release"), 1)
+
     def test_a_killed_game_plays_up_to_its_last_second(self):
         game = self.start("run", "game/scene.lua", "--watch", "--record", "a.skrec", "--trace", "-", "--poses", 1)
         seen, stop = [], None

@@ -6,7 +6,9 @@ import unittest
 from outside import BUILD, CMAKE, Outside, copy_source, run
 
 CHIPMUNK, LUA, OLDER_LUA = "Chipmunk-7.0.3.tar.gz", "lua-5.4.9.tar.gz", "lua-5.4.7.tar.gz"
-IN_DEBIAN = {CHIPMUNK: ("chipmunk", "7.0.3"), LUA: ("lua5.4", "5.4.9"), OLDER_LUA: ("lua5.4", "5.4.7")}
+MUSL = "musl-1.2.5.tar.gz"
+IN_DEBIAN = {CHIPMUNK: ("chipmunk", "7.0.3"), LUA: ("lua5.4", "5.4.9"), OLDER_LUA: ("lua5.4", "5.4.7"),
+             MUSL: ("musl", "1.2.5")}
 
 
 class Roads(Outside):
@@ -75,19 +77,19 @@ class Roads(Outside):
                          {name: self.archives[name] for name in names})
 
     def test_a_named_folder_needs_no_download_and_takes_debians_names(self):
-        folder = self.put(self.folder(), self.lua, CHIPMUNK)
+        folder = self.put(self.folder(), self.lua, CHIPMUNK, MUSL)
         (folder / CHIPMUNK).rename(folder / "chipmunk_7.0.3.orig.tar.gz")
         self.assertNotRegex(self.configure(f"-DSKULK_ARCHIVES={folder}"), "asking apt|downloading")
 
     def test_the_makers_sites_fill_the_cache_for_the_next_build(self):
-        self.put(self.site, self.lua, CHIPMUNK)
+        self.put(self.site, self.lua, CHIPMUNK, MUSL)
         self.configure()
-        self.assert_cached(self.lua, CHIPMUNK)
+        self.assert_cached(self.lua, CHIPMUNK, MUSL)
         self.build = self.folder()
         self.assertNotRegex(self.configure("-DSKULK_DOWNLOAD=OFF"), "asking apt|downloading")
 
     def test_configuring_again_needs_nothing_and_rewrites_no_source(self):
-        self.put(self.site, self.lua, CHIPMUNK)
+        self.put(self.site, self.lua, CHIPMUNK, MUSL)
         self.configure()
         times = {path: path.stat().st_mtime_ns for path in (self.build / "pinned").rglob("*.[ch]")}
         shutil.rmtree(self.cache)
@@ -98,14 +100,15 @@ class Roads(Outside):
         self.use_apt()
         self.publish("forky" if self.lua == LUA else "trixie", self.lua)
         self.publish("bookworm", CHIPMUNK)
+        self.publish("trixie", MUSL)
         self.configure()
-        self.assert_cached(self.lua, CHIPMUNK)
+        self.assert_cached(self.lua, CHIPMUNK, MUSL)
 
         self.cache, self.build = self.folder(), self.folder()
         (self.apt / "parts/debian.sources").unlink()
         (self.apt / "sources.list").write_text(f"deb\t[ trusted=yes ] copy:{self.debian}  stable contrib main # why\n")
         self.configure()
-        self.assert_cached(self.lua, CHIPMUNK)
+        self.assert_cached(self.lua, CHIPMUNK, MUSL)
 
     def test_the_older_lua_stands_in_once_testing_has_moved_on(self):
         self.use_apt()
@@ -113,29 +116,30 @@ class Roads(Outside):
         self.publish("forky", LUA, b"something newer")
         self.publish("trixie", OLDER_LUA)
         self.publish("trixie", CHIPMUNK)
+        self.publish("trixie", MUSL)
         self.assertRegex(self.configure(), "using Lua 5.4.7 in place of 5.4.9, with its miscompilation .* corrected")
-        self.assert_cached(OLDER_LUA, CHIPMUNK)
+        self.assert_cached(OLDER_LUA, CHIPMUNK, MUSL)
         self.assertIn(f"Skulk needs {LUA}", self.refusal("-DSKULK_LUA=5.4.9"))
 
     def test_a_damaged_file_in_the_cache_is_replaced(self):
-        self.put(self.site, self.lua, CHIPMUNK)
+        self.put(self.site, self.lua, CHIPMUNK, MUSL)
         (self.cache / CHIPMUNK).write_bytes(self.archives[CHIPMUNK][:1000])
         self.assertIn("whose SHA-256 is wrong", self.configure())
-        self.assert_cached(self.lua, CHIPMUNK)
+        self.assert_cached(self.lua, CHIPMUNK, MUSL)
 
     def test_a_cache_that_cannot_be_written_is_no_failure(self):
-        self.put(self.site, self.lua, CHIPMUNK)
+        self.put(self.site, self.lua, CHIPMUNK, MUSL)
         self.cache = self.apt / "apt.conf/cache"
         self.assertIn("Generating done", self.configure())
 
     def test_a_failure_names_the_file_and_where_to_put_it(self):
-        self.put(self.site, self.lua)
+        self.put(self.site, self.lua, MUSL)
         (self.site / CHIPMUNK).write_text("a login page")
         said = self.refusal()
         for part in (f"Skulk needs {CHIPMUNK}", "it gave another file", hashlib.sha256(self.archives[CHIPMUNK]).hexdigest(),
                      f"put it in {self.source}/archives", "-DSKULK_ARCHIVES=FOLDER"):
             self.assertIn(part, said)
-        self.assert_cached(self.lua)
+        self.assert_cached(self.lua, MUSL)
 
         (self.source / "archives").mkdir()
         self.addCleanup(shutil.rmtree, self.source / "archives")

@@ -91,6 +91,7 @@ typedef struct skulk_timeline {
   const char *version;      /* of the library that began the recording; lasts as long as the recording */
   const char *scene;        /* the path of the last that was asked for, or ""; lasts until the world changes */
   const char *missing_file; /* the first that was recorded, is needed, and has gone from `scripts`; or "" */
+  uint32_t format;          /* of its file. 1 was made with the system's libm, so its hashes may not match */
 } skulk_timeline;
 
 /* Set `timeline->size` first. */

@@ -521,6 +521,7 @@ function World:draw_tiles(options) end
 ---@field mismatch_position integer
 ---@field mismatch_tick integer
 ---@field matched_tick integer
+---@field format integer Of its file. 1 was made with the system's libm, so its hashes may not match.
 ---@field missing_file? string The first recorded file that is needed and has gone from the `scripts` folder; or "".
 ---@field scripts_used integer How many times a file has been read from the `scripts` folder.
 ---@field version? string Of the library that began the recording.

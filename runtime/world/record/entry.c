@@ -222,6 +222,11 @@ static bool read_header(SkReader *file, const char *name, SkError *error) {
                     (unsigned long)format, SKULK_VERSION, SK_RECORDING_FORMAT);
 }
 
+uint32_t sk_chunks_format(SkReader file) {
+  sk_get_bytes(&file, MAGIC_SIZE);
+  return get_u32(&file);
+}
+
 /* A power cut can leave a file longer than what reached the disk, and the rest reads as zeros. */
 static const uint8_t *end_before_zeros(SkReader file) {
   while (file.left && !file.at[file.left - 1]) file.left--;

@@ -98,5 +98,7 @@ void sk_chunks_put_header(SkBuffer *file, uint32_t *checksum);
 void sk_chunks_put(SkBuffer *file, uint32_t *checksum, const uint8_t *entries, size_t size);
 /* Appends the entries of every whole chunk, and says whether part of another follows. `name` is for messages. */
 bool sk_chunks_read(SkReader file, const char *name, SkBuffer *entries, bool *ragged, SkError *error);
+/* Of a file that sk_chunks_read() has accepted. */
+uint32_t sk_chunks_format(SkReader file);
 
 #endif

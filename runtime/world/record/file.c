@@ -151,6 +151,7 @@ typedef struct Opening {
   SkArena arena;
   skulk_options options;
   size_t begin_size;
+  uint32_t format;
   bool ragged;
   SkError error;
 } Opening;
@@ -169,10 +170,10 @@ static bool read_entries(Opening *opening, const skulk_replay_options *options) 
     return sk_fail(error, SKULK_BAD_ARGUMENT, "`scripts` must be 1 to 1023 bytes long");
   opening->name = options->path ? options->path : "the recording's bytes";
   SkBuffer file = {.memory = &opening->memory};
-  bool read =
-      (!options->path || sk_os_read(options->path, SK_MAX_RECORDING_BYTES, &file, error)) &&
-      sk_chunks_read(options->path ? sk_reader(file.items, file.count) : sk_reader(options->data, options->data_size),
-                     opening->name, &opening->entries, &opening->ragged, error);
+  bool read = !options->path || sk_os_read(options->path, SK_MAX_RECORDING_BYTES, &file, error);
+  SkReader bytes = options->path ? sk_reader(file.items, file.count) : sk_reader(options->data, options->data_size);
+  read = read && sk_chunks_read(bytes, opening->name, &opening->entries, &opening->ragged, error);
+  if (read) opening->format = sk_chunks_format(bytes);
   sk_buffer_free(&file);
   if (!read) return false;
   SkReader reader = sk_reader(opening->entries.items, opening->entries.count);
@@ -203,6 +204,7 @@ static bool fill_tape(Opening *opening, skulk_world *world) {
     if (entry.kind != SK_ENTRY_END) size = opening->entries.count - reader.left;
     tape->length += entry.kind == SK_CALL_STEP;
   }
+  tape->format = opening->format;
   tape->cut = entry.kind != SK_ENTRY_END;
   if (!tape->cut && opening->ragged)
     return sk_fail_at(&opening->error, SKULK_BAD_FILE, opening->name, 0,

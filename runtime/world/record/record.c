@@ -299,7 +299,8 @@ skulk_status skulk_get_timeline(skulk_world *world, skulk_timeline *timeline) {
                              .scripts_used = tape->scripts_used,
                              .version = tape->version,
                              .scene = world->scene,
-                             .missing_file = tape->missing_file};
+                             .missing_file = tape->missing_file,
+                             .format = tape->format ? tape->format : SK_RECORDING_FORMAT};
   }
   known.size = timeline->size;
   memcpy(timeline, &known, known.size < sizeof known ? known.size : sizeof known);

@@ -79,8 +79,9 @@ typedef struct SkTape {
   /* Playing. */
   SkPlaying playing; /* whose call is being made */
   bool seeking;
-  bool resting; /* no tick has been run since the last seek */
-  bool foreign; /* it came from a file, so the files that it names are not this machine's */
+  bool resting;    /* no tick has been run since the last seek */
+  bool foreign;    /* it came from a file, so the files that it names are not this machine's */
+  uint32_t format; /* of the file that it was read from, or 0 */
   bool cut, mismatched;
   int64_t mismatch_position, mismatch_tick, matched_tick;
   char scripts[SK_MAX_PATH], missing_file[SK_MAX_PATH];

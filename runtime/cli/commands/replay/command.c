@@ -23,6 +23,7 @@ typedef struct Replay {
   const char *path, *against;
   int64_t seek;
   bool play;
+  bool excused; /* it has been said that an old recording's hashes do not match */
   CliSession session;
   skulk_world *recorded; /* with --against: the run as it was, beside the session's */
 } Replay;
@@ -91,10 +92,26 @@ static FILE *verdict_stream(const CliSession *session) {
   return session->stats || session->trace.json.out == stdout ? stderr : stdout;
 }
 
+/* The first release took its mathematics from the system, so its hashes held only on the machine that made them. */
+static bool is_of_first_release(const skulk_timeline *timeline) { return timeline->format == 1; }
+
+/* Such a recording still serves as a test of edits, since this release runs both sides. */
+static bool excuse_mismatch(Replay *replay, const skulk_timeline *timeline) {
+  if (!replay->against || !is_of_first_release(timeline)) return false;
+  if (!replay->excused) {
+    cli_print(stderr,
+              "warning: %s is of an older release, and its hashes do not match from tick %" PRId64
+              "; the scripts are compared with how this release plays it\n",
+              replay->path, timeline->mismatch_tick);
+  }
+  replay->excused = true;
+  return true;
+}
+
 /* Whether the recorded run has been true to its hashes. */
 static bool check_hashes(Replay *replay, skulk_world *world) {
   skulk_timeline timeline = timeline_of(world);
-  if (!timeline.mismatched) return true;
+  if (!timeline.mismatched || excuse_mismatch(replay, &timeline)) return true;
   FILE *out = verdict_stream(&replay->session);
   fprintf(out, "Mismatch at tick %" PRId64, timeline.mismatch_tick);
   if (timeline.mismatch_position != timeline.mismatch_tick)
@@ -102,8 +119,15 @@ static bool check_hashes(Replay *replay, skulk_world *world) {
   fputs(": the replay does not match the recorded hash.\n", out);
   if (timeline.matched_tick + 1 < timeline.mismatch_tick)
     fprintf(out, "  The whole world was last hashed, and matched, at tick %" PRId64 ".\n", timeline.matched_tick);
-  cli_print(out, "  It was recorded by Skulk %s, and this is %s. A run is exact on the same build and class of CPU.\n",
-            timeline.version, skulk_version());
+  if (is_of_first_release(&timeline)) {
+    fputs(
+        "  It is in format 1, from a release whose mathematics and physics differ a little from this one's.\n"
+        "  Its input still plays to the end, and --against still compares scripts. Record again to be exact.\n",
+        out);
+  } else {
+    cli_print(out, "  It was recorded by Skulk %s, and this is %s. A run is exact on the same release.\n",
+              timeline.version, skulk_version());
+  }
   CliJson *json = &replay->session.trace.json;
   if (json->out) {
     cli_trace_record(json, timeline.mismatch_tick, "mismatch", 0, NULL);
