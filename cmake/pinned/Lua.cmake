@@ -45,6 +45,22 @@ if(fresh)
   skulk_edit("${lua}/src/lobject.c" "(len = lua_number2str\\(buff, MAXNUMBER2STR, )(fltvalue\\(obj\\))"
     "\\1luai_numisnan(\\2) ? l_mathop(fabs)(\\2) : \\2")
 
+  # What `#` gives for a list with holes follows from the size of the table's array, which Lua revises when it finds no
+  # free node. With keys that come and go, that moment depends on addresses and on the collector. So only a table whose
+  # every node is in use is revised, and any other is rebuilt as it was.
+  skulk_edit("${lua}/src/ltable.c" "(\nstatic void rehash [^\n]*)" [[
+\1
+  int used = 0;
+  for (int node = 0; node < allocsizenode(t); node++) used += !isempty(gval(gnode(t, node)));
+  if (used < allocsizenode(t)) {
+    unsigned int limit = t->alimit;
+    lu_byte hint = t->flags & BITRAS;
+    luaH_resize(L, t, luaH_realasize(t), sizenode(t));
+    t->alimit = limit;
+    t->flags |= hint;
+    return;
+  }]])
+
   set(names lua_ident)
   file(GLOB headers "${lua}/src/*.h")
   foreach(header IN LISTS headers)

@@ -1,5 +1,5 @@
-/* Where a table keeps the integer keys that are not in its array. When it next rehashes depends on that, and so does
- * what `#` gives for a list with holes. */
+/* Where a table keeps the integer keys that are not in its array. When it is next rebuilt depends on that, and so
+ * does the work that a turn is charged. */
 #include "vm/place/freezing.h"
 
 /* Saves hold these numbers. */
