@@ -1,9 +1,9 @@
--- The mothership: three phases, each with its own pattern. Steady fire staggers it.
-local bullets = require "skulk.bullets"
+-- The mothership: four phases, each a few patterns of bullets that run side by side. Steady fire staggers it.
 local space = require "space"
 
-local PHASES = { "fans", "rings", "spiral" }
+local PHASES = { "fans", "rings", "bloom", "spiral" }
 local STATION_Y, SWEEP = 110, 170
+local NEEDLE, PEARL, SEED, PETAL, EMBER, SEEKER = 1, 2, 3, 4, 5, 6 -- the variants of the look "flak"
 
 ---@param self skulk.Actor
 local function show_health(self)
@@ -34,22 +34,35 @@ local function sweep(self, speed)
   end
 end
 
----A phase: it sweeps from side to side, and fires a volley every so often.
----@param speed number
+---Fires a pattern every so often, for as long as the state lasts.
+---@param self skulk.Actor
 ---@param seconds number
----@param volley fun(self: skulk.Actor, count: integer)
+---@param pattern_for fun(count: integer, pilot: skulk.Actor?): skulk.Pattern
+local function keep_firing(self, seconds, pattern_for)
+  local count = 0
+  self:every(seconds, function()
+    count = count + 1
+    local pattern = pattern_for(count, world:find("pilot"))
+    pattern.type, pattern.offset, pattern.life = "flak", 30, pattern.life or 9
+    self:fire(pattern)
+  end)
+end
+
+---A phase: it sweeps from side to side under its own sky. Its bullets end with it.
+---@param speed number
+---@param sky string
+---@param open_fire fun(self: skulk.Actor)
 ---@return skulk.State
-local function phase(speed, seconds, volley)
+local function phase(speed, sky, open_fire)
   return {
     on = { hit = take_hit },
     run = function(self)
       self:emit("view.shake")
-      self:start(sweep, speed)
-      for count = 1, math.huge do
-        self:wait(seconds, "volley")
-        volley(self, count)
-      end
+      world:broadcast("sky", sky)
+      open_fire(self)
+      sweep(self, speed)
     end,
+    exit = function(self) world:clear_bullets { source = self } end,
   }
 end
 
@@ -68,19 +81,58 @@ return {
       return "fans"
     end,
 
-    fans = phase(70, 0.9, function(self, count) space.fire_at_pilot(self, 5 + count % 2, 170) end),
-
-    rings = phase(45, 0.8, function(self, count)
-      bullets.ring(self, { type = "bullet", count = 24, angle = count * 0.4, speed = 125, offset = 30 })
+    -- Needles that gather speed, through a fountain that falls like rain.
+    fans = phase(70, "navy", function(self)
+      keep_firing(self, 0.9, function(count, pilot)
+        return { variant = NEEDLE, target = pilot, count = 7 + count % 2, speed = 40, acceleration = 160, to_speed = 230 }
+      end)
+      keep_firing(self, 0.25, function(count)
+        local angle = -math.pi / 2 + 0.3 * math.sin(count)
+        return { variant = PEARL, angle = angle, count = 8, spread = 2.6, speed = 95, gravity = { 0, 55 } }
+      end)
     end),
 
-    spiral = phase(25, 0.11, function(self, count)
-      bullets.ring(self, { type = "bullet", count = 4, angle = count * 0.23, speed = 130, offset = 30 })
-      if count % 14 == 0 then space.fire_at_pilot(self, 3, 200) end
+    -- Rings that curl against each other, and one that hangs in the air and then dives.
+    rings = phase(45, "#101c30", function(self)
+      keep_firing(self, 0.5, function(count)
+        local turn = count % 2 == 0 and 0.5 or -0.5
+        local straighten = { after = 1.5, turn = 0 }
+        return { variant = PEARL, ring = true, count = 48, angle = count, speed = 95, turn = turn, changes = straighten }
+      end)
+      keep_firing(self, 3, function(_, pilot)
+        local dive = { after = 1.4, target = pilot, acceleration = 200, to_speed = 210, variant = NEEDLE }
+        return { variant = EMBER, ring = true, count = 14, speed = 170, acceleration = -170, changes = dive }
+      end)
+    end),
+
+    -- Seeds that burst into flowers, and seekers that give up in time.
+    bloom = phase(35, "#1c1230", function(self)
+      keep_firing(self, 1.1, function(count)
+        local petals = { after = 1.2, variant = PETAL, radius = 3, ring = true, count = 24, speed = 80, life = 9 }
+        return { variant = SEED, radius = 7, ring = true, count = 5, angle = count, speed = 170, acceleration = -130, split = petals }
+      end)
+      keep_firing(self, 2.5, function(_, pilot)
+        local tire = { after = 2, homing = 0 }
+        return { variant = SEEKER, target = pilot, count = 2, spread = 3, speed = 140, homing = 1.4, changes = tire }
+      end)
+    end),
+
+    -- Two spirals that cross.
+    spiral = phase(25, "#2a1020", function(self)
+      keep_firing(self, 0.07, function(count)
+        return { variant = EMBER, ring = true, count = 6, angle = count * 0.09, speed = 115 }
+      end)
+      keep_firing(self, 0.12, function(count)
+        return { variant = PETAL, ring = true, count = 6, angle = count * -0.17, speed = 85 }
+      end)
+      keep_firing(self, 1.8, function(_, pilot)
+        return { variant = NEEDLE, target = pilot, lead = true, count = 3, speed = 200 }
+      end)
     end),
 
     wreck = function(self)
       world:show("hud.boss", nil)
+      world:broadcast("sky", "navy")
       for _, hazard in ipairs(world:tagged("hazard")) do
         if hazard ~= self then hazard:despawn() end
       end

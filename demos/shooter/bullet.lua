@@ -1,10 +1,11 @@
--- An enemy's bullet. It sets its course once, and costs no Lua after that.
+-- A ship's bullet. Unlike the mothership's it is an actor, so that the pilot can shoot it down.
 
 ---@type skulk.Definition
 return {
   params = { angle = 0, speed = 120, source = false },
-  tags = { "hazard" },
+  tags = { "hazard", "target" },
   body = { radius = 3, type = "kinematic", solid = false },
+  on = { hit = function(self) self:despawn() end },
   initial = "fly",
   states = {
     fly = function(self)

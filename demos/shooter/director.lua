@@ -10,7 +10,7 @@ local function send_hazards(self)
     world:spawn("rock", { x = self:random(left, right), y = y, params = { radius = self:random(10, 24) } })
   end
   if beat % 3 == 0 or beat > BEATS / 2 and beat % 3 == 1 then
-    local params = { speed = 110, min_x = left, max_x = right }
+    local params = { speed = 110, min_x = left, max_x = right, evade = beat % 4 == 0 and 220 or 0 }
     world:spawn("ship", { x = self:random(left, right), y = y, params = params, tags = { "hazard", "target" } })
   end
 end
@@ -21,7 +21,7 @@ local function fire_ships(self)
   for _, ship in ipairs(world:tagged("enemy")) do
     local _, y = ship:position()
     if y > space.top and y < space.bottom / 2 and not ship:paused() and self:random() < 0.35 then
-      space.fire_at_pilot(ship, 1, 190)
+      space.fire_at_pilot(ship, 190)
     end
   end
 end

@@ -1,7 +1,7 @@
--- The player's ship. Only its middle can be hit, and a hit shields it for a moment.
+-- The player's ship. Only its middle can be hit, and a hit shields it for a moment and clears the air round it.
 local space = require "space"
 
-local MARGIN = 16
+local MARGIN, BLAST = 16, 130
 
 ---@param input number
 ---@param at number
@@ -37,6 +37,8 @@ local function take_hit(self)
   local x, y = self:position()
   world:emit("view.burst", { x = x, y = y, size = 50, color = "blue" })
   world:emit("view.shake", { x = x, y = y })
+  world:emit("view.ring", { x = x, y = y, size = BLAST, color = "blue" })
+  world:clear_bullets { x = x, y = y, radius = BLAST }
   world.mem.lives = world.mem.lives - 1
   space.show_score()
   self:set_timer("shield", self.params.shield)
@@ -54,7 +56,7 @@ return {
   initial = "fly",
   states = {
     fly = {
-      on = { ["hull.stay"] = take_hit },
+      on = { ["hull.stay"] = take_hit, shot = take_hit },
       run = function(self)
         self:face(-math.pi / 2)
         local bank = 0

@@ -3,6 +3,7 @@ local space = require "space"
 
 ---@type skulk.Definition
 return {
+  tags = { "bullet" }, -- which is what a wary ship evades
   body = { radius = 3, type = "kinematic", solid = false },
   sensors = { tip = { radius = 5, tag = "target" } },
   on = {

@@ -21,13 +21,12 @@ function space.destroy(actor, points)
   actor:despawn()
 end
 
----Fires a fan of bullets at the pilot, if there still is one.
+---Fires a bullet at the pilot, if there still is one.
 ---@param from skulk.Actor
----@param count integer
 ---@param speed number
-function space.fire_at_pilot(from, count, speed)
+function space.fire_at_pilot(from, speed)
   local pilot = world:find("pilot")
-  if pilot then bullets.aimed(from, pilot, { type = "bullet", count = count, speed = speed }) end
+  if pilot then bullets.aimed(from, pilot, { type = "bullet", speed = speed }) end
 end
 
 return space

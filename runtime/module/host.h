@@ -37,7 +37,7 @@ typedef struct SkHostMethod {
 /* Each ends in a null name. */
 extern const SkHostMethod sk_host_world_methods[], sk_host_actor_methods[], sk_host_talk_methods[],
     sk_host_draw_methods[], sk_host_inspect_methods[], sk_host_map_methods[], sk_host_record_methods[],
-    sk_host_save_methods[], sk_host_snapshot_methods[];
+    sk_host_save_methods[], sk_host_snapshot_methods[], sk_host_bullet_methods[];
 
 int sk_host_free_snapshot(lua_State *L);
 

@@ -34,6 +34,7 @@ static int get_stats(lua_State *L, SkLuaHost *host) {
   if (status != SKULK_OK) return sk_host_result(L, host, status);
   lua_newtable(L);
   sk_host_set_integer(L, "actors", (int64_t)stats.actors);
+  sk_host_set_integer(L, "bullets", (int64_t)stats.bullets);
   sk_host_set_integer(L, "faulted", (int64_t)stats.faulted);
   sk_host_set_integer(L, "tasks", (int64_t)stats.tasks);
   sk_host_set_integer(L, "timers", (int64_t)stats.timers);

@@ -73,9 +73,9 @@ static int destroy(lua_State *L) {
 
 /* Also gives the world its callbacks. */
 static skulk_options read_options(lua_State *L, SkLuaHost *host, int index) {
-  static const char *const keys[] = {"seed",       "tick_rate",  "log",        "read_file",  "turn_work",
-                                     "turn_bytes", "scene_work", "heap_bytes", "max_actors", "max_children",
-                                     "max_tasks",  "max_timers", "max_events", NULL};
+  static const char *const keys[] = {"seed",       "tick_rate",  "log",        "read_file",   "turn_work",
+                                     "turn_bytes", "scene_work", "heap_bytes", "max_actors",  "max_children",
+                                     "max_tasks",  "max_timers", "max_events", "max_bullets", NULL};
   sk_host_options(L, index, keys);
   int seed = sk_host_field(L, index, "seed");
   skulk_options options = {.size = sizeof options, .user = host};
@@ -90,6 +90,7 @@ static skulk_options read_options(lua_State *L, SkLuaHost *host, int index) {
   options.max_tasks = (uint32_t)sk_host_count_field(L, index, "max_tasks", UINT32_MAX);
   options.max_timers = (uint32_t)sk_host_count_field(L, index, "max_timers", UINT32_MAX);
   options.max_events = (uint32_t)sk_host_count_field(L, index, "max_events", UINT32_MAX);
+  options.max_bullets = sk_host_count_field(L, index, "max_bullets", INT64_MAX);
 
   options.log = sk_host_log;
   sk_host_function_field(L, index, "log");
@@ -156,9 +157,9 @@ static int actor_value(lua_State *L) {
 
 static void open_world(lua_State *L) {
   static const SkHostMethod *const groups[] = {
-      sk_host_world_methods,  sk_host_actor_methods,   sk_host_talk_methods,
-      sk_host_draw_methods,   sk_host_inspect_methods, sk_host_map_methods,
-      sk_host_record_methods, sk_host_save_methods,    sk_host_snapshot_methods};
+      sk_host_world_methods,    sk_host_actor_methods, sk_host_talk_methods,   sk_host_draw_methods,
+      sk_host_inspect_methods,  sk_host_map_methods,   sk_host_record_methods, sk_host_save_methods,
+      sk_host_snapshot_methods, sk_host_bullet_methods};
   static const luaL_Reg metamethods[] = {{"__gc", destroy}, {"__close", destroy}, {NULL, NULL}};
   luaL_newmetatable(L, WORLD);
   luaL_setfuncs(L, metamethods, 0);

@@ -52,5 +52,5 @@ uint64_t sk_script_hash(lua_State *L, bool with_paths) {
   sk_push_mem(L, NULL);
   hash_value(&hashing);
   sk_each_agent(script, hash_agent, &hashing);
-  return sk_mix(hashing.hash);
+  return sk_mix(sk_bullets_hash(script->sim, hashing.hash));
 }

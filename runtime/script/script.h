@@ -19,6 +19,7 @@ typedef struct SkScratch {
   SkMap seen;
   int64_t copied; /* entries of tables, in all */
   SK_ARRAY(SkVec) points;
+  SK_ARRAY(SkOrder) orders;
 } SkScratch;
 
 struct SkScript {

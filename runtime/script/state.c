@@ -15,6 +15,7 @@ static void free_scratch(SkScript *script) {
   for (size_t i = 0; i < SK_COUNT_OF(buffers); i++) sk_buffer_free(buffers[i]);
   sk_map_free(script->memory, &scratch->seen);
   SK_RELEASE(script->memory, scratch->points);
+  SK_RELEASE(script->memory, scratch->orders);
 }
 
 static void free_heap(SkScript *script) { sk_sandbox_close(&script->sandbox); }

@@ -25,6 +25,7 @@ typedef struct SkActor {
   int64_t paused_until;
   double time_scale;
   bool faulted;
+  bool was_in_bounds;
   uint32_t family; /* the id of its ancestor that the scene or the host spawned, which may be its own */
   SkRandom random;
   SkVec home;

@@ -11,6 +11,7 @@ typedef enum SkEventKind {
   SK_EVENT_STAY,   /* the actor `other` */
   SK_EVENT_BUMP,   /* `other`, if it is not 0, and `blow` */
   SK_EVENT_BREAK,  /* `other`, if it is not 0, and `joint` */
+  SK_EVENT_SHOT,   /* its source `other`, if it is not 0, and `shot` */
 } SkEventKind;
 
 typedef struct SkEvent {
@@ -25,6 +26,9 @@ typedef struct SkEvent {
     };
     SkBlow blow;
     uint32_t joint;
+    struct {
+      double damage, angle;
+    } shot;
   };
 } SkEvent;
 

@@ -29,6 +29,7 @@ void sk_sim_free(SkSim *sim) {
     if (sk_body(&sim->physics, body)->id) sk_actor_remove(sim, sk_actor_of_body(sim, body));
   }
   sk_moves_free(sim);
+  sk_bullets_free(sim);
   sk_physics_free(&sim->physics);
   sk_landmarks_free(sim);
   sk_sim_free_baseline(sim);

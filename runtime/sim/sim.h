@@ -5,6 +5,7 @@
 #include "base/value.h"
 #include "sim/actors.h"
 #include "sim/avoid/avoid.h"
+#include "sim/bullets/bullets.h"
 #include "sim/clock.h"
 #include "sim/events.h"
 #include "sim/landmarks.h"
@@ -57,6 +58,7 @@ struct SkSim {
   size_t landmark_bytes; /* held by markers and named routes */
   SkCells cells;
   SkLevelBaseline baseline;
+  SkBullets bullets;
 
   SkClock clock;
 };

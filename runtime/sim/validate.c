@@ -93,6 +93,7 @@ void sk_sim_validate(const SkSim *sim) {
   validate_clock(&sim->clock);
   validate_landmarks(sim);
   sk_moves_validate(sim);
+  sk_bullets_validate(sim);
 }
 
 #endif

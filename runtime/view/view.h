@@ -136,6 +136,7 @@ struct skulk_view {
   SkDevices devices;
   SkLooks looks;
   SkCast cast;
+  skulk_bullet_arrays bullets; /* good only while drawing */
   SkTiles tiles;
   SkDatum shown; /* good only while drawing */
   SkEffect effects[SK_MAX_EFFECTS];
@@ -194,6 +195,12 @@ void sk_cast_annotate(skulk_view *view);
 bool sk_cast_crowded(const SkCast *cast, const SkLook *look);
 /* The actor drawn at a point of the screen, or 0. */
 skulk_actor sk_cast_pick(const SkCast *cast, skulk_point at);
+
+/* stage/bullets.c */
+void sk_bullets_gather(skulk_view *view);
+void sk_bullets_draw(skulk_view *view, int layer);
+/* As large as they hit. */
+void sk_bullets_outline(skulk_view *view);
 
 /* stage/shapes.c: `family` is "decor" or "shapes" */
 void sk_shapes_draw(skulk_view *view, const char *family);

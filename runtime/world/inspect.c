@@ -40,6 +40,7 @@ static skulk_value describe_world(skulk_world *world, SkArena *arena) {
   SkTable facts = {.arena = arena}, phases = {.arena = arena};
   sk_inspect_script(&world->stage->script, world->scene_refused ? &world->scene_error : NULL, &facts);
   sk_table_set(&facts, "bounds", describe_bounds(world->stage, arena));
+  sk_table_set(&facts, "bullets", skulk_integer((int64_t)world->stage->sim.bullets.count));
   if (world->host.tracking & SKULK_TRACK_TIME) {
     for (int phase = 0; phase < SK_PHASES; phase++)
       sk_table_set(&phases, phase_names[phase], skulk_number(world->phase_seconds[phase]));
@@ -116,7 +117,8 @@ skulk_status skulk_get_stats(skulk_world *world, skulk_stats *stats) {
                        script->scheduler.resumes,
                        script->sandbox.heap_bytes,
                        world->memory.bytes,
-                       sk_trips_bytes(script->sim)};
+                       sk_trips_bytes(script->sim),
+                       script->sim->bullets.count};
   memset(stats, 0, known.size);
   memcpy(stats, &known, known.size < sizeof known ? known.size : sizeof known);
   return sk_leave(world, true);

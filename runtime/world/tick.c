@@ -1,6 +1,7 @@
 /* The order of a tick. */
 #include "os/os.h"
 #include "script/run/dispatch.h"
+#include "script/run/shots.h"
 #include "script/run/strikes.h"
 #include "script/save/save.h"
 #include "world/world.h"
@@ -27,6 +28,7 @@ static void run_tick(lua_State *L, void *context) {
   sk_script_ring_alarms(L);
   end_phase(world, SK_PHASE_TIMERS, &began);
   sk_script_deliver_events(L);
+  sk_bounds_enforce(L);
   end_phase(world, SK_PHASE_EVENTS, &began);
   if (world->memory.failed) return;
   sk_moves_steer(sim);
@@ -35,6 +37,8 @@ static void run_tick(lua_State *L, void *context) {
   end_phase(world, SK_PHASE_PHYSICS, &began);
   sk_moves_review(sim);
   end_phase(world, SK_PHASE_MOVEMENT, &began);
+  sk_bullets_step(sim);
+  end_phase(world, SK_PHASE_PHYSICS, &began);
   sk_strikes_light(&world->stage->script);
   sk_physics_sense(&sim->physics);
   sk_events_from_physics(sim);

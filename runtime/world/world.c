@@ -139,8 +139,11 @@ static bool fill_defaults(skulk_options *options, SkError *error) {
     return sk_fail(error, SKULK_BAD_ARGUMENT, "tick_rate may be %d at most", MAX_TICK_RATE);
   if (options->max_actors > SK_MAX_BODIES)
     return sk_fail(error, SKULK_BAD_ARGUMENT, "max_actors may be %d at most", SK_MAX_BODIES);
-  uint64_t *wide[] = {&options->turn_work, &options->turn_bytes, &options->scene_work, &options->heap_bytes};
-  const uint64_t wide_defaults[] = {10000000, 64 << 20, 200000000, 1 << 30};
+  if (options->max_bullets > SK_MAX_BULLETS)
+    return sk_fail(error, SKULK_BAD_ARGUMENT, "max_bullets may be %d at most", SK_MAX_BULLETS);
+  uint64_t *wide[] = {&options->turn_work, &options->turn_bytes, &options->scene_work, &options->heap_bytes,
+                      &options->max_bullets};
+  const uint64_t wide_defaults[] = {10000000, 64 << 20, 200000000, 1 << 30, 1000000};
   for (size_t i = 0; i < SK_COUNT_OF(wide); i++)
     *wide[i] = *wide[i] > most ? most : *wide[i] ? *wide[i] : wide_defaults[i];
   uint32_t *narrow[] = {&options->tick_rate, &options->max_actors, &options->max_children,
@@ -215,6 +218,9 @@ void skulk_destroy(skulk_world *world) {
   sk_outbox_free(&world->pending);
   sk_outbox_free(&world->published);
   SK_RELEASE(memory, world->poses);
+  SK_RELEASE(memory, world->bullets.numbers);
+  SK_RELEASE(memory, world->bullets.variants);
+  SK_RELEASE(memory, world->bullets.volleys);
   SK_RELEASE(memory, world->near);
   SkArena *arenas[] = {&world->mem_arena, &world->facts_arena, &world->shown_arena, &world->call_arena,
                        &world->map_arena};

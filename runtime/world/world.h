@@ -28,6 +28,12 @@ typedef struct SkCall {
   bool raised;
 } SkCall;
 
+typedef struct SkHandedBullets {
+  SK_ARRAY(double) numbers; /* one array after another */
+  SK_ARRAY(uint32_t) variants;
+  SK_ARRAY(skulk_volley) volleys;
+} SkHandedBullets;
+
 typedef enum SkPhase {
   SK_PHASE_TIMERS,
   SK_PHASE_EVENTS,
@@ -74,6 +80,7 @@ struct skulk_world {
   /* What the host has been handed. */
   SK_ARRAY(skulk_pose) poses;
   SK_ARRAY(skulk_actor) near;
+  SkHandedBullets bullets;
   SkArena mem_arena, facts_arena, shown_arena, call_arena, map_arena;
   skulk_value shown;
   uint64_t shown_revision;

@@ -28,6 +28,8 @@ KEY_LISTS = {
     "skulk.Hit": r"int push_hit\(.*\) \{",
     "skulk.Shape": r"SkProbe check_shape\(.*\) \{",
     "skulk.Part": r"void read_one_of_several\(.*\) \{",
+    "skulk.BulletChoice": r'"a choice of bullets",',
+    "skulk.BoundsOptions": r'"the bounds",',
 }
 SET_APART = {"skulk.Hit": {"other"}}
 

@@ -8,7 +8,8 @@ static const skulk_options limits = {.turn_work = 400000,
                                      .max_children = 300,
                                      .max_tasks = 256,
                                      .max_timers = 500,
-                                     .max_events = 2000};
+                                     .max_events = 2000,
+                                     .max_bullets = 5000};
 
 /* Its code is all on line 3. */
 static const char behaviour[] =
@@ -172,6 +173,13 @@ TEST(floods_stop_their_cause) {
       {"local function two() self:after(0, two) self:after(0, two) end two()", "max_timers"},
       {"for i = 1, 1e9 do self:set_timer('t' .. i, 9) end", "max_timers"},
       {"while true do self:send('e') end", "max_events"},
+      {"while true do self:fire { hits = false } end", LOOP},
+      {"while true do world:clear_bullets(self:fire { count = 99 }) end", LOOP},
+      {"self:fire { count = 4000 } while true do world:bullet_count { x = 0, y = 0, radius = 1 } end", LOOP},
+      {"self:fire { count = 4000 } while true do world:change_bullets({}, { angle = 1 }) end", LOOP},
+      {"while true do self:fire { count = 99 } end", "max_bullets"},
+      {"while true do self:fire { count = 30, split = { count = 99 } } self:wait_tick() end", "max_bullets"},
+      {"world:spawn('puppet', { tags = 'player' }) self:fire { count = 3000 } self:wait(9)", "max_events"},
       {"while true do world:broadcast('e') end", "max_events"},
       {"for _ = 1, 1999 do self:send('e') end self:wait(9)", "max_events"},
       {"self:send('e') while true do self:await('e') self:send('e') self:send('e') end", "max_events"},

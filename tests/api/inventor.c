@@ -116,6 +116,18 @@ static const char *const deeds[] = {
     "anyone(self):set_sensor(({ 'eyes', 'claw', 'claw' })[$N], ({ true, false })[$N])",
     ("anyone(self):set_range(({ 'eyes', 'eyes', 'claw' })[$N], ({ 9, 70 })[$N]) self:emit('met', "
      "self:met(anyone(self)))"),
+    "self.mem.volley = self:fire { count = 9, ring = true, hits = 'made', speed = $S, bounces = $N, pierce = $N - 1 }",
+    ("self.mem.volley = self:fire { target = anyone(self), lead = true, homing = $N, speed = 60, offset = 9, life = 1,"
+     " hits = 'made', gravity = true, changes = { { after = $T, speed = 0 }, { after = 0.2, aim = true, speed = 90 } } "
+     "}"),
+    ("self:fire { count = $N, turn = 2, acceleration = -$S, to_speed = 30, hits = 'h' .. world:tick(), tags = 'odd',"
+     " split = { after = $T * 3, ring = true, count = 5, hits = 'made', offset = $N, split = { count = 2, life = 1 } } "
+     "}"),
+    "self:emit('cleared', world:clear_bullets(({ self.mem.volley or 0, { source = self }, { hits = self } })[$N]))",
+    "world:change_bullets({ x = 100, y = 100, radius = 30 * $N }, { angle = $N, source = self, time_scale = $N - 1 })",
+    "self:emit('bullets', { world:bullet_count(), world:bullets({ hits = 'made' })[$N] })",
+    "world:bounds($N > 1 and { x = 20, y = 0, w = 170, h = 170 + $N, tags = 'odd' })",
+    "anyone(self).mem.health = require('skulk.health').new(30 * $N, { grace = $T, despawn = false })",
     "self:set_timer('egg', $T) self:show('mood', sum) world:show('sum', { sum })",
     "if #world:tagged('made') < 9 then world:spawn('made', { x = 30, y = 100 + $N, name = 'child' }) end",
     "if self:random() < 0.2 and #world:tagged('made') > 4 then anyone(self):despawn() end",
@@ -198,6 +210,7 @@ static const char behaviour[] =
     "  on = { ['eyes.enter'] = function(self, other) self:emit('saw', other.id) end, ['timer.egg'] = 'b',\n"
     "         hit = 'reel', struck = function(self, blow) self:emit('struck', blow.source.id) end,\n"
     "         bump = function(self, bump) self:emit('bump', bump.nx + bump.x + bump.impulse) end,\n"
+    "         shot = function(self, shot) self:emit('shot', shot.angle + shot.damage + shot.source.id) end,\n"
     "         joint_broke = function(self, broken) self:emit('broke', broken.joint) end,\n"
     "         poke = function(self) if self:random() < 0.3 then local sum = 0 $W self:emit('poked', sum) $E end end "
     "},\n"

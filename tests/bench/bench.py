@@ -203,6 +203,35 @@ def crowds(bench: Bench) -> None:
         report("  a tick / DetourCrowd's", ours["ms"] / theirs["ms"], 0.5, None, f"{ours['ms']:.4f} and {theirs['ms']:.4f} ms")
 
 
+def bullets(bench: Bench) -> None:
+    array = bench.scratch / "bullets"
+    subprocess.run([os.environ.get("CC", "cc"), "-O2", PEERS / "bullets.c", "-lm", "-o", array], check=True)
+
+    def ours(rate: int, targets: int = 100) -> Callable[[], dict[str, float]]:
+        scene = bench.scratch / f"bullets_{rate}_{targets}.lua"
+        scene.write_text(f'require("bullets")({rate}, {targets})\n')
+
+        def run() -> dict[str, float]:
+            world = World(bench, scene)
+            world.step(180)
+            start = time.thread_time()
+            world.step(240)
+            ms = (time.thread_time() - start) * 1000 / 240
+            world.destroy()
+            stats = bench.skulk(scene, 420)()
+            return {"ms": ms, "live": stats["bullets"], "bytes": stats["total_bytes"], "hits": first_emit(bench, scene, 422)}
+        return run
+
+    for rate, must, aim in ((13, None, None), (128, None, None), (640, 6, 2)):
+        skulk, peer = bench.side_by_side(ours(rate), lambda rate=rate: json.loads(output_of([array, rate])[0]))
+        report(f"{skulk['live']:,.0f} bullets / a C array", skulk["ms"] / peer["ms_per_tick"], must, aim,
+               f"{skulk['ms']:.3f} and {peer['ms_per_tick']:.3f} ms; the array has {peer['live']:,.0f}; hits {skulk['hits']:.0f} and {peer['hits']:.0f}")
+    none, tenfold, crowd = bench.side_by_side(ours(0), ours(6400), ours(640, 10000))
+    report("  memory for each", (skulk["bytes"] - none["bytes"]) / skulk["live"], 100, None, "", " B")
+    report("  ten times as many", tenfold["ms"] / skulk["ms"], 13, None, f"{tenfold['ms']:.2f} ms")
+    report("  among 10,000 targets / among 100", crowd["ms"] / skulk["ms"], None, None, f"{crowd['ms']:.2f} ms, with {crowd['live']:,.0f} bullets")
+
+
 def cliffs(bench):
     print("Cost at ten times the size / cost at the usual size (10 is linear):")
     for name, key in [("bullets", "ms"), ("despawn_half", "max_ms"), ("one_point", "ms"), ("timers", "ms"), ("broadcast", "ms"), ("wide", "ms"), ("huge_bodies", "ms"), ("converging", "ms")]:
@@ -326,7 +355,7 @@ def others(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, paths, door, cliffs, crowds, reload, saves, snapshots, rewind, others)}
+    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, paths, door, bullets, cliffs, crowds, reload, saves, snapshots, rewind, others)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=pathlib.Path, help="the folder of a Release build")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")

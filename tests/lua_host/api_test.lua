@@ -54,6 +54,20 @@ test("spawn, find, poses and despawn", function()
   same({ w:find("bob"), w:alive(mob), w:alive(nil), (select(3, w:get_pose(mob))) }, { nil, false, false, "not_found" })
 end)
 
+test("bullets are flat arrays, which can be filled again", function()
+  local code = 'self:fire { speed = 60, variant = 2 } self:fire { count = 2, type = "dart", radius = 5, life = 0.03 }'
+  local w <close> = h.world({ gun = code }, { max_bullets = 3 })
+  local gun = assert(w:spawn("gun", { x = 3, y = 4 }))
+  same(w:bullets().count, 0)
+  assert(w:step() and w:step())
+  local all = w:bullets()
+  same({ all.count, all.x[1], all.y[1], all.previous_x[1], all.vx[1], all.facing[1] }, { 3, 4.0, 4.0, 3.0, 60.0, 0.0 })
+  same({ all.variant, all.radius, w:get_stats().bullets }, { { 2, 0, 0 }, { 3.0, 5.0, 5.0 }, 3 })
+  same(all.volleys[2], { id = 2, first = 2, count = 2, type = "dart", hits = "player", source = gun, damage = 1.0 })
+  assert(w:step() and w:step())
+  same(w:bullets { x = all.x }, { count = 1, x = { 6.0 } })
+end)
+
 test("driving a body", function()
   local w <close> = h.world { ball = "" }
   local puppet, ball = assert(w:spawn("puppet")), assert(w:spawn("ball", { x = 500 }))

@@ -38,6 +38,7 @@ void cli_write_stats(FILE *out, skulk_world *world, const CliTimings *timings) {
   CliJson json = {.out = out};
   cli_trace_record(&json, skulk_tick(world), "stats", 0, NULL);
   cli_json_integer(&json, "actors", (int64_t)stats.actors);
+  cli_json_integer(&json, "bullets", (int64_t)stats.bullets);
   write_milliseconds(&json, "ms_per_tick", timings->count ? timings->total / (double)timings->count : 0);
   write_milliseconds(&json, "p99_ms", percentile_99(timings));
   write_milliseconds(&json, "max_ms", timings->longest);

@@ -42,7 +42,7 @@ static bool take_limit(skulk_options *options, const char *text) {
       {"scene_work", &options->scene_work, NULL}, {"heap_bytes", &options->heap_bytes, NULL},
       {"max_actors", NULL, &options->max_actors}, {"max_children", NULL, &options->max_children},
       {"max_tasks", NULL, &options->max_tasks},   {"max_timers", NULL, &options->max_timers},
-      {"max_events", NULL, &options->max_events},
+      {"max_events", NULL, &options->max_events}, {"max_bullets", &options->max_bullets, NULL},
   };
   const char *equals = strchr(text, '=');
   if (!equals) return cli_fail("--limit takes NAME=N, such as max_actors=1000, not '%s'", text);

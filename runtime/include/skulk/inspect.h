@@ -27,6 +27,7 @@ extern "C" {
  *   timers    an array of {name, left (seconds), every (seconds), state, suspended}; a state's timer is named
  *             "after" or "every"
  *   sensors   an array of {name, actors, off, striking (which turns on one that is off)}
+ *   volleys   those in flight whose source it is, oldest first: an array of {id, type, variant, count, left (seconds)}
  *   history   its last transitions, oldest first: an array of {tick, from, to, cause, by, target}. The last
  *             two are the `from` and `to` of the type's transition that it took, if any. See skulk_set_tracking(). */
 SKULK_API skulk_status skulk_inspect_actor(skulk_world *world, skulk_actor actor, skulk_value *facts);
@@ -54,6 +55,7 @@ SKULK_API skulk_status skulk_inspect_type(skulk_world *world, const char *type, 
  *   phases    while tracking, seconds spent in: timers, events, movement, physics, sensors, collector
  *   costs     while tracking, an array of {type, state, seconds, resumes}, dearest first
  *   ticks     how many ticks `phases` and `costs` cover
+ *   bullets   how many are in flight
  *   bounds    {x, y, w, h} round the walls, routes, markers, bodies and maps */
 SKULK_API skulk_status skulk_inspect_world(skulk_world *world, skulk_value *facts);
 
@@ -77,6 +79,7 @@ typedef struct skulk_stats {
   uint64_t script_bytes; /* held by Lua, garbage included */
   uint64_t total_bytes;  /* held from the allocator */
   uint64_t path_bytes;   /* of those, held by navigation */
+  uint64_t bullets;
 } skulk_stats;
 
 /* Set `stats->size` first. */

@@ -151,6 +151,7 @@ typedef struct skulk_options {
   uint32_t max_tasks;    /* of one actor */
   uint32_t max_timers;   /* of one actor */
   uint32_t max_events;   /* queued for one tick */
+  uint64_t max_bullets;  /* in flight at once, with all that they will split into */
 } skulk_options;
 
 /* Makes an empty world. `options` may be null. On failure `*world` is null and the log callback is told why. */
@@ -348,6 +349,35 @@ SKULK_API skulk_status skulk_set_mem(skulk_world *world, skulk_actor actor, cons
 /* A table of all that scripts gave to world:show(), by name: a score, a message, a camera's target. Never null. Lasts
  * until the world changes. */
 SKULK_API const skulk_value *skulk_world_shown(skulk_world *world);
+
+/* ---- Bullets ----------------------------------------------------------------------------------------------------- */
+
+/* A run of bullets that were fired together, and have one radius and one variant. */
+typedef struct skulk_volley {
+  uint64_t id;         /* what self:fire() gave. Several runs may share it */
+  size_t first, count; /* its place in the arrays */
+  const char *type;    /* lasts as long as the world */
+  const char *hits;    /* the tag; or null */
+  skulk_actor source;  /* it may have despawned; or 0 */
+  double damage;
+} skulk_volley;
+
+/* All that self:fire() has in flight. Each array has `count` entries. A bullet's place in them may change each tick. */
+typedef struct skulk_bullet_arrays {
+  size_t size;
+  size_t count;
+  const double *x, *y;
+  const double *previous_x, *previous_y; /* as in skulk_pose, by its velocity now */
+  const double *vx, *vy;
+  const double *facing_x, *facing_y; /* a unit vector, which one that stands still keeps */
+  const double *radius;
+  const uint32_t *variant;
+  size_t volley_count;
+  const skulk_volley *volleys; /* oldest first */
+} skulk_bullet_arrays;
+
+/* Set `bullets->size` first. The arrays last until the world changes or this is called again. */
+SKULK_API skulk_status skulk_bullets(skulk_world *world, skulk_bullet_arrays *bullets);
 
 /* ---- Talking to scripts ------------------------------------------------------------------------------------------ */
 

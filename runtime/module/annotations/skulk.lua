@@ -31,6 +31,7 @@
 ---@field max_tasks? integer
 ---@field max_timers? integer
 ---@field max_events? integer
+---@field max_bullets? integer
 
 ---@class skulk.host.WallOptions
 ---@field x? number
@@ -151,11 +152,35 @@
 ---@field faulted integer
 ---@field tasks integer
 ---@field timers integer
+---@field bullets integer
 ---@field contacts integer
 ---@field resumes integer
 ---@field script_bytes integer
 ---@field path_bytes integer
 ---@field total_bytes integer
+
+---A run of bullets that were fired together.
+---@class skulk.host.Volley
+---@field id integer
+---@field first integer its place in the arrays
+---@field count integer
+---@field type string
+---@field hits? string
+---@field source? integer
+---@field damage number
+
+---@class skulk.host.Bullets
+---@field count? integer
+---@field x? number[]
+---@field y? number[]
+---@field previous_x? number[]
+---@field previous_y? number[]
+---@field vx? number[]
+---@field vy? number[]
+---@field facing? number[]
+---@field radius? number[]
+---@field variant? integer[]
+---@field volleys? skulk.host.Volley[]
 
 ---@class skulk.host.World
 local World = {}
@@ -277,6 +302,11 @@ function World:get_pose(actor) end
 ---@param tag? string
 ---@return skulk.host.Pose[]
 function World:poses(tag) end
+
+---All that self:fire has in flight, as flat arrays.
+---@param into? skulk.host.Bullets only the arrays that this has are filled, and it is given back
+---@return skulk.host.Bullets
+function World:bullets(into) end
 
 ---The actors whose bodies reach within `radius` of a point, nearest first.
 ---@param x number

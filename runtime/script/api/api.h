@@ -37,6 +37,7 @@ extern const luaL_Reg sk_body_methods[], sk_time_methods[], sk_task_methods[], s
 extern const luaL_Reg sk_handle_methods[], sk_state_methods[], sk_alter_methods[], sk_part_methods[],
     sk_strike_methods[];
 extern const luaL_Reg sk_steer_methods[], sk_joint_methods[], sk_world_noise_methods[];
+extern const luaL_Reg sk_bullet_methods[], sk_world_bullet_methods[];
 extern const luaL_Reg sk_world_build_methods[], sk_world_query_methods[], sk_world_space_methods[],
     sk_world_grid_methods[], sk_world_talk_methods[], sk_world_map_methods[];
 

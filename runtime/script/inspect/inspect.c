@@ -202,6 +202,21 @@ static SkTable describe_problem(SkArena *arena, const char *message, const char 
   return facts;
 }
 
+static skulk_value describe_volleys(const SkScript *script, const SkActor *actor, SkArena *arena) {
+  SkTable list = {.arena = arena};
+  SK_EACH (const SkVolley, volley, script->sim->bullets.volleys) {
+    if (!volley->count || volley->allegiance.source != actor->id) continue;
+    SkTable facts = {.arena = arena};
+    sk_table_set(&facts, "id", skulk_integer((int64_t)volley->id));
+    sk_table_set(&facts, "type", sk_name_value(script, volley->allegiance.type, arena));
+    sk_table_set(&facts, "variant", skulk_integer((int64_t)volley->traits[SK_TRAIT_VARIANT]));
+    sk_table_set(&facts, "count", skulk_integer(volley->count));
+    sk_table_set(&facts, "left", skulk_number(sk_max(volley->life - volley->age, 0) * script->sim->clock.dt));
+    sk_table_append(&list, sk_table_value(&facts));
+  }
+  return sk_table_value(&list);
+}
+
 skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
   SkScript *script = sk_script_of(L);
   const SkActor *actor = &agent->actor;
@@ -247,6 +262,7 @@ skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
   sk_table_set(&facts, "timers", describe_timers(script, agent, arena));
   sk_table_set(&facts, "sensors", describe_sensors(script, agent, arena));
   sk_table_set(&facts, "history", describe_history(script, agent, arena));
+  sk_table_set(&facts, "volleys", describe_volleys(script, actor, arena));
   return sk_table_value(&facts);
 }
 

@@ -1,5 +1,6 @@
 #include "script/run/dispatch.h"
 #include "script/run/kept.h"
+#include "script/run/shots.h"
 #include "script/run/strikes.h"
 #include "script/script.h"
 #include "script/values/data.h"
@@ -95,6 +96,10 @@ static void push_event_arg(lua_State *L, const SkEvent *event) {
   if (event->kind == SK_EVENT_DATA) {
     SkReader reader = sk_reader(sim->delivering.bytes.items + event->offset, event->size);
     sk_data_unpack(L, &reader);
+    return;
+  }
+  if (event->kind == SK_EVENT_SHOT) {
+    sk_push_shot(L, event);
     return;
   }
   bool is_table = event->kind == SK_EVENT_BUMP || event->kind == SK_EVENT_BREAK;
@@ -201,6 +206,11 @@ static void wake_awaiting(lua_State *L, SkTask *task, SkName event) {
 
 static void deliver(lua_State *L, SkScript *script, const SkEvent *event, Purse *purse, SkKeptEvents *kept) {
   SkAgent *agent = sk_agent_of(event->target);
+  if (event->kind == SK_EVENT_SHOT && sk_agent_can_be_wounded(L, agent)) {
+    begin_turn(script, agent, purse);
+    sk_shot_wound(L, event);
+    end_turn(L, agent, purse);
+  }
   if (!agent->depth || !sk_actor_lives(&agent->actor)) return;
   if (agent->actor.faulted) {
     if (sk_event_can_be_kept(event)) sk_kept_add(script, kept, event);
@@ -254,6 +264,7 @@ void sk_script_review_step(lua_State *L) {
   SK_EACH (SkFinish, finish, sim->finishes)
     sk_task_wake_later(L, finish->waiter, sk_push_outcome(L, finish->outcome), 1);
   sk_strikes_land(L);
+  sk_shots_review(L);
   SK_EACH (uint32_t, body, sim->physics.overloaded) {
     SkAgent *agent = sk_agent_of(sk_actor_of_body(sim, *body));
     sk_fault_at(L, agent, LUA_NOREF, NULL,

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "script/run/blame.h"
+#include "script/run/shots.h"
 #include "script/script.h"
 
 static char *copy_of(SkScript *script, const char *text) { return sk_text_copy(script->memory, text, strlen(text)); }
@@ -118,6 +119,7 @@ void sk_fault_thread(lua_State *L, SkAgent *agent, lua_State *thread) {
   SkError error;
   script->scratch.traceback.count = 0;
   sk_describe_error(thread, &error, &script->scratch.traceback);
+  sk_take_back_bullets(script, agent, &error);
   if (!error.file[0]) place_in_state(L, agent, LUA_NOREF, NULL, &error);
   sk_blame_tail_call(L, agent, thread, &error);
   fault(L, agent, &error);

@@ -14,7 +14,8 @@ typedef struct SkTurn {
   const SkBehaviour *rigging; /* whose body or sensors function it is; or null */
   SkRandom *random;
   uint64_t number;
-  uint32_t id_before, wall_before; /* the last of each that was made before this turn */
+  uint32_t id_before, wall_before;      /* the last of each that was made before this turn */
+  uint64_t last_to_fire, volley_before; /* the number of that turn, and the last volley before it */
 } SkTurn;
 
 typedef struct SkTaken {

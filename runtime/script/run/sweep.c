@@ -38,6 +38,7 @@ void sk_script_sweep(lua_State *L) {
   SK_EACH_ENTRY (entry, script->code.behaviours) mark_behaviour(script->names, entry->pointer);
   SK_EACH (const SkTrip, trip, script->sim->trips.slots) sk_rig_mark_tags(script->names, trip->rig);
   sk_atlas_mark_tags(&script->sim->trips.atlas);
+  sk_bullets_mark(script->sim);
   if (sweeps_tags) {
     /* The dead keep their tags for as long as a script holds them. */
     sk_push_ref(L, script->refs.actor_metatable);

@@ -262,6 +262,13 @@ static void take_behaviour(SkSave *save, SkAgent *agent, SkBehaviour *behaviour)
 void sk_code_living(SkSave *save) {
   SkCodec *codec = &save->codec;
   sk_sim_code_living(codec, save->sim, save->living.items, save->living.count, save->last_id);
+  if (codec->reading && save->sim->bullets.weight > save->sim->options->max_bullets) {
+    SkError error;
+    sk_fail(&error, SKULK_LIMIT,
+            "too many bullets: the save has %zu, and this world may have %llu (the limit is max_bullets)",
+            save->sim->bullets.weight, (unsigned long long)save->sim->options->max_bullets);
+    sk_raise_error(save->L, &error);
+  }
   SK_EACH (SkActor *, actor, save->living) {
     SkAgent *agent = sk_agent_of(*actor);
     uint64_t number = codec->reading ? 0 : sk_map_find(&save->type_numbers, (uintptr_t)agent->behaviour)->number;

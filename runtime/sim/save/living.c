@@ -21,6 +21,7 @@ static void code_actor(SkCodec *codec, SkSim *sim, SkActor *actor) {
   int64_t paused_until = sk_code_due(codec, actor->paused_until, sim->clock.tick, "a pause");
   if (codec->reading) actor->paused_until = paused_until;
   actor->faulted = sk_code_flag(codec, actor->faulted);
+  actor->was_in_bounds = sk_code_flag(codec, actor->was_in_bounds);
   sk_actor_code_notes(codec, sim, actor);
 }
 
@@ -71,6 +72,7 @@ void sk_sim_code_living(SkCodec *codec, SkSim *sim, SkActor *const *actors, size
   for (size_t i = 0; i < count; i++) sk_move_code(codec, sim, actors[i]->body);
   sk_trips_code(codec, sim, same_surroundings);
   sk_sim_code_relations(codec, sim, last_id);
+  sk_bullets_code(codec, sim, last_id);
   code_senders(codec, sim, actors, count);
   if (sk_codec_hashes(codec)) return;
   sk_level_scratch_free(sim);

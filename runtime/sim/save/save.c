@@ -10,6 +10,7 @@ void sk_sim_end_stays(SkSim *sim) {
 void sk_sim_begin_load(SkSim *sim) {
   SK_ASSERT(sim->living == 0 && sim->departed.count == 0);
   sk_physics_begin_load(&sim->physics);
+  sk_bullets_free(sim);
   sim->queued.events.count = sim->queued.bytes.count = 0;
 }
 
@@ -40,10 +41,14 @@ static SkEvent code_event(SkCodec *codec, const SkSim *sim, SkEvent event, uint3
   event.target = living(sim, sk_code_u32(codec, event.target_id, SK_MAX_ID, "an event's target"));
   sk_code_require(codec, event.target, "an event's target");
   event.name = sk_code_name(codec, event.name, SK_NAME_PASSING, "an event's name");
-  event.kind = (SkEventKind)sk_code_uint(codec, event.kind, SK_EVENT_BREAK, "an event's kind");
+  event.kind = (SkEventKind)sk_code_uint(codec, event.kind, SK_EVENT_SHOT, "an event's kind");
   event.other = sk_code_u32(codec, event.other, last_id, "an event's actor");
   if (event.kind == SK_EVENT_BUMP) code_blow(codec, &event.blow, sk_actor_position(sim, event.target));
   if (event.kind == SK_EVENT_BREAK) event.joint = sk_code_u32(codec, event.joint, UINT32_MAX, "a joint's id");
+  if (event.kind == SK_EVENT_SHOT) {
+    event.shot.damage = sk_code_between(codec, event.shot.damage, 0, SK_MAX_DAMAGE, "a shot's damage");
+    event.shot.angle = sk_code_number(codec, event.shot.angle, 2 * SK_PI, "a shot's angle");
+  }
   if (event.kind != SK_EVENT_DATA) return event;
   event.offset = (size_t)sk_code_uint(codec, event.offset, bytes, "an event's argument");
   event.size = (size_t)sk_code_uint(codec, event.size, bytes - event.offset, "an event's argument");

@@ -114,8 +114,8 @@ static uint64_t nearest_step(double angle, int steps) {
   return (uint64_t)sk_view_clamp((turns - floor(turns)) * steps + 0.5, 0, steps) % (uint64_t)steps;
 }
 
-void sk_silhouette_draw(SkPainter *painter, const SkSilhouette *silhouette, uint32_t key, SkStance stance,
-                        SkColor color) {
+const SkSprite *sk_silhouette_draw(SkPainter *painter, const SkSilhouette *silhouette, uint32_t key, SkStance stance,
+                                   SkColor color) {
   double pixels = sk_view_clamp(stance.radius * painter->density, 1.5, 2048);
   /* The software renderer does not filter, so a turned sprite is rough there. */
   bool exact = pixels <= EXACT_RADIUS * (painter->software ? 2 : 1);
@@ -133,13 +133,13 @@ void sk_silhouette_draw(SkPainter *painter, const SkSilhouette *silhouette, uint
                         .bank = ((double)bank - BANKS) / BANKS};
     sprite = rasterise(painter, silhouette, sprite_key, rounded);
   }
-  if (!sprite) return;
+  if (!sprite) return NULL;
   if (exact) {
-    double half = 0.5 / painter->density;
-    sk_paint_sprite(painter, sprite, stance.at.x - sprite->w * half, stance.at.y - sprite->h * half, color);
+    sk_paint_sprite_about(painter, sprite, stance.at, color);
   } else {
     sk_paint_sprite_turned(painter, sprite, stance.at, pixels / radius, stance.facing, color);
   }
+  return exact ? sprite : NULL;
 }
 
 void sk_silhouette_icon(SkPainter *painter, const char *name, SkStance stance, SkColor color) {

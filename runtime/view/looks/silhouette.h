@@ -40,9 +40,10 @@ extern const SkSilhouette sk_silhouettes[];
 extern const size_t sk_silhouette_count;
 
 const SkSilhouette *sk_silhouette_find(const char *name);
-/* Its parts must not change while `key`, a hash of them, stays the same. */
-void sk_silhouette_draw(SkPainter *painter, const SkSilhouette *silhouette, uint32_t key, SkStance stance,
-                        SkColor color);
+/* Its parts must not change while `key`, a hash of them, stays the same. Gives the sprite, if that was drawn pixel for
+ * pixel and so can be drawn again elsewhere. */
+const SkSprite *sk_silhouette_draw(SkPainter *painter, const SkSilhouette *silhouette, uint32_t key, SkStance stance,
+                                   SkColor color);
 /* Draws one of the built-in silhouettes by name. */
 void sk_silhouette_icon(SkPainter *painter, const char *name, SkStance stance, SkColor color);
 static inline uint32_t sk_silhouette_key(const SkSilhouette *built_in) { return (uint32_t)(built_in - sk_silhouettes); }

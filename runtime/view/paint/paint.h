@@ -85,6 +85,11 @@ const SkSprite *sk_sprite_find(const SkPainter *painter, uint64_t key);
 SkSprite *sk_sprite_add(SkPainter *painter, uint64_t key, const void *argb, int w, int h, int pitch);
 /* Pixel for pixel, from its top left corner. */
 void sk_paint_sprite(SkPainter *painter, const SkSprite *sprite, double x, double y, SkColor color);
+static inline void sk_paint_sprite_about(SkPainter *painter, const SkSprite *sprite, skulk_point centre,
+                                         SkColor color) {
+  double half = 0.5 / painter->density;
+  sk_paint_sprite(painter, sprite, centre.x - sprite->w * half, centre.y - sprite->h * half, color);
+}
 void sk_paint_sprite_turned(SkPainter *painter, const SkSprite *sprite, skulk_point centre, double scale, double angle,
                             SkColor color);
 

@@ -304,6 +304,25 @@ static void draw_joints(Page *page, const skulk_value *joints) {
   leave_out(page, joints->length, MAX_ROWS);
 }
 
+static void draw_volleys(Page *page, const skulk_value *volleys) {
+  if (!volleys->length) return;
+  double total = 0;
+  for (size_t i = 0; i < volleys->length; i++) total += number_of(item_of(volleys, i), "count");
+  Line note = {""};
+  put(&note, "%.0f bullets", total);
+  heading(page, "VOLLEYS", note.text);
+  for (size_t i = 0; i < SDL_min(volleys->length, LISTED_OF_A_TYPE); i++) {
+    const skulk_value *volley = item_of(volleys, volleys->length - 1 - i);
+    Line id = {""}, what = {""}, left = {""};
+    put(&id, "%.0f", number_of(volley, "id"));
+    put(&what, "%.0f of %s", number_of(volley, "count"), text_of(volley, "type"));
+    if (number_of(volley, "variant") > 0) put(&what, ", variant %.0f", number_of(volley, "variant"));
+    put(&left, "%.2f s", number_of(volley, "left"));
+    row(page, 64, id.text, what.text, left.text, SK_SILVER);
+  }
+  leave_out(page, volleys->length, LISTED_OF_A_TYPE);
+}
+
 static void note_whereabouts(const skulk_value *facts, SkWhereabouts *actor) {
   const skulk_value *history = skulk_field(facts, "history"), *states = skulk_field(facts, "states");
   if (history->length) {
@@ -344,6 +363,7 @@ static void draw_actor(Page *page, const skulk_pose *pose) {
   draw_senses(page, skulk_field(&facts, "timers"), skulk_field(&facts, "sensors"));
   draw_attachments(page, skulk_field(&facts, "body"));
   draw_joints(page, skulk_field(skulk_field(&facts, "body"), "joints"));
+  draw_volleys(page, skulk_field(&facts, "volleys"));
   draw_table(page, "MEM", skulk_field(&facts, "mem"));
   draw_table(page, "PARAMS", skulk_field(&facts, "params"));
 }
@@ -398,6 +418,9 @@ static void draw_list(Page *page) {
   }
   for (size_t i = 0; i < group_count; i++) draw_group(page, &groups[i]);
   SDL_free(groups);
+  Line bullets = {""};
+  put(&bullets, "%zu in %zu volleys", view->bullets.count, view->bullets.volley_count);
+  if (view->bullets.count) heading(page, "bullets", bullets.text);
 }
 
 void sk_inspector_draw(skulk_view *view) {

@@ -185,6 +185,7 @@ void sk_cast_draw(skulk_view *view, int lowest_layer, int highest_layer) {
       }
       draw_figure(view, figure);
     }
+    sk_bullets_draw(view, layer);
   }
 }
 

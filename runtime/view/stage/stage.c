@@ -235,6 +235,7 @@ void sk_stage_draw(skulk_view *view) {
   bool game = !view->options.inspector_only;
   level.walls &= game;
   sk_cast_gather(view);
+  sk_bullets_gather(view);
   if (sk_looks_learn_bases(&view->looks, view->world)) sk_cast_gather(view);
   if (game) {
     sk_effects_flash(view);
@@ -264,6 +265,7 @@ void sk_stage_draw(skulk_view *view) {
     sk_shapes_draw(view, "shapes");
   }
   draw_layers(pass, overlays & (SKULK_LAYER_BODIES | SKULK_LAYER_CONTACTS), visible);
+  if (overlays & SKULK_LAYER_BODIES) sk_bullets_outline(view);
   sk_cast_annotate(view);
   if (game && view->camera.frame.w > 0) draw_surround(view, level.background);
 }

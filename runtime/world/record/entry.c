@@ -139,7 +139,7 @@ typedef struct Setting {
   { #field, offsetof(skulk_options, field), sizeof(((skulk_options *)0)->field) }
 static const Setting settings[] = {SETTING(seed),       SETTING(tick_rate),  SETTING(turn_work),  SETTING(turn_bytes),
                                    SETTING(scene_work), SETTING(heap_bytes), SETTING(max_actors), SETTING(max_children),
-                                   SETTING(max_tasks),  SETTING(max_timers), SETTING(max_events)};
+                                   SETTING(max_tasks),  SETTING(max_timers), SETTING(max_events), SETTING(max_bullets)};
 
 void sk_entry_put_begin(SkBuffer *buffer, const skulk_options *options) {
   skulk_entry entries[SK_COUNT_OF(settings)];

@@ -156,6 +156,14 @@ function health.damage(actor, amount, source, kind)
   return taken, killed
 end
 
+---Skulk calls this when a bullet from self:fire hits an actor that has a table in `mem.health`.
+---@param actor skulk.Actor
+---@param shot skulk.Shot
+function health.take_shot(actor, shot)
+  local points = actor.mem.health
+  if points.now and points.grace then health.damage(actor, shot.damage, shot.source) end
+end
+
 ---Has `self` sent "death", with { actor, source }, when damage kills that actor, or any with that tag.
 ---@param self skulk.Actor
 ---@param whom skulk.Actor|string one that is dead already is told of at once

@@ -83,3 +83,31 @@ t.case("is brought inside if it spawns outside", function()
   t.ticks(1)
   t.at(s, 200, 160 / 60)
 end)
+
+local guns = { bullets = function(gun, s, pattern) pattern.target = s gun:fire(pattern) end, actors = require("skulk.bullets").aimed }
+
+for name, fire in pairs(guns) do
+  for evade, range in pairs { [0] = { 8, 20 }, [250] = { 0, 0 } } do
+    t.case(("with evade = %d it is hit by %d to %d of 20 %s"):format(evade, range[1], range[2], name), { seeds = 6 }, function()
+      world:define("prey", { extends = "ship", on = { shot = function(self) self:emit("shot") end } })
+      local s, gun = world:spawn("prey", { params = { evade = evade } }), world:spawn("puppet")
+      for _ = 1, 20 do
+        local x, y = s:position()
+        gun:teleport(x + math.random(-120, 120), y + 300)
+        fire(gun, s, { hits = "enemy", speed = 400, lead = true })
+        t.run(0.7)
+        t.between(s:position(), -200, 200)
+      end
+      t.between(#t.emits("shot"), range[1], range[2])
+    end)
+  end
+end
+
+t.case("with nothing to evade it weaves as it would without", function()
+  local fixed = { min_dodge = 50, dodge = 50, start_wait = { 1, 1 }, maneuver_time = { 1, 1 }, maneuver_wait = { 1, 1 } }
+  local plain = ship(fixed)
+  fixed.evade = 250
+  local wary = ship(fixed)
+  wary:fire { ring = true, hits = "enemy", speed = 1 }
+  t.during(5, function() t.equal({ wary:position() }, { plain:position() }) end)
+end)

@@ -9,9 +9,8 @@ local function cost(pilot, hazards, dx, dy)
   for ahead = 0.06, 0.37, 0.1 do
     local at_x, at_y = x + dx * 200 * ahead, y + dy * 200 * ahead
     for _, hazard in ipairs(hazards) do
-      local hx, hy = hazard:position()
-      local vx, vy = hazard:velocity()
-      local gap = math.sqrt((hx + vx * ahead - at_x) ^ 2 + (hy + vy * ahead - at_y) ^ 2) - hazard:size() / 2
+      local hx, hy = hazard.x + hazard.vx * ahead, hazard.y + hazard.vy * ahead
+      local gap = math.sqrt((hx - at_x) ^ 2 + (hy - at_y) ^ 2) - hazard.radius
       total = total + math.max(0, 22 - gap) ^ 2 / ahead
     end
   end
@@ -21,7 +20,13 @@ end
 
 local function dodge(pilot)
   local x, y = pilot:position()
-  local hazards, least, best = world:near(x, y, 140, "hazard"), math.huge, nil
+  local hazards, least, best = world:bullets { x = x, y = y, radius = 140 }, math.huge, nil
+  for _, actor in ipairs(world:near(x, y, 140, "hazard")) do
+    local hazard = { radius = actor:size() / 2 }
+    hazard.x, hazard.y = actor:position()
+    hazard.vx, hazard.vy = actor:velocity()
+    hazards[#hazards + 1] = hazard
+  end
   for dx = -1, 1 do
     for dy = -1, 1 do
       local total = cost(pilot, hazards, dx, dy)
@@ -33,20 +38,23 @@ local function dodge(pilot)
   end
 end
 
-t.case("is won by dodging and firing, through the boss's three phases", { seeds = 2 }, function()
+t.case("is won by dodging and firing, through the boss's four phases", { seeds = 2 }, function()
   t.scene("scene")
   local pilot, director = world:find("pilot"), world:find("director")
-  local boss, staggered
+  local most, boss, staggered = 0, nil, nil
   t.input("action", 1)
   while director.state ~= "won" do
     t.ok(pilot:alive())
     dodge(pilot)
     t.ticks(3)
     boss = boss or world:find("boss")
+    most = math.max(most, world:bullet_count())
     if boss and boss.mem.hits == 16 then staggered = boss:velocity() == 0 end
   end
-  t.equal(t.states(boss), { "arrive", "fans", "rings", "spiral", "wreck" })
+  t.equal(t.states(boss), { "arrive", "fans", "rings", "bloom", "spiral", "wreck" })
   t.ok(staggered, "the 15th hit stuns it")
+  t.between(most, 300, 2000)
+  t.equal(world:bullet_count(), 0)
   t.between(world.mem.score, 5100, 10000)
 end)
 
