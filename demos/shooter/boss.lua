@@ -84,7 +84,8 @@ return {
     -- Needles that gather speed, through a fountain that falls like rain.
     fans = phase(70, "navy", function(self)
       keep_firing(self, 0.9, function(count, pilot)
-        return { variant = NEEDLE, target = pilot, count = 7 + count % 2, speed = 40, acceleration = 160, to_speed = 230 }
+        local needles = 7 + count % 2
+        return { variant = NEEDLE, target = pilot, count = needles, speed = 40, acceleration = 160, to_speed = 230 }
       end)
       keep_firing(self, 0.25, function(count)
         local angle = -math.pi / 2 + 0.3 * math.sin(count)
@@ -96,8 +97,8 @@ return {
     rings = phase(45, "#101c30", function(self)
       keep_firing(self, 0.5, function(count)
         local turn = count % 2 == 0 and 0.5 or -0.5
-        local straighten = { after = 1.5, turn = 0 }
-        return { variant = PEARL, ring = true, count = 48, angle = count, speed = 95, turn = turn, changes = straighten }
+        local unbend = { after = 1.5, turn = 0 }
+        return { variant = PEARL, ring = true, count = 48, angle = count, speed = 95, turn = turn, changes = unbend }
       end)
       keep_firing(self, 3, function(_, pilot)
         local dive = { after = 1.4, target = pilot, acceleration = 200, to_speed = 210, variant = NEEDLE }
@@ -109,7 +110,8 @@ return {
     bloom = phase(35, "#1c1230", function(self)
       keep_firing(self, 1.1, function(count)
         local petals = { after = 1.2, variant = PETAL, radius = 3, ring = true, count = 24, speed = 80, life = 9 }
-        return { variant = SEED, radius = 7, ring = true, count = 5, angle = count, speed = 170, acceleration = -130, split = petals }
+        return { variant = SEED, radius = 7, ring = true, count = 5, angle = count, speed = 170, acceleration = -130,
+          split = petals }
       end)
       keep_firing(self, 2.5, function(_, pilot)
         local tire = { after = 2, homing = 0 }

@@ -214,19 +214,19 @@ static double list_wall(void *user, const SkWall *wall) {
   return indexing->allowance < 0 ? -1 : 1;
 }
 
-static int32_t bits_to_count(double cells) {
-  int32_t bits = 0;
-  while ((double)(1 << bits) <= cells) bits++;
-  return bits;
-}
-
 static bool lay_cells(SkShotIndex *index, SkMemory *memory, const SkSalvo *salvo) {
   SkVec size = sk_sub(salvo->box.max, salvo->box.min);
   double most = sk_min(2 * (double)salvo->count, MOST_CELLS);
   double side = sk_max(sk_clamp(sqrt(4 * size.x * size.y / most), SMALLEST_CELL, LARGEST_CELL), salvo->reach);
-  int32_t column_bits = bits_to_count(size.x / side), row_bits = bits_to_count(size.y / side);
-  while ((double)((int64_t)1 << (column_bits + row_bits)) > most)
-    --*(column_bits > row_bits ? &column_bits : &row_bits);
+  int32_t column_bits = 0, row_bits = 0;
+  for (size_t cells = 2; (double)cells <= most; cells *= 2) {
+    bool too_narrow = side * (1 << column_bits) <= size.x, too_low = side * (1 << row_bits) <= size.y;
+    if (too_narrow && (!too_low || column_bits <= row_bits)) {
+      column_bits++;
+    } else if (too_low) {
+      row_bits++;
+    }
+  }
   index->origin = salvo->box.min;
   index->per_pixel = 1 / side;
   index->columns = 1 << column_bits;

@@ -64,6 +64,7 @@ static void try_every_read(skulk_world *world, skulk_status wanted) {
   size_t poses = 9, near = 9;
   try_reading_actor(world, 1, wanted);
   assert_each(wanted, skulk_inspect_world(world, &facts), skulk_draw(world, DRAW(.lag = 0)),
+              skulk_bullets(world, &(skulk_bullet_arrays){.size = sizeof(skulk_bullet_arrays)}),
               skulk_get_stats(world, &(skulk_stats){.size = sizeof(skulk_stats)}));
   skulk_poses(world, NULL, &poses);
   skulk_near(world, 0, 0, 1, NULL, &near);

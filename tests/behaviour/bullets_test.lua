@@ -14,7 +14,7 @@ local function door(x, w)
   return world:spawn("door", { x = x })
 end
 
-local function gun(x, y) return world:spawn("puppet", { x = x or 0, y = y or 0, params = { radius = 1, solid = false } }) end
+local function gun(x, y) return world:spawn("puppet", { x = x, y = y, params = { radius = 1, solid = false } }) end
 local function hits(actor) return #t.emits("shot", actor) end
 local function only() t.equal(world:bullet_count(), 1) return world:bullets()[1] end
 local function speed(bullet) return math.sqrt(bullet.vx ^ 2 + bullet.vy ^ 2) end
@@ -110,7 +110,8 @@ end)
 t.case("it meets one that crosses its way within a tick, and not a hollow", function()
   local runner = target(0, -500)
   runner:set_velocity(0, 60000)
-  target(300, 900, { type = "kinematic", shapes = { { radius = 5, offset = { 0, -20 } }, { radius = 5, offset = { 0, 20 } } } })
+  target(300, 900, { type = "kinematic",
+    shapes = { { radius = 5, offset = { 0, -20 } }, { radius = 5, offset = { 0, 20 } } } })
   gun():fire { speed = 0 }
   gun(250, 900):fire()
   gun(250, 920):fire()
@@ -147,7 +148,7 @@ for _, pace in ipairs { 60, 600, 90000 } do
 end
 
 for _, rate in ipairs { 20, 60, 240 } do
-  t.case(("at %d ticks a second it speeds up, turns, falls and ends on time"):format(rate), { tick_rate = rate }, function()
+  t.case(("at %d Hz it speeds up, turns, falls and ends on time"):format(rate), { tick_rate = rate }, function()
     world:gravity(0, 100)
     local g = gun()
     local fast = g:fire { speed = 0, acceleration = 400, to_speed = 100, life = 1 }
@@ -191,7 +192,8 @@ end)
 
 t.case("it stops, and later goes on at a new aim", function()
   gun():fire { speed = 100, target = { 50, 900 }, aim = false,
-    changes = { { after = 0.5, speed = 0 }, { after = 1, aim = true, speed = 40, variant = 2 }, { after = 2, angle = 1 } } }
+    changes = { { after = 0.5, speed = 0 }, { after = 1, aim = true, speed = 40, variant = 2 },
+      { after = 2, angle = 1 } } }
   t.run(1)
   t.near(only().x, 50)
   t.run(1)
@@ -233,7 +235,8 @@ t.case("those in an area are changed or cleared, and still belong to their volle
   local second = g:fire { ring = true, count = 4, speed = 50, hits = "enemy", tags = "slow" }
   t.run(1)
   t.equal(world:change_bullets({ x = 75, y = 0, radius = 23 }, { angle = math.pi, source = hero }), 2)
-  t.equal({ world:bullet_count { source = hero }, world:bullet_count(first), world:bullet_count { tag = "slow" } }, { 2, 4, 4 })
+  t.equal({ world:bullet_count { source = hero }, world:bullet_count(first), world:bullet_count { tag = "slow" } },
+    { 2, 4, 4 })
   t.near(world:bullets { source = hero, hits = "player" }[1].vx, -100)
   t.equal(world:bullet_count { hits = target(900) }, 4)
   t.equal(world:clear_bullets { x = -200, y = 10, w = 400, h = 400 }, 2)

@@ -64,6 +64,17 @@ class Actors(PictureTest):
             world:define("mind", {}) world:spawn("mind", { x = 250, y = 50 })""")
         self.assertEqual([picture.at(x, 50) for x in (55, 76, 150, 250)], [RED, BLUE, NIGHT, GREEN])
 
+    def test_bullets_take_their_types_look_by_variant(self):
+        picture = self.shoot(STAGE + """
+            world:show("looks", { bullet = { color = "pink", variants = { { color = "blue", size = 20 }, { hidden = true } } },
+              dart = { shape = { { 1, 0 }, { 0, 0.5 }, { 0, -0.5 } }, color = "green", size = 20 } })
+            for n = 0, 2 do doer("a", 50 + 100 * n, 50):fire { speed = 0, radius = 10, variant = n } end
+            doer("a", 100, 200):fire { speed = 0, type = "dart", angle = math.pi / 2 }
+            for _, gun in ipairs(world:near(0, 0, 999)) do gun:despawn() end""")
+        self.assert_near(picture.box(PINK), (40, 40, 60, 60))
+        self.assert_near(picture.box(BLUE), (130, 30, 170, 70))
+        self.assert_near(picture.box(GREEN), (91, 200, 109, 218))
+
     def test_health_is_a_bar(self):
         picture = self.shoot(STAGE + DOT % "" + 'doer("a", 100, 100, function(self) self:show("health", 0.5) end)')
         self.assert_near(picture.box(YELLOW), (80, 71, 100, 74))

@@ -2,6 +2,9 @@
 
 #include "script/values/arguments.h"
 
+/* About what the helper uses, so that a great many hits are no runaway of their target. */
+enum { WORK_PER_WOUND = 1000, BYTES_PER_WOUND = 4096 };
+
 void sk_push_damage(lua_State *L, double damage) {
   if (damage == floor(damage)) {
     lua_pushinteger(L, (lua_Integer)damage);
@@ -46,6 +49,8 @@ static int wound(lua_State *L) {
 void sk_shot_wound(lua_State *L, const SkEvent *event) {
   SkAgent *agent = sk_agent_of(event->target);
   SkScript *script = sk_script_of(L);
+  script->sandbox.budget.work += WORK_PER_WOUND;
+  script->sandbox.budget.bytes += BYTES_PER_WOUND;
   lua_State *thread = sk_sandbox_new_thread(L);
   lua_pushcfunction(thread, wound);
   lua_pushlightuserdata(thread, (void *)event);
@@ -54,6 +59,7 @@ void sk_shot_wound(lua_State *L, const SkEvent *event) {
     sk_fault_thread(L, agent, thread);
     sk_agent_unsettle(script, agent);
   }
+  script->sandbox.stop = SK_STOP_NONE;
   lua_pop(L, 1);
 }
 

@@ -160,7 +160,7 @@ typedef struct SkBulletFilter {
   uint64_t volley;
   uint32_t source;
   SkName tag, hits;
-  const SkActor *victim; /* a living one that they could hit */
+  const SkActor *victim; /* one that they could hit */
   bool has_area;
   SkBox box; /* they touch what is within `radius` of this */
   double radius;

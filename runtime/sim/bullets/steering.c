@@ -2,7 +2,7 @@
  * several at a time and get the same bits. */
 #include "sim/bullets/internal.h"
 
-#define TINY 1e-9
+#define TINY 1e-100 /* keeps a length from 0, where a test would keep the loop from being vectorised */
 
 static void accelerate(size_t count, double *restrict speed, double goal, double most) {
   for (size_t i = 0; i < count; i++) speed[i] = sk_clamp(goal, speed[i] - most, speed[i] + most);
@@ -21,16 +21,13 @@ static void turn(size_t count, double *restrict dx, double *restrict dy, SkVec b
   }
 }
 
+/* `least_cosine` is that of the most that they may turn. */
 static void home(size_t count, const double *restrict x, const double *restrict y, double *restrict dx,
-                 double *restrict dy, SkVec target, SkVec most) {
+                 double *restrict dy, SkVec target, double least_cosine) {
   for (size_t i = 0; i < count; i++) {
     SkVec heading = {dx[i], dy[i]}, way = {target.x - x[i], target.y - y[i]};
-    double distance = sk_length(way);
-    way = sk_scale(way, 1 / (distance + TINY * TINY));
-    SkVec by = {sk_dot(heading, way), sk_cross(heading, way)};
-    double side = copysign(most.y, by.y);
-    by = sk_vec(by.x < most.x ? most.x : by.x, by.x < most.x ? side : by.y);
-    heading = turned(heading, sk_vec(distance < TINY ? 1 : by.x, distance < TINY ? 0 : by.y));
+    double cosine = sk_max(sk_dot(heading, way) / (sk_length(way) + TINY), least_cosine);
+    heading = turned(heading, sk_vec(cosine, copysign(sqrt(fabs(1 - cosine * cosine)), sk_cross(heading, way))));
     dx[i] = heading.x;
     dy[i] = heading.y;
   }
@@ -38,11 +35,11 @@ static void home(size_t count, const double *restrict x, const double *restrict 
 
 static void fall(size_t count, double *restrict dx, double *restrict dy, double *restrict speed, SkVec pull) {
   for (size_t i = 0; i < count; i++) {
-    SkVec heading = {dx[i], dy[i]}, velocity = sk_add(sk_scale(heading, speed[i]), pull);
+    SkVec velocity = sk_add(sk_scale(sk_vec(dx[i], dy[i]), speed[i]), pull);
+    velocity.x += copysign(TINY, velocity.x);
     double length = sk_length(velocity);
-    velocity = sk_scale(velocity, 1 / (length + TINY * TINY));
-    dx[i] = length < TINY ? heading.x : velocity.x;
-    dy[i] = length < TINY ? heading.y : velocity.y;
+    dx[i] = velocity.x / length;
+    dy[i] = velocity.y / length;
     speed[i] = sk_min(length, SK_MAX_SPEED);
   }
 }
@@ -58,7 +55,7 @@ void sk_volley_steer(const SkSim *sim, const SkVolley *volley) {
   if (traits[SK_TRAIT_TURN] != 0) turn(volley->count, columns.dx, columns.dy, sk_heading(traits[SK_TRAIT_TURN] * dt));
   if (traits[SK_TRAIT_HOMING] != 0 && sk_volley_target(sim, volley, &target, &velocity))
     home(volley->count, columns.x, columns.y, columns.dx, columns.dy, target,
-         sk_heading(sk_min(traits[SK_TRAIT_HOMING] * dt, SK_PI)));
+         cos(sk_min(traits[SK_TRAIT_HOMING] * dt, SK_PI)));
   SkVec pull = sk_add(sk_scale(sim->physics.gravity, traits[SK_TRAIT_GRAVITY]),
                       sk_vec(traits[SK_TRAIT_PULL_X], traits[SK_TRAIT_PULL_Y]));
   if (pull.x != 0 || pull.y != 0) fall(volley->count, columns.dx, columns.dy, columns.speed, sk_scale(pull, dt));

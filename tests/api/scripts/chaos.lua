@@ -59,6 +59,12 @@ local deeds = {
     world.mem.marker = world:marker { x = x, y = y, tag = "spot", by = self.id }
   end,
   function(self)
+    local x, y = place(self)
+    self:fire { ring = true, count = 20, hits = made_up_name(self), bounces = 1,
+      split = { after = 0.1, count = 2, life = 0.2 } }
+    world:change_bullets({ x = x, y = y, radius = 90 }, { target = anyone(self), homing = 3 })
+  end,
+  function(self)
     local set = {}
     for _, other in ipairs(self:sensed("eyes")) do set[other] = { other } end
     if self:random() < 0.1 then

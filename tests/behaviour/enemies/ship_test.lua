@@ -84,11 +84,15 @@ t.case("is brought inside if it spawns outside", function()
   t.at(s, 200, 160 / 60)
 end)
 
-local guns = { bullets = function(gun, s, pattern) pattern.target = s gun:fire(pattern) end, actors = require("skulk.bullets").aimed }
+local guns = {
+  bullets = function(gun, s, pattern) pattern.target = s gun:fire(pattern) end,
+  actors = require("skulk.bullets").aimed,
+}
 
 for name, fire in pairs(guns) do
   for evade, range in pairs { [0] = { 8, 20 }, [250] = { 0, 0 } } do
-    t.case(("with evade = %d it is hit by %d to %d of 20 %s"):format(evade, range[1], range[2], name), { seeds = 6 }, function()
+    local title = ("with evade = %d it is hit by %d to %d of 20 %s"):format(evade, range[1], range[2], name)
+    t.case(title, { seeds = 6 }, function()
       world:define("prey", { extends = "ship", on = { shot = function(self) self:emit("shot") end } })
       local s, gun = world:spawn("prey", { params = { evade = evade } }), world:spawn("puppet")
       for _ = 1, 20 do
@@ -104,7 +108,8 @@ for name, fire in pairs(guns) do
 end
 
 t.case("with nothing to evade it weaves as it would without", function()
-  local fixed = { min_dodge = 50, dodge = 50, start_wait = { 1, 1 }, maneuver_time = { 1, 1 }, maneuver_wait = { 1, 1 } }
+  local fixed = { min_dodge = 50, dodge = 50, start_wait = { 1, 1 }, maneuver_time = { 1, 1 },
+    maneuver_wait = { 1, 1 } }
   local plain = ship(fixed)
   fixed.evade = 250
   local wary = ship(fixed)

@@ -39,7 +39,8 @@ return function(rate, targets)
       fire = function(self)
         for _ = 1, self.params.turn do self:wait_tick() end
         while true do
-          self:fire { ring = true, count = rate, speed = 200, life = 2, angle = world:tick() * 0.37, pierce = side > 10 }
+          self:fire { ring = true, count = rate, speed = 200, life = 2,
+            angle = world:tick() * 0.37, pierce = side > 10 }
           self:wait(20 / 60)
         end
       end,

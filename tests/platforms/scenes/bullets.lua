@@ -25,8 +25,8 @@ world:define("gun", {
       for count = 1, math.huge do
         local prey = world:find("prey")
         self:fire { ring = true, count = count % 37, turn = 0.7, acceleration = -50, to_speed = 80, bounces = 2 }
-        self:fire { target = prey, lead = true, count = 5, homing = 1.3, gravity = true, pierce = 1, offset = 9, life = 1,
-          changes = { after = 0.4, angle = 2 }, split = { count = 3, aim = true, life = 2 } }
+        self:fire { target = prey, lead = true, count = 5, homing = 1.3, gravity = true, pierce = 1, offset = 9,
+          life = 1, changes = { after = 0.4, angle = 2 }, split = { count = 3, aim = true, life = 2 } }
         self:wait(0.3)
       end
     end,
