@@ -55,6 +55,13 @@ bool sk_suggestion_is_close(const SkSuggestion *suggestion) {
 
 void sk_print_harmless(SkBuffer *buffer, const char *text, size_t length) {
   for (size_t at = 0; at < length;) {
+    size_t plain = at;
+    while (plain < length && text[plain] >= ' ' && text[plain] <= '~') plain++;
+    if (plain > at) {
+      sk_put_bytes(buffer, text + at, plain - at);
+      at = plain;
+      continue;
+    }
     SkCharacter character = sk_utf8_decode(text + at, length - at);
     if (sk_is_harmless(character)) {
       sk_put_bytes(buffer, text + at, character.length);

@@ -190,13 +190,26 @@ static bool make_room(SkRegion *region, SkRegionImage *image) {
   return SK_RESERVE(region->parent, image->bytes, size + size / 16);
 }
 
-bool sk_region_copy(SkRegion *region, SkRegionImage *image) {
+static void bind_image(SkRegion *region, SkRegionImage *image) {
   SK_ASSERT(region->open);
-  if (image->region != region) {
-    sk_region_image_free(image);
-    image->region = region;
-    region->images++;
-  }
+  if (image->region == region) return;
+  sk_region_image_free(image);
+  image->region = region;
+  region->images++;
+}
+
+void sk_region_warm_image(SkRegion *region, SkRegionImage *image, size_t size) {
+  bind_image(region, image);
+  SK_ASSERT(!image->blocks.count);
+  if (!make_room(region, image)) return;
+  size_t left = image->bytes.capacity - image->bytes.count;
+  if (size > left) size = left;
+  if (size) memset(image->bytes.items + image->bytes.count, 0, size);
+  image->bytes.count += size;
+}
+
+bool sk_region_copy(SkRegion *region, SkRegionImage *image) {
+  bind_image(region, image);
   if (!SK_RESERVE(region->parent, image->blocks, region->blocks.count) || !make_room(region, image)) {
     sk_region_image_free(image);
     return false;

@@ -33,6 +33,8 @@ bool sk_region_copy(SkRegion *region, SkRegionImage *image);
  * nothing, and a refusal still sticks. */
 void sk_region_put_back(const SkRegionImage *image);
 void sk_region_image_free(SkRegionImage *image);
+/* For an image that has yet to be copied into: makes its room, and writes to `size` more bytes of it. */
+void sk_region_warm_image(SkRegion *region, SkRegionImage *image, size_t size);
 static inline size_t sk_region_image_bytes(const SkRegionImage *image) {
   return image->bytes.capacity + image->blocks.capacity * sizeof(void *);
 }

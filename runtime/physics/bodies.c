@@ -2,6 +2,7 @@
 #include "physics/alterations.h"
 #include "physics/attachments.h"
 #include "physics/internal.h"
+#include "physics/search.h"
 
 /* A fat box has a margin all round and a lead in the direction of travel, both as fractions of the body's size. */
 #define FAT_MARGIN 0.25
@@ -66,6 +67,7 @@ static void place(SkPhysics *physics, uint32_t index) {
   const SkBody *body = sk_body(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);
   sk_body_refit(physics, index, sk_body_box(body));
+  if (physics->tag_trees.count) sk_search_note_placed(physics, index);
   remove_static_pieces(physics, extra);
   if (body->rig->type == SK_STATIC && body->rig->has_shape && body->rig->solid) add_static_pieces(physics, index);
 }

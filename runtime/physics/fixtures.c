@@ -2,6 +2,7 @@
 #include "physics/internal.h"
 
 static bool unpair_body(void *physics, uint32_t body) {
+  ((SkPhysics *)physics)->work++;
   sk_body_unpair(physics, body);
   return true;
 }

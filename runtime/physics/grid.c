@@ -3,6 +3,7 @@
 #include <float.h>
 
 #define SMALLEST_CELL 12.0
+#define LANE_MARGIN 1e-3 /* for rounding, and for a body that has been put on its target with no refit */
 enum { COORDINATE_BITS = 28, COORDINATE_BIAS = 1 << (COORDINATE_BITS - 1), FIRST_BUCKETS = 64 };
 
 static float below(double value) { return (float)(value - fabs(value) * FLT_EPSILON); }
@@ -136,6 +137,91 @@ void sk_grid_visit(const SkGrid *grid, SkBounds bounds, bool (*visit)(void *user
     if ((grid->levels_in_use >> level) & 1 && !visit_level(grid, level, bounds, visit, user)) return;
   }
 }
+
+/* ---- Lanes ---- */
+
+SkLane sk_lane_of(SkBox box, SkVec travel) {
+  box = sk_box_grow(box, LANE_MARGIN);
+  SkVec half = sk_scale(sk_sub(box.max, box.min), 0.5);
+  return (SkLane){sk_bounds_of(sk_box_union(box, (SkBox){sk_add(box.min, travel), sk_add(box.max, travel)})),
+                  sk_add(box.min, half), half, travel};
+}
+
+static double cells_in_lane(const SkLane *lane, uint32_t level) {
+  double per_cell = 1 / cell_size(level), across = 2 * lane->half.x * per_cell + 2,
+         down = 2 * lane->half.y * per_cell + 2;
+  return across * down + (fabs(lane->travel.x) * down + fabs(lane->travel.y) * across) * per_cell;
+}
+
+size_t sk_grid_cost(const SkGrid *grid, const SkLane *lane) {
+  double cost = 0;
+  for (uint32_t level = 0; grid->levels_in_use >> level; level++) {
+    if (grid->levels[level].count) cost += sk_min(cells_in_lane(lane, level), (double)grid->levels[level].count);
+  }
+  return (size_t)cost;
+}
+
+typedef struct LaneWalk {
+  const SkGrid *grid;
+  const SkLane *lane;
+  bool (*visit)(void *user, uint32_t item);
+  void *user;
+  size_t looks, most;
+} LaneWalk;
+
+static bool look_at(LaneWalk *walk, uint32_t item) {
+  return ++walk->looks <= walk->most &&
+         (!sk_lane_meets(walk->lane, walk->grid->nodes.items[item].bounds) || walk->visit(walk->user, item));
+}
+
+static bool walk_row(LaneWalk *walk, uint32_t level, uint32_t y) {
+  const SkGrid *grid = walk->grid;
+  const SkLane *lane = walk->lane;
+  double size = cell_size(level), from = 0, to = 1;
+  if (lane->travel.y != 0) {
+    double middle = ((double)y - COORDINATE_BIAS + 0.5) * size - lane->centre.y, reach = size + lane->half.y;
+    from = sk_clamp((middle - reach) / lane->travel.y, 0, 1);
+    to = sk_clamp((middle + reach) / lane->travel.y, 0, 1);
+  }
+  double a = from * lane->travel.x, b = to * lane->travel.x, reach = size / 2 + lane->half.x;
+  uint64_t last = cell_at(level, column_of(lane->centre.x + sk_max(a, b) + reach, 1 / size), y);
+  for (uint64_t cell = cell_at(level, column_of(lane->centre.x + sk_min(a, b) - reach, 1 / size), y); cell <= last;
+       cell++) {
+    if (++walk->looks > walk->most) return false;
+    for (uint32_t item = grid->buckets.items[bucket_of(grid, cell)]; item != SK_NONE;
+         item = grid->nodes.items[item].next) {
+      if (grid->nodes.items[item].cell == cell && !look_at(walk, item)) return false;
+    }
+  }
+  return true;
+}
+
+static bool walk_level(LaneWalk *walk, uint32_t level) {
+  const SkLane *lane = walk->lane;
+  if (cells_in_lane(lane, level) >= (double)walk->grid->levels[level].count) {
+    SK_EACH (const uint32_t, item, walk->grid->levels[level]) {
+      if (!look_at(walk, *item)) return false;
+    }
+    return true;
+  }
+  double size = cell_size(level), reach = size / 2 + lane->half.y;
+  uint32_t bottom = column_of(lane->centre.y + sk_max(lane->travel.y, 0) + reach, 1 / size);
+  for (uint32_t y = column_of(lane->centre.y + sk_min(lane->travel.y, 0) - reach, 1 / size); y <= bottom; y++) {
+    if (!walk_row(walk, level, y)) return false;
+  }
+  return true;
+}
+
+size_t sk_grid_visit_lane(const SkGrid *grid, const SkLane *lane, size_t most, bool (*visit)(void *user, uint32_t item),
+                          void *user) {
+  LaneWalk walk = {grid, lane, visit, user, 0, most};
+  for (uint32_t level = 0; grid->levels_in_use >> level; level++) {
+    if (grid->levels[level].count && !walk_level(&walk, level)) break;
+  }
+  return walk.looks;
+}
+
+/* ---- Rebuilding ---- */
 
 bool sk_grid_reset(SkGrid *grid, size_t buckets, size_t items) {
   SK_ASSERT(grid->count == 0 && (buckets & (buckets - 1)) == 0);

@@ -25,6 +25,22 @@ static inline bool sk_bounds_overlap(SkBounds a, SkBounds b) {
   return (a.min_x <= b.max_x) & (b.min_x <= a.max_x) & (a.min_y <= b.max_y) & (b.min_y <= a.max_y);
 }
 
+/* All that a box passes over as it travels in a straight line. */
+typedef struct SkLane {
+  SkBounds bounds;
+  SkVec centre, half, travel; /* of the box at its start, which is a little larger than was asked for */
+} SkLane;
+
+SkLane sk_lane_of(SkBox box, SkVec travel);
+
+static inline bool sk_lane_meets(const SkLane *lane, SkBounds bounds) {
+  if (!sk_bounds_overlap(lane->bounds, bounds)) return false;
+  SkBox box = sk_bounds_box(bounds);
+  SkVec half = sk_scale(sk_sub(box.max, box.min), 0.5), reach = sk_add(half, lane->half);
+  return fabs(sk_cross(lane->travel, sk_sub(sk_add(box.min, half), lane->centre))) <=
+         fabs(lane->travel.x) * reach.y + fabs(lane->travel.y) * reach.x;
+}
+
 typedef struct SkGridNode {
   SkBounds bounds;
   uint64_t cell; /* 0 while it is not in the grid */
@@ -49,6 +65,13 @@ void sk_grid_remove(SkGrid *grid, uint32_t item);
 
 /* Visits each item that overlaps `bounds`, in no useful order, until `visit` returns false. */
 void sk_grid_visit(const SkGrid *grid, SkBounds bounds, bool (*visit)(void *user, uint32_t item), void *user);
+
+/* The same for a lane, which costs its length and not the area round it. Gives the count of cells and items that it
+ * looked at, and gives up once that passes `most`. */
+size_t sk_grid_visit_lane(const SkGrid *grid, const SkLane *lane, size_t most, bool (*visit)(void *user, uint32_t item),
+                          void *user);
+/* About what that would give if no cell held more than a few. */
+size_t sk_grid_cost(const SkGrid *grid, const SkLane *lane);
 
 /* ---- Rebuilding one, so that it visits in the order that another did ---- */
 

@@ -274,7 +274,12 @@ typedef struct SkPhysics {
   SK_ARRAY(uint64_t) guards; /* for one step, the slots of neighbours: one that is pushable, and one that is not */
   SkKeyedList sightings;
   SkOverlaps overlaps, next_overlaps;
-  SkKeyedList found; /* the answer to the last query */
+  SkKeyedList found;             /* the answer to the last query */
+  SK_ARRAY(uint32_t) candidates; /* see search.h */
+  SkMap tag_trees;
+  /* In instructions of Lua, by queries and by new walls. Only what one call adds means anything; that is the same after
+   * a load, whatever the caches hold. */
+  uint64_t work;
 
   /* Filled by each step. */
   SK_ARRAY(SkBump) bumps;
@@ -475,8 +480,8 @@ bool sk_body_cast(SkPhysics *physics, uint32_t body, SkVec from, SkVec travel, S
 /* The same from where it is, with the walls that would stop it if any did. */
 bool sk_body_cast_as_if_stopped(SkPhysics *physics, uint32_t body, SkVec travel, SkRayHit *hit);
 /* Fills `found` with the slots of bodies that reach within `radius` of a point, nearest first and then by id. `tag`
- * may be 0. Gives the number of bodies that it had to look at. */
-size_t sk_find_near(SkPhysics *physics, SkVec point, double radius, SkName tag);
+ * may be 0. */
+void sk_find_near(SkPhysics *physics, SkVec point, double radius, SkName tag);
 /* Visits the bodies that may overlap a box, in no useful order. */
 void sk_visit_bodies(const SkPhysics *physics, SkBox box, bool (*visit)(void *user, uint32_t body), void *user);
 /* What a body's sensors hold, in order of the target's id. Targets that have gone since the last step are included. */

@@ -1,9 +1,9 @@
 #include "physics/probes.h"
 
 #include "physics/internal.h"
+#include "physics/search.h"
 
 enum { SEARCH_WORK = 60, CANDIDATE_WORK = 4, GAP_WORK = 20, SWEEP_WORK = 60, FEW_KINEMATIC = 64, PUSHES = 4 };
-#define AREA_PER_BODY 1024.0
 #define PLACE_TOLERANCE 0.25
 
 static const SkShape point_shape = {0};
@@ -98,11 +98,21 @@ static void begin_scan(Scan *scan) {
   scan->order = UINT64_MAX;
 }
 
-/* What an index has to look at depends on its history, so that is counted by the area. */
-static void count_area(const Scan *scan) {
-  SkVec size = sk_sub(scan->swept.max, scan->swept.min);
-  double everyone = (double)sk_roster_size(&scan->probe->physics->everyone);
-  scan->probe->work += CANDIDATE_WORK * (int64_t)sk_min(size.x * size.y / AREA_PER_BODY, everyone);
+static void scan_stretch(Scan *scan, double fraction) {
+  SkProbe *probe = scan->probe;
+  SkPhysics *physics = probe->physics;
+  uint64_t before = physics->work;
+  sk_search(physics, sk_lane_of(sk_form_box(&probe->form, scan->from), sk_scale(scan->travel, fraction)), probe->tag);
+  probe->work += (int64_t)(physics->work - before);
+  SK_EACH (const uint32_t, body, physics->candidates) scan_body(scan, *body);
+}
+
+static void scan_bodies(Scan *scan) {
+  double done = 0;
+  do {
+    done = sk_search_stretch(scan->probe->physics, scan->travel, scan->probe->tag, done);
+    scan_stretch(scan, done);
+  } while (done < 1 && done < scan->score && !has_given_up(scan->probe));
 }
 
 static void run_scan(Scan *scan) {
@@ -111,9 +121,7 @@ static void run_scan(Scan *scan) {
   probe->work += SEARCH_WORK;
   if (scan->wants_wall)
     sk_walls_visit(&probe->physics->walls, sk_form_box(&probe->form, scan->from), scan->travel, scan_wall, scan);
-  if (!scan->wants_body) return;
-  count_area(scan);
-  sk_visit_bodies(probe->physics, scan->swept, scan_body, scan);
+  if (scan->wants_body) scan_bodies(scan);
 }
 
 static void offer(Scan *scan, const Meeting *meeting, double score, SkImpact impact) {
@@ -163,8 +171,9 @@ bool sk_probe_cast_at_kinematic(SkProbe *probe, SkVec from, SkVec travel, SkRayH
   const SkMap *kinematic = &probe->physics->kinematic;
   Scan scan = {probe, from, travel, NULL, is_kinematic_stop, sweep_at, .score = 1};
   begin_scan(&scan);
-  if (kinematic->count > FEW_KINEMATIC) count_area(&scan);
-  if (kinematic->capacity > (size_t)2 * FEW_KINEMATIC) {
+  if (kinematic->count > FEW_KINEMATIC) {
+    scan_bodies(&scan);
+  } else if (kinematic->capacity > (size_t)16 * FEW_KINEMATIC) {
     sk_grid_visit(&probe->physics->solids, sk_bounds_of(scan.swept), scan_body, &scan);
   } else {
     SK_EACH_ENTRY (entry, *kinematic) scan_body(&scan, (uint32_t)entry->number);

@@ -1,9 +1,10 @@
 /* Rays and neighbours. No answer depends on the order in which an index gives its candidates. */
 #include "physics/internal.h"
+#include "physics/search.h"
 
 /* A ray may start on a wall's face, and a line of sight may end on one. */
 #define RAY_DEPTH 1e-6
-enum { FEW_TAGGED = 32 };
+enum { FEW_WALLS = 32, WALL_WORK = 8, SHOT_WORK = 8 };
 
 static const SkShape point_shape = {0};
 
@@ -11,23 +12,6 @@ void sk_visit_bodies(const SkPhysics *physics, SkBox box, bool (*visit)(void *us
   SkBounds bounds = sk_bounds_of(box);
   sk_grid_visit(&physics->solids, bounds, visit, user);
   sk_grid_visit(&physics->ghosts, bounds, visit, user);
-}
-
-static void visit_tagged(SkPhysics *physics, SkBox box, SkName tag, bool (*visit)(void *, uint32_t), void *user) {
-  const SkRoster *roster = sk_tagged(physics, tag);
-  if (!roster) return;
-  if (sk_roster_size(roster) > FEW_TAGGED) {
-    sk_visit_bodies(physics, box, visit, user);
-    return;
-  }
-  SK_EACH (const SkMember, member, roster->members) {
-    if (sk_member_lives(physics, *member)) visit(user, member->body);
-  }
-}
-
-static bool can_be_found(const SkPhysics *physics, uint32_t body, SkName tag) {
-  return sk_body(physics, body)->flags & SK_BODY_SHAPED &&
-         (!tag || sk_tags_have(sk_body_extra(physics, body)->tags, tag));
 }
 
 static double gap_from_body(SkVec point, const SkBody *body) {
@@ -44,12 +28,12 @@ static double gap_from_body(SkVec point, const SkBody *body) {
 typedef struct Ray {
   SkPhysics *physics;
   SkVec from, travel;
-  SkName tag;
   uint32_t mover;
   bool any; /* the first hit found will do */
   uint64_t order;
   SkRayHit hit;
   uint32_t passed[2]; /* bodies that hide nothing from it */
+  uint64_t tried;     /* walls and screens */
 } Ray;
 
 static void offer(Ray *ray, SkImpact impact, uint32_t body, uint64_t order) {
@@ -61,6 +45,7 @@ static void offer(Ray *ray, SkImpact impact, uint32_t body, uint64_t order) {
 
 static double ray_at_wall(void *user, const SkWall *wall) {
   Ray *ray = user;
+  ray->tried++;
   if (ray->mover == SK_NONE ? !wall->hides : wall->body != SK_NONE || !sk_wall_stops(ray->physics, wall, ray->mover))
     return ray->hit.impact.at;
   SkVec offset = sk_sub(ray->from, wall->position);
@@ -86,48 +71,72 @@ static void shoot_at_body(Ray *ray, uint32_t index) {
   }
 }
 
-static bool ray_at_body(void *user, uint32_t index) {
-  Ray *ray = user;
-  if (can_be_found(ray->physics, index, ray->tag) &&
-      (ray->mover == SK_NONE || sk_body_stops(ray->physics, index, ray->mover)))
-    shoot_at_body(ray, index);
-  return true;
-}
-
 static bool ray_at_screen(void *user, uint32_t index) {
   Ray *ray = user;
+  ray->tried++;
   if (index != ray->passed[0] && index != ray->passed[1]) shoot_at_body(ray, index);
   return !ray->any || ray->order == UINT64_MAX;
 }
 
-/* Round as much of it as is left. */
-static SkBox box_of(const Ray *ray) {
-  return sk_box_union(sk_box_around(ray->from, 0),
-                      sk_box_around(sk_add(ray->from, sk_scale(ray->travel, ray->hit.impact.at)), 0));
+static SkLane lane_of(const Ray *ray, double fraction) {
+  return sk_lane_of(sk_box_around(ray->from, 0), sk_scale(ray->travel, fraction));
+}
+
+static void shoot_at_screens(Ray *ray) {
+  if (!ray->physics->screens.count) return;
+  SkLane lane = lane_of(ray, ray->hit.impact.at);
+  sk_grid_visit_lane(&ray->physics->screens, &lane, SIZE_MAX, ray_at_screen, ray);
+}
+
+static void shoot_at_bodies(Ray *ray, SkName tag) {
+  SkPhysics *physics = ray->physics;
+  double done = 0;
+  do {
+    done = sk_search_stretch(physics, ray->travel, tag, done);
+    sk_search(physics, lane_of(ray, sk_min(done, ray->hit.impact.at)), tag);
+    physics->work += physics->candidates.count * SHOT_WORK;
+    SK_EACH (const uint32_t, body, physics->candidates) {
+      if (ray->mover == SK_NONE || sk_body_stops(physics, *body, ray->mover)) shoot_at_body(ray, *body);
+    }
+  } while (done < ray->hit.impact.at);
+}
+
+static double count_wall(void *count, const SkWall *wall) {
+  (void)wall;
+  ++*(uint64_t *)count;
+  return 1;
+}
+
+/* How many a ray tries depends on their order, so a heap of them is counted afresh, as far as the hit. */
+static uint64_t walls_on_the_way(const Ray *ray) {
+  uint64_t count = 0;
+  if (ray->tried > FEW_WALLS / 2)
+    sk_walls_visit(&ray->physics->walls, sk_box_around(ray->from, 0), sk_scale(ray->travel, ray->hit.impact.at),
+                   count_wall, &count);
+  return count > FEW_WALLS ? count : 0;
 }
 
 static Ray shoot_at_walls(SkPhysics *physics, SkVec from, SkVec to, uint32_t mover, bool any) {
-  Ray ray = {physics, from, sk_sub(to, from), 0, mover, any, UINT64_MAX, {SK_NONE, {.at = 1}}, {SK_NONE, SK_NONE}};
+  Ray ray = {physics, from, sk_sub(to, from), mover, any, UINT64_MAX, {SK_NONE, {.at = 1}}, {SK_NONE, SK_NONE}, 0};
   sk_walls_visit(&physics->walls, sk_box_around(from, 0), ray.travel, ray_at_wall, &ray);
   return ray;
 }
 
 bool sk_sight_blocked_for(SkPhysics *physics, SkVec from, SkVec to, uint32_t viewer, uint32_t target) {
   Ray ray = shoot_at_walls(physics, from, to, SK_NONE, true);
-  if (ray.order == UINT64_MAX && physics->screens.count) {
-    ray.passed[0] = viewer;
-    ray.passed[1] = target;
-    sk_grid_visit(&physics->screens, sk_bounds_of(box_of(&ray)), ray_at_screen, &ray);
-  }
+  ray.passed[0] = viewer;
+  ray.passed[1] = target;
+  if (ray.order == UINT64_MAX) shoot_at_screens(&ray);
+  if (ray.order == UINT64_MAX) physics->work += ray.tried * WALL_WORK;
   return ray.order != UINT64_MAX;
 }
 
 bool sk_raycast(SkPhysics *physics, SkVec from, SkVec to, SkName tag, uint32_t mover, SkRayHit *hit) {
   Ray ray = shoot_at_walls(physics, from, to, mover, false);
-  ray.tag = tag;
-  SkBox box = box_of(&ray);
-  if (mover == SK_NONE) sk_grid_visit(&physics->screens, sk_bounds_of(box), ray_at_screen, &ray);
-  if (tag || mover != SK_NONE) visit_tagged(physics, box, tag, ray_at_body, &ray);
+  ray.tried = walls_on_the_way(&ray);
+  if (mover == SK_NONE) shoot_at_screens(&ray);
+  physics->work += ray.tried * WALL_WORK;
+  if (tag || mover != SK_NONE) shoot_at_bodies(&ray, tag);
   *hit = ray.hit;
   return ray.order != UINT64_MAX;
 }
@@ -152,25 +161,6 @@ bool sk_bodies_met(const SkPhysics *physics, uint32_t a, uint32_t b, double *whe
   return *when <= 1;
 }
 
-typedef struct Neighbourhood {
-  SkPhysics *physics;
-  SkVec point;
-  double radius;
-  SkName tag;
-  size_t looked_at;
-} Neighbourhood;
-
-static bool consider_neighbour(void *user, uint32_t index) {
-  Neighbourhood *near = user;
-  SkPhysics *physics = near->physics;
-  near->looked_at++;
-  if (!can_be_found(physics, index, near->tag)) return true;
-  const SkBody *body = sk_body(physics, index);
-  if (gap_from_body(near->point, body) <= near->radius)
-    SK_PUSH(physics->memory, physics->found, (SkKeyed){body->id, {index}});
-  return true;
-}
-
 void sk_sort_found(SkPhysics *physics, SkVec point) {
   sk_sort_keyed(physics->memory, &physics->found);
   SK_EACH (SkKeyed, entry, physics->found) {
@@ -179,10 +169,12 @@ void sk_sort_found(SkPhysics *physics, SkVec point) {
   sk_sort_keyed(physics->memory, &physics->found);
 }
 
-size_t sk_find_near(SkPhysics *physics, SkVec point, double radius, SkName tag) {
-  Neighbourhood near = {physics, point, radius, tag, 0};
+void sk_find_near(SkPhysics *physics, SkVec point, double radius, SkName tag) {
   physics->found.count = 0;
-  visit_tagged(physics, sk_box_around(point, radius), tag, consider_neighbour, &near);
+  sk_search(physics, sk_lane_of(sk_box_around(point, radius), sk_vec(0, 0)), tag);
+  SK_EACH (const uint32_t, index, physics->candidates) {
+    const SkBody *body = sk_body(physics, *index);
+    if (gap_from_body(point, body) <= radius) SK_PUSH(physics->memory, physics->found, (SkKeyed){body->id, {*index}});
+  }
   sk_sort_found(physics, point);
-  return near.looked_at;
 }

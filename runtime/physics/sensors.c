@@ -1,8 +1,9 @@
 /* Who is in whose sensor. Sensors stay out of the solid broad phase: each kind is matched against its targets from
  * whichever side has fewer members, and the sorted result is compared with the last step's. */
 #include "physics/internal.h"
+#include "physics/search.h"
 
-enum { FEW = 16, CROSSING_SAMPLES = 16, LOOK_AHEAD = 8, BATCH = 32 };
+enum { FEW = 16, LOOKS_PER_TRIAL = 2, CROSSING_SAMPLES = 16, LOOK_AHEAD = 8, BATCH = 32 };
 
 typedef enum Presence {
   ABSENT,
@@ -317,9 +318,11 @@ static void match_roster(SkPhysics *physics, SkRoster *sensors) {
       continue;
     if (!has_room(physics)) return;
     Match match = {physics, sensors, member->body};
-    if (sk_roster_size(more) > FEW) {
+    SkBox reach = sk_box_grow(swept_box(physics, body), sensors->reach);
+    if (sk_roster_size(more) > FEW &&
+        sk_roster_size(more) * LOOKS_PER_TRIAL > sk_search_cost(physics, sk_lane_of(reach, sk_vec(0, 0)))) {
       Batch batch = {.match = match, .visit = visit};
-      sk_visit_bodies(physics, sk_box_grow(swept_box(physics, body), sensors->reach), add_to_batch, &batch);
+      sk_visit_bodies(physics, reach, add_to_batch, &batch);
       flush(&batch);
       continue;
     }

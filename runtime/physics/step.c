@@ -1,5 +1,6 @@
 /* One step: velocities, then contacts, then positions. */
 #include "physics/internal.h"
+#include "physics/search.h"
 
 static bool fits_fat_box(const SkBody *body, SkVec position) {
   return (position.x - body->half_x >= body->fat.min_x) & (position.x + body->half_x <= body->fat.max_x) &
@@ -185,6 +186,7 @@ SK_NOINLINE static void post_guards(SkPhysics *physics) {
 
 void sk_physics_step(SkPhysics *physics) {
   physics->step++;
+  sk_search_drop_trees(physics);
   physics->bumps.count = physics->breaks.count = physics->deferred.count = physics->guards.count = 0;
   sk_bodies_drive(physics);
   sk_parts_drive(physics);
@@ -224,6 +226,8 @@ void sk_physics_free(SkPhysics *physics) {
   sk_mem_free(memory, physics->draft, SK_RIG_DRAFT_SIZE);
   sk_rosters_free(physics);
   sk_tags_free(physics);
+  sk_search_drop_trees(physics);
+  SK_RELEASE(memory, physics->candidates);
   sk_grid_free(&physics->solids);
   sk_grid_free(&physics->ghosts);
   sk_grid_free(&physics->screens);

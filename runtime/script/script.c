@@ -17,7 +17,11 @@ bool sk_script_init(SkScript *script, SkSim *sim, SkHost *host, SkSources *sourc
   SkMemory *memory = sim->memory;
   *script = (SkScript){
       .sim = sim, .host = host, .sources = sources, .memory = memory, .names = sim->names, .turn = {.may_build = true}};
-  script->sandbox = (SkSandbox){.memory = memory, .owner = script, .print = print_to_host, .random = running_stream};
+  script->sandbox = (SkSandbox){.memory = memory,
+                                .owner = script,
+                                .print = print_to_host,
+                                .random = running_stream,
+                                .review = sk_runaways_review};
   script->scratch.text.memory = script->scratch.traceback.memory = script->scratch.call_args.memory =
       script->scratch.call_result.memory = script->tallies.arena.memory = memory;
   script->scene_random = sk_random_stream(sim->options->seed, 0);

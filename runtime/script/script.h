@@ -7,6 +7,7 @@
 #include "script/host.h"
 #include "script/run/faults.h"
 #include "script/run/machine.h"
+#include "script/run/runaways.h"
 
 /* Registry references to what the bindings need. */
 typedef struct SkRefs {
@@ -35,6 +36,7 @@ struct SkScript {
   SkScheduler scheduler;
   SkFaults faults;
   SkTallies tallies;
+  SkRunaways runaways;
   SkRefs refs;
   struct {
     SkName spawn, returned, reload, set_state;
@@ -68,5 +70,8 @@ void sk_script_sweep(lua_State *L);
 void sk_script_validate(SkScript *script);
 /* A hash of what shows most of an actor: its pose, its alarms and its data. A recording is checked by it. */
 uint64_t sk_script_hash(lua_State *L, bool with_paths);
+/* The same of a part of the world that is of bounded size, and another in each SK_SLICE_TICKS. */
+enum { SK_SLICE_TICKS = 8 };
+uint64_t sk_script_hash_slice(lua_State *L, bool with_paths);
 
 #endif

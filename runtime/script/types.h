@@ -13,7 +13,14 @@ typedef struct SkSave SkSave;
 
 /* What native work counts for against a turn's budget, in Lua instructions. */
 enum { SK_COST_CALL = 12 }; /* any method; the next hook notices if it was the last straw */
-enum { SK_COST_SMALL = 20, SK_COST_TASK = 60, SK_COST_SPAWN = 150, SK_COST_WALL = 200, SK_COST_FILE = 20000 };
+enum {
+  SK_COST_SMALL = 20,
+  SK_COST_TASK = 60,
+  SK_COST_SPAWN = 150,
+  SK_COST_THREAD = 200,
+  SK_COST_WALL = 200,
+  SK_COST_FILE = 20000
+};
 
 enum { SK_USERDATA_ACTOR = 1, SK_USERDATA_HANDLE, SK_USERDATA_WORLD };
 

@@ -31,6 +31,17 @@ static void add_block(SkSim *sim, int left, int top, int right, int bottom) {
                   (SkBox){corner_at(&sim->cells, left, top), corner_at(&sim->cells, right, bottom)});
 }
 
+bool sk_cells_fit(const SkCells *cells, size_t most) {
+  size_t blocks = 0;
+  for (int row = 0; row < cells->rows && blocks <= most; row++) {
+    for (int first = 0, end = 0; first < cells->columns; first = ++end) {
+      while (is_wall(cells, end, row)) end++;
+      blocks += end > first && !has_run(cells, first, end, row - 1);
+    }
+  }
+  return blocks <= most;
+}
+
 void sk_cells_rebuild_walls(SkSim *sim) {
   const SkCells *cells = &sim->cells;
   if (!cells->walls) return;

@@ -7,13 +7,30 @@
 
 enum { SK_MAX_CELLS = 1 << 24, SK_MAX_WALLS = 1 << 20, SK_MAX_MARKERS = 1 << 18 };
 
+/* Each marker is in two lists, oldest first. */
+enum { SK_ALL_MARKERS, SK_MARKERS_ALIKE };
+
 typedef struct SkMarker {
   uint32_t serial;
   SkName tag;
   SkVec at;
   uint8_t *fields; /* a packed table or nil */
   size_t size;
+  struct {
+    struct SkMarker *next, *previous; /* the first's `previous` is the last */
+  } links[2];
 } SkMarker;
+
+typedef struct SkMarkers {
+  SkMarker *first;
+  size_t count;
+  SkMap by_serial, first_by_tag;
+} SkMarkers;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a declared name cannot take them
+#define SK_EACH_MARKER(marker, markers) \
+  for (SkMarker *marker = (markers).first; marker; marker = marker->links[SK_ALL_MARKERS].next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct SkNamedRoute {
   SkName name;
@@ -34,10 +51,14 @@ typedef struct SkCells {
 /* Gives its serial, or 0 with no memory. */
 uint32_t sk_marker_add(SkSim *sim, SkName tag, SkVec at, const uint8_t *fields, size_t size);
 bool sk_marker_remove(SkSim *sim, uint32_t serial);
+/* Call after changing their serials. */
+void sk_markers_reindex(SkSim *sim);
 /* Takes over the caller's reference. */
 void sk_route_name(SkSim *sim, SkName name, SkRoute *route);
 SkRoute *sk_route_named(const SkSim *sim, SkName name);
 
+/* The width of the widest row; or 0, with an error, if that makes no grid or too large a one. */
+size_t sk_cells_measure(const char *const *rows, size_t row_count, SkError *error);
 /* Makes the grid from rows of UTF-8; short rows are filled with spaces. The walls of an older grid at the same origin
  * go. With `build_walls` false the caller sees to the walls. */
 bool sk_cells_set(SkSim *sim, SkVec origin, double size, const char *const *rows, size_t row_count, bool build_walls,
@@ -51,6 +72,8 @@ const uint32_t *sk_cell(const SkCells *cells, int64_t column, int64_t row);
 void sk_cell_mark(SkCells *cells, const uint32_t *cell, uint32_t mark);
 /* Of the marks. Only the first call for a grid looks at them. */
 uint64_t sk_cells_digest(SkCells *cells);
+/* Whether the walls made from these cells would be no more than `most` pieces. */
+bool sk_cells_fit(const SkCells *cells, size_t most);
 /* Makes the grid's own walls again from its cells. */
 void sk_cells_rebuild_walls(SkSim *sim);
 /* Makes the walls agree with a cell that has just become '#', or ceased to be. */

@@ -51,10 +51,11 @@ struct SkSim {
   SkTrips trips;
   SkAvoidance avoidance;
 
-  SK_ARRAY(SkMarker) markers;
+  SkMarkers markers;
   uint32_t last_marker;
   uint64_t markers_digest; /* 0 until a hash has asked for it */
   SK_ARRAY(SkNamedRoute) routes;
+  SkMap route_places;    /* in `routes`, by name */
   size_t landmark_bytes; /* held by markers and named routes */
   SkCells cells;
   SkLevelBaseline baseline;

@@ -70,16 +70,22 @@ static void validate_clock(const SkClock *clock) {
 }
 
 static void validate_landmarks(const SkSim *sim) {
-  size_t bytes = 0;
-  SK_EACH (const SkMarker, marker, sim->markers) {
+  size_t bytes = 0, markers = 0, tagged = 0;
+  SK_EACH_ENTRY (entry, sim->markers.first_by_tag) {
+    for (const SkMarker *marker = entry->pointer; marker; marker = marker->links[SK_MARKERS_ALIKE].next, tagged++)
+      SK_ASSERT(marker->tag == entry->key);
+  }
+  SK_EACH_MARKER (marker, sim->markers) {
+    markers++;
     SK_ASSERT(marker->serial && marker->serial <= sim->last_marker && marker->tag && marker->fields);
     bytes += sizeof *marker + marker->size;
   }
   SK_EACH (const SkNamedRoute, named, sim->routes) {
     SK_ASSERT(named->name && named->route->references > 0 && named->route->count > 0);
+    SK_ASSERT(sk_route_named(sim, named->name) == named->route);
     bytes += named->route->count * sizeof(SkRoutePoint);
   }
-  SK_ASSERT(bytes == sim->landmark_bytes);
+  SK_ASSERT(bytes == sim->landmark_bytes && markers == sim->markers.count && tagged == markers);
   const SkCells *cells = &sim->cells;
   SK_ASSERT((cells->size > 0) == (cells->marks != NULL) && (cells->size > 0) == (sk_cell_count(cells) > 0));
   SK_ASSERT(cells->walls <= sim->physics.walls.last_group);

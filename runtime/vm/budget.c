@@ -37,7 +37,8 @@ void sk_budget_spend(lua_State *L, int64_t work, SkCause cause) {
   SkSandbox *sandbox = sk_sandbox_of(L);
   if (!sandbox->inner->run) return;
   if (sandbox->memory->failed) sk_budget_trip(sandbox, SK_STOP_MEMORY, SK_CAUSE_BYTES);
-  if (work > sandbox->budget.work) {
+  bool is_reviewed = sandbox->budget.review_at && work > sandbox->budget.work - sandbox->budget.review_at;
+  if (work > sandbox->budget.work || (is_reviewed && work > sk_sandbox_work_left(L))) {
     sandbox->budget.work = -1;
     sk_budget_trip(sandbox, SK_STOP_WORK, cause);
   } else if (work > 0) {
@@ -52,8 +53,9 @@ void sk_sandbox_charge(lua_State *L, int64_t work) {
 }
 
 int64_t sk_sandbox_work_left(lua_State *L) {
-  const SkSandbox *sandbox = sk_sandbox_of(L);
-  return sandbox->inner->run ? sandbox->budget.work : INT64_MAX;
+  SkSandbox *sandbox = sk_sandbox_of(L);
+  if (!sandbox->inner->run) return INT64_MAX;
+  return sandbox->budget.work - (sandbox->budget.review_at ? sandbox->review(sandbox->owner) : 0);
 }
 
 /* The string in a register, which keeps it alive; or null. */
@@ -168,4 +170,8 @@ int sk_sandbox_close_thread(lua_State *thread, lua_State *from) {
   int status = sk_thread_empty(thread) ? LUA_OK : lua_closethread(thread, from);
   sandbox->inner->closings--;
   return end_run(sandbox, &run, status);
+}
+
+bool sk_sandbox_salvage_thread(lua_State *thread) {
+  return !(sk_block_of_thread(thread)->bits & SK_MARK_DROPPED) && sk_thread_empty(thread);
 }

@@ -167,6 +167,7 @@ static void describe_overrun(SkSandbox *sandbox, const SkRun *run, SkCause cause
 void sk_overrun_record(SkSandbox *sandbox) {
   SkOverrun *overrun = &sandbox->inner->overrun;
   if (overrun->recorded || !sandbox->inner->run) return;
+  overrun->loop = sk_sandbox_loop(sandbox);
   overrun->recorded = true;
   overrun->traceback.count = 0;
   describe_overrun(sandbox, sandbox->inner->run, overrun->cause, &overrun->error, &overrun->traceback);

@@ -41,6 +41,7 @@ typedef enum SkCause {
 typedef struct SkOverrun {
   bool recorded;
   SkCause cause;
+  uint64_t loop;
   SkError error;
   SkBuffer traceback;
 } SkOverrun;

@@ -17,6 +17,7 @@ typedef enum SkStop { SK_STOP_NONE, SK_STOP_CANCEL, SK_STOP_WORK, SK_STOP_MEMORY
  * the collector's timing must not decide a fault. */
 typedef struct SkBudget {
   int64_t work, bytes;
+  int64_t review_at; /* once less work than this is left, the owner's `review` is asked; 0 for never */
 } SkBudget;
 
 /* The first bytes of every userdata that a script can see. `pairs` orders them by kind, then by `order`. */
@@ -30,6 +31,8 @@ typedef struct SkSandbox {
   void *owner;
   void (*print)(void *owner, const char *text, size_t length);
   SkRandom *(*random)(void *owner); /* the stream that math.random draws from just now */
+  /* Gives how much of the budget's work may not be spent after all, and sets `review_at` to no less than that. */
+  int64_t (*review)(void *owner);
 
   lua_State *main;
   /* The owner fills `budget` and clears `stop` before each turn. They bind only inside sk_sandbox_resume() and
@@ -99,6 +102,9 @@ void sk_sandbox_prefetch(lua_State *thread, int stage);
  * After an over-budget stop, drop a thread without closing it. */
 int sk_sandbox_close_thread(lua_State *thread, lua_State *from);
 
+/* For after such a stop: makes a sleeping thread fit to be used again, if that would run no script. */
+bool sk_sandbox_salvage_thread(lua_State *thread);
+
 /* Describes the error that `thread` ended with, or the over-budget stop if one is set, and appends a traceback of the
  * script's frames (one a line, innermost first, with no newline at the end) if `traceback` is not null. It gives the
  * file and line wherever any script frame or the message has them, takes error values that are not strings, and runs no
@@ -120,6 +126,10 @@ int sk_sandbox_pass_on_as_success(lua_State *L);
 void sk_sandbox_charge(lua_State *L, int64_t work);
 /* The most that can be charged, for work whose size is known only as it is done. INT64_MAX outside a turn. */
 int64_t sk_sandbox_work_left(lua_State *L);
+
+/* An odd number for the innermost loop that is running, or that was when the budget ran out; or for the function, if
+ * there is none. Code that compiles alike has the same, in any file. */
+uint64_t sk_sandbox_loop(const SkSandbox *sandbox);
 
 /* Sets SK_STOP_CANCEL and raises the string "cancelled". The owner clears `stop` once the thread has ended. Closing
  * that thread gives the same error again, unless a <close> handler raises another. */

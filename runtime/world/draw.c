@@ -72,7 +72,7 @@ static void draw_level(const Drawing *drawing) {
   SK_EACH (const SkNamedRoute, named, sim->routes) {
     if (wants(drawing, SKULK_LAYER_ROUTES)) draw_route(drawing, named);
   }
-  SK_EACH (const SkMarker, marker, sim->markers) {
+  SK_EACH_MARKER (marker, sim->markers) {
     if (!wants(drawing, SKULK_LAYER_MARKERS) || !shows(drawing, sk_box_around(marker->at, MARKER_RADIUS))) continue;
     draw_shape(drawing,
                &(skulk_subject){SKULK_LAYER_MARKERS, NULL, sk_name_text(sim->names, marker->tag), .active = false},

@@ -19,7 +19,7 @@ static skulk_value describe_bounds(const SkStage *stage, SkArena *arena) {
   SK_EACH (const SkBody, body, sim->physics.bodies) {
     if (body->flags & SK_BODY_SHAPED) all = sk_box_union(all, sk_body_box(body));
   }
-  SK_EACH (const SkMarker, marker, sim->markers) all = sk_box_union(all, sk_box_around(marker->at, 0));
+  SK_EACH_MARKER (marker, sim->markers) all = sk_box_union(all, sk_box_around(marker->at, 0));
   SK_EACH (const SkNamedRoute, named, sim->routes) {
     for (size_t i = 0; i < named->route->count; i++)
       all = sk_box_union(all, sk_box_around(named->route->points[i].at, 0));

@@ -239,6 +239,34 @@ def cliffs(bench):
         report(f"  {name}", tenfold[key] / usual[key], None, None, f"{tenfold[key]:.2f} and {usual[key]:.2f} ms, {'worst' if key == 'max_ms' else 'mean'} tick")
 
 
+def tick_times(bench: Bench, name: str, size: int, ticks: int, seekable: bool = False) -> list[float]:
+    """In milliseconds of thread CPU time."""
+    world, times = World(bench, bench.cliff(name, size), seekable), []
+    for _ in range(ticks):
+        start = time.thread_time()
+        world.step(1)
+        times.append((time.thread_time() - start) * 1000)
+    world.destroy()
+    return times
+
+
+def growth(bench: Bench) -> None:
+    def compare_sizes(label: str, name: str, sizes: tuple[int, int], ticks: int, figure: Callable[[list[float]], float], must: float) -> None:
+        small, large = bench.side_by_side(*(lambda size=size: {"ms": figure(tick_times(bench, name, size, ticks, name == "still_data"))} for size in sizes))
+        report(f"{name}, {label}", large["ms"] / small["ms"], must, None, f"{large['ms']:.2f} and {small['ms']:.2f} ms")
+
+    for name in ("near_tag", "ray_tag", "markers"):
+        compare_sizes("ten times the size", name, (1, 10), 60, statistics.mean, 13)
+    compare_sizes("worst tick, ten times the size", "top_up", (1, 10), 10, max, 13)
+    compare_sizes("worst tick, ten times the size", "still_data", (1, 10), 1200, lambda times: max(times[1:]), 13)
+    for name, count in (("task_flood", 2000), ("endless_loops", 10000), ("shared_loop", 20)):
+        compare_sizes(f"{count:,} runaways / one", name, (1, count), 10, max, 5)
+    times = tick_times(bench, "fork_bomb", 1, 60)
+    report("fork_bomb, a tick once it is stopped", statistics.mean(times[30:]), 1, None, f"the worst took {max(times):.0f} ms", " ms")
+    short, long = (bench.skulk(bench.cliff("ancestors", 1), ticks)()["total_bytes"] for ticks in (30000, 300000))
+    report("ancestors, memory after ten times as long", long / short, 1.5, None, f"{long / 1024:.0f} and {short / 1024:.0f} KB")
+
+
 class World:
     """A world of the shared library's. `call("step")` is skulk_step(world), and gives the milliseconds that it took."""
 
@@ -355,7 +383,7 @@ def others(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, paths, door, bullets, cliffs, crowds, reload, saves, snapshots, rewind, others)}
+    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, paths, door, bullets, cliffs, growth, crowds, reload, saves, snapshots, rewind, others)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=pathlib.Path, help="the folder of a Release build")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")

@@ -173,14 +173,14 @@ static void a_coroutine_stopped_over_budget_never_runs_again(void **state) {
 
 static void waiting_renews_the_budget(void **state) {
   Fixture *f = *state;
-  f->budget = (SkBudget){10000, 10000};
+  f->budget = (SkBudget){.work = 10000, .bytes = 10000};
   passes(f, "for _ = 1, 300 do for _ = 1, 100 do local _ = {} end assert(xpcall(pcall, error, wait_tick)) end");
   assert_int_equal(f->turns, 301);
 }
 
 static void a_trip_does_not_depend_on_what_ran_before(void **state) {
   Fixture *f = *state;
-  f->budget = (SkBudget){200000, 1 << 20};
+  f->budget = (SkBudget){.work = 200000, .bytes = 1 << 20};
   static const char *const counters[] = {
       "shared.n = 0 wait_tick() while true do shared.n = shared.n + 1 local _ = 'k' .. shared.n % 99 end",
       "shared.n = 0 wait_tick() while true do shared.n = shared.n + 1 local _ = ('x'):rep(999) end"};
@@ -240,7 +240,7 @@ static int start(lua_State *L, lua_State *thread, const char *source) {
   int count;
   assert_true(sk_sandbox_compile(L, "test.lua", source, strlen(source), &error));
   lua_xmove(L, thread, 1);
-  sandbox->budget = (SkBudget){100000, 100000};
+  sandbox->budget = (SkBudget){.work = 100000, .bytes = 100000};
   sandbox->stop = SK_STOP_NONE;
   return sk_sandbox_resume(thread, L, 0, &count);
 }

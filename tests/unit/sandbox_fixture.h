@@ -58,7 +58,7 @@ static inline bool fixture_open(Fixture *fixture) {
   fixture->sandbox =
       (SkSandbox){.memory = &fixture->memory, .owner = fixture, .print = fixture_print, .random = fixture_random};
   fixture->printed.memory = fixture->traceback.memory = &fixture->memory;
-  fixture->budget = (SkBudget){10000000, 64 << 20};
+  fixture->budget = (SkBudget){.work = 10000000, .bytes = 64 << 20};
   fixture->path = "test.lua";
   return sk_sandbox_open(&fixture->sandbox) &&
          sk_sandbox_protect(&fixture->sandbox, fixture_add_globals, NULL, &fixture->error);

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "physics/internal.h"
 #include "physics/save/save.h"
+#include "physics/search.h"
 
 #define UNIT_TOLERANCE 1e-3
 #define LARGEST_BOUND (8 * SK_SAVED_COORDINATE)
@@ -18,6 +19,7 @@ void sk_physics_begin_load(SkPhysics *physics) {
   physics->rosters_outdated = true;
   sk_rosters_update(physics);
   physics->joints.count = 0;
+  sk_search_drop_trees(physics);
 }
 
 void sk_physics_code_step(SkCodec *codec, SkPhysics *physics) {

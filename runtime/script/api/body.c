@@ -44,7 +44,9 @@ static int teleport(lua_State *L) {
   const SkAgent *agent = sk_check_receiver(L);
   SkVec to = sk_check_point(L, 2);
   sk_sandbox_charge(L, SK_COST_SMALL);
+  uint64_t before = sim_of(L)->physics.work;
   if (may_move(L, agent)) sk_body_teleport(&sim_of(L)->physics, agent->actor.body, to);
+  sk_charge_physics(L, before);
   return 0;
 }
 

@@ -68,6 +68,7 @@ static int wall(lua_State *L) {
   SkWallStyle style = {.blocks = sk_name_field(L, 2, "blocks")};
   style.hides = !sk_boolean_field(L, 2, "transparent", style.blocks != 0);
   style.group = sk_wall_group(physics);
+  uint64_t before = physics->work;
   if (sk_push_field(L, 2, "points") != LUA_TNIL) {
     add_polygon(L, script, style);
   } else if (sk_push_field(L, 2, "radius") != LUA_TNIL) {
@@ -77,6 +78,7 @@ static int wall(lua_State *L) {
   } else {
     sk_wall_add_box(physics, style, box_fields(L, 2));
   }
+  sk_charge_physics(L, before);
   lua_pushinteger(L, style.group);
   return 1;
 }
@@ -135,7 +137,7 @@ static int marker(lua_State *L) {
 
 static int remove_marker(lua_State *L) {
   SkScript *script = check_builder(L);
-  sk_sandbox_charge(L, (int64_t)script->sim->markers.count);
+  sk_sandbox_charge(L, SK_COST_SMALL);
   lua_pushboolean(L, sk_marker_remove(script->sim, check_serial(L, "the number that world:marker() gave")));
   return 1;
 }
@@ -164,7 +166,6 @@ static int push_route(lua_State *L, const SkRoute *route) {
 static int route(lua_State *L) {
   SkScript *script = sk_check_world(L);
   const char *name = sk_check_text(L, 2, "the route's name");
-  sk_sandbox_charge(L, (int64_t)script->sim->routes.count);
   if (lua_isnoneornil(L, 3)) return push_route(L, sk_route_named(script->sim, sk_name_find(script->names, name)));
   sk_check_may_build(L);
   SkName known = sk_check_name(L, 2, "the route's name");

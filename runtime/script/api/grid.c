@@ -23,8 +23,12 @@ static int grid(lua_State *L) {
     rows[i] = lua_tolstring(L, 5, &length);
     if (length > widest) widest = length;
   }
-  sk_sandbox_charge(L, (int64_t)SK_COST_WALL * 2 + (int64_t)(count * widest) * 8);
+  /* Measuring is paid for first, so that a grid that is too large is refused as that, and not for the budget. */
+  int64_t bytes = (int64_t)(count * widest), measuring = bytes > SK_MAX_CELLS ? SK_MAX_CELLS / 2 : bytes / 2;
+  sk_sandbox_charge(L, (int64_t)SK_COST_WALL * 2 + measuring);
   SkError error;
+  if (!sk_cells_measure(rows, count, &error)) sk_raise_error(L, &error);
+  sk_sandbox_charge(L, bytes * 8 - measuring);
   if (!sk_cells_set(script->sim, sk_vec(x, y), size, rows, count, true, &error)) sk_raise_error(L, &error);
   return 0;
 }

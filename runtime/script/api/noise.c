@@ -28,10 +28,10 @@ static int noise(lua_State *L) {
   lua_pushvalue(L, 5);
   lua_setfield(L, 6, "data");
 
+  uint64_t before = sim->physics.work;
   sk_find_near(&sim->physics, at, radius, 0);
   const SkKeyedList *found = &sim->physics.found;
-  sk_sandbox_charge(L, SK_COST_TASK + (int64_t)found->count * SK_COST_SMALL +
-                           (int64_t)sk_min(radius * radius / 1024, (double)sim->living));
+  sk_sandbox_charge(L, SK_COST_TASK + (int64_t)found->count * SK_COST_SMALL);
   /* Listed first, since sending can fault a third actor and so reuse the query's answer. */
   lua_newtable(L);
   lua_Integer hearers = 0;
@@ -41,6 +41,7 @@ static int noise(lua_State *L) {
     sk_agent_push(L, agent);
     lua_rawseti(L, 7, ++hearers);
   }
+  sk_charge_physics(L, before);
   for (lua_Integer i = 1; i <= hearers; i++) {
     lua_rawgeti(L, 7, i);
     sk_send(L, sk_to_agent(L, -1), "noise", 6);

@@ -48,9 +48,9 @@ static int markers(lua_State *L) {
   SkName tag = optional_tag(L, 2);
   lua_newtable(L);
   lua_Integer listed = 0;
-  sk_sandbox_charge(L, (int64_t)script->sim->markers.count);
-  SK_EACH (const SkMarker, marker, script->sim->markers) {
-    if (tag && marker->tag != tag) continue;
+  const SkMarkers *all = &script->sim->markers;
+  for (const SkMarker *marker = tag ? sk_map_pointer(&all->first_by_tag, tag) : all->first; marker;
+       marker = marker->links[tag ? SK_MARKERS_ALIKE : SK_ALL_MARKERS].next) {
     sk_sandbox_charge(L, SK_COST_TASK + (int64_t)marker->size);
     SkReader fields = sk_reader(marker->fields, marker->size);
     sk_data_unpack(L, &fields);

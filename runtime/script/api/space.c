@@ -75,9 +75,10 @@ static int near(lua_State *L) {
   SkSim *sim = sk_check_world(L)->sim;
   SkVec point = sk_check_point(L, 2);
   double radius = sk_check_number(L, 4, "the radius", 0, SK_MAX_SIZE);
+  uint64_t before = sim->physics.work;
   sk_find_near(&sim->physics, point, radius, lua_isnoneornil(L, 5) ? 0 : sk_check_passing_name(L, 5, "the tag"));
-  /* By what it found, and not by what it looked at, which depends on the index's history. */
-  sk_sandbox_charge(L, SK_COST_TASK + (int64_t)sk_min(radius * radius / 1024, (double)sim->living));
+  sk_charge_physics(L, before);
+  sk_sandbox_charge(L, SK_COST_TASK);
   return push_found(L);
 }
 
@@ -85,18 +86,21 @@ static int raycast(lua_State *L) {
   SkProbe probe = new_probe(L);
   SkVec from = sk_check_point(L, 2), to = sk_check_point(L, 4);
   bool may_hit = check_filter(L, 6, &probe);
-  double length = sk_distance(from, to), bodies = sk_min(length * length / 1024, (double)sk_script_of(L)->sim->living);
-  sk_sandbox_charge(L, SK_COST_WALL + (lua_isnoneornil(L, 6) ? 0 : (int64_t)bodies * SK_COST_SMALL));
+  uint64_t before = probe.physics->work;
   SkRayHit hit;
   bool met = may_hit && sk_raycast(probe.physics, from, to, probe.tag, probe.mover, &hit);
+  sk_charge_physics(L, before);
+  sk_sandbox_charge(L, SK_COST_WALL);
   return push_hit(L, met ? &hit : NULL, from, to);
 }
 
 static int line_of_sight(lua_State *L) {
   SkSim *sim = sk_check_world(L)->sim;
   SkVec from = sk_check_point(L, 2), to = sk_check_point(L, 4);
-  sk_sandbox_charge(L, SK_COST_WALL);
+  uint64_t before = sim->physics.work;
   lua_pushboolean(L, !sk_sight_blocked(&sim->physics, from, to));
+  sk_charge_physics(L, before);
+  sk_sandbox_charge(L, SK_COST_WALL);
   return 1;
 }
 

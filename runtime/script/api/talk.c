@@ -19,7 +19,7 @@ void sk_send(lua_State *L, SkAgent *target, const char *event, int index) {
 #define FLOOD "too many events: more than %u are queued for one tick (the limit is max_events)"
     if (culprit == sender) {
       sim->queued.bytes.count = offset;
-      if (sender) sk_note_overrun(script, script->turn.agent);
+      if (sender) sk_runaways_note_refusal(script, 0);
       sk_fail(&script->code.raised, SKULK_LIMIT, FLOOD, sim->options->max_events);
       sk_raise_error(L, &script->code.raised);
     }

@@ -47,10 +47,15 @@ static int active(lua_State *L) {
 }
 
 static void check_room_for_tasks(lua_State *L, const SkAgent *agent, int count) {
-  uint32_t limit = sk_script_of(L)->sim->options->max_tasks;
-  if (agent->tasks.count + (uint32_t)count > limit)
+  SkScript *script = sk_script_of(L);
+  uint32_t limit = script->sim->options->max_tasks;
+  if (agent->tasks.count + (uint32_t)count > limit) {
+    sk_runaways_note_refusal(script, 0);
     sk_raise(L, "too many tasks: an actor may have %u at once (the limit is max_tasks)", limit);
-  sk_sandbox_charge(L, (int64_t)count * SK_COST_TASK + agent->tasks.count / 4);
+  }
+  const char *refusal = sk_hoard_refusal(L, SK_HOARD_TASKS, agent->tasks.count, (uint32_t)count);
+  if (refusal) sk_raise(L, "%s", refusal);
+  sk_sandbox_charge(L, (int64_t)count * SK_COST_THREAD + agent->tasks.count / 4);
 }
 
 static int start(lua_State *L) {

@@ -346,8 +346,7 @@ static void forget_faults(SkScript *script, const SkAdoption *adoption) {
   sk_faults_log(script);
   SK_EACH (const SkAdopter, actor, adoption->actors) sk_fault_clear(script, actor->agent);
   sk_faults_free(script);
-  SK_EACH_ENTRY (entry, script->tallies.by_state) ((SkTally *)entry->pointer)->overruns = 0;
-  script->tallies.overruns = false;
+  sk_runaways_pardon(script);
 }
 
 void sk_adoption_apply(lua_State *L, SkAdoption *adoption) {

@@ -7,7 +7,10 @@
 /* Counts for one state of one type, which last through reloads. */
 typedef struct SkTally {
   SkName type, state;
-  uint32_t overruns; /* actors stopped over budget here since the last reload */
+  /* These four are since the last reload. See runaways.h. */
+  uint32_t overruns, gluts; /* runaways that were stopped here; those of them that spent their bytes */
+  uint64_t loops;           /* a bit for each loop that they were in */
+  SkName refused;           /* in a type's `stateless`: what one in a large family could not spawn */
   uint64_t entered, resumes;
   double seconds;
 } SkTally;

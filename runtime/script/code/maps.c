@@ -157,8 +157,6 @@ static int add_actors(lua_State *L) {
   SkPlan *plan = &loading->plan;
   size_t pieces = plan->walls.count + plan->markers.count + plan->routes.count;
   SK_EACH (const SkPlannedWall, wall, plan->walls) pieces += wall->point_count / 4;
-  /* Naming a route looks through the others. */
-  pieces += plan->routes.count * (plan->routes.count / SK_COST_WALL);
   sk_sandbox_charge(L, (int64_t)(SK_COST_FILE + loading->bytes_read + plan->level->tile_count + pieces * SK_COST_WALL));
   SK_EACH (const SkPlannedActor, actor, plan->actors) {
     loading->actor = actor;

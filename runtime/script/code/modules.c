@@ -9,7 +9,8 @@
 enum { MAX_MODULES = 4096, SCENE_TURNS_OF_BYTES = 8 };
 
 SkBudget sk_turn_budget(const SkScript *script) {
-  return (SkBudget){(int64_t)script->sim->options->turn_work, (int64_t)script->sim->options->turn_bytes};
+  return (SkBudget){.work = (int64_t)script->sim->options->turn_work,
+                    .bytes = (int64_t)script->sim->options->turn_bytes};
 }
 
 void sk_describe_error(lua_State *thread, SkError *error, SkBuffer *traceback) {
@@ -169,7 +170,7 @@ void sk_module_drop_unit(lua_State *L, SkUnit *unit) {
 static void take_catalog(lua_State *L, SkModule *module, uint64_t begun) {
   SkScript *script = sk_script_of(L);
   SkBudget callers = script->sandbox.budget;
-  script->sandbox.budget = (SkBudget){INT64_MAX, INT64_MAX};
+  script->sandbox.budget = (SkBudget){.work = INT64_MAX, .bytes = INT64_MAX};
   lua_pushvalue(L, -1);
   lua_setfield(L, -3, "return");
   sk_module_drop_unit(L, &module->unit);
@@ -204,7 +205,7 @@ static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const 
   const SkSource *source = sk_source_needed(script->sources, module->source->path, error);
   /* Not on the caller's budget: if that ran out here, the file would stay failed for everyone. */
   SkBudget callers = script->sandbox.budget;
-  script->sandbox.budget = (SkBudget){INT64_MAX, INT64_MAX};
+  script->sandbox.budget = (SkBudget){.work = INT64_MAX, .bytes = INT64_MAX};
   int chunk = lua_gettop(L) + 1;
   bool compiled =
       source && sk_sandbox_compile(L, source->path, (const char *)source->text.items, source->text.count, error);
@@ -336,7 +337,8 @@ bool sk_script_load_scene(lua_State *L, const char *path, bool checking, SkError
   sk_path_folder(script->code.folder, scene->name);
   if (sk_level_is_map(path)) return sk_map_load(L, &(SkMapJob){.path = scene->name, .adding = true}, error);
   const skulk_options *options = script->sim->options;
-  SkBudget budget = {(int64_t)options->scene_work, (int64_t)options->turn_bytes * SCENE_TURNS_OF_BYTES};
+  SkBudget budget = {.work = (int64_t)options->scene_work,
+                     .bytes = (int64_t)options->turn_bytes * SCENE_TURNS_OF_BYTES};
   if (!run_top_level(L, scene, true, &budget, error)) return false;
   if (sk_looks_like_a_behaviour(L, lua_gettop(L)) && script->sim->last_id == 0) {
     if (!checking)

@@ -10,7 +10,7 @@ void sk_sharing_make_room(lua_State *L) { luaL_checkstack(L, 6 * LUA_MINSTACK, N
 static SkBudget suspend_budget(lua_State *L) {
   SkSandbox *sandbox = sk_sandbox_of(L);
   SkBudget callers = sandbox->budget;
-  sandbox->budget = (SkBudget){INT64_MAX, INT64_MAX};
+  sandbox->budget = (SkBudget){.work = INT64_MAX, .bytes = INT64_MAX};
   return callers;
 }
 

@@ -228,7 +228,11 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   Start start = read_start(L, behaviour, index);
   const SkActor *parent = script->turn.agent ? &script->turn.agent->actor : NULL;
   SkError error;
-  if (!sk_sim_has_room(sim, parent, &error)) sk_raise_error(L, &error);
+  if (!sk_sim_has_room(sim, parent, &error)) {
+    sk_runaways_note_refusal(script, behaviour->type);
+    sk_raise_error(L, &error);
+  }
+  if (parent) sk_runaways_check_spawn(L, script->turn.agent, behaviour->type);
 
   uint32_t id = sim->last_id + 1;
   SkAgent *agent = lua_newuserdatauv(L, sizeof *agent, SK_AGENT_VALUES);
@@ -254,7 +258,9 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
 
   lua_pushvalue(L, self);
   agent->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
+  uint64_t before = sim->physics.work;
   if (!sk_actor_add(sim, &agent->actor, rig, tags)) sk_raise(L, "out of memory");
+  sk_charge_physics(L, before);
   agent->behaviour = behaviour;
   behaviour->references++;
   behaviour->module->used = true;

@@ -164,6 +164,7 @@ static SkTask *next_awaiting(const SkScript *script, const SkAgent *agent, SkNam
 static void run_handler(lua_State *L, SkAgent *agent, Hearing hearing) {
   SkScript *script = sk_script_of(L);
   const SkHandler *handler = hearing.handler;
+  const char *refusal = handler->target ? NULL : sk_hoard_refusal(L, SK_HOARD_TASKS, agent->tasks.count, 1);
   if (handler->target) {
     lua_pushvalue(L, -1);
     sk_request_state(L, agent, handler->target, handler->event);
@@ -171,6 +172,8 @@ static void run_handler(lua_State *L, SkAgent *agent, Hearing hearing) {
   } else if (agent->tasks.count >= script->sim->options->max_tasks) {
     sk_fault_at(L, agent, handler->function, NULL, "too many tasks: %u have not finished (the limit is max_tasks)",
                 agent->tasks.count);
+  } else if (refusal) {
+    sk_fault_at(L, agent, handler->function, NULL, "%s", refusal);
   } else {
     sk_push_ref(L, handler->function);
     sk_agent_push(L, agent);
@@ -284,6 +287,7 @@ static void let_go(void *L, SkActor *actor) {
 
 void sk_script_tidy(lua_State *L) {
   SkScript *script = sk_script_of(L);
+  if (script->runaways.any) sk_runaways_end_tick(script);
   sk_sim_release_departed(script->sim, let_go, L);
   for (int i = 0; i < THREADS_FREED_PER_TICK &&
                   script->scheduler.spare_threads.count > LEAST_SPARE_THREADS + script->scheduler.task_count / 2;

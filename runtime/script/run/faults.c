@@ -93,29 +93,9 @@ static void place_in_state(lua_State *L, const SkAgent *agent, int reference, co
   sk_fail_at(error, SKULK_SCRIPT_ERROR, file, line, "%s", error->message);
 }
 
-/* A runaway loop can make tens of thousands of things on one spot, which would slow every later tick. */
-static void take_back_flood(lua_State *L) {
-  enum { FEW = 8 };
-  const SkScript *script = sk_script_of(L);
-  SkSim *sim = script->sim;
-  for (uint32_t id = script->turn.id_before; sim->last_id - script->turn.id_before > FEW && id < sim->last_id; id++) {
-    SkActor *actor = sk_actor_by_id(sim, id + 1);
-    if (actor && !script->memory->failed) sk_agent_despawn(L, sk_agent_of(actor));
-  }
-  SkWalls *walls = &sim->physics.walls;
-  for (uint32_t group = walls->last_group;
-       walls->last_group - script->turn.wall_before > FEW && group > script->turn.wall_before; group--) {
-    if (group != sim->cells.walls) sk_sim_remove_wall(sim, group);
-  }
-}
-
 void sk_fault_thread(lua_State *L, SkAgent *agent, lua_State *thread) {
   SkScript *script = sk_script_of(L);
-  if (script->sandbox.stop > SK_STOP_CANCEL && !agent->overran) {
-    agent->overran = true;
-    sk_note_overrun(script, agent);
-    take_back_flood(L);
-  }
+  sk_runaways_judge(L, agent);
   SkError error;
   script->scratch.traceback.count = 0;
   sk_describe_error(thread, &error, &script->scratch.traceback);

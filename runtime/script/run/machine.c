@@ -2,10 +2,11 @@
  * carried out here once no script is on the C stack. */
 #include <skulk/inspect.h>
 
+#include "script/run/remains.h"
 #include "script/save/format1/bookmarks.h"
 #include "script/script.h"
 
-enum { MOST_TALLIED_CAUSES = 1 << 16, MAX_CHANGES_PER_TURN = 100 };
+enum { MOST_TALLIED_CAUSES = 1 << 16 };
 
 /* ---- Asking for a change ---- */
 
@@ -122,7 +123,7 @@ static void switch_state(lua_State *L, SkAgent *agent) {
   if (agent->bookmarks) sk_bookmarks_free(script, L, agent);
   state = sk_top_scope(agent)->state;
   agent->actor.state = state->name;
-  sk_lessen_budget(script, state);
+  if (script->runaways.any) sk_runaways_restrain(script, state);
   if (!state->name) return;
   skulk_event *event = sk_outbox_add(script->sim, SKULK_EVENT_STATE, &agent->actor);
   if (event) {
@@ -196,8 +197,9 @@ static void begin_leaving(lua_State *L, SkAgent *agent, int changes) {
   SkScript *script = sk_script_of(L);
   agent->leaving = true;
   if (!agent->depth) return;
-  bool looping = changes >= MAX_CHANGES_PER_TURN || (changes > 1 && script->sandbox.budget.work < 0);
+  bool looping = changes > 1 && (changes >= sk_runaways_most_changes(script, agent) || script->sandbox.budget.work < 0);
   if (looping && !agent->actor.faulted) {
+    sk_runaways_note_changes(script, agent);
     const char *from = sk_text_of(script, agent->actor.state), *to = sk_text_of(script, agent->next_state->name);
     sk_fault_at(L, agent, sk_top_scope(agent)->state->run, to,
                 "a loop of states that never blocks: %d changes in one tick, the last from '%s' to '%s'; put a "
@@ -271,6 +273,7 @@ void sk_agent_settle(lua_State *L, SkAgent *agent) {
     } else if (!lives) {
       sk_outbox_add(script->sim, SKULK_EVENT_DESPAWN, &agent->actor);
       sk_agent_bury(script, L, agent);
+      if (!script->loading && !script->memory->failed) sk_remains_trim(L, agent);
     } else if (!resume_next_ready(L, script)) {
       return;
     }

@@ -28,7 +28,6 @@ typedef struct SkTallies {
   SkMap by_state;    /* SkTally, by type and state */
   SkMap transitions; /* SkTaken, while tracking */
   SkArena arena;
-  bool overruns; /* some tally has any */
 } SkTallies;
 
 void sk_tallies_free(SkScript *script);
@@ -37,9 +36,8 @@ void sk_turn_begin(SkScript *script, SkAgent *agent);
 void sk_turn_end(lua_State *L);
 /* Sets `heap_full` if it is over the limit, or with `wants_room` if a collection leaves it too near. */
 void sk_check_heap(lua_State *L, bool wants_room);
-/* Lessens the budgets of all in the actor's state, until the next reload. */
-void sk_note_overrun(SkScript *script, const SkAgent *agent);
-void sk_lessen_budget(SkScript *script, const SkState *state);
+/* Whether what is in use fills three quarters of it. This may collect. */
+bool sk_heap_is_tight(lua_State *L);
 /* Lists an actor for sk_turn_end(). */
 void sk_agent_unsettle(SkScript *script, SkAgent *agent);
 /* Does what an actor has pending: closing, leaving, entering, running. Call it in the actor's turn. */

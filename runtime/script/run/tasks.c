@@ -4,17 +4,17 @@
 
 #include <skulk/inspect.h>
 
-static void append(SkTaskList *list, SkTask *task) {
+static void append(SkScript *script, SkTaskList *list, SkTask *task) {
   task->previous = list->last;
   *(list->last ? &list->last->next : &list->first) = task;
   list->last = task;
-  list->count++;
+  if (list->count++ >= SK_FEW_HELD) script->scheduler.hoards[SK_HOARD_TASKS].excess++;
 }
 
-static void unlist(SkTaskList *list, SkTask *task) {
+static void unlist(SkScript *script, SkTaskList *list, SkTask *task) {
   *(task->previous ? &task->previous->next : &list->first) = task->next;
   *(task->next ? &task->next->previous : &list->last) = task->previous;
-  list->count--;
+  if (--list->count >= SK_FEW_HELD) script->scheduler.hoards[SK_HOARD_TASKS].excess--;
 }
 
 void *sk_activity_take(lua_State *L, SkPool *pool, SkAgent *agent) {
@@ -47,7 +47,7 @@ static SkThread take_thread(lua_State *L) {
     return script->scheduler.spare_threads.items[--script->scheduler.spare_threads.count];
   /* It is free of charge, since a save does not hold the spare ones. */
   SkBudget budget = script->sandbox.budget;
-  script->sandbox.budget = (SkBudget){INT64_MAX, INT64_MAX};
+  script->sandbox.budget = (SkBudget){.work = INT64_MAX, .bytes = INT64_MAX};
   lua_State *thread = sk_sandbox_new_thread(L);
   int anchor = luaL_ref(L, LUA_REGISTRYINDEX);
   script->sandbox.budget = budget;
@@ -67,7 +67,7 @@ SkTask *sk_task_new(lua_State *L, SkAgent *agent, SkTaskKind kind, int arg_count
   task->thread = thread;
   task->values = arg_count;
   lua_xmove(L, thread.L, arg_count + 1);
-  append(&agent->tasks, task);
+  append(script, &agent->tasks, task);
   script->scheduler.task_count++;
   return task;
 }
@@ -129,7 +129,7 @@ void sk_task_doom(SkScript *script, SkTask *task) {
   agent->doomed = task;
   if (sk_wait_classes[task->wait.kind].cancel) sk_wait_classes[task->wait.kind].cancel(script, task);
   sk_task_stop_waiting(script, task);
-  unlist(&agent->tasks, task);
+  unlist(script, &agent->tasks, task);
 }
 
 void sk_task_close(lua_State *L, SkAgent *agent) {
@@ -151,7 +151,7 @@ void sk_task_close(lua_State *L, SkAgent *agent) {
     if (stop > SK_STOP_CANCEL || (is_new && stop == SK_STOP_NONE)) sk_fault_thread(L, agent, task->thread.L);
     script->sandbox.stop = SK_STOP_NONE;
   }
-  free_task(L, task, status == LUA_OK);
+  free_task(L, task, status == LUA_OK || (agent->overran && sk_sandbox_salvage_thread(task->thread.L)));
 }
 
 int sk_task_unwind(lua_State *L) {
@@ -193,7 +193,7 @@ static void report_to_parent(lua_State *L, SkTask *branch, int count) {
 
 static void finish(lua_State *L, SkTask *task, int count) {
   SkAgent *agent = task->head.agent;
-  unlist(&agent->tasks, task);
+  unlist(sk_script_of(L), &agent->tasks, task);
   if (task->kind == SK_TASK_BRANCH) report_to_parent(L, task, count);
   if (task->kind != SK_TASK_BRANCH && task->kind < SK_TASK_ENTER) sk_take_result(L, task, count);
   if (task->kind == SK_TASK_ENTER) sk_scope_of(&task->head)->enter_owed = false;

@@ -2,6 +2,7 @@
 #ifndef SK_SCRIPT_RUN_TASKS_H
 #define SK_SCRIPT_RUN_TASKS_H
 
+#include "script/run/hoards.h"
 #include "script/run/waits.h"
 
 /* The first bytes of a task or a timer: what an alarm or a handle leads to. Its memory stays of one type for as long as
@@ -72,6 +73,7 @@ typedef struct SkScheduler {
   SkMap actions;       /* the waiting task, by the action's id */
   SkMap strikes;       /* the striking tasks, by serial */
   SkKeyedList landing; /* within a tick: those of them that are live, in order */
+  SkHoard hoards[SK_HOARD_KINDS];
 } SkScheduler;
 
 void sk_scheduler_free(SkScript *script);

@@ -19,7 +19,7 @@ SkTimer *sk_timer_new(lua_State *L, SkAgent *agent, SkTimerKind kind, int64_t du
   timer->previous = list->last;
   *(list->last ? &list->last->next : &list->first) = timer;
   list->last = timer;
-  list->count++;
+  if (list->count++ >= SK_FEW_HELD) script->scheduler.hoards[SK_HOARD_TIMERS].excess++;
   script->scheduler.timer_count++;
   return timer;
 }
@@ -31,15 +31,20 @@ void sk_timer_free(lua_State *L, SkTimer *timer) {
   SkTimerList *list = list_of(timer);
   *(timer->previous ? &timer->previous->next : &list->first) = timer->next;
   *(timer->next ? &timer->next->previous : &list->last) = timer->previous;
-  list->count--;
+  if (--list->count >= SK_FEW_HELD) scheduler->hoards[SK_HOARD_TIMERS].excess--;
   scheduler->timer_count--;
   sk_activity_give(&scheduler->timer_pool, &timer->head);
 }
 
 void sk_check_room_for_timer(lua_State *L, const SkAgent *agent) {
-  uint32_t limit = sk_script_of(L)->sim->options->max_timers;
-  if (agent->timers.count + agent->state_timers.count >= limit)
+  SkScript *script = sk_script_of(L);
+  uint32_t limit = script->sim->options->max_timers, held = agent->timers.count + agent->state_timers.count;
+  if (held >= limit) {
+    sk_runaways_note_refusal(script, 0);
     sk_raise(L, "too many timers: this actor has %u pending (the limit is max_timers)", limit);
+  }
+  const char *refusal = sk_hoard_refusal(L, SK_HOARD_TIMERS, held, 1);
+  if (refusal) sk_raise(L, "%s", refusal);
   sk_sandbox_charge(L, SK_COST_SMALL);
 }
 
@@ -50,6 +55,11 @@ static void ring_state_timer(lua_State *L, SkTimer *timer) {
     sk_fault_at(L, agent, timer->value, NULL,
                 "too many tasks: this timer's function has %u runs that have not finished (the limit is max_tasks)",
                 agent->tasks.count);
+    return;
+  }
+  const char *refusal = sk_hoard_refusal(L, SK_HOARD_TASKS, agent->tasks.count, 1);
+  if (refusal) {
+    sk_fault_at(L, agent, timer->value, NULL, "%s", refusal);
     return;
   }
   sk_push_ref(L, timer->value);

@@ -22,12 +22,16 @@ void sk_validate_modules(SkScript *script) {
 }
 
 typedef struct Census {
-  size_t tasks, timers, named_timers, actions, strikes, faulted;
+  size_t tasks, timers, named_timers, actions, strikes, faulted, excess[SK_HOARD_KINDS];
 } Census;
+
+static size_t excess_of(uint32_t count) { return count > SK_FEW_HELD ? count - SK_FEW_HELD : 0; }
 
 static void count_agent(void *user, SkAgent *agent) {
   Census *census = user;
   census->tasks += agent->tasks.count;
+  census->excess[SK_HOARD_TASKS] += excess_of(agent->tasks.count);
+  census->excess[SK_HOARD_TIMERS] += excess_of(agent->timers.count) + excess_of(agent->state_timers.count);
   census->timers += agent->state_timers.count + agent->timers.count;
   census->faulted += agent->fault != NULL;
   for (const SkTimer *timer = agent->timers.first; timer; timer = timer->next)
@@ -48,6 +52,7 @@ void sk_validate_scheduler(SkScript *script) {
   const SkScheduler *scheduler = &script->scheduler;
   Census census = take_census(script);
   SK_ASSERT(census.tasks == scheduler->task_count && census.timers == scheduler->timer_count);
+  for (int kind = 0; kind < SK_HOARD_SPAWNS; kind++) SK_ASSERT(census.excess[kind] == scheduler->hoards[kind].excess);
   SK_ASSERT(census.named_timers == scheduler->named_timers.count && census.actions == scheduler->actions.count);
   SK_ASSERT(census.strikes == scheduler->strikes.count && !scheduler->unsettled.count);
   for (size_t i = scheduler->next_ready; i < scheduler->ready.count; i++)

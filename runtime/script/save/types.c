@@ -124,8 +124,13 @@ static void restore(SkSave *save, SkSavedType *type) {
 }
 
 static void code_overruns(SkSave *save, const SkState *state) {
-  state->tally->overruns = sk_code_u32(&save->codec, state->tally->overruns, UINT32_MAX, "a count of overruns");
-  save->script->tallies.overruns |= state->tally->overruns > 0;
+  SkCodec *codec = &save->codec;
+  SkTally *tally = state->tally;
+  tally->overruns = sk_code_u32(codec, tally->overruns, UINT32_MAX, "a count of overruns");
+  save->script->runaways.any |= tally->overruns > 0;
+  if (!tally->overruns) return;
+  tally->gluts = sk_code_u32(codec, tally->gluts, tally->overruns, "a count of overruns");
+  tally->loops = sk_code_bits(codec, tally->loops);
 }
 
 void sk_code_behaviours(SkSave *save) {
@@ -136,8 +141,12 @@ void sk_code_behaviours(SkSave *save) {
     /* It stands for a call of the body's function, which would otherwise be made again. */
     if (!sk_codec_hashes(codec))
       behaviour->default_rig = sk_rig_code(codec, &save->sim->physics, behaviour->default_rig);
+    SkTally *tally = behaviour->stateless.tally;
+    if (sk_code_flag(codec, tally->refused != 0)) tally->refused = sk_code_name(codec, tally->refused, 0, "a type");
+    save->script->runaways.any |= tally->refused != 0;
     code_overruns(save, &behaviour->stateless);
     for (size_t i = 0; i < behaviour->state_count; i++) code_overruns(save, &behaviour->states[i]);
   }
+  sk_hoards_code(codec, save->script);
   if (codec->reading) save->script->code.staging = false;
 }

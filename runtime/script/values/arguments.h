@@ -54,6 +54,11 @@ static inline SkVec sk_check_point(lua_State *L, int index) {
   return sk_vec(x, sk_check_number(L, index + 1, "y", -SK_MAX_COORDINATE, SK_MAX_COORDINATE));
 }
 
+/* Charges for what physics has searched since its `work` was `before`. Like SK_COST_CALL, it does not raise. */
+static inline void sk_charge_physics(lua_State *L, uint64_t before) {
+  sk_sandbox_of(L)->budget.work -= (int64_t)(sk_script_of(L)->sim->physics.work - before);
+}
+
 /* Raises unless the running code may change the world. */
 void sk_check_may_build(lua_State *L);
 #define SK_NOT_AT_TOP_LEVEL "cannot be used at the top level of a behaviour"

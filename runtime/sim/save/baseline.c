@@ -14,7 +14,7 @@ void sk_sim_take_baseline(SkSim *sim) {
   if (sim->cells.walls && !sk_walls_newest(&sim->physics.walls, sim->cells.walls))
     SK_PUSH(memory, baseline->walls, (SkKeyed){sim->cells.walls, {sk_walls_hash_group(&sim->physics, 0)}});
   sk_sort_keyed(memory, &baseline->walls);
-  SK_EACH (const SkMarker, marker, sim->markers)
+  SK_EACH_MARKER (marker, sim->markers)
     SK_PUSH(memory, baseline->markers, (SkKeyed){marker->serial, {sk_marker_hash(sim, marker)}});
   SK_EACH (const SkNamedRoute, named, sim->routes) {
     SkKeyed *entry = sk_map_put(memory, &baseline->routes, named->name);

@@ -118,7 +118,7 @@ void sk_level_code_walls(SkCodec *codec, SkSim *sim) {
 static void list_scene_markers(SkCodec *codec, SkSim *sim) {
   sk_map_clear(&sim->baseline.scratch.by_id);
   SK_EACH (const SkKeyed, built, sim->baseline.markers) put(codec, &sim->baseline.scratch.by_id, built->key);
-  SK_EACH (const SkMarker, marker, sim->markers) {
+  SK_EACH_MARKER (marker, sim->markers) {
     SkKeyed *standing = sk_map_find(&sim->baseline.scratch.by_id, marker->serial);
     if (standing) standing->number = 1;
   }
@@ -133,10 +133,12 @@ static void adopt_scene_markers(SkCodec *codec, SkSim *sim) {
   SkKeyedList *built = &sim->baseline.markers;
   sim->markers_digest = 0;
   SkListed *fates = match(codec, sim, built, sim->last_marker);
-  for (size_t i = 0; i < built->count; i++) {
+  SkMarker *marker = sim->markers.first;
+  for (size_t i = 0; i < built->count; i++, marker = marker->links[SK_ALL_MARKERS].next) {
     if (!fates[i].id) fates[i] = (SkListed){.id = ++sim->last_marker, .order = 1};
-    built->items[i].key = sim->markers.items[i].serial = fates[i].id;
+    built->items[i].key = marker->serial = fates[i].id;
   }
+  sk_markers_reindex(sim);
   for (size_t i = 0; i < built->count; i++) {
     if (!fates[i].order) sk_marker_remove(sim, fates[i].id);
   }
@@ -167,9 +169,9 @@ static void code_marker(SkCodec *codec, SkSim *sim, SkMarker marker) {
 void sk_level_code_markers(SkCodec *codec, SkSim *sim) {
   sim->last_marker = sk_code_u32(codec, sim->last_marker, INT32_MAX, "a marker's id");
   (codec->reading ? adopt_scene_markers : list_scene_markers)(codec, sim);
-  for (size_t i = 0; i < sim->markers.count && !codec->reading; i++) {
-    if (!sk_map_find(&sim->baseline.scratch.by_id, sim->markers.items[i].serial) && sk_code_flag(codec, true))
-      code_marker(codec, sim, sim->markers.items[i]);
+  SK_EACH_MARKER (marker, sim->markers) {
+    if (!codec->reading && !sk_map_find(&sim->baseline.scratch.by_id, marker->serial) && sk_code_flag(codec, true))
+      code_marker(codec, sim, *marker);
   }
   while (sk_code_flag(codec, false)) code_marker(codec, sim, (SkMarker){0});
 }

@@ -68,6 +68,7 @@ static void code_amended_cells(SkCodec *codec, SkSim *sim) {
   if (sk_code_bits(codec, hash) == hash && walls == cells->walls) return;
   /* The scene's grid has been edited, so the saved walls are not its own. */
   if (walls) sk_walls_remove_group(&sim->physics.walls, walls);
+  sk_code_require(codec, !cells->walls || sk_cells_fit(cells, SK_MAX_WALLS), "the grid's walls");
   sk_cells_rebuild_walls(sim);
 }
 
@@ -130,7 +131,7 @@ static void code_routes(SkCodec *codec, SkSim *sim) {
 static uint64_t markers_digest(SkSim *sim) {
   if (sim->markers_digest) return sim->markers_digest;
   uint64_t hash = 0;
-  SK_EACH (const SkMarker, marker, sim->markers)
+  SK_EACH_MARKER (marker, sim->markers)
     hash = sk_hash_u64(sk_hash_u64(hash, marker->serial), sk_marker_hash(sim, marker));
   return sim->markers_digest = hash | 1;
 }

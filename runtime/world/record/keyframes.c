@@ -3,6 +3,7 @@
 
 /* Going back is commoner than leaping ahead, so a keyframe that is ahead counts as this much farther away. */
 enum { MAX_KEYFRAMES = 64, AHEAD_FACTOR = 4 };
+enum { LARGE_STAGE = 4 << 20 };
 
 static void drop_shelves(skulk_world *world, SkKeyframe *keyframe) {
   SK_EACH (SkMoment *, moment, keyframe->shelves) sk_moment_drop(world, moment);
@@ -77,6 +78,7 @@ static SkKeyframe take_out(SkKeyframes *all, size_t at) {
 
 void sk_keyframes_thin(skulk_world *world, int64_t focus) {
   SkTape *tape = world->tape;
+  sk_moment_drop(world, &tape->next_moment);
   while (tape->keyframes.count && (!tape->seekable || bytes_held(world) > tape->max_bytes)) {
     SkKeyframe spare = take_out(&tape->keyframes, least_missed(&tape->keyframes, focus));
     free_keyframe(world, &spare);
@@ -115,6 +117,26 @@ static uint64_t bytes_of_next(const skulk_world *world) {
   return bytes;
 }
 
+static bool is_full(const skulk_world *world, uint64_t bytes) {
+  const SkKeyframes *all = &world->tape->keyframes;
+  return all->count == MAX_KEYFRAMES || (all->count && bytes_held(world) + bytes > world->tape->max_bytes);
+}
+
+/* The system hands over new memory a page at a time as it is first written, which for a large world would take several
+ * frames. So the next keyframe's is written a little in each tick before it is needed. */
+static void warm_next(skulk_world *world) {
+  SkTape *tape = world->tape;
+  size_t size = sk_region_memory(world->stage->region)->bytes;
+  uint64_t bytes = size < LARGE_STAGE ? UINT64_MAX : bytes_of_next(world);
+  if (bytes > tape->max_bytes || is_full(world, bytes)) {
+    sk_moment_drop(world, &tape->next_moment);
+    return;
+  }
+  if (!tape->next_moment) tape->next_moment = sk_moment_hold(sk_mem_alloc(&world->memory, sizeof(SkMoment)));
+  if (tape->next_moment)
+    sk_region_warm_image(world->stage->region, &tape->next_moment->image.contents, size / (SK_KEYFRAME_TICKS * 3 / 4));
+}
+
 void sk_keyframe_take(skulk_world *world, int64_t focus) {
   SkTape *tape = world->tape;
   SkKeyframes *all = &tape->keyframes;
@@ -126,8 +148,12 @@ void sk_keyframe_take(skulk_world *world, int64_t focus) {
     return;
   }
   /* Memory that has been written before is several times quicker to fill than new. */
-  bool full = all->count == MAX_KEYFRAMES || (all->count && bytes_held(world) + bytes > tape->max_bytes);
-  SkKeyframe keyframe = full ? take_out(all, least_missed(all, focus)) : (SkKeyframe){0};
+  SkKeyframe keyframe = {.moment = tape->next_moment};
+  tape->next_moment = NULL;
+  if (is_full(world, bytes)) {
+    sk_moment_drop(world, &keyframe.moment);
+    keyframe = take_out(all, least_missed(all, focus));
+  }
   if (!fill(world, &keyframe)) {
     free_keyframe(world, &keyframe);
     return;
@@ -144,8 +170,11 @@ void sk_keyframes_end_tick(skulk_world *world) {
   const SkTape *tape = world->tape;
   if (!tape->seekable || tape->refilling) return;
   const SkKeyframe *before = sk_keyframe_before(tape, tape->position);
-  if (tape->keyframe_owed || tape->position - (before ? before->position : 0) >= SK_KEYFRAME_TICKS)
+  if (tape->keyframe_owed || tape->position - (before ? before->position : 0) >= SK_KEYFRAME_TICKS) {
     sk_keyframe_take(world, tape->position);
+  } else if (!tape->seeking) {
+    warm_next(world);
+  }
 }
 
 void sk_keyframe_put_back(skulk_world *world, const SkKeyframe *keyframe) {

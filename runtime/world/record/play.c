@@ -41,10 +41,12 @@ static void note_mismatch(skulk_world *world) {
   tape->mismatch_tick = skulk_tick(world);
 }
 
-static void check_hash(skulk_world *world, uint64_t hash) {
+static void check_hash(skulk_world *world, const SkEntry *entry) {
   SkTape *tape = world->tape;
   if (tape->mismatched) return;
-  if (sk_tape_hash_matches(world, hash)) {
+  if (entry->x == SK_HASH_OF_SLICE) {
+    if (!sk_tape_slice_matches(world, entry->id)) note_mismatch(world);
+  } else if (sk_tape_hash_matches(world, entry->id)) {
     tape->matched_tick = skulk_tick(world);
   } else {
     note_mismatch(world);
@@ -78,7 +80,7 @@ static skulk_status play(skulk_world *world, Group *group) {
   sk_tape_index_answers(world);
   skulk_status status = SKULK_OK;
   if (sk_entry_is_call(&group->last)) status = make_call(world, group);
-  if (group->last.kind == SK_ENTRY_HASH && exact) check_hash(world, group->last.id);
+  if (group->last.kind == SK_ENTRY_HASH && exact) check_hash(world, &group->last);
   if (tape->answers.count) sk_map_clear(&tape->next_answers);
   tape->answers.count = 0;
   tape->playing = SK_NOT_PLAYING;

@@ -2,8 +2,10 @@
 #include "os/os.h"
 #include "world/record/tape.h"
 
-/* A whole hash visits every actor and all their mem, so it is taken less often the more there is of either. */
+/* A whole hash visits every actor and all their mem, so it is taken less often the more there is of either. Where it
+ * would hold up a frame, slices are taken in its place. */
 enum { ACTORS_HASHED_A_TICK = 16, HEAP_HASHED_A_TICK = 64 << 10, SMALL_HEAP = 1 << 20, BODIES_IN_A_DIGEST = 128 };
+enum { LARGEST_HEAP_HASHED = 2 << 20 };
 
 bool sk_tape_new(skulk_world *world) {
   SkTape *tape = world->tape = sk_mem_alloc(&world->memory, sizeof *tape);
@@ -27,6 +29,7 @@ void sk_tape_free(skulk_world *world) {
   for (size_t i = 0; i < SK_COUNT_OF(buffers); i++) sk_buffer_free(buffers[i]);
   sk_tape_free_kept(memory, &tape->files);
   sk_keyframes_drop_after(world, 0);
+  sk_moment_drop(world, &tape->next_moment);
   SK_RELEASE(memory, tape->keyframes);
   SK_RELEASE(memory, tape->file_notes);
   sk_tape_free_kept(sk_region_memory(world->setup), &tape->results);
@@ -102,29 +105,45 @@ static void take_hash(lua_State *L, void *context) {
   request->hash = sk_script_hash(L, request->with_paths);
 }
 
-static uint64_t hash_world(skulk_world *world, bool with_paths) {
+static uint64_t hash_world(skulk_world *world, void (*take)(lua_State *, void *), bool with_paths) {
   SkError error;
   bool had_error = world->error.status != SKULK_OK;
   if (had_error) error = world->error;
   HashRequest request = {with_paths, 0};
-  if (sk_enter(world, SK_READS) == SKULK_OK) sk_leave(world, sk_with_lua(world, take_hash, &request));
+  if (sk_enter(world, SK_READS) == SKULK_OK) sk_leave(world, sk_with_lua(world, take, &request));
   if (had_error) world->error = error;
   return request.hash;
 }
 
 /* A script may keep an error that names its file, which in a replay is in disguise. */
-uint64_t sk_tape_hash(skulk_world *world) { return hash_world(world, !world->sources.has_absolute_paths); }
+uint64_t sk_tape_hash(skulk_world *world) { return hash_world(world, take_hash, !world->sources.has_absolute_paths); }
 
 /* Format 1 always hashed paths, and a replay that goes on keeps its hashes under the new format. */
 bool sk_tape_hash_matches(skulk_world *world, uint64_t hash) {
-  return sk_tape_hash(world) == hash || hash_world(world, world->sources.has_absolute_paths) == hash;
+  return sk_tape_hash(world) == hash || hash_world(world, take_hash, world->sources.has_absolute_paths) == hash;
 }
+
+static void take_slice(lua_State *L, void *context) {
+  HashRequest *request = context;
+  request->hash = sk_script_hash_slice(L, request->with_paths);
+}
+
+static uint64_t hash_slice(skulk_world *world) {
+  return hash_world(world, take_slice, !world->sources.has_absolute_paths);
+}
+
+bool sk_tape_slice_matches(skulk_world *world, uint64_t hash) { return hash_slice(world) == hash; }
 
 static void end_tick(skulk_world *world, skulk_status status) {
   SkTape *tape = world->tape;
   sk_tape_append(world, &(SkEntry){SK_CALL_STEP, .id = sk_tape_digest(world), .status = status});
   if (tape->position > tape->length) tape->length = tape->position;
   size_t heap = world->stage->script.sandbox.heap_bytes;
+  if (heap > LARGEST_HEAP_HASHED + world->stage->script.code.catalog_bytes) {
+    if (world->stage->sim.clock.tick % SK_SLICE_TICKS == 0)
+      sk_tape_append(world, &(SkEntry){SK_ENTRY_HASH, .id = hash_slice(world), .x = SK_HASH_OF_SLICE});
+    return;
+  }
   size_t interval = world->stage->sim.living / ACTORS_HASHED_A_TICK +
                     (heap > SMALL_HEAP ? (heap - SMALL_HEAP) / HEAP_HASHED_A_TICK : 0);
   if ((size_t)(tape->position - tape->hashed_at) < interval) return;

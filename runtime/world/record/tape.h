@@ -55,6 +55,7 @@ typedef struct SkTape {
   SK_ARRAY(size_t) file_notes; /* where each SK_ENTRY_FILE begins in `entries` */
 
   SkKeyframes keyframes; /* in order, and none beyond the end of `entries` */
+  SkMoment *next_moment; /* room that is being made ready for a keyframe; or null */
   bool keyframe_owed;    /* a call since the last one was slow, such as a load */
   bool refilling;        /* ticks are being played far from where keyframes are wanted */
 
@@ -106,6 +107,9 @@ uint32_t sk_tape_digest(const skulk_world *world);
 /* sk_script_hash(), whose values are in files. It leaves the world's error alone. */
 uint64_t sk_tape_hash(skulk_world *world);
 bool sk_tape_hash_matches(skulk_world *world, uint64_t hash);
+/* For a hash whose entry has this `x`. */
+enum { SK_HASH_OF_SLICE = 1 };
+bool sk_tape_slice_matches(skulk_world *world, uint64_t hash);
 
 /* file.c */
 bool sk_tape_open_file(skulk_world *world, const char *path);

@@ -84,6 +84,92 @@ function cliffs.converging(scale)
   end)
 end
 
+local function askers(count, ask)
+  crowd(count, 64, function(self)
+    while true do
+      ask(self:position())
+      self:wait_tick()
+    end
+  end)
+end
+
+local function players(count)
+  for i = 1, count do world:spawn("puppet", { x = -99, y = i * 40, tags = { "player" } }) end
+end
+
+function cliffs.near_tag(scale)
+  askers(1000 * scale, function(x, y) world:near(x, y, 1e5, "player") end)
+  players(40)
+end
+
+function cliffs.ray_tag(scale)
+  askers(1000 * scale, function(x, y) world:raycast(x, y, -99, 0, "player") end)
+  players(40 * scale)
+end
+
+function cliffs.markers(scale)
+  for i = 1, 1000 * scale do world:marker { x = i, y = 0, tag = "step" } end
+  world:marker { x = 0, y = 0, tag = "exit" }
+  askers(1000 * scale, function() world:markers("exit") end)
+end
+
+function cliffs.still_data(scale)
+  local records = {}
+  for i = 1, 20000 * scale do records[i] = { x = i, y = i, name = "a" .. i } end
+  world.mem.records = records
+  for i = 1, 20 do world:spawn("zombie", { x = i * 64 }) end
+end
+
+-- One lives at a time, and has its dead parent as a param.
+function cliffs.ancestors()
+  define("heir", { params = { parent = false }, body = { radius = 8 } }, function(self)
+    self:wait(0.05)
+    world:spawn("heir", { params = { parent = self } })
+    self:despawn()
+  end)
+  world:spawn("heir")
+end
+
+local function runaways(types, each, run)
+  for i = 1, types do
+    define("runaway" .. i, {}, function(self)
+      self:wait(0.1)
+      run(self)
+    end)
+    for _ = 1, each do world:spawn("runaway" .. i) end
+  end
+end
+
+-- What it spawns lacks the tag, so the loop never ends.
+function cliffs.top_up(scale)
+  for i = 1, 40 * scale do world:spawn("puppet", { x = 1000 + i * 40, tags = { "guard" } }) end
+  runaways(1, 1, function()
+    while #world:near(0, 0, 100, "guard") < 5 do world:spawn("zombie") end
+  end)
+end
+
+function cliffs.task_flood(count)
+  runaways(1, count, function(self)
+    while true do self:start(sleep) end
+  end)
+end
+
+local function spin()
+  local laps = 0
+  while laps >= 0 do laps = laps + 1 end
+end
+
+function cliffs.endless_loops(count) runaways(1, count, spin) end
+function cliffs.shared_loop(types) runaways(types, 1, spin) end
+
+function cliffs.fork_bomb()
+  define("bomb", { body = { radius = 8 } }, function()
+    world:spawn("bomb")
+    world:spawn("bomb")
+  end)
+  world:spawn("bomb")
+end
+
 function cliffs.sleepers(count)
   for i = 0, count - 1 do
     world:spawn("zombie", { x = i % 300 * 64, y = i // 300 * 64, params = { roam = 1, wait_time = 1000 } })
