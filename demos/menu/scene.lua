@@ -9,6 +9,7 @@ local GAMES = {
   { "dungeon", "Dungeon", "Outwit the patrols, one turn at a time", "beast", "yellow" },
   { "arena", "Arena", "Cut down a boss who fights in three phases", "skull", "red" },
   { "gauntlet", "Gauntlet", "Run past swinging axes, a flail and a leaping worm", "ghost", "teal" },
+  { "mine", "Mine", "Ride the lifts, and outjump a hound that jumps after you", "diamond", "silver" },
 }
 
 ---@param selected integer

@@ -84,7 +84,7 @@ static bool fill(SkPlan *plan, SkPlannedGrid *grid, size_t columns) {
     grid->rows[row] = memset(marks + row * (columns + 1), '.', columns);
   double steps = 0;
   SK_EACH (const SkPlannedWall, wall, plan->walls) {
-    if (!wall->blocks && !mark(grid, columns, wall, &steps)) return false;
+    if (!wall->blocks && !wall->one_way && !mark(grid, columns, wall, &steps)) return false;
   }
   return true;
 }

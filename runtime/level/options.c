@@ -29,8 +29,8 @@ static const Key option_keys[] = {
 };
 
 static const Key rule_keys[] = {
-    {"as", STRING},  {"name", STRING},   {"params", TABLE},        {"rename", STRINGS}, {"tags", STRINGS},
-    {"tag", STRING}, {"blocks", STRING}, {"transparent", BOOLEAN}, {NULL, 0},
+    {"as", STRING},  {"name", STRING},   {"params", TABLE},        {"rename", STRINGS},  {"tags", STRINGS},
+    {"tag", STRING}, {"blocks", STRING}, {"transparent", BOOLEAN}, {"one_way", BOOLEAN}, {NULL, 0},
 };
 
 const char *sk_role_name(SkMapRole role) {

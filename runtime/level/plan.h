@@ -21,7 +21,7 @@ typedef enum SkWallKind { SK_WALL_BOX, SK_WALL_CIRCLE, SK_WALL_POLYGON, SK_WALL_
 
 typedef struct SkPlannedWall {
   SkWallKind kind;
-  bool transparent;
+  bool transparent, one_way;
   const char *blocks;  /* or null */
   SkBox box;           /* the bounds, of every kind */
   const SkVec *points; /* a polygon has either winding, and may cross itself */

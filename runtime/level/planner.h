@@ -81,6 +81,8 @@ bool sk_is_role_word(const char *name, SkMapRole role);
 const skulk_value *sk_inherited(const SkMapObject *object, const char *key);
 /* 1 for a property such as `collides = true`, -1 for `collides = false`, and otherwise 0. */
 int sk_wall_flag(const SkMapObject *object);
+/* 1 or -1 if its nearest property `one_way` says so; else 1 if a name of it or of its layer does; and otherwise 0. */
+int sk_one_way_flag(const SkMapObject *object, bool by_names);
 /* True, or the string "true". */
 bool sk_is_true(const skulk_value *value);
 

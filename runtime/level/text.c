@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 const char *const sk_wall_words[] = {"wall", "collision", "collider", "solid", "obstacle", "blocked", NULL};
+const char *const sk_one_way_words[] = {"one_way",          "oneway",         "one-way", "one way",
+                                        "one_way_platform", "onewayplatform", NULL};
 
 /* The length of a space at the start of `text`, counting the no-break space that pasted text brings. */
 static size_t space_at(const char *text, size_t length) {

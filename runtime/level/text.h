@@ -22,7 +22,7 @@ bool sk_same_name(const char *a, const char *b);
 /* Whether a name is one of the `words` (null ends them), allowing "Walls", "wall_02" and "Wall Layer" for "wall". */
 bool sk_name_among(const char *name, const char *const *words);
 
-extern const char *const sk_wall_words[];
+extern const char *const sk_wall_words[], *const sk_one_way_words[];
 
 /* An integer or a finite number if the text is one in decimal, and otherwise nil. */
 skulk_value sk_parse_number(const char *text, size_t length);

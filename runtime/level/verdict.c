@@ -266,6 +266,31 @@ int sk_wall_flag(const SkMapObject *object) {
   return flag;
 }
 
+static int one_way_among(const skulk_value *properties) {
+  for (size_t i = 0; i < properties->length; i++) {
+    const skulk_value *value = &properties->as.entries[i].value;
+    if (value->type != SKULK_NIL && sk_name_among(properties->as.entries[i].key.as.string, sk_one_way_words))
+      return sk_is_true(value) ? 1 : -1;
+  }
+  return 0;
+}
+
+static bool is_called_one_way(const SkMapObject *object) {
+  bool called = sk_name_among(object->class_name, sk_one_way_words) || sk_name_among(object->name, sk_one_way_words);
+  for (size_t i = 0; i < object->labels.length; i++)
+    called |= sk_name_among(object->labels.as.entries[i].value.as.string, sk_one_way_words);
+  for (const SkMapLayer *layer = object->layer; layer && !layer->automatic; layer = layer->group)
+    called |= sk_name_among(layer->name, sk_one_way_words) || sk_name_among(layer->class_name, sk_one_way_words);
+  return called;
+}
+
+int sk_one_way_flag(const SkMapObject *object, bool by_names) {
+  int flag = one_way_among(&object->properties);
+  for (const SkMapLayer *layer = object->layer; layer && !flag; layer = layer->group)
+    flag = one_way_among(&layer->properties);
+  return flag ? flag : by_names && is_called_one_way(object);
+}
+
 static bool is_collision_layer(const SkMapLayer *layer) {
   static const char *const words[] = {"collision", "collider", "solid", "blocked", NULL};
   while (layer && !sk_name_among(layer->name, words) && !sk_name_among(layer->class_name, words)) layer = layer->group;
@@ -319,6 +344,8 @@ static bool by_convention(SkPlanner *planner, const SkMapObject *object, int fla
   if (by_behaviour(planner, object, object->name, "name", verdict)) return true;
   if (by_word(object, object->name, walls, "name", verdict)) return true;
   if (walls && flag > 0 && suits(object, SK_ROLE_WALL)) return decide(verdict, SK_ROLE_WALL, "a property");
+  if (walls && sk_one_way_flag(object, true) > 0 && suits(object, SK_ROLE_WALL))
+    return decide(verdict, SK_ROLE_WALL, "being one-way");
   bool is_place = sk_name_among(object->class_name[0] ? object->class_name : object->name, place_words);
   if (is_place && object->figure != SK_FIGURE_CELL && !is_line(object)) {
     return decide(verdict, SK_ROLE_MARKER, object->class_name[0] ? "class" : "name");
@@ -349,6 +376,8 @@ SkVerdict sk_judge(SkPlanner *planner, const SkMapObject *object) {
     return verdict;
   }
   apply_rules(planner, object, &verdict);
+  if (!verdict.role && sk_is_true(sk_rule_setting(verdict.rule, "one_way")) && suits(object, SK_ROLE_WALL))
+    verdict.role = SK_ROLE_WALL;
   int flag = verdict.role ? 0 : sk_wall_flag(object);
   if (!verdict.role && planner->options.conventions) by_convention(planner, object, flag, &verdict);
   if (!verdict.role && planner->options.tile_shapes && flag >= 0 && has_solid_shape(planner, object)) {

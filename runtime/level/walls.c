@@ -10,6 +10,7 @@ static bool near(double a, double b) { return fabs(a - b) <= HAIR; }
 
 static int compare_styles(const SkPlannedWall *a, const SkPlannedWall *b) {
   if (a->transparent != b->transparent) return a->transparent ? 1 : -1;
+  if (a->one_way != b->one_way) return a->one_way ? 1 : -1;
   return strcmp(a->blocks ? a->blocks : "", b->blocks ? b->blocks : "");
 }
 
@@ -98,7 +99,11 @@ static void add_shape(SkPlanner *planner, const SkMapObject *owner, const SkMapO
   add_wall(planner, owner, wall);
 }
 
-static void take_style(SkPlannedWall *wall, const skulk_value *blocks, const skulk_value *transparent) {
+static void take_style(SkPlannedWall *wall, const skulk_value *blocks, const skulk_value *transparent, int one_way) {
+  if (one_way && wall->one_way != (one_way > 0)) {
+    wall->one_way = one_way > 0;
+    wall->transparent = wall->one_way || wall->blocks;
+  }
   if (skulk_to_string(blocks, "")[0]) {
     wall->blocks = blocks->as.string;
     wall->transparent = true; /* unless it says otherwise, as in world:wall */
@@ -109,8 +114,12 @@ static void take_style(SkPlannedWall *wall, const skulk_value *blocks, const sku
 void sk_plan_wall(SkPlanner *planner, const SkMapObject *object, size_t index, const SkVerdict *verdict) {
   bool has_own_name = object->name[0] && !sk_is_role_word(object->name, SK_ROLE_WALL);
   SkPlannedWall wall = {.object = has_own_name ? index : SK_NO_OBJECT};
-  take_style(&wall, sk_rule_setting(verdict->rule, "blocks"), sk_rule_setting(verdict->rule, "transparent"));
-  take_style(&wall, sk_inherited(object, "blocks"), sk_inherited(object, "transparent"));
+  const skulk_value *one_way = sk_rule_setting(verdict->rule, "one_way");
+  bool by_names = one_way->type == SKULK_NIL && planner->options.conventions;
+  take_style(&wall, sk_rule_setting(verdict->rule, "blocks"), sk_rule_setting(verdict->rule, "transparent"),
+             sk_is_true(one_way));
+  take_style(&wall, sk_inherited(object, "blocks"), sk_inherited(object, "transparent"),
+             sk_one_way_flag(object, by_names));
   const SkTileInfo *tile = object->figure >= SK_FIGURE_TILE ? object->tile.info : NULL;
   if (!tile || !tile->shape_count || !planner->options.tile_shapes) {
     add_shape(planner, object, object, sk_object_placement(object), wall);
@@ -122,7 +131,8 @@ void sk_plan_wall(SkPlanner *planner, const SkMapObject *object, size_t index, c
     SkPlannedWall part = wall;
     sk_planner_spend(planner, object, shape->properties.length);
     if (sk_wall_flag(shape) < 0) continue;
-    take_style(&part, sk_inherited(shape, "blocks"), sk_inherited(shape, "transparent"));
+    take_style(&part, sk_inherited(shape, "blocks"), sk_inherited(shape, "transparent"),
+               sk_one_way_flag(shape, by_names));
     add_shape(planner, object, shape, sk_placement_then(sk_object_placement(shape), picture), part);
   }
 }
@@ -142,11 +152,12 @@ static int by_rows(const void *left, const void *right) {
 }
 
 /* Merges along rows and then swaps the axes, so that the next call merges along columns. */
-static size_t merge_and_transpose(SkPlannedWall *boxes, size_t count) {
+static size_t merge_and_transpose(SkPlannedWall *boxes, size_t count, bool in_columns) {
   qsort(boxes, count, sizeof *boxes, by_rows);
   size_t kept = 0;
   for (size_t i = 0; i < count; i++) {
-    if (kept == 0 || !absorb(&boxes[kept - 1], &boxes[i])) boxes[kept++] = boxes[i];
+    /* Each one-way box in a stack is a floor. */
+    if (kept == 0 || (in_columns && boxes[i].one_way) || !absorb(&boxes[kept - 1], &boxes[i])) boxes[kept++] = boxes[i];
   }
   for (size_t i = 0; i < kept; i++) {
     SkBox box = boxes[i].box;
@@ -166,6 +177,6 @@ void sk_merge_walls(SkPlanner *planner) {
     walls[i] = box;
   }
   size_t boxes = plan->walls.count - others;
-  for (int pass = 0; pass < 4 && boxes > 0; pass++) boxes = merge_and_transpose(walls + others, boxes);
+  for (int pass = 0; pass < 4 && boxes > 0; pass++) boxes = merge_and_transpose(walls + others, boxes, pass % 2);
   plan->walls.count = others + boxes;
 }

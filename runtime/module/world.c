@@ -57,7 +57,7 @@ static int hash(lua_State *L, SkLuaHost *host) {
 }
 
 static int add_wall(lua_State *L, SkLuaHost *host) {
-  static const char *const keys[] = {"x", "y", "w", "h", "points", "blocks", "transparent", NULL};
+  static const char *const keys[] = {"x", "y", "w", "h", "points", "blocks", "transparent", "one_way", NULL};
   sk_host_options(L, 2, keys);
   skulk_wall_options options = {.size = sizeof options};
   options.x = sk_host_number_field(L, 2, "x");
@@ -67,6 +67,7 @@ static int add_wall(lua_State *L, SkLuaHost *host) {
   options.points = sk_host_points(L, sk_host_field(L, 2, "points"), "points", &options.point_count);
   options.blocks = sk_host_string_field(L, 2, "blocks");
   options.transparent = sk_host_boolean_field(L, 2, "transparent");
+  options.one_way = sk_host_boolean_field(L, 2, "one_way");
   skulk_wall wall = 0;
   skulk_status status = skulk_add_wall(host->world, &options, &wall);
   return sk_host_id_result(L, host, status, wall);

@@ -3,6 +3,7 @@
 #include "physics/attachments.h"
 #include "physics/internal.h"
 #include "physics/search.h"
+#include "physics/walkers.h"
 
 /* A fat box has a margin all round and a lead in the direction of travel, both as fractions of the body's size. */
 #define FAT_MARGIN 0.25
@@ -51,8 +52,10 @@ static void add_static_pieces(SkPhysics *physics, uint32_t index) {
   const SkBody *body = sk_body(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);
   for (uint32_t part = 0; part < sk_body_part_count(body); part++) {
-    SkWall piece = {
-        .position = body->position, .body = index, .filter = {extra->tags, body->rig->collides, body->rig->ignores}};
+    SkWall piece = {.position = body->position,
+                    .body = index,
+                    .one_way = body->rig->one_way,
+                    .filter = {extra->tags, body->rig->collides, body->rig->ignores}};
     SkShape turned;
     piece.shape = *sk_body_part(body, part, &turned, &piece.position);
     uint32_t added;
@@ -159,6 +162,7 @@ void sk_body_remove(SkPhysics *physics, uint32_t index) {
   unlist(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);
   if (extra->attachment) sk_parts_unlink_all(physics, index);
+  if (body->flags & SK_BODY_WALKING) sk_walker_retire(physics, index);
   if (extra->alterations) sk_alterations_free(physics, extra);
   remove_static_pieces(physics, extra);
   sk_bits_remove(&physics->awake, index);

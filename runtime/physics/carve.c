@@ -59,7 +59,7 @@ void sk_wall_carve(SkPhysics *physics, uint32_t piece, SkBox hole) {
   static const SkVec sides[] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
   const double limits[] = {-hole.min.y, hole.max.y, -hole.min.x, hole.max.x};
   const SkWall *wall = &physics->walls.pieces.items[piece];
-  SkWallStyle style = {wall->group, wall->blocks, wall->hides, wall->mapped};
+  SkWallStyle style = {wall->group, wall->blocks, wall->hides, wall->mapped, wall->one_way};
   Fragment inside = part_of(wall), outside[SK_COUNT_OF(sides)];
   for (size_t i = 0; i < SK_COUNT_OF(sides); i++) {
     outside[i] = clip(&inside, sk_scale(sides[i], -1), -limits[i]);

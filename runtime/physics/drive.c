@@ -1,7 +1,7 @@
 /* The velocity model: what a body is told to do, and the velocity that this gives it at the start of a step. */
 #include "physics/internal.h"
+#include "physics/walkers.h"
 
-#define KICK_DECAY_PER_SECOND 8.0
 #define LEAST_KICK 0.5
 #define LEAST_SPIN_KICK 0.02
 #define LEAST_DAMPED_SPEED 1e-3
@@ -46,9 +46,10 @@ void sk_body_wake(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);
   const SkRig *rig = body->rig;
+  if (rig->walks || body->flags & SK_BODY_WALKING) sk_walker_review(physics, index);
   if (extra->kick.x != 0 || extra->kick.y != 0) free_kicks(physics, index);
-  bool simple = !(body->flags & (SK_BODY_FROZEN | SK_BODY_PINNED)) && rig->type != SK_STATIC && !rig->rotates &&
-                extra->kick.x == 0 && extra->kick.y == 0 && !axis_is_free(physics, index, 0) &&
+  bool simple = !(body->flags & (SK_BODY_FROZEN | SK_BODY_PINNED | SK_BODY_WALKING)) && rig->type != SK_STATIC &&
+                !rig->rotates && extra->kick.x == 0 && extra->kick.y == 0 && !axis_is_free(physics, index, 0) &&
                 !axis_is_free(physics, index, 1);
   body->flags &= ~(uint32_t)(SK_BODY_SIMPLE | SK_BODY_PUSHABLE | SK_BODY_FIRM | SK_BODY_HELD);
   if (extra->axes[0] == SK_AXIS_HELD && extra->axes[1] == SK_AXIS_HELD) body->flags |= SK_BODY_HELD;
@@ -124,6 +125,10 @@ void sk_body_impulse(SkPhysics *physics, uint32_t index, SkVec impulse) {
   SkBody *body = sk_body(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);
   if (body->rig->type == SK_STATIC || body->flags & SK_BODY_PINNED) return;
+  if (body->flags & SK_BODY_WALKING) {
+    sk_walker_knock(physics, index, sk_scale(impulse, 1 / body->rig->mass));
+    return;
+  }
   SkVec pull = sk_body_pull(physics, index);
   if (sk_dot(impulse, pull) < -sk_dot(pull, pull) * body->rig->mass)
     extra->footing = SK_FOOTING_NONE; /* it lifts off */
@@ -228,6 +233,10 @@ static void drive(SkPhysics *physics, uint32_t index, double kick_kept) {
   SkBody *body = sk_body(physics, index);
   SkBodyExtra *extra = sk_body_extra(physics, index);
   const SkRig *rig = body->rig;
+  if (body->flags & SK_BODY_WALKING) {
+    sk_walker_drive(physics, index);
+    return;
+  }
   if (body->flags & SK_BODY_PINNED || rig->type == SK_STATIC) {
     body->velocity = extra->kick = extra->ground = sk_vec(0, 0);
     extra->spin = extra->swing = 0;
@@ -250,7 +259,7 @@ static void drive(SkPhysics *physics, uint32_t index, double kick_kept) {
 }
 
 void sk_bodies_drive(SkPhysics *physics) {
-  double kick_kept = exp(-KICK_DECAY_PER_SECOND * physics->dt);
+  double kick_kept = sk_kick_kept(physics);
   for (size_t word = 0; word < physics->awake.count; word++) {
     for (uint64_t due = physics->awake.items[word] & physics->driven.items[word]; due;)
       drive(physics, sk_bits_pop(&due, word), kick_kept);

@@ -19,6 +19,7 @@ void sk_wall_add_shape(SkPhysics *physics, SkWallStyle style, SkVec position, co
                  .blocks = style.blocks,
                  .hides = style.hides,
                  .mapped = style.mapped,
+                 .one_way = style.one_way,
                  .shape = *shape};
   uint32_t index;
   sk_wall_add_piece(physics, &wall, &index);

@@ -83,6 +83,9 @@ static inline SkVec sk_body_pull(const SkPhysics *physics, uint32_t index) {
   return sk_scale(physics->gravity, sk_body_gravity(physics, index) * physics->dt);
 }
 
+/* The part of an impulse that outlasts a step, where it dies away. */
+static inline double sk_kick_kept(const SkPhysics *physics) { return exp(-8 * physics->dt); }
+
 /* What it has added in this one. */
 SkVec sk_body_fall(const SkPhysics *physics, uint32_t index);
 

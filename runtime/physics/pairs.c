@@ -87,7 +87,7 @@ static void find_pairs(SkPhysics *physics, SkKeyedList *heaped) {
     Search search = {physics, *index, body->half_x + body->half_y, 0};
     body->flags &= ~(uint32_t)SK_BODY_WALL_BLIND;
     if (body->flags & SK_BODY_CLEAR) body->flags |= SK_BODY_WALL_BLIND;
-    if ((body->flags & (SK_BODY_WALLED | SK_BODY_CLEAR)) == SK_BODY_WALLED)
+    if ((body->flags & (SK_BODY_WALLED | SK_BODY_CLEAR | SK_BODY_ALOOF)) == SK_BODY_WALLED)
       sk_walls_visit(&physics->walls, sk_bounds_box(body->fat), sk_vec(0, 0), found_wall, &search);
     size_t first = physics->found_pairs.count;
     if (body->flags & SK_BODY_SOLID) sk_grid_visit(&physics->solids, body->fat, found_body, &search);
@@ -111,7 +111,7 @@ typedef enum Verdict { APART, NEAR, TOUCHING, PARTS_MAY_TOUCH } Verdict;
 static Verdict judge_wall_pair(SkPhysics *physics, SkKeyed pair) {
   SkBody *body = sk_body(physics, sk_high(pair.number));
   const SkWall *wall = &physics->walls.pieces.items[sk_low(pair.number)];
-  if (body->flags & SK_BODY_WALL_BLIND) return APART;
+  if (body->flags & (SK_BODY_WALL_BLIND | SK_BODY_ALOOF)) return APART;
   if (body->id != sk_high(pair.key) || (SK_WALL_BIT | wall->serial) != sk_low(pair.key)) return APART;
   if (!sk_box_overlaps(sk_bounds_box(body->fat), wall->box)) return APART;
   if (body->flags & SK_BODY_REFILTER &&
@@ -156,6 +156,7 @@ static Verdict judge_pair(SkPhysics *physics, SkKeyed pair, bool fresh) {
     return NEAR;
   }
   if (!(either & SK_BODY_PUSHABLE)) return NEAR;
+  if (either & SK_BODY_WALKING && (both & SK_BODY_WALKING || either & SK_BODY_FIRM)) return NEAR;
   return either & SK_BODY_COMPOUND ? PARTS_MAY_TOUCH : TOUCHING;
 }
 

@@ -40,6 +40,8 @@ enum {
   SK_BODY_FIRM = 1 << 27, /* not pushable: a flag of its own, so that one test finds a pair that has such a body */
   SK_BODY_OWN_GRAVITY = 1 << 28, /* in place of its rig's */
   SK_BODY_GUARDED = 1 << 29,     /* for one step: it may run into a kinematic body, and so is swept against those */
+  SK_BODY_WALKING = 1 << 19,     /* see walkers.h */
+  SK_BODY_ALOOF = 1 << 20,       /* a walker that needs no pairs with walls */
   SK_BODY_CLEAR = 1 << 17,       /* for one step: its command is known to lead into no wall */
   SK_BODY_WALL_BLIND = 1 << 18   /* it was clear, and so has no pairs with walls */
 };
@@ -267,7 +269,8 @@ typedef struct SkPhysics {
   SK_ARRAY(SkLink) links;        /* one for each of `touching`, then one for each joint */
   SK_ARRAY(uint32_t) last_links; /* by body; all 0 between steps */
   struct SkSolver *solver;
-  SkRig *draft; /* see sk_rig_draft() */
+  struct SkWalkers *walkers; /* or null */
+  SkRig *draft;              /* see sk_rig_draft() */
 
   SK_ARRAY(SkVec) waypoints;
   SkKeyedList deferred;
@@ -414,6 +417,10 @@ bool sk_bodies_collide(const SkPhysics *physics, uint32_t a, uint32_t b);
 /* Whether `other` is in the way of `body`, which it is not if `body` pushes and is never pushed. */
 bool sk_body_stops(const SkPhysics *physics, uint32_t other, uint32_t body);
 bool sk_wall_stops(const SkPhysics *physics, const SkWall *wall, uint32_t body);
+/* Whether something one-way stops a body that meets it, from outside, where `normal` points at the body. */
+static inline bool sk_one_way_stops(const SkPhysics *physics, uint32_t body, SkVec normal) {
+  return sk_faces_up(normal, physics->gravity.y * sk_body_gravity(physics, body));
+}
 /* The gap between two bodies' outlines; one with no shape counts as a point. */
 double sk_bodies_gap(const SkPhysics *physics, uint32_t a, uint32_t b);
 /* From one to the other, or between their nearest parts, since a body's position may lie in a hollow. */
@@ -437,7 +444,7 @@ const SkRoster *sk_tagged(SkPhysics *physics, SkName tag);
 typedef struct SkWallStyle {
   uint32_t group;
   SkName blocks;
-  bool hides, mapped;
+  bool hides, mapped, one_way;
 } SkWallStyle;
 
 static inline uint32_t sk_wall_group(SkPhysics *physics) { return ++physics->walls.last_group; }

@@ -33,6 +33,7 @@ typedef struct Meeting {
   SkVec offset;   /* of the probe's */
   uint32_t body;  /* SK_NONE for a wall */
   uint64_t order; /* to settle ties */
+  bool one_way;
 } Meeting;
 
 typedef struct Scan {
@@ -53,7 +54,7 @@ static double distance_from_way(SkVec point, SkVec travel) {
   return sk_distance(point, sk_scale(travel, squared > 0 ? sk_clamp(along / squared, 0, 1) : 0));
 }
 
-static void scan_form(Scan *scan, const SkForm *form, SkVec position, uint32_t body, uint64_t order) {
+static void scan_form(Scan *scan, const SkForm *form, SkVec position, uint32_t body, uint64_t order, bool one_way) {
   const SkForm *own = &scan->probe->form;
   SkShape turned[2];
   for (uint32_t i = 0; i < sk_form_size(own); i++) {
@@ -65,8 +66,8 @@ static void scan_form(Scan *scan, const SkForm *form, SkVec position, uint32_t b
           sk_form_unturned(own, i)->radius + sk_form_unturned(form, j)->radius)
         continue;
       scan->probe->work += GAP_WORK;
-      scan->meet(
-          scan, &(Meeting){sk_form_shape(own, i, &turned[0]), sk_form_shape(form, j, &turned[1]), offset, body, order});
+      scan->meet(scan, &(Meeting){sk_form_shape(own, i, &turned[0]), sk_form_shape(form, j, &turned[1]), offset, body,
+                                  order, one_way});
     }
   }
 }
@@ -77,7 +78,7 @@ static double scan_wall(void *user, const SkWall *wall) {
   SkForm form = sk_form_of(&wall->shape);
   scan->probe->work += CANDIDATE_WORK;
   if (wall->body == SK_NONE && scan->wants_wall(scan->probe, wall))
-    scan_form(scan, &form, wall->position, SK_NONE, wall->serial);
+    scan_form(scan, &form, wall->position, SK_NONE, wall->serial, wall->one_way);
   return has_given_up(scan->probe) ? -1 : 1;
 }
 
@@ -88,7 +89,7 @@ static bool scan_body(void *user, uint32_t index) {
   if (!(body->flags & SK_BODY_SHAPED) || !sk_box_overlaps(scan->swept, sk_body_box(body))) return true;
   if (index == scan->probe->self || !scan->wants_body(scan->probe, index)) return true;
   SkForm form = sk_body_form(body);
-  scan_form(scan, &form, body->position, index, sk_join(1, body->id));
+  scan_form(scan, &form, body->position, index, sk_join(1, body->id), body->rig->one_way);
   return true;
 }
 
@@ -152,6 +153,10 @@ static void sweep_at(Scan *scan, const Meeting *meeting) {
     return;
   if (gap <= 0 || !sk_shape_sweep(meeting->own, meeting->offset, scan->travel, meeting->other, 0, &touch))
     touch = (SkImpact){gap <= 0 ? 0 : deep.at, deep.normal};
+  const SkProbe *probe = scan->probe;
+  if (meeting->one_way && probe->mover != SK_NONE &&
+      (gap < -grazing || !sk_one_way_stops(probe->physics, probe->mover, touch.normal)))
+    return;
   offer(scan, meeting, touch.at, touch);
 }
 

@@ -52,6 +52,9 @@ static double ray_at_wall(void *user, const SkWall *wall) {
   SkImpact impact = {0};
   double gap = sk_shape_gap(&point_shape, offset, &wall->shape, &impact.normal);
   if (gap < -RAY_DEPTH || sk_shape_sweep(&point_shape, offset, ray->travel, &wall->shape, 0, &impact)) {
+    if (wall->one_way && ray->mover != SK_NONE &&
+        (gap < -RAY_DEPTH || !sk_one_way_stops(ray->physics, ray->mover, impact.normal)))
+      return ray->hit.impact.at;
     if (!ray->any || impact.at < 1 - RAY_DEPTH) offer(ray, impact, SK_NONE, wall->serial);
   }
   return ray->any && ray->order != UINT64_MAX ? -1 : ray->hit.impact.at;
@@ -66,7 +69,8 @@ static void shoot_at_body(Ray *ray, uint32_t index) {
     SkVec at = body->position;
     const SkShape *shape = sk_body_part(body, part, &turned, &at);
     if (sk_shape_sweep(&point_shape, sk_sub(ray->from, at), ray->travel, shape, 0, &impact) &&
-        (!ray->any || impact.at < 1 - RAY_DEPTH))
+        (!ray->any || impact.at < 1 - RAY_DEPTH) &&
+        (!body->rig->one_way || ray->mover == SK_NONE || sk_one_way_stops(ray->physics, ray->mover, impact.normal)))
       offer(ray, impact, index, sk_join(1, body->id));
   }
 }

@@ -40,7 +40,9 @@ void sk_rig_measure(SkRig *rig) {
 
 void sk_rig_meet_walls(SkRig *rig, SkName wall) {
   rig->hits_walls = rig->collides ? sk_tags_have(rig->collides, wall) : rig->solid && rig->type == SK_DYNAMIC;
-  if (rig->is_part || (rig->ignores && sk_tags_have(rig->ignores, wall))) rig->hits_walls = false;
+  bool passes = rig->is_part || (rig->ignores && sk_tags_have(rig->ignores, wall));
+  if (passes) rig->hits_walls = false;
+  rig->treads_walls = rig->walks && (rig->collides ? rig->hits_walls : !passes);
 }
 
 static bool scale_point(SkVec *point, SkVec by) {

@@ -50,6 +50,15 @@ typedef struct SkSensor {
 
 typedef enum SkBodyType { SK_DYNAMIC, SK_KINEMATIC, SK_STATIC } SkBodyType;
 
+#define SK_MAX_JUMP 1e5
+#define SK_MAX_STEEPNESS 15.0
+
+/* What a walker can get over. */
+typedef struct SkGait {
+  double jump, step; /* heights */
+  double steepest;   /* rise for each pixel across */
+} SkGait;
+
 typedef struct SkRig {
   uint32_t references;
   uint64_t digest; /* of the rest; 0 until a hash has asked for it */
@@ -60,6 +69,8 @@ typedef struct SkRig {
   SkBodyType type;
   bool has_shape; /* without one it has a position, and nothing can sense or touch it */
   bool solid, hits_walls, rotates, hides;
+  bool one_way, walks;
+  bool treads_walls;      /* as a walker, which they hold up even if it is not solid */
   bool is_part;           /* of an attached body */
   bool is_choosy;         /* it passes through some solid bodies; see sk_rig_measure() */
   bool mirrors;           /* a sensor does; likewise */
@@ -73,7 +84,8 @@ typedef struct SkRig {
   double damping; /* the rate, per second, at which velocity that is left to physics decays */
   SkVec centre;   /* of its mass, from its position before any turn; see sk_rig_measure() */
   double moment;  /* of inertia, about that */
-  SkShape shape;  /* with parts, their envelope */
+  SkGait gait;
+  SkShape shape; /* with parts, their envelope */
   SkSensor sensors[];
 } SkRig;
 
@@ -128,7 +140,7 @@ static inline int sk_reach_class(double reach) {
 void sk_rig_finish(SkRig *rig);
 /* Works out the fields that follow from the others. */
 void sk_rig_measure(SkRig *rig);
-/* Works out `hits_walls`, given the tag that stands for walls. */
+/* Works out `hits_walls` and `treads_walls`, given the tag that stands for walls. */
 void sk_rig_meet_walls(SkRig *rig, SkName wall);
 /* These are for a packed rig, which must then be measured. A circle takes the lesser factor. They give false, and leave
  * the rig unfit for use, if a shape would be too small or too large. */

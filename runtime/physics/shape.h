@@ -40,6 +40,9 @@ double sk_shape_gap(const SkShape *a, SkVec offset, const SkShape *b, SkVec *nor
 /* Whether two polygons meet only corner to corner, as a sliding box does at the seam between two walls. */
 bool sk_shape_meets_at_corner(const SkShape *a, SkVec offset, const SkShape *b, double tolerance);
 
+/* Whether a face is a top, under a `pull` along y. */
+static inline bool sk_faces_up(SkVec normal, double pull) { return (pull < 0 ? normal.y : -normal.y) > 0.5; }
+
 typedef struct SkImpact {
   double at; /* the fraction of the travel */
   SkVec normal;

@@ -28,10 +28,19 @@ static bool runs_into(const SkShot *shot, SkVec offset, SkVec travel, const SkSh
   return true;
 }
 
+static bool comes_down_on(const SkShot *shot, const SkWall *wall) {
+  SkVec offset = sk_sub(shot->from, wall->position), normal;
+  SkImpact touch;
+  return sk_shape_gap(&shot->circle, offset, &wall->shape, &normal) >= -SK_WALL_TOLERANCE &&
+         runs_into(shot, offset, shot->travel, &wall->shape, &touch) &&
+         sk_faces_up(touch.normal, shot->physics->gravity.y);
+}
+
 static double meet_wall(void *user, const SkWall *wall) {
   SkShot *shot = user;
   SkImpact impact;
   if (wall->body == SK_NONE && (!wall->blocks || sk_tags_have(shot->tags, wall->blocks)) &&
+      (!wall->one_way || comes_down_on(shot, wall)) &&
       runs_into(shot, sk_sub(shot->from, wall->position), shot->travel, &wall->shape, &impact))
     stop_at(shot, impact, SK_NONE, wall->serial);
   return shot->stop.impact.at;

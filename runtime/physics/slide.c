@@ -31,10 +31,12 @@ typedef struct Obstacle {
   uint32_t body; /* SK_NONE for a wall */
   uint64_t order;
   bool carries; /* the body must give way to it, and is not just stopped */
+  bool one_way;
 } Obstacle;
 
 /* `shape` is at `offset` from the obstacle when they meet. */
 static void offer_hit(Cast *cast, const Obstacle *obstacle, const SkShape *shape, SkVec offset, SkImpact impact) {
+  if (obstacle->one_way && !sk_one_way_stops(cast->physics, cast->body, impact.normal)) return;
   if (impact.at > cast->hit.impact.at || (impact.at == cast->hit.impact.at && obstacle->order >= cast->order)) return;
   cast->hit = (SkRayHit){obstacle->body, impact};
   cast->order = obstacle->order;
@@ -125,7 +127,13 @@ static SkVec core_of(const Cast *cast) {
   return body->rig->rotates ? sk_rotate(body->rig->centre, body->facing) : body->rig->centre;
 }
 
+static double gap_from(const Cast *cast, const Obstacle *obstacle) {
+  SkVec normal;
+  return sk_shape_gap(cast->shape, sk_sub(cast->from, obstacle->position), obstacle->shape, &normal);
+}
+
 static void cast_at(Cast *cast, const Obstacle *obstacle) {
+  if (obstacle->one_way && gap_from(cast, obstacle) < -cast->tolerance - SK_SLOP) return;
   if (cast_shape(cast, obstacle) >= -cast->tolerance || !cast->shape->count) return;
   /* A new facing is not swept, and can leave a shape so far in that the short way out is on the other side. */
   SkShape dot;
@@ -152,7 +160,7 @@ static bool would_stop(const Cast *cast, const SkWall *wall) {
 static double cast_at_wall(void *user, const SkWall *wall) {
   Cast *cast = user;
   if (would_stop(cast, wall))
-    cast_at(cast, &(Obstacle){&wall->shape, wall->position, {0, 0}, wall->body, wall->serial, false});
+    cast_at(cast, &(Obstacle){&wall->shape, wall->position, {0, 0}, wall->body, wall->serial, false, wall->one_way});
   return cast->turn != 0 ? 1 : cast->hit.impact.at;
 }
 
@@ -162,11 +170,6 @@ static bool may_meet(const Cast *cast, const SkBody *other, SkVec start, SkVec t
   double bulge = fabs(cast->turn) * sk_length(sk_body_hub(body));
   return fabs(offset.x) <= body->half_x + other->half_x + fabs(travel.x) / 2 + bulge &&
          fabs(offset.y) <= body->half_y + other->half_y + fabs(travel.y) / 2 + bulge;
-}
-
-static double gap_from(const Cast *cast, const Obstacle *obstacle) {
-  SkVec normal;
-  return sk_shape_gap(cast->shape, sk_sub(cast->from, obstacle->position), obstacle->shape, &normal);
 }
 
 /* One that has moved already is met where it has ended. */
@@ -181,7 +184,7 @@ static void cast_at_dynamic(Cast *cast, uint32_t index) {
     return;
   for (uint32_t part = 0; part < sk_body_part_count(other); part++) {
     SkShape turned;
-    Obstacle obstacle = {NULL, other->position, ahead, index, sk_join(1, other->id), false};
+    Obstacle obstacle = {NULL, other->position, ahead, index, sk_join(1, other->id), false, false};
     obstacle.shape = sk_body_part(other, part, &turned, &obstacle.position);
     Obstacle before = obstacle;
     before.position = sk_sub(obstacle.position, sk_sub(its_travel, ahead));
@@ -207,9 +210,9 @@ static void cast_at_kinematic(Cast *cast, uint32_t index) {
     SkShape turned;
     SkVec end = other->position;
     const SkShape *shape = sk_body_part(other, part, &turned, &end);
-    Obstacle obstacle = {shape, sk_sub(end, carry), carry, index, sk_join(1, other->id), true};
+    Obstacle obstacle = {shape, sk_sub(end, carry), carry, index, sk_join(1, other->id), true, other->rig->one_way};
     if (!cast->at_dynamic && !sk_same(carry, sk_vec(0, 0)) && gap_from(cast, &obstacle) > SK_TOUCH_MARGIN)
-      obstacle = (Obstacle){shape, end, {0, 0}, index, obstacle.order, false};
+      obstacle = (Obstacle){shape, end, {0, 0}, index, obstacle.order, false, obstacle.one_way};
     cast_at(cast, &obstacle);
   }
 }

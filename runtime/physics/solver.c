@@ -258,6 +258,16 @@ static inline const SkShape *part_of(const SkBody *body, uint32_t part, SkShape 
   return body->flags & SK_BODY_ROUND ? &body->rig->shape : sk_body_part(body, part, scratch, at);
 }
 
+/* Whether a one-way thing holds up `body`: it is on top, and no deeper than one step can have brought it. */
+SK_NOINLINE static bool rests_on_one_way(const SkPhysics *physics, uint32_t body, const SkBody *other, double gap,
+                                         SkVec normal, bool did_before) {
+  const SkBody *resting = sk_body(physics, body);
+  double closing = sk_dot(sk_sub(other ? other->measured : sk_vec(0, 0), resting->measured), normal) * physics->dt;
+  double deepest =
+      sk_body_tolerance(resting) + SK_SLOP + (other && other->flags & SK_BODY_SOLID ? sk_max(0, closing) : 0);
+  return sk_one_way_stops(physics, body, normal) && (did_before || gap >= -deepest);
+}
+
 /* A touch of corner to corner is put off, and added with `put_off` once the others are known. */
 static void add_touch(SkPhysics *physics, uint32_t link, bool put_off) {
   SkSolver *solver = physics->solver;
@@ -273,6 +283,14 @@ static void add_touch(SkPhysics *physics, uint32_t link, bool put_off) {
   const SkShape *shape_a = part_of(a, parts >> 8, &turned[0], &place);
   const SkShape *shape_b = wall ? &wall->shape : part_of(b, parts & 0xff, &turned[1], &offset);
   bool firm = wall || !(a->flags & b->flags & SK_BODY_PUSHABLE), cornered = shape_a->count && shape_b->count;
+  if (firm && (wall ? wall->one_way : a->rig->one_way || b->rig->one_way)) {
+    SkVec normal;
+    double gap = sk_shape_gap(shape_a, sk_sub(place, offset), shape_b, &normal);
+    bool a_rests = wall || b->rig->one_way;
+    if (!rests_on_one_way(physics, a_rests ? index_a : index_b, a_rests ? b : a, gap,
+                          sk_scale(normal, a_rests ? 1 : -1), earlier != SK_NONE))
+      return;
+  }
   double slop = firm ? sk_body_slop(wall || a->flags & SK_BODY_PUSHABLE ? a : b) : SK_SLOP;
   if (cornered && slop == 0 && sk_shape_meets_at_corner(shape_b, sk_sub(offset, place), shape_a, SK_WALL_TOLERANCE))
     return;

@@ -1,6 +1,7 @@
 /* One step: velocities, then contacts, then positions. */
 #include "physics/internal.h"
 #include "physics/search.h"
+#include "physics/walkers.h"
 
 static bool fits_fat_box(const SkBody *body, SkVec position) {
   return (position.x - body->half_x >= body->fat.min_x) & (position.x + body->half_x <= body->fat.max_x) &
@@ -131,6 +132,7 @@ static inline bool move_plainly(SkPhysics *physics, uint32_t index) {
 
 SK_NOINLINE static void move(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
+  if (body->flags & SK_BODY_WALKING) return;
   bool clear = body->flags & (SK_BODY_CLEAR | SK_BODY_WALL_BLIND) && stays_clear(physics, index);
   body->measured = body->velocity;
   double spin = 0;
@@ -209,6 +211,7 @@ void sk_physics_step(SkPhysics *physics) {
     move_with_care(physics, (uint32_t)entry->number, fast);
     body->flags &= ~(uint32_t)(SK_BODY_DEFERRED | SK_BODY_GUARDED);
   }
+  if (physics->walkers) sk_walkers_move(physics);
 }
 
 bool sk_physics_init(SkPhysics *physics, SkMemory *memory, SkNames *names, double dt, size_t max_overlaps) {
@@ -224,6 +227,7 @@ void sk_physics_free(SkPhysics *physics) {
   SK_EACH (SkBody, body, physics->bodies) sk_rig_release(memory, body->rig);
   sk_solver_free(memory, physics->solver);
   sk_mem_free(memory, physics->draft, SK_RIG_DRAFT_SIZE);
+  sk_walkers_free(physics);
   sk_rosters_free(physics);
   sk_tags_free(physics);
   sk_search_drop_trees(physics);

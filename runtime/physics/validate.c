@@ -2,6 +2,7 @@
 #include "physics/alterations.h"
 #include "physics/attachments.h"
 #include "physics/internal.h"
+#include "physics/walkers.h"
 
 #ifdef SKULK_CHECKS
 
@@ -76,6 +77,19 @@ static void validate_attachment(const SkPhysics *physics, uint32_t index) {
   SK_ASSERT(!sk_body_extra(physics, index)->attachment == (parent == SK_NONE && size == 1));
 }
 
+static void validate_walker(const SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  bool walks = sk_body_walks(physics, index);
+  SK_ASSERT(walks == (physics->walkers && is_member(&physics->walkers->members, index)));
+  SK_ASSERT(walks || !(body->flags & SK_BODY_ALOOF));
+  if (!walks) return;
+  const SkWalker *walker = sk_walker(physics, index);
+  SK_ASSERT(body->rig->walks && body->flags & SK_BODY_PUSHABLE && sk_bits_have(&physics->awake, index));
+  SK_ASSERT(walker->down * physics->gravity.y * sk_body_gravity(physics, index) > 0 && sk_in_world(body->position));
+  SK_ASSERT(walker->grounded ? walker->tempo == 1 : !walker->ground.id && !walker->outlook.way);
+  SK_ASSERT(isfinite(walker->flight.fall + walker->flight.own + walker->flight.drift + walker->flight.carried));
+}
+
 static void validate_bodies(const SkPhysics *physics) {
   size_t unused = 0, listed = 0, unpaired = 0, kinematic = 0;
   SK_ASSERT(physics->extras.count == physics->bodies.count);
@@ -92,6 +106,7 @@ static void validate_bodies(const SkPhysics *physics) {
     validate_drive(physics, index);
     validate_alterations(physics, index);
     validate_attachment(physics, index);
+    validate_walker(physics, index);
     listed += !!(body->flags & SK_BODY_LISTED);
     kinematic += body->flags & SK_BODY_SOLID && body->rig->type == SK_KINEMATIC;
     unpaired += !!(body->flags & SK_BODY_UNPAIRED);

@@ -25,6 +25,7 @@ void sk_wall_measure(SkWall *wall) {
 
 static void note_change(SkWalls *walls, const SkWall *wall, bool added) {
   enum { RECENT_CHANGES = 1024 };
+  walls->stirred = walls->calm == walls->revision ? wall->box : sk_box_union(walls->stirred, wall->box);
   walls->revision++;
   if (!walls->watched) return;
   bool recent = !added && walls->last_serial - wall->serial < RECENT_CHANGES;

@@ -17,6 +17,7 @@ typedef struct SkWall {
   uint32_t body;   /* the static body, or SK_NONE */
   SkName blocks;   /* the only tag that it stops, or 0 */
   bool hides;
+  bool one_way;    /* it stops only what comes down on to it */
   bool mapped;     /* a map's, which the world's grid stands for */
   uint32_t newer;  /* the group's piece whose `next` this is, or SK_NONE */
   bool upright;    /* it fills its box */
@@ -67,6 +68,8 @@ typedef struct SkWalls {
   size_t wasted;                    /* steps spent on `recent` since the tree was built */
   uint64_t revision;                /* changes whenever a piece comes or goes */
   uint64_t digest, digest_revision; /* see sk_walls_digest(); 0 for none */
+  SkBox stirred;                    /* holds the pieces that have come or gone since the revision `calm`, if any have */
+  uint64_t calm;
   bool watched;
   SK_ARRAY(SkWallChange) changes; /* while it is watched, one for each of the latest revisions */
 } SkWalls;

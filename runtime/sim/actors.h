@@ -66,6 +66,8 @@ void sk_actor_set_time_scale(SkSim *sim, SkActor *actor, double scale);
 void sk_actor_update_freeze(SkSim *sim, const SkActor *actor);
 /* Commands a velocity, at its pace. An axis that is NaN is left to physics. */
 void sk_actor_command(SkSim *sim, const SkActor *actor, SkVec velocity);
+/* The same, for one that it had before, which does not throw a walker or steer it in the air. */
+void sk_actor_command_again(SkSim *sim, const SkActor *actor, SkVec velocity);
 /* The same for a spin. A torque, like gravity, minds no pace. */
 void sk_actor_command_turn(SkSim *sim, const SkActor *actor, SkTurning turning, double amount);
 bool sk_actor_is_commanded(const SkSim *sim, const SkActor *actor);

@@ -1,3 +1,4 @@
+#include "physics/walkers.h"
 #include "sim/sim.h"
 
 /* What one event's argument counts for against the limit, so that a few huge ones are a flood too. */
@@ -101,6 +102,13 @@ static void queue_bumps_and_breaks(SkSim *sim) {
       SK_PREFETCH(&sk_body_extra(physics, bump[LOOK_AHEAD].body)->owner);
     SkEvent event = event_for(sim, bump->body, sim->bump, SK_EVENT_BUMP, bump->other);
     event.blow = bump->blow;
+    SK_PUSH(sim->memory, sim->queued.events, event);
+  }
+  for (size_t i = 0; physics->walkers && i < physics->walkers->footfalls.count; i++) {
+    const SkFootfall *footfall = &physics->walkers->footfalls.items[i];
+    SkEvent event = event_for(sim, footfall->bump.body, footfall->lands ? sim->land : sim->fall,
+                              footfall->lands ? SK_EVENT_BUMP : SK_EVENT_BARE, footfall->bump.other);
+    event.blow = footfall->bump.blow;
     SK_PUSH(sim->memory, sim->queued.events, event);
   }
   SK_EACH (const SkBreak, broken, physics->breaks) {

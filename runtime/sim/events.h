@@ -12,6 +12,7 @@ typedef enum SkEventKind {
   SK_EVENT_BUMP,   /* `other`, if it is not 0, and `blow` */
   SK_EVENT_BREAK,  /* `other`, if it is not 0, and `joint` */
   SK_EVENT_SHOT,   /* its source `other`, if it is not 0, and `shot` */
+  SK_EVENT_BARE,   /* none */
 } SkEventKind;
 
 typedef struct SkEvent {

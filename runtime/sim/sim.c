@@ -8,13 +8,15 @@ bool sk_sim_init(SkSim *sim, SkMemory *memory, SkNames *names, const skulk_optio
   sim->outbox = outbox;
   sim->bump = sk_name(names, "bump");
   sim->joint_broke = sk_name(names, "joint_broke");
+  sim->land = sk_name(names, "land");
+  sim->fall = sk_name(names, "fall");
   sim->queue_number = 1;
   sk_atlas_init(&sim->trips.atlas, &sim->physics, memory);
   sim->clock.memory = memory;
   sim->clock.rate = options->tick_rate;
   sim->clock.dt = 1.0 / options->tick_rate;
   return sk_physics_init(&sim->physics, memory, names, sim->clock.dt, options->max_events) && sim->bump &&
-         sim->joint_broke;
+         sim->joint_broke && sim->land && sim->fall;
 }
 
 static void free_queue(SkMemory *memory, SkQueue *queue) {

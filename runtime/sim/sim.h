@@ -9,6 +9,7 @@
 #include "sim/clock.h"
 #include "sim/events.h"
 #include "sim/landmarks.h"
+#include "sim/moves/ground.h"
 #include "sim/moves/moves.h"
 #include "sim/moves/trips.h"
 #include "sim/save/baseline.h"
@@ -25,7 +26,7 @@ struct SkSim {
   const skulk_options *options; /* with every default filled in */
   SkOutbox *outbox;
   SkPhysics physics;
-  SkName bump, joint_broke;
+  SkName bump, joint_broke, land, fall;
 
   uint32_t last_id;
   size_t living;
@@ -49,6 +50,7 @@ struct SkSim {
   bool step_is_coming;         /* true from the start of a tick until its movement */
   SK_ARRAY(SkFinish) finishes; /* filled by sk_moves_review() */
   SkTrips trips;
+  struct SkTreks *treks; /* or null */
   SkAvoidance avoidance;
 
   SkMarkers markers;

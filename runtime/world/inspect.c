@@ -117,7 +117,7 @@ skulk_status skulk_get_stats(skulk_world *world, skulk_stats *stats) {
                        script->scheduler.resumes,
                        script->sandbox.heap_bytes,
                        world->memory.bytes,
-                       sk_trips_bytes(script->sim),
+                       sk_trips_bytes(script->sim) + sk_treks_bytes(script->sim),
                        script->sim->bullets.count};
   memset(stats, 0, known.size);
   memcpy(stats, &known, known.size < sizeof known ? known.size : sizeof known);

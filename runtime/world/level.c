@@ -21,7 +21,7 @@ static bool add_wall(skulk_world *world, const skulk_wall_options *options, skul
     return sk_fail(&world->error, SKULK_LIMIT, "too many walls: a world may have %d convex pieces", SK_MAX_WALLS);
   SkWallStyle style = {physics->walls.last_group + 1,
                        options->blocks ? sk_name(&world->stage->names, options->blocks) : 0,
-                       !options->blocks && !options->transparent, false};
+                       !options->blocks && !options->transparent && !options->one_way, false, options->one_way};
   SkVec origin = {options->x, options->y};
   if (!sk_require_argument(world, options->points || !options->point_count, "a wall's `points` is null")) return false;
   if (options->points) {
@@ -48,11 +48,12 @@ skulk_status skulk_add_wall(skulk_world *world, const skulk_wall_options *given,
   if (status) return status;
   skulk_wall_options options;
   return sk_leave(
-      world, sk_read_options(&world->error, &options, sizeof options, given, "skulk_wall_options") &&
-                 sk_record_call(world, &(SkEntry){SK_CALL_ADD_WALL, .id = options.transparent, .name = options.blocks,
-                                                  .x = options.x, .y = options.y, .w = options.w, .h = options.h,
-                                                  .points = options.points, .count = options.point_count}) &&
-                 add_wall(world, &options, wall));
+      world,
+      sk_read_options(&world->error, &options, sizeof options, given, "skulk_wall_options") &&
+          sk_record_call(world, &(SkEntry){SK_CALL_ADD_WALL, .id = options.transparent + 2U * options.one_way,
+                                           .name = options.blocks, .x = options.x, .y = options.y, .w = options.w,
+                                           .h = options.h, .points = options.points, .count = options.point_count}) &&
+          add_wall(world, &options, wall));
 }
 
 skulk_status skulk_remove_wall(skulk_world *world, skulk_wall wall) {

@@ -11,6 +11,7 @@
 ---@field tag? string A marker's tag, or what a zone notices.
 ---@field blocks? string The only tag that a wall stops.
 ---@field transparent? boolean Sight and sound pass through the wall.
+---@field one_way? boolean The wall stops only what comes down on to it.
 
 ---@alias skulk.MapRule "wall"|"marker"|"route"|"zone"|"ignore"|string|false|skulk.MapRuleTable
 

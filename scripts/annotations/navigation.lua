@@ -6,6 +6,7 @@
 ---@field timeout? number Seconds after which it gives false and "timeout".
 ---@field avoid? boolean It steers round other bodies. One that navigates does, unless this is false.
 ---@field within? number It has arrived once this little of its way is left.
+---@field fall? boolean A walker that does not navigate goes off ledges.
 
 ---@class skulk.NavigateOptions: skulk.MoveOptions
 ---@field nearest? boolean It goes as near as it can to a goal that it cannot reach.

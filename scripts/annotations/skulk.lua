@@ -4,7 +4,7 @@
 
 ---@alias skulk.Data nil|boolean|number|string|table|userdata Plain data, actors included: no functions or metatables.
 ---@alias skulk.Point number[]|{ x: number, y: number }
----@alias skulk.MoveFailure "blocked"|"gone"|"no_path"|"replaced"|"timeout"
+---@alias skulk.MoveFailure "blocked"|"gone"|"no_path"|"ledge"|"wall"|"replaced"|"timeout"
 ---@alias skulk.Action fun(self: skulk.Actor, arg: any): any, any It may return a state's name, and its argument.
 ---@alias skulk.Handlers table<string, string|skulk.Action|false> By event: a state's name, a function, or false.
 ---@alias skulk.Sensors table<string, skulk.Sensor|false>
@@ -60,6 +60,8 @@
 ---@field collides? string[] The only tags that it touches. "wall" stands for walls.
 ---@field ignores? string[] Tags that it passes through.
 ---@field hides? boolean Whether it blocks sight, as a wall does.
+---@field walker? skulk.Walker|boolean Under gravity it walks, jumps and rides.
+---@field one_way? boolean A kinematic or static body stops only what comes down on to it.
 
 ---It has `radius`, or `w` and `h`, or `points`, or `shapes`. It raises "NAME.enter", "NAME.exit" and "NAME.stay".
 ---@class skulk.Sensor

@@ -24,6 +24,7 @@
 ---@field points? skulk.Point[] Any simple polygon, relative to x, y.
 ---@field blocks? string It stops only this tag, and does not hide.
 ---@field transparent? boolean Whether sight passes.
+---@field one_way? boolean It stops only what comes down on to it, and does not hide.
 
 ---@class skulk.ZoneOptions
 ---@field name? string

@@ -21,7 +21,13 @@ const char invented_scene[] =
     "  while true do self:wait(0.3) beats = beats + 1 mem.beats = beats first:send(beats % 3 == 0 and 'hit' or 'poke', "
     "beats) end\n"
     "end } })\n"
-    "world:spawn('drummer')\n";
+    "world:spawn('drummer')\n"
+    "world:wall { x = 0, y = 165, w = 50, h = 3, one_way = true }\n"
+    "world:wall { points = { { 160, 200 }, { 200, 175 }, { 200, 200 } } }\n"
+    "world:define('lift', { body = { w = 30, h = 4, type = 'kinematic', one_way = true }, initial = 'run', states = {\n"
+    "  run = function(self) self:follow({ { 85, 199 }, { 90, 130 }, loop = true }, 150) end } })\n"
+    "world:spawn('lift', { x = 85, y = 199 })\n"
+    "world:gravity(0, math.random(0, 1) * 2000)\n";
 
 static const char kit[] =
     "$C local kit, calls, cache = {}, 0, {}\n"
@@ -77,6 +83,10 @@ static const char *const waits[] = {
      " self:wait($T) child:despawn() sum = sum + (next(kin) and 1 or 0) end"),
     "sum = sum + kit.nap(self, $N, nil, {})",
     "sum = sum + nest(self, $N)",
+    "self:emit('walked', (pcall(self.walk, self, $N - 1.5, $S, { fall = $N > 1, timeout = 0.3 })))",
+    "self:emit('jumped', (pcall(self.jump, self, $N * 9, $S / 9)))",
+    "self:emit('leapt', (pcall(self.jump_to, self, $P)))",
+    "self:emit('dropped', (pcall(self.drop, self)))",
 };
 
 static const char *const deeds[] = {
@@ -95,6 +105,7 @@ static const char *const deeds[] = {
     ("do local list = self.mem.list list[self:random_int(1, 6)] = self:random() < 0.6 or nil self:emit('size', #list) "
      "end"),
     "sum = sum + ticker()",
+    "self:emit('ground', { anyone(self):grounded(), self:ground() })",
     "anyone(self):send('poke', { from = self })",
     "world:broadcast('shout', $N) world:noise($P, 80, self.id)",
     "anyone(self):pause($T)",
@@ -201,6 +212,7 @@ static const char behaviour[] =
     "    local body = math.random() < 0.7 and { radius = params.size } or { shapes = { { radius = params.size }, tail "
     "} }\n"
     "    body.rotation, body.friction = math.random() < 0.5, math.random(0, 1)\n"
+    "    body.walker = not body.rotation and math.random() < 0.7 and { jump = 60 }\n"
     "    body.hides = params.size == 5\n"
     "    return body\n"
     "  end,\n"
@@ -211,6 +223,8 @@ static const char behaviour[] =
     "         hit = 'reel', struck = function(self, blow) self:emit('struck', blow.source.id) end,\n"
     "         bump = function(self, bump) self:emit('bump', bump.nx + bump.x + bump.impulse) end,\n"
     "         shot = function(self, shot) self:emit('shot', shot.angle + shot.damage + shot.source.id) end,\n"
+    "         land = function(self, it) self:emit('land', it.impulse) end, fall = function(self) self:emit('fall') "
+    "end,\n"
     "         joint_broke = function(self, broken) self:emit('broke', broken.joint) end,\n"
     "         poke = function(self) if self:random() < 0.3 then local sum = 0 $W self:emit('poked', sum) $E end end "
     "},\n"

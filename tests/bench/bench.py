@@ -83,6 +83,10 @@ def horde(bench):
     compare("bundled zombies among walls / horde.lua", walled, ours, 1.5, 1.1)
 
 
+def walkers(bench: Bench) -> None:
+    compare("10,000 patrolling walkers / horde.lua", *bench.side_by_side(bench.skulk("walkers.lua"), bench.skulk("horde.lua")), 2)
+
+
 def busy(bench):
     if not shutil.which("love"):
         print("horde_busy.lua / tuned LÖVE: skipped, since love is not installed")
@@ -383,7 +387,7 @@ def others(bench):
 
 
 def main():
-    parts = {part.__name__: part for part in (horde, busy, large, memory, recording, hunt, paths, door, bullets, cliffs, growth, crowds, reload, saves, snapshots, rewind, others)}
+    parts = {part.__name__: part for part in (horde, walkers, busy, large, memory, recording, hunt, paths, door, bullets, cliffs, growth, crowds, reload, saves, snapshots, rewind, others)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=pathlib.Path, help="the folder of a Release build")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; default: all")

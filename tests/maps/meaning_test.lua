@@ -29,6 +29,28 @@ end
 local ALL, FLOOR, NONE = "1,1,1,1,1,1,1,1,1,1,1,1", "0,0,0,0,0,0,0,0,1,1,1,1", "0,0,0,0,0,0,0,0,0,0,0,0"
 local PLAIN = TILESET:format("")
 
+-- ---- One-way ledges ----
+
+local LEDGE = '<object %s x="0" y="32" width="64" height="16">%s</object>'
+
+for name, ledge in pairs {
+  ["an object"] = { PLAIN .. objects("things", LEDGE:format("", flag("one_way", true))) },
+  ["an object's class"] = { PLAIN .. objects("things", LEDGE:format('type="OneWay"', "")) },
+  ["a tile"] = { TILESET:format('<tile id="0">' .. flag("one_way", true) .. "</tile>") .. tiles("art", FLOOR) },
+  ["a layer"] = { PLAIN .. tiles("walls", FLOOR, flag("one_way", true)) },
+  ["a stack of tiles"] = { PLAIN .. tiles("one_way", ALL) },
+  ["a rule"] = { PLAIN .. tiles("planks", FLOOR), { layers = { planks = { one_way = true } } } },
+} do
+  t.case(name .. " can be one-way", function()
+    load(ledge[1], ledge[2])
+    world:gravity(0, 900)
+    local ball = t.player(30, 60, { radius = 4, type = "dynamic" })
+    ball:impulse(0, -270)
+    t.run(1.5)
+    t.at(ball, 30, 28)
+  end)
+end
+
 -- ---- Zones ----
 
 local L = '<object name="z"><polygon points="0,0 200,0 200,40 40,40 40,200 0,200"/></object>'

@@ -92,7 +92,7 @@ static SkRig *make_rig(World *world, int number) {
 
 static uint32_t add_wall(World *world, SkVec at, double size) {
   SkPhysics *physics = &world->sim.physics;
-  SkWallStyle style = {sk_wall_group(physics), pick(8) ? 0 : name(world, "red"), true, false};
+  SkWallStyle style = {sk_wall_group(physics), pick(8) ? 0 : name(world, "red"), true, false, false};
   SkShape shape;
   sk_shape_circle(&shape, size / 2);
   if (pick(4)) sk_shape_box(&shape, between(2, size), between(2, size));

@@ -205,6 +205,7 @@ typedef struct skulk_wall_options {
   size_t point_count;
   const char *blocks; /* the only tag that it stops; default: everything. Such a wall does not hide. */
   bool transparent;   /* sight and sound pass through it */
+  bool one_way;       /* it stops only what comes down on to it, and does not hide */
 } skulk_wall_options;
 
 /* `wall` may be null. */

@@ -78,9 +78,10 @@ static bool load_values(SkLdtk *ldtk, const json_t *definition) {
         group_name = sk_ldtk_text(ldtk, group, "identifier");
     }
     sk_ldtk_add_label(ldtk, &value->labels, group_name);
+    bool is_one_way = sk_name_among(value->class_name, sk_one_way_words) || sk_name_among(group_name, sk_one_way_words);
     if (sk_name_among(value->class_name, sk_wall_words) || sk_name_among(group_name, sk_wall_words)) {
       has_walls = true;
-    } else if (has_wall_group || sk_name_among(value->class_name, passable)) {
+    } else if (!is_one_way && (has_wall_group || sk_name_among(value->class_name, passable))) {
       let_through(ldtk, value);
     }
   }
@@ -101,7 +102,7 @@ static Solidity solidity_of(const char *name) {
   static const char *const scenery[] = {"bg", "back", "deco", "water", "shadow", "light", NULL};
   static const char *const hints[] = {"wall", "colli", "solid", NULL};
   if (sk_name_among(name, sk_wall_words)) return SAID;
-  if (mentions(name, scenery)) return SCENERY;
+  if (mentions(name, scenery) || sk_name_among(name, sk_one_way_words)) return SCENERY;
   return mentions(name, hints) ? HINTED : UNSAID;
 }
 

@@ -41,6 +41,7 @@
 ---@field points? (skulk.host.Point|number[])[] A polygon, relative to x, y.
 ---@field blocks? string The only tag that it stops.
 ---@field transparent? boolean Sight and sound pass through it.
+---@field one_way? boolean It stops only what comes down on to it, and does not hide.
 
 ---@class skulk.host.SpawnOptions
 ---@field x? number

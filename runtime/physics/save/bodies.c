@@ -170,9 +170,10 @@ void sk_body_code(SkCodec *codec, SkPhysics *physics, uint32_t index) {
     code_wall_piece(codec, &physics->walls, piece);
   sk_body_code_alterations(codec, physics, index);
   bool awake = sk_code_flag(codec, sk_bits_have(&physics->awake, index));
+  if (codec->reading) sk_body_wake(physics, index);
+  if (body->rig->walks) sk_walker_code(codec, physics, index);
   if (!codec->reading) return;
   if (body->flags & SK_BODY_HIDES) sk_body_list_as_screen(physics, index);
-  sk_body_wake(physics, index);
   sk_code_require(codec, awake || sk_same(body->velocity, sk_vec(0, 0)), "a sleeping body's velocity");
   if (!awake) sk_bits_remove(&physics->awake, index);
 }
@@ -181,6 +182,7 @@ bool sk_physics_code_surroundings(SkCodec *codec, SkPhysics *physics) {
   SkWalls *walls = &physics->walls;
   walls->revision = sk_code_uint(codec, walls->revision, SK_SAVED_TICKS, "the walls' revision");
   if (codec->reading) walls->digest = 0;
+  sk_walkers_code_stirring(codec, physics);
   uint64_t digest =
       sk_hash_double(sk_hash_double(sk_walls_digest(physics), physics->gravity.x + 0.0), physics->gravity.y + 0.0);
   if (sk_code_bits(codec, digest) == digest) return true;

@@ -106,7 +106,7 @@ static void code_fields(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
   rig->type = (SkBodyType)sk_code_uint(codec, rig->type, SK_STATIC, "a body's type");
   bool *flags[] = {&rig->has_shape, &rig->solid, &rig->hits_walls, &rig->rotates, &rig->stands};
   for (size_t i = 0; i < SK_COUNT_OF(flags); i++) *flags[i] = sk_code_flag(codec, *flags[i]);
-  bool *newer[] = {&rig->glides, &rig->hides, &rig->is_part};
+  bool *newer[] = {&rig->glides, &rig->hides, &rig->is_part, &rig->one_way, &rig->walks};
   for (size_t i = 0; i < SK_COUNT_OF(newer) && codec->format != 1; i++) *newer[i] = sk_code_flag(codec, *newer[i]);
   sk_code_require(codec, rig->has_shape || !(rig->solid || rig->hits_walls || rig->rotates || rig->hides),
                   "a body with no shape");
@@ -119,6 +119,14 @@ static void code_fields(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
   if (codec->format == 1 && rig->type == SK_STATIC) rig->friction = rig->elasticity = 1; /* its own were not used */
   rig->gravity = sk_code_number(codec, rig->gravity, SK_MAX_GRAVITY_SCALE, "a body's gravity");
   rig->damping = sk_code_between(codec, rig->damping, 0, SK_MAX_DAMPING, "a body's damping");
+  sk_code_require(codec, !rig->one_way || rig->type != SK_DYNAMIC, "a one-way body");
+  if (rig->walks) {
+    sk_code_require(codec, rig->has_shape && !rig->rotates, "a walker");
+    rig->treads_walls = sk_code_flag(codec, rig->treads_walls);
+    rig->gait.jump = sk_code_between(codec, rig->gait.jump, 0, SK_MAX_JUMP, "a walker's jump");
+    rig->gait.step = sk_code_between(codec, rig->gait.step, 0, SK_MAX_JUMP, "a walker's step");
+    rig->gait.steepest = sk_code_between(codec, rig->gait.steepest, 0, SK_MAX_STEEPNESS, "a walker's slope");
+  }
   code_forms(codec, rig);
 }
 

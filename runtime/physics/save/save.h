@@ -35,6 +35,11 @@ void sk_body_code_slot(SkCodec *codec, SkPhysics *physics, uint32_t index);
 /* All that sk_body_add() is not given. */
 void sk_body_code(SkCodec *codec, SkPhysics *physics, uint32_t index);
 void sk_body_code_alterations(SkCodec *codec, SkPhysics *physics, uint32_t index);
+void sk_walker_code(SkCodec *codec, SkPhysics *physics, uint32_t index);
+/* Where the walls have changed since walkers last stepped. It goes after the walls' revision. */
+void sk_walkers_code_stirring(SkCodec *codec, SkPhysics *physics);
+struct SkFlight;
+void sk_flight_code(SkCodec *codec, struct SkFlight *flight);
 void sk_physics_code_attachments(SkCodec *codec, SkPhysics *physics);
 /* The grids, the pairs and who is to look for more. A reader gives sk_walls_index()'s map. */
 void sk_physics_code_broad_phase(SkCodec *codec, SkPhysics *physics, const SkMap *walls_by_serial);

@@ -20,13 +20,14 @@ static void code_piece(SkCodec *codec, SkPhysics *physics, SkWall piece) {
   piece.blocks = sk_code_name(codec, piece.blocks, SK_NAME_OPTIONAL, "a wall's tag");
   piece.hides = sk_code_flag(codec, piece.hides);
   if (codec->format != 1) piece.mapped = sk_code_flag(codec, piece.mapped);
+  if (codec->format != 1) piece.one_way = sk_code_flag(codec, piece.one_way);
   piece.position = sk_code_vec(codec, piece.position, SK_SAVED_COORDINATE, "a wall's position");
   sk_shape_code(codec, &piece.shape, SK_MAX_SIZE);
   if (!codec->reading) return;
   uint32_t last_serial = physics->walls.last_serial;
   physics->walls.last_serial = piece.serial - 1;
-  sk_wall_add_shape(physics, (SkWallStyle){piece.group, piece.blocks, piece.hides, piece.mapped}, piece.position,
-                    &piece.shape);
+  sk_wall_add_shape(physics, (SkWallStyle){piece.group, piece.blocks, piece.hides, piece.mapped, piece.one_way},
+                    piece.position, &piece.shape);
   physics->walls.last_serial = last_serial;
 }
 
@@ -85,7 +86,8 @@ static uint64_t hash_point(uint64_t hash, SkVec point) {
 }
 
 static uint64_t hash_piece(uint64_t hash, const SkPhysics *physics, const SkWall *piece) {
-  hash = sk_hash_u64(hash_point(hash, piece->position), sk_name_hash(physics->names, piece->blocks) + piece->hides);
+  hash = sk_hash_u64(hash_point(hash, piece->position),
+                     sk_name_hash(physics->names, piece->blocks) + piece->hides + (piece->one_way ? 2 : 0));
   hash = hash_point(hash, piece->shape.half);
   for (int i = 0; i < piece->shape.count; i++) hash = hash_point(hash, piece->shape.corners[i]);
   return hash;

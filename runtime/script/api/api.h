@@ -11,6 +11,15 @@ SkDuration sk_check_duration(lua_State *L, int index, const char *what);
 int sk_block_on_move(lua_State *L, SkTask *task, bool moving, const SkDuration *timeout);
 /* The same, for a move that is over before it began. */
 int sk_block_on_outcome(lua_State *L, SkTask *task, SkOutcome outcome);
+
+typedef struct SkMoveRequest {
+  SkMoveOptions move;
+  bool navigates, times_out;
+  SkDuration timeout;
+} SkMoveRequest;
+
+/* `keys` are the options that this move takes. `navigates` is whether it finds a path, unless the options say. */
+SkMoveRequest sk_check_move_options(lua_State *L, int index, const char *what, const char *const *keys, bool navigates);
 /* An actor, or null for a point; either way `at` is where it is. */
 SkAgent *sk_check_actor_or_point(lua_State *L, int index, const char *what, SkVec *at);
 
@@ -37,7 +46,7 @@ extern const luaL_Reg sk_body_methods[], sk_time_methods[], sk_task_methods[], s
 extern const luaL_Reg sk_handle_methods[], sk_state_methods[], sk_alter_methods[], sk_part_methods[],
     sk_strike_methods[];
 extern const luaL_Reg sk_steer_methods[], sk_joint_methods[], sk_world_noise_methods[];
-extern const luaL_Reg sk_bullet_methods[], sk_world_bullet_methods[];
+extern const luaL_Reg sk_walk_methods[], sk_bullet_methods[], sk_world_bullet_methods[];
 extern const luaL_Reg sk_world_build_methods[], sk_world_query_methods[], sk_world_space_methods[],
     sk_world_grid_methods[], sk_world_talk_methods[], sk_world_map_methods[];
 

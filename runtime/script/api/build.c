@@ -60,13 +60,15 @@ static void add_polygon(lua_State *L, SkScript *script, SkWallStyle style) {
 static int wall(lua_State *L) {
   SkScript *script = check_builder(L);
   SkPhysics *physics = &script->sim->physics;
-  sk_check_keys(L, 2, "a wall",
-                (const char *const[]){"x", "y", "w", "h", "points", "radius", "blocks", "transparent", NULL});
+  sk_check_keys(
+      L, 2, "a wall",
+      (const char *const[]){"x", "y", "w", "h", "points", "radius", "blocks", "transparent", "one_way", NULL});
   sk_sandbox_charge(L, SK_COST_WALL);
   if (physics->walls.count >= SK_MAX_WALLS)
     sk_raise(L, "too many walls: a world may have %d convex pieces", SK_MAX_WALLS);
   SkWallStyle style = {.blocks = sk_name_field(L, 2, "blocks")};
-  style.hides = !sk_boolean_field(L, 2, "transparent", style.blocks != 0);
+  style.one_way = sk_boolean_field(L, 2, "one_way", false);
+  style.hides = !sk_boolean_field(L, 2, "transparent", style.blocks || style.one_way);
   style.group = sk_wall_group(physics);
   uint64_t before = physics->work;
   if (sk_push_field(L, 2, "points") != LUA_TNIL) {

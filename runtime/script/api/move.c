@@ -1,4 +1,5 @@
 /* An actor's methods for movement that goes on natively while its script sleeps. */
+#include "physics/walkers.h"
 #include "script/api/api.h"
 #include "script/run/alarms.h"
 #include "script/save/format1/bookmarks.h"
@@ -47,24 +48,19 @@ SkAgent *sk_check_actor_or_point(lua_State *L, int index, const char *what, SkVe
 
 static double check_speed(lua_State *L, int index) { return sk_check_number(L, index, "speed", 0, SK_MAX_SPEED); }
 
-typedef struct Options {
-  SkMoveOptions move;
-  bool navigates, times_out;
-  SkDuration timeout;
-} Options;
-
 #define COMMON_KEYS "avoid", "within", "face", "timeout"
 
-/* `keys` are the options that this move takes. `navigates` is whether it finds a path, unless the options say. */
-static Options check_options(lua_State *L, int index, const char *what, const char *const *keys, bool navigates) {
-  if (lua_isnoneornil(L, index)) return (Options){.move.avoid = navigates, .navigates = navigates};
+SkMoveRequest sk_check_move_options(lua_State *L, int index, const char *what, const char *const *keys,
+                                    bool navigates) {
+  if (lua_isnoneornil(L, index)) return (SkMoveRequest){.move.avoid = navigates, .navigates = navigates};
   sk_check_type(L, index, LUA_TTABLE, "the options, such as { avoid = true },");
   sk_check_keys(L, index, what, keys);
-  Options options = {.navigates = sk_boolean_field(L, index, "navigate", navigates)};
+  SkMoveRequest options = {.navigates = sk_boolean_field(L, index, "navigate", navigates)};
   options.move.avoid = sk_boolean_field(L, index, "avoid", options.navigates);
   options.move.nearest = sk_boolean_field(L, index, "nearest", false);
   options.move.within = sk_number_field(L, index, "within", 0, SK_MAX_SIZE, 0);
   options.move.keeps_facing = !sk_boolean_field(L, index, "face", true);
+  options.move.falls = sk_boolean_field(L, index, "fall", false);
   options.times_out = sk_push_field(L, index, "timeout") != LUA_TNIL;
   if (options.times_out) options.timeout = sk_check_duration(L, lua_gettop(L), "'timeout'");
   lua_pop(L, 1);
@@ -72,10 +68,15 @@ static Options check_options(lua_State *L, int index, const char *what, const ch
   return options;
 }
 
-static int block_with_options(lua_State *L, SkTask *task, bool moving, const Options *options) {
+static int block_with_options(lua_State *L, SkTask *task, bool moving, const SkMoveRequest *options) {
   SkScript *script = sk_script_of(L);
-  if (moving) sk_move_set_options(script->sim, &task->head.agent->actor, options->move);
-  if (moving && options->navigates) sk_move_round_walls(script->sim, &task->head.agent->actor);
+  const SkActor *actor = &task->head.agent->actor;
+  if (moving) sk_move_set_options(script->sim, actor, options->move);
+  if (moving && sk_body_walks(&script->sim->physics, actor->body)) {
+    (options->navigates ? sk_move_across_platforms : sk_move_on_foot)(script->sim, actor);
+  } else if (moving && options->navigates) {
+    sk_move_round_walls(script->sim, actor);
+  }
   return sk_block_on_move(L, task, moving, options->times_out ? &options->timeout : NULL);
 }
 
@@ -83,7 +84,7 @@ static int go_to_point(lua_State *L, const char *what, const char *const *keys, 
   SkTask *task = sk_check_task(L, true);
   SkVec target = sk_check_point(L, 2);
   double speed = check_speed(L, 4);
-  Options options = check_options(L, 5, what, keys, navigates);
+  SkMoveRequest options = sk_check_move_options(L, 5, what, keys, navigates);
   if (navigates) sk_sandbox_charge(L, SK_COST_TASK);
   sk_agent_stop_moving(L, task->head.agent);
   bool moving = sk_move_to(sk_script_of(L)->sim, &task->head.agent->actor, target, speed, task);
@@ -91,7 +92,7 @@ static int go_to_point(lua_State *L, const char *what, const char *const *keys, 
 }
 
 static int move_to(lua_State *L) {
-  static const char *const keys[] = {COMMON_KEYS, NULL};
+  static const char *const keys[] = {COMMON_KEYS, "fall", NULL};
   return go_to_point(L, "move_to's options", keys, false);
 }
 
@@ -101,11 +102,11 @@ static int navigate_to(lua_State *L) {
 }
 
 static int pursue(lua_State *L) {
-  static const char *const keys[] = {"navigate", COMMON_KEYS, "nearest", NULL};
+  static const char *const keys[] = {"navigate", COMMON_KEYS, "nearest", "fall", NULL};
   SkTask *task = sk_check_task(L, true);
   const SkAgent *quarry = sk_check_agent(L, 2, "whom to pursue");
   double speed = check_speed(L, 3);
-  Options options = check_options(L, 4, "pursue's options", keys, false);
+  SkMoveRequest options = sk_check_move_options(L, 4, "pursue's options", keys, false);
   sk_agent_stop_moving(L, task->head.agent);
   if (!sk_actor_lives(&quarry->actor)) return sk_block_on_outcome(L, task, SK_GONE);
   bool moving = sk_move_pursue(sk_script_of(L)->sim, &task->head.agent->actor, &quarry->actor, speed, task);
@@ -141,14 +142,14 @@ SkRoute *sk_check_route(lua_State *L, int index) {
 }
 
 static int follow(lua_State *L) {
-  static const char *const keys[] = {COMMON_KEYS, NULL};
+  static const char *const keys[] = {COMMON_KEYS, "fall", NULL};
   SkScript *script = sk_script_of(L);
   SkTask *task = sk_check_task(L, true);
   double speed = check_speed(L, 3), from = -1;
   bool skips_from = lua_istable(L, 4);
   if (!skips_from && !lua_isnoneornil(L, 4))
     from = sk_check_number(L, 4, "the distance to start from", 0, SK_MAX_IMPULSE);
-  Options options = check_options(L, skips_from ? 4 : 5, "follow's options", keys, false);
+  SkMoveRequest options = sk_check_move_options(L, skips_from ? 4 : 5, "follow's options", keys, false);
   SkRoute *route = sk_check_route(L, 2);
   task->head.agent->commander = task->head.level;
   SkTask *replaced = sk_move_stop(script->sim, task->head.agent->actor.body);

@@ -200,7 +200,7 @@ static void add_wall(SkScript *script, SkPlan *plan, const SkPlannedWall *wall) 
   skulk_wall *handle = wall->object == SK_NO_OBJECT ? NULL : &plan->fates[wall->object].wall;
   SkWallStyle style = {handle && *handle ? (uint32_t)*handle : sk_wall_group(physics),
                        wall->blocks ? sk_name(script->names, wall->blocks) : 0, !wall->transparent,
-                       plan->grid.row_count && !wall->blocks};
+                       plan->grid.row_count && !wall->blocks && !wall->one_way, wall->one_way};
   if (handle) *handle = style.group;
   if (wall->kind == SK_WALL_BOX) {
     sk_wall_add_box(physics, style, wall->box);

@@ -8,6 +8,9 @@
 #include "script/values/forms.h"
 
 #define MAX_GRACE_SECONDS 3600.0
+#define USUAL_STEP 0.4 /* of a walker's height */
+#define USUAL_SLOPE (50 * SK_PI / 180)
+#define STEEPEST_SLOPE 1.5
 
 static SkBodyType read_type(lua_State *L, int table) {
   static const char *const types[] = {"dynamic", "kinematic", "static"};
@@ -27,10 +30,29 @@ static void read_filters(lua_State *L, int table, SkRig *rig) {
   sk_rig_meet_walls(rig, sk_name(sk_script_of(L)->names, "wall"));
 }
 
+static void read_gait(lua_State *L, int body, SkRig *rig) {
+  static const char *const keys[] = {"jump", "slope", "step", NULL};
+  bool is_switch = sk_push_field(L, body, "walker") == LUA_TBOOLEAN;
+  if (!lua_toboolean(L, -1)) return;
+  if (is_switch) lua_newtable(L);
+  int table = lua_gettop(L);
+  sk_check_keys(L, table, "'walker'", keys);
+  if (rig->type != SK_DYNAMIC || rig->rotates) sk_raise(L, "'walker' needs a dynamic body with no rotation");
+  rig->walks = true;
+  rig->gait.jump = sk_number_field(L, table, "jump", 0, SK_MAX_JUMP, 0);
+  if (rig->part_count) sk_parts_envelope(&rig->shape, sk_draft_parts(rig), rig->part_count);
+  rig->gait.step =
+      sk_number_field(L, table, "step", 0, SK_MAX_JUMP, sk_min(USUAL_STEP * 2 * rig->shape.half.y, SK_MAX_JUMP));
+  double slope = sk_number_field(L, table, "slope", 0, SK_MAX_ANGLE, USUAL_SLOPE);
+  if (slope > STEEPEST_SLOPE)
+    sk_raise(L, "'slope' is in radians, and may be %g at most; for degrees write math.rad(%g)", STEEPEST_SLOPE, slope);
+  rig->gait.steepest = sin(slope) / cos(slope);
+}
+
 static void read_body(lua_State *L, int table, const SkBehaviour *behaviour, SkRig *rig) {
-  static const char *const keys[] = {"radius",  "w",        "h",        "points",     "shapes",   "type",
-                                     "solid",   "mass",     "friction", "elasticity", "rotation", "gravity",
-                                     "damping", "collides", "ignores",  "hides",      NULL};
+  static const char *const keys[] = {"radius",  "w",        "h",          "points",   "shapes",  "type",    "solid",
+                                     "mass",    "friction", "elasticity", "rotation", "gravity", "damping", "collides",
+                                     "ignores", "hides",    "one_way",    "walker",   NULL};
   sk_check_keys(L, table, "'body'", keys);
   rig->has_shape = true;
   sk_read_body_form(L, table, "'body'", rig);
@@ -49,6 +71,9 @@ static void read_body(lua_State *L, int table, const SkBehaviour *behaviour, SkR
   if (rig->type != SK_DYNAMIC) rig->gravity = 0;
   rig->glides = sk_has_field(L, table, "damping") && rig->damping == 0;
   rig->stands = behaviour->state_count && rig->elasticity == 0 && !sk_has_field(L, table, "damping");
+  rig->one_way = sk_boolean_field(L, table, "one_way", false);
+  if (rig->one_way && rig->type == SK_DYNAMIC) sk_raise(L, "'one_way' needs a body whose type is kinematic or static");
+  read_gait(L, table, rig);
   read_filters(L, table, rig);
 }
 

@@ -108,7 +108,7 @@ static void describe_move(const SkScript *script, const SkTask *task, SkBuffer *
 }
 
 int sk_push_outcome(lua_State *L, SkOutcome outcome) {
-  static const char *const reasons[] = {NULL, "blocked", "gone", "no_path", "replaced"};
+  static const char *const reasons[] = {NULL, "blocked", "gone", "no_path", "replaced", "ledge", "wall"};
   lua_pushboolean(L, outcome == SK_ARRIVED);
   if (outcome == SK_ARRIVED) return 1;
   sk_push_string(L, reasons[outcome]);

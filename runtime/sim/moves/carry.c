@@ -1,4 +1,5 @@
 /* To a point in one tick, for the host. */
+#include "physics/walkers.h"
 #include "sim/moves/class.h"
 
 void sk_move_carry(SkSim *sim, SkActor *actor, SkVec target) {
@@ -8,7 +9,9 @@ void sk_move_carry(SkSim *sim, SkActor *actor, SkVec target) {
 static SkVec steer(SkSim *sim, uint32_t body, SkMover *mover) {
   sk_move_review_later(sim, body);
   SkVec way = sk_sub(mover->target, sk_body(&sim->physics, body)->position);
-  return sk_limit(sk_scale(way, sim->clock.rate), SK_MAX_SPEED);
+  SkVec velocity = sk_limit(sk_scale(way, sim->clock.rate), SK_MAX_SPEED);
+  if (sk_body_walks(&sim->physics, body)) sk_walker_carry(&sim->physics, body, velocity);
+  return velocity;
 }
 
 /* It has one step, however far that took it. */

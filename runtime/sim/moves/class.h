@@ -10,15 +10,23 @@
 #define SK_LEAST_HEADWAY 0.1 /* the fraction of its speed below which a move is held up */
 
 /* A save names a kind by its place here, so a new row goes last. */
-#define SK_MOVE_KINDS(ROW)                 \
-  ROW(SK_MOVE_CARRY, sk_carry_class)       \
-  ROW(SK_MOVE_TO, sk_to_class)             \
-  ROW(SK_MOVE_PURSUE, sk_pursue_class)     \
-  ROW(SK_MOVE_FOLLOW, sk_follow_class)     \
-  ROW(SK_MOVE_STEER, sk_steer_class)       \
-  ROW(SK_MOVE_NAVIGATE, sk_navigate_class) \
-  ROW(SK_MOVE_HUNT, sk_hunt_class)         \
-  ROW(SK_MOVE_REJOIN, sk_rejoin_class)
+#define SK_MOVE_KINDS(ROW)                     \
+  ROW(SK_MOVE_CARRY, sk_carry_class)           \
+  ROW(SK_MOVE_TO, sk_to_class)                 \
+  ROW(SK_MOVE_PURSUE, sk_pursue_class)         \
+  ROW(SK_MOVE_FOLLOW, sk_follow_class)         \
+  ROW(SK_MOVE_STEER, sk_steer_class)           \
+  ROW(SK_MOVE_NAVIGATE, sk_navigate_class)     \
+  ROW(SK_MOVE_HUNT, sk_hunt_class)             \
+  ROW(SK_MOVE_REJOIN, sk_rejoin_class)         \
+  ROW(SK_MOVE_WALK, sk_walk_class)             \
+  ROW(SK_MOVE_WALK_TO, sk_walk_to_class)       \
+  ROW(SK_MOVE_WALK_AFTER, sk_walk_after_class) \
+  ROW(SK_MOVE_WALK_ALONG, sk_walk_along_class) \
+  ROW(SK_MOVE_JUMP, sk_jump_class)             \
+  ROW(SK_MOVE_JUMP_TO, sk_jump_to_class)       \
+  ROW(SK_MOVE_DROP, sk_drop_class)             \
+  ROW(SK_MOVE_TREK, sk_trek_class)
 
 #define SK_MOVE_ENUMERATOR(kind, class) kind,
 typedef enum SkMoveKind { SK_MOVE_NONE, SK_MOVE_KINDS(SK_MOVE_ENUMERATOR) SK_MOVE_KIND_COUNT } SkMoveKind;
@@ -29,8 +37,12 @@ enum {
   SK_MOVE_NEAREST = 1 << 1,
   SK_MOVE_WITHIN = 1 << 2,
   SK_MOVE_KEEPS_FACING = 1 << 3,
-  SK_MOVE_ALL_OPTIONS = (1 << 4) - 1
+  SK_MOVE_FALLS = 1 << 4,
+  SK_MOVE_HOPS = 1 << 5,
+  SK_MOVE_ALL_OPTIONS = (1 << 6) - 1
 };
+
+typedef struct SkTrek SkTrek;
 
 struct SkMover {
   SkVec target; /* for a route, where this tick's travel should end */
@@ -44,6 +56,7 @@ struct SkMover {
     SkMember quarry; /* its id is 0 in a move to a point */
     SkRoute *route;
     SkSteering *steering;
+    SkTrek *trek;
   };
   double planned; /* for a route, the progress at `target`; for a pursuit, the gap before the step */
   void *waiter;   /* to be told the outcome; or null */
@@ -82,6 +95,7 @@ typedef struct SkMoveClass {
   /* Takes its own part of a memo. Only the kinds that format 1 knew have any. */
   void (*carry_on)(SkSim *sim, uint32_t body, const SkMoveMemo *memo);
   SkMoveKind round_walls; /* what sk_move_round_walls() makes of it */
+  SkMoveKind on_foot;     /* and sk_move_on_foot() */
   bool pursues;           /* it has a `quarry` */
   bool has_trip;
   bool ignores_pauses; /* and faults */
@@ -138,6 +152,7 @@ SkVec sk_to_steer(SkSim *sim, uint32_t index, SkMover *mover);
 bool sk_to_review(SkSim *sim, uint32_t body, SkMover *mover);
 SkVec sk_pursue_steer(SkSim *sim, uint32_t index, SkMover *mover);
 bool sk_pursue_review(SkSim *sim, uint32_t body, SkMover *mover);
+SkVec sk_walk_route(SkSim *sim, uint32_t index, SkMover *mover);
 void sk_pursue_describe(const SkSim *sim, uint32_t body, SkBuffer *text);
 
 #endif

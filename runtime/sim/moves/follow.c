@@ -1,4 +1,5 @@
 /* Along a route. The progress is the actor's, so that it outlasts the move. */
+#include "physics/walkers.h"
 #include "sim/moves/class.h"
 #include "sim/save/internal.h"
 
@@ -220,6 +221,23 @@ static void path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user
 
 const SkMoveClass sk_follow_class = {
     .steer = steer,
+    .review = review,
+    .bearings = bearings,
+    .release = release,
+    .code = code,
+    .describe = describe,
+    .path = path,
+    .on_foot = SK_MOVE_WALK_ALONG,
+};
+
+/* ---- The same move, for a walker ---- */
+
+static SkVec steer_on_foot(SkSim *sim, uint32_t index, SkMover *mover) {
+  return sk_body_walks(&sim->physics, index) ? sk_walk_route(sim, index, mover) : walk_route(sim, index, mover);
+}
+
+const SkMoveClass sk_walk_along_class = {
+    .steer = steer_on_foot,
     .review = review,
     .bearings = bearings,
     .release = release,

@@ -1,5 +1,6 @@
 /* What all kinds of move share: their table, the pass that applies their velocities, and giving up when blocked. */
 #include "physics/save/save.h"
+#include "physics/walkers.h"
 #include "sim/moves/class.h"
 
 #define PATIENCE_SECONDS 0.5 /* for which a move is held up before it is blocked */
@@ -30,15 +31,20 @@ void sk_move_round_walls(SkSim *sim, const SkActor *actor) {
 void sk_move_set_options(SkSim *sim, const SkActor *actor, SkMoveOptions options) {
   SK_ASSERT(sk_bits_have(&sim->moving, actor->body));
   SkMover *mover = sk_mover(sim, actor->body);
+  /* A walker cannot go round another, but may go over. */
+  bool hops = options.avoid && sk_body_walks(&sim->physics, actor->body);
+  options.avoid &= !hops;
   if (options.avoid && !sk_avoid_begin(sim, actor->body)) return;
   mover->within = (float)options.within;
   mover->options =
       (uint8_t)((options.avoid ? SK_MOVE_AVOIDS : 0) | (options.nearest ? SK_MOVE_NEAREST : 0) |
-                (options.keeps_facing ? SK_MOVE_KEEPS_FACING : 0) | (mover->within > 0 ? SK_MOVE_WITHIN : 0));
+                (options.keeps_facing ? SK_MOVE_KEEPS_FACING : 0) | (mover->within > 0 ? SK_MOVE_WITHIN : 0) |
+                (options.falls ? SK_MOVE_FALLS : 0) | (hops ? SK_MOVE_HOPS : 0));
 }
 
 SkMoveOptions sk_mover_options(const SkMover *mover) {
-  return (SkMoveOptions){.avoid = mover->options & SK_MOVE_AVOIDS,
+  return (SkMoveOptions){.avoid = mover->options & (SK_MOVE_AVOIDS | SK_MOVE_HOPS),
+                         .falls = mover->options & SK_MOVE_FALLS,
                          .nearest = mover->options & SK_MOVE_NEAREST,
                          .keeps_facing = mover->options & SK_MOVE_KEEPS_FACING,
                          .within = mover->within};
@@ -154,6 +160,7 @@ void sk_moves_steer(SkSim *sim) {
   sim->step_is_coming = false;
   sim->closing.count = sim->nearing.count = sim->avoidance.due.count = sim->stuck.count = sim->finishes.count = 0;
   sk_trips_search(sim);
+  sk_treks_search(sim);
   for (size_t word = 0; word < sim->moving.count; word++) {
     for (uint64_t due = sim->moving.items[word]; due;) steer(sim, sk_bits_pop(&due, word));
   }
@@ -281,6 +288,7 @@ bool sk_moves_make_room(SkSim *sim) {
 
 void sk_moves_free(SkSim *sim) {
   sk_trips_free(sim);
+  sk_treks_free(sim);
   sk_avoid_free(sim);
   SK_RELEASE(sim->memory, sim->nearing);
   SK_RELEASE_ALIGNED(sim->memory, sim->movers);

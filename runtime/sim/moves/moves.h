@@ -8,7 +8,7 @@
 #include "sim/moves/steer.h"
 #include "sim/route.h"
 
-typedef enum SkOutcome { SK_ARRIVED, SK_BLOCKED, SK_GONE, SK_NO_PATH, SK_REPLACED } SkOutcome;
+typedef enum SkOutcome { SK_ARRIVED, SK_BLOCKED, SK_GONE, SK_NO_PATH, SK_REPLACED, SK_LEDGE, SK_WALL } SkOutcome;
 
 /* Each body has one, in the slot of the same number. Only sim/moves/ sees inside it. */
 typedef struct SkMover SkMover;
@@ -33,6 +33,7 @@ typedef struct SkMoveOptions {
   bool avoid;   /* it steers round other bodies */
   bool nearest; /* with no way to its goal, it goes as near as it can */
   bool keeps_facing;
+  bool falls;    /* a walker goes off ledges */
   double within; /* it has arrived this near its goal; or 0 */
 } SkMoveOptions;
 

@@ -1,4 +1,5 @@
 /* An actor's time scale, as its movement feels it. */
+#include "physics/walkers.h"
 #include "sim/moves/class.h"
 
 /* NaN stays so. */
@@ -19,6 +20,14 @@ void sk_actor_update_freeze(SkSim *sim, const SkActor *actor) {
 }
 
 void sk_actor_command(SkSim *sim, const SkActor *actor, SkVec velocity) {
+  if (sk_body_walks(&sim->physics, actor->body)) {
+    sk_walker_command(&sim->physics, actor->body, sk_vec(hasten(velocity.x, sk_actor_pace(actor)), velocity.y));
+    velocity.y = NAN;
+  }
+  sk_actor_command_again(sim, actor, velocity);
+}
+
+void sk_actor_command_again(SkSim *sim, const SkActor *actor, SkVec velocity) {
   double pace = sk_actor_pace(actor);
   sk_body_command(&sim->physics, actor->body, sk_vec(hasten(velocity.x, pace), hasten(velocity.y, pace)));
 }
@@ -41,8 +50,10 @@ void sk_actor_set_time_scale(SkSim *sim, SkActor *actor, double scale) {
   if (sk_bits_have(&sim->moving, actor->body)) {
     sk_mover_hasten(sk_mover(sim, actor->body), sk_move_class(sim, actor->body), sk_actor_pace(actor) / before);
   } else if (sk_actor_is_commanded(sim, actor)) {
-    sk_actor_command(sim, actor, sk_scale(sk_body_commanded(&sim->physics, actor->body), 1 / before));
+    sk_actor_command_again(sim, actor, sk_scale(sk_body_commanded(&sim->physics, actor->body), 1 / before));
   }
+  SkWalker *walker = sk_body_walks(&sim->physics, actor->body) ? sk_walker(&sim->physics, actor->body) : NULL;
+  if (walker && walker->flight.aimed) walker->tempo = sk_clamp(sk_actor_pace(actor), 1 / SK_MAX_TEMPO, SK_MAX_TEMPO);
   SkBodyExtra *extra = sk_body_extra(&sim->physics, actor->body);
   if (extra->turning == SK_TURNING_HELD)
     extra->turn_command = hasten_spin(extra->turn_command, sk_actor_pace(actor) / before);

@@ -56,7 +56,7 @@ static void begin_again(SkSim *sim, SkActor *actor, SkParkedMove *parked, void *
 void sk_move_unpark(SkSim *sim, SkActor *actor, SkParkedMove *parked, void *waiter) {
   sk_move_stop(sim, actor->body);
   if (parked->mover.kind == SK_MOVE_NONE) {
-    sk_actor_command(sim, actor, parked->command);
+    sk_actor_command_again(sim, actor, parked->command);
   } else if (waiter) {
     begin_again(sim, actor, parked, waiter);
   }

@@ -48,5 +48,6 @@ const SkMoveClass sk_pursue_class = {
     .review = sk_pursue_review,
     .describe = sk_pursue_describe,
     .round_walls = SK_MOVE_HUNT,
+    .on_foot = SK_MOVE_WALK_AFTER,
     .pursues = true,
 };

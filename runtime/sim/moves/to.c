@@ -21,4 +21,5 @@ bool sk_to_review(SkSim *sim, uint32_t body, SkMover *mover) {
   return sk_move_land(sim, body, mover) <= SK_NEAR_ENOUGH;
 }
 
-const SkMoveClass sk_to_class = {.steer = sk_to_steer, .review = sk_to_review, .round_walls = SK_MOVE_NAVIGATE};
+const SkMoveClass sk_to_class = {
+    .steer = sk_to_steer, .review = sk_to_review, .round_walls = SK_MOVE_NAVIGATE, .on_foot = SK_MOVE_WALK_TO};

@@ -71,6 +71,7 @@ void sk_sim_code_living(SkCodec *codec, SkSim *sim, SkActor *const *actors, size
   bool same_surroundings = sk_physics_code_surroundings(codec, physics);
   for (size_t i = 0; i < count; i++) sk_move_code(codec, sim, actors[i]->body);
   sk_trips_code(codec, sim, same_surroundings);
+  sk_treks_code(codec, sim, same_surroundings);
   sk_sim_code_relations(codec, sim, last_id);
   sk_bullets_code(codec, sim, last_id);
   code_senders(codec, sim, actors, count);

@@ -41,7 +41,7 @@ static SkEvent code_event(SkCodec *codec, const SkSim *sim, SkEvent event, uint3
   event.target = living(sim, sk_code_u32(codec, event.target_id, SK_MAX_ID, "an event's target"));
   sk_code_require(codec, event.target, "an event's target");
   event.name = sk_code_name(codec, event.name, SK_NAME_PASSING, "an event's name");
-  event.kind = (SkEventKind)sk_code_uint(codec, event.kind, SK_EVENT_SHOT, "an event's kind");
+  event.kind = (SkEventKind)sk_code_uint(codec, event.kind, SK_EVENT_BARE, "an event's kind");
   event.other = sk_code_u32(codec, event.other, last_id, "an event's actor");
   if (event.kind == SK_EVENT_BUMP) code_blow(codec, &event.blow, sk_actor_position(sim, event.target));
   if (event.kind == SK_EVENT_BREAK) event.joint = sk_code_u32(codec, event.joint, UINT32_MAX, "a joint's id");

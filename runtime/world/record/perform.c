@@ -39,7 +39,7 @@ static skulk_status spawn(skulk_world *world, const SkEntry *call) {
 
 static skulk_status add_wall(skulk_world *world, const SkEntry *call) {
   skulk_wall_options options = {sizeof options, call->x,     call->y,    call->w,      call->h,
-                                call->points,   call->count, call->name, call->id != 0};
+                                call->points,   call->count, call->name, call->id & 1, call->id & 2};
   return skulk_add_wall(world, &options, NULL);
 }
 

@@ -40,6 +40,7 @@ looks.bundled = {
     },
   },
   route_mob = { shape = "bug", color = "purple", states = { stopped = { color = "gray" } } },
+  walker = { shape = "ghost", color = "teal", states = { chase = { color = "red", badge = "!" } } },
   ship = { shape = "fighter", color = "pink" },
   patroller = {
     shape = "beast",

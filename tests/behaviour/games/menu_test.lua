@@ -23,7 +23,7 @@ t.case("the menu opens what is chosen by keys, a stick or a click", { path = "..
   press("up")
   press("action")
   press("pick", 4)
-  t.equal(opened(), { "showcase", "graveyard", "gauntlet", "defence" })
+  t.equal(opened(), { "showcase", "graveyard", "mine", "defence" })
 end)
 
 t.case("in the showcase all five enemies are busy", { path = "../../../demos/showcase", seeds = 3 }, function()
