@@ -24,7 +24,7 @@ if((SKULK_TESTS OR SKULK_SANITIZE) AND NOT CMAKE_BUILD_TYPE STREQUAL Release)
   set(checked ON)
 endif()
 option(SKULK_CHECKS "Assert the runtime's invariants, and abort if one fails" ${checked})
-if(SKULK_TESTS)
+if(SKULK_TESTS AND NOT CMAKE_CROSSCOMPILING)
   enable_language(CXX)
 endif()
 # A project that includes this one builds only what it links.

@@ -9,7 +9,7 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
   runtime/base/*.c runtime/os/*.c runtime/physics/*.c runtime/nav/*.c runtime/sim/*.c runtime/level/*.c
   runtime/vm/*.c runtime/script/*.c runtime/world/*.c)
 # Signals and threads belong to a program: the library leaves its host's process alone.
-list(FILTER core_sources EXCLUDE REGEX "/runtime/os/[^/]+/program/")
+list(FILTER core_sources EXCLUDE REGEX "/runtime/os/[^/]+/program/|${SKULK_OTHER_PORT}")
 
 add_library(skulk_objects OBJECT ${core_sources} bundled.c)
 set_target_properties(skulk_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
@@ -25,7 +25,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
 endif()
 
 # Link-time optimisation ends here, in one object of machine code, so any compiler can link the static library.
-if(SKULK_LTO AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT SKULK_SANITIZE AND CMAKE_OBJCOPY
+if(SKULK_LTO AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT SKULK_SANITIZE AND CMAKE_OBJCOPY AND NOT WIN32
    AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10)
   foreach(part IN LISTS parts)
     target_compile_options(${part} PRIVATE -flto)
@@ -50,12 +50,14 @@ foreach(library skulk skulk_shared)
   add_dependencies(${library} ${core_target})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME skulk LINKER_LANGUAGE C)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>)
-  target_link_libraries(${library} PRIVATE PkgConfig::SKULK_MAPS m)
+  target_link_libraries(${library} PRIVATE PkgConfig::SKULK_MAPS ${SKULK_SYSTEM_MATH})
 endforeach()
 set_target_properties(skulk PROPERTIES EXPORT_NAME static)
 set_target_properties(skulk_shared PROPERTIES
   EXPORT_NAME shared VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-if(NOT APPLE)
+if(WIN32)
+  include(cmake/Dll.cmake)
+elseif(NOT APPLE)
   target_link_options(skulk_shared PRIVATE LINKER:--exclude-libs,ALL)
 endif()
 

@@ -47,6 +47,16 @@ add_licences() {
   cp LICENSE "$folder/pinned/LICENSE-third-party" "$1"
 }
 
+# install_package: what `cmake --install` gives, less what would need the libraries that were built for it.
+install_package() {
+  begin_package
+  cmake --install "$folder" --prefix "$package" --strip >/dev/null
+  rm "$package"/lib/{libskulk.a,libskulk_view.a,pkgconfig/skulk-{static,view}.pc,cmake/skulk/skulk-{static,view}-*} \
+    "$package/include/skulk/view.h"
+  add_font "$package/share/skulk/fonts"
+  add_licences "$package/licences"
+}
+
 # archive tar.gz|zip: everything in it is under one folder, named as the archive is.
 archive() {
   local name=skulk-$version-$target format=gnutar flags=czf

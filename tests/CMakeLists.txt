@@ -2,6 +2,22 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 pkg_check_modules(MAPS REQUIRED IMPORTED_TARGET expat jansson zlib libzstd)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+# How the harness of the tests in Python finds the command.
+set(command_environment "SKULK=$<TARGET_FILE:skulk_cli>")
+if(WIN32 AND CMAKE_CROSSCOMPILING)
+  set(command_environment "SKULK=${CMAKE_CURRENT_SOURCE_DIR}/platforms/wine.sh" "SKULK_EXE=$<TARGET_FILE:skulk_cli>")
+endif()
+
+# A cross build runs these under its emulator. The other tests build or inspect programs of this machine's.
+if(CMAKE_CROSSCOMPILING)
+  add_link_options(-static)
+  set_target_properties(Python3::Interpreter PROPERTIES CROSSCOMPILING_EMULATOR "")
+  foreach(folder api behaviour cli platforms view)
+    add_subdirectory(${folder})
+  endforeach()
+  return()
+endif()
+
 # For a test that uses the library's insides, its Lua among them.
 add_library(skulk_insides STATIC $<TARGET_OBJECTS:skulk_pinned_lua_extras>)
 set_target_properties(skulk_insides PROPERTIES LINKER_LANGUAGE C)

@@ -61,6 +61,10 @@ if(fresh)
     return;
   }]])
 
+  # On Windows Lua would keep to C89, with other ways to take a logarithm and to write hexadecimal. A long is short there.
+  skulk_edit("${lua}/src/luaconf.h" "\n#define LUA_USE_C89[^\n]*" "")
+  skulk_edit("${lua}/src/lstrlib.c" "(case '[lL]': \\*size = )sizeof\\(long\\)" "\\18")
+
   set(names lua_ident)
   file(GLOB headers "${lua}/src/*.h")
   foreach(header IN LISTS headers)

@@ -5,8 +5,5 @@ build_libraries
 configure "$folder" -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib -DSKULK_WERROR="${CI:-OFF}"
 build "$folder" skulk_installed
 
-begin_package
-cmake --install "$folder" --prefix "$package" --strip >/dev/null
-add_font "$package/share/skulk/fonts"
-add_licences "$package/licences"
+install_package
 archive tar.gz

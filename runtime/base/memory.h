@@ -7,12 +7,18 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__) /* where plain `printf` means Microsoft's old one */
+#define SK_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#elif defined(__GNUC__)
 #define SK_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define SK_PRINTF(format_at, first_at)
+#endif
+
+#if defined(__GNUC__)
 #define SK_PREFETCH(address) __builtin_prefetch(address)
 #define SK_NOINLINE __attribute__((noinline))
 #else
-#define SK_PRINTF(format_at, first_at)
 #define SK_PREFETCH(address) ((void)(address))
 #define SK_NOINLINE
 #endif

@@ -19,6 +19,8 @@ bool sk_path_resolve(char out[SK_MAX_PATH], const char *folder, const char *path
 void sk_path_folder(char out[SK_MAX_PATH], const char *path);
 /* The last part. */
 const char *sk_path_name(const char *path);
+/* How much of it is "/", "C:/" or "//server/share/", above which there is no folder. */
+size_t sk_path_root_length(const char *path);
 bool sk_path_is_absolute(const char *path);
 bool sk_path_ends_with(const char *path, const char *ending);
 

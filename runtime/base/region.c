@@ -12,7 +12,7 @@ typedef struct SkRegionBlock {
   uint32_t place;   /* in the region's list, while it is there */
   uint32_t holders; /* the lists that have it: the region's and its images' */
 } SkRegionBlock;
-_Static_assert(sizeof(SkRegionBlock) % _Alignof(max_align_t) == 0, "a block must be as aligned as the parent's");
+_Static_assert(sizeof(SkRegionBlock) % 16 == 0, "a block must be as aligned as the parent's");
 
 struct SkRegion {
   SkMemory memory;

@@ -3,7 +3,7 @@
 
 #include "cli/cli.h"
 #include "cli/common/text.h"
-#include "os/program/signals.h"
+#include "os/program/start.h"
 
 #ifndef SKULK_HAS_VIEW
 int cli_play(int argc, char **argv) {
@@ -79,10 +79,11 @@ static int dispatch(int argc, char **argv) {
   return CLI_OK;
 }
 
-int main(int argc, char **argv) {
-  sk_os_survive_failed_writes();
+static int run_and_flush(int argc, char **argv) {
   int status = dispatch(argc, argv);
   if (fflush(stdout) == 0 && !ferror(stdout)) return status;
   cli_fail("standard output could not be written");
   return CLI_BAD_INPUT;
 }
+
+int main(int argc, char **argv) { return sk_os_run_program(run_and_flush, argc, argv); }

@@ -1,5 +1,8 @@
 # skulk.so, for `require "skulk"`. Its own files call the Lua of the interpreter that loads it, and so link none. Scripts
 # run on the Lua that is sealed inside the core.
+if(WIN32)
+  return() # there a module must link one particular lua54.dll
+endif()
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(skulk_lua MODULE ${sources})
 set_target_properties(skulk_lua PROPERTIES

@@ -4,7 +4,7 @@
 
 void *sk_os_locale_new(void);
 void sk_os_locale_free(void *locale);
-/* Gives the locale that was in use, to be passed back afterwards. */
+/* Gives the locale that was in use, to be passed back before `locale` is used again. */
 void *sk_os_locale_use(void *locale);
 
 #endif

@@ -1,4 +1,5 @@
-/* Writing a file where one may be already, and losing nothing by it. Links are followed, even to nowhere. */
+/* Writing a file where one may be already, and losing nothing by it. Links are followed. So is one that
+ * leads nowhere, except on Windows, which refuses it. */
 #ifndef SK_OS_OUTPUTS_H
 #define SK_OS_OUTPUTS_H
 

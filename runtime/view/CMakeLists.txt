@@ -18,7 +18,7 @@ set_target_properties(skulk_view PROPERTIES EXPORT_NAME view POSITION_INDEPENDEN
 target_include_directories(skulk_view PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>)
 # The core hides base/, so the viewer can use only what is inline there.
 target_include_directories(skulk_view PRIVATE ..)
-target_link_libraries(skulk_view PUBLIC PkgConfig::SKULK_SDL PRIVATE m)
+target_link_libraries(skulk_view PUBLIC PkgConfig::SKULK_SDL PRIVATE ${SKULK_SYSTEM_MATH})
 # The command links the static core whatever skulk::skulk stands for.
 target_link_libraries(skulk_view INTERFACE
   "$<INSTALL_INTERFACE:$<1:skulk::skulk>>"

@@ -167,7 +167,7 @@ struct skulk_view {
 };
 
 /* api.c and frame/clock.c */
-skulk_status sk_view_fail(skulk_view *view, skulk_status status, const char *format, ...) SK_VIEW_PRINTF(3);
+skulk_status sk_view_fail(skulk_view *view, skulk_status status, const char *format, ...) SK_PRINTF(3, 4);
 void sk_view_request(skulk_view *view, skulk_request kind, const char *argument);
 void sk_view_track(skulk_view *view);
 double sk_view_seconds(void);

@@ -1,13 +1,33 @@
 /* The same scripts and input give the same world in any process, and the hash notices when they do not. */
 #include <locale.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "chaos.h"
 
-extern char **environ;
 static char *program;
+
+#ifdef _WIN32
+#include <process.h>
+
+static int status_of(char **arguments) { return (int)_spawnv(_P_WAIT, program, (const char *const *)arguments); }
+static bool take_a_decimal_comma(void) { return setlocale(LC_NUMERIC, "German"); }
+#else
+#include <spawn.h>
+#include <sys/wait.h>
+
+extern char **environ;
+
+static int status_of(char **arguments) {
+  pid_t child;
+  int status;
+  assert_int_equal(posix_spawn(&child, program, NULL, NULL, arguments, environ), 0);
+  assert_int_equal(waitpid(child, &status, 0), child);
+  return status;
+}
+
+static bool take_a_decimal_comma(void) {
+  return setenv("LOCPATH", LOCALE_FOLDER, 1) == 0 && setlocale(LC_NUMERIC, "comma");
+}
+#endif
 
 /* All that would follow addresses, the clock or the locale in stock Lua. */
 static const char hazards[] =
@@ -52,22 +72,14 @@ TEST(other_processes_and_locales_agree) {
   char hash[32];
   (void)snprintf(hash, sizeof hash, "%llu", (unsigned long long)play());
   char *locales[] = {"C", "C.UTF-8", "comma"};
-  for (size_t i = 0; i < COUNT_OF(locales); i++) {
-    pid_t child;
-    int status;
-    assert_int_equal(posix_spawn(&child, program, NULL, NULL, (char *[]){program, locales[i], hash, NULL}, environ), 0);
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
-  }
+  for (size_t i = 0; i < COUNT_OF(locales); i++)
+    assert_int_equal(status_of((char *[]){"child", locales[i], hash, NULL}), 0);
 }
 
 static int play_as_child(const char *locale, const char *hash) {
   if (!setlocale(LC_ALL, strcmp(locale, "comma") == 0 ? "C" : locale))
     print_message("there is no locale %s here\n", locale);
-  if (strcmp(locale, "comma") == 0) {
-    if (setenv("LOCPATH", LOCALE_FOLDER, 1) != 0 || !setlocale(LC_NUMERIC, locale))
-      print_message("localedef made no locale here\n");
-  }
+  if (strcmp(locale, "comma") == 0 && !take_a_decimal_comma()) print_message("localedef made no locale here\n");
   char before[16], after[16];
   (void)snprintf(before, sizeof before, "%.1f", 0.5);
   bool same = play() == strtoull(hash, NULL, 10);

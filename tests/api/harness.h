@@ -20,7 +20,12 @@ typedef struct Text {
   size_t length, capacity;
 } Text;
 
-__attribute__((format(printf, 2, 3))) void text_add(Text *text, const char *format, ...);
+#ifdef __MINGW32__ /* where plain `printf` means Microsoft's old one */
+__attribute__((format(gnu_printf, 2, 3)))
+#else
+__attribute__((format(printf, 2, 3)))
+#endif
+void text_add(Text *text, const char *format, ...);
 const char *text_of(const Text *text);
 void text_clear(Text *text);
 /* How many times `part` occurs. */

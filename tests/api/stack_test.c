@@ -7,7 +7,12 @@
 #include "harness.h"
 
 /* The stack is larger than the promise, so that a breach is measured and is no crash. Some is left for the host. */
-enum { STACK_BYTES = 8 << 20, PROMISED_BYTES = 128 << 10, HOSTS_BYTES = 16 << 10, PAINT = 0xa5, CHAIN = 300 };
+enum { STACK_BYTES = 8 << 20, HOSTS_BYTES = 16 << 10, PAINT = 0xa5, CHAIN = 300 };
+#ifdef _WIN32
+enum { PROMISED_BYTES = 192 << 10 }; /* its calls save more registers, and the limit on levels must be the same */
+#else
+enum { PROMISED_BYTES = 128 << 10 };
+#endif
 
 #if defined(__OPTIMIZE__) && !defined(SKULK_SANITIZED)
 static const bool is_promised = true;
@@ -48,6 +53,26 @@ static void *play(void *context) {
   return NULL;
 }
 
+#ifdef _WIN32
+/* A thread cannot be given its stack there. So this paints what lies below its caller, or counts what has been used. */
+static __attribute__((noinline)) size_t visit_stack(bool paints) {
+  unsigned char room[4 * PROMISED_BYTES];
+  volatile unsigned char *volatile stack = room;
+  size_t untouched = 0;
+  for (size_t i = 0; paints && i < sizeof room; i++) stack[i] = PAINT;
+  while (untouched < sizeof room && stack[untouched] == PAINT) untouched++;
+  return sizeof room - untouched;
+}
+
+static size_t play_on_a_thread(Trial *trial) {
+  void *(*volatile apart)(void *) = play;
+  visit_stack(true);
+  apart(trial);
+  size_t used = visit_stack(false);
+  assert_true(used > 0);
+  return is_promised ? used : 0;
+}
+#else
 static size_t play_on_a_thread(Trial *trial) {
   unsigned char *stack = aligned_alloc(1 << 16, STACK_BYTES);
   memset(stack, PAINT, STACK_BYTES);
@@ -63,6 +88,7 @@ static size_t play_on_a_thread(Trial *trial) {
   free(stack);
   return is_promised ? STACK_BYTES - untouched : 0;
 }
+#endif
 
 static void add_nest(Text *text, const char *opening, const char *middle, const char *closing, int depth) {
   for (int i = 0; i < depth; i++) text_add(text, "%s", opening);

@@ -8,7 +8,13 @@ from pathlib import Path
 
 SKULK = os.path.abspath(os.environ["SKULK"])
 SOURCE = Path(__file__).resolve().parents[2]
+WINDOWS = "SKULK_EXE" in os.environ  # the command is the Windows build, under Wine
 PATIENCE = 120  # seconds; reached only when something has hung
+
+
+def posix_only(need):
+    """Each use is counted in tests/platforms/same_count.py."""
+    return unittest.skipIf(WINDOWS, f"needs {need}")
 
 
 def parse_record(line):

@@ -6,7 +6,7 @@ import signal
 import stat
 import unittest
 
-from harness import PATIENCE, CommandTest, of_kind, scene_running
+from harness import PATIENCE, WINDOWS, CommandTest, of_kind, posix_only, scene_running
 
 MAP = """<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
 <tileset firstgid="1" source="%s"/></map>"""
@@ -71,7 +71,7 @@ class Outputs(CommandTest):
         os.symlink("x", self.folder / "to-x")
         os.symlink(".", self.folder / "here")
         for first, second in itertools.combinations(OUTPUTS, 2):
-            for spelling in ["./x", "to-x", "here/x", self.folder / "x"]:
+            for spelling in ["./x", "X" if WINDOWS else "to-x", "here/x", self.folder / "x"]:
                 self.refused_at_once(first, "x", second, spelling, says="name the same file")
 
     def test_an_output_cannot_hide_a_bundled_script(self):
@@ -80,10 +80,12 @@ class Outputs(CommandTest):
     def test_a_place_that_cannot_be_written_is_found_before_the_run(self):
         os.symlink("gone/x", self.folder / "astray")
         os.symlink("loop", self.folder / "loop")
-        for flag, path in itertools.product(OUTPUTS, ["gone/x", "astray", "loop", "late.lua/x", ".", "x" * 300]):
+        links = [] if WINDOWS else ["astray", "loop"]  # Wine hides a link that leads nowhere
+        for flag, path in itertools.product(OUTPUTS, ["gone/x", *links, "late.lua/x", ".", "x" * 300]):
             with self.subTest(flag=flag, path=path):
                 self.refused_at_once(flag, path, says="cannot write the")
 
+    @posix_only("modes")
     def test_a_link_and_a_mode_are_kept(self):
         (self.folder / "cloud").mkdir()
         for flag in ["--save", "--record"]:
@@ -97,6 +99,7 @@ class Outputs(CommandTest):
             self.assertNotEqual(target.read_bytes(), first)
             self.assertEqual(stat.S_IMODE(target.stat().st_mode), 0o660)
 
+    @posix_only("flock")
     def test_the_draft_of_a_killed_writer_is_cleared_and_a_living_ones_is_not(self):
         names = [self.write(name, "SKULK") for name in [".skulk-7-0.tmp", ".skulk-8-0.tmp", ".skulk-notes.tmp"]]
         with open(self.folder / names[1], "rb") as living:
@@ -105,7 +108,7 @@ class Outputs(CommandTest):
         self.assertEqual(sorted(path.name for path in self.folder.glob("*.tmp")), names[1:])
 
     def test_a_signal_ends_the_run_with_a_save(self):
-        for number in [signal.SIGHUP, signal.SIGTERM]:
+        for number in [signal.SIGINT] if WINDOWS else [signal.SIGHUP, signal.SIGTERM]:
             usual = signal.signal(number, signal.SIG_DFL)
             process = self.start("run", self.write("s.lua", CHATTY), "--watch", "--trace", "-", "--save", number.name)
             signal.signal(number, usual)
@@ -116,6 +119,7 @@ class Outputs(CommandTest):
             self.assertEqual(process.returncode, 0)
             self.assertGreaterEqual(self.saved_tick("s.lua", number.name), 3)
 
+    @posix_only("SIGHUP")
     def test_a_hang_up_is_ignored_under_nohup(self):
         usual = signal.signal(signal.SIGHUP, signal.SIG_IGN)
         process = self.start("run", self.write("s.lua", CHATTY), "--ticks", 2000, "--trace", "-", "--save", "s.sav")
@@ -150,16 +154,19 @@ class LinkedFolders(CommandTest):
         return [record["name"] for record in of_kind(self.trace(*args, "--ticks", 2), "emit")]
 
     def test_the_script_that_the_system_would_open_runs(self):
-        self.assertEqual(self.heard("game/link/../scene.lua"), ["real"])
+        above_link = ["game" if WINDOWS else "real"]  # Windows folds the path as text
+        self.assertEqual(self.heard("game/link/../scene.lua"), above_link)
         self.assertEqual(self.heard("game/lib/../scene.lua"), ["game"])
         self.write("alone/scene.lua", scene_running("self:emit(require('lib.word'))"))
-        self.assertEqual(self.heard("alone/scene.lua", "--path", "game/link/.."), ["real"])
+        self.assertEqual(self.heard("alone/scene.lua", "--path", "game/link/.."), above_link)
 
+    @posix_only("`..` to follow a link")
     def test_a_tileset_is_found(self):
         self.skulk("map", "game/link/level.tmx")
         self.write("game/s.lua", "world:load_map('link/../inner/level.tmx')")
         self.skulk("run", "game/s.lua", "--ticks", 1)
 
+    @posix_only("`..` to follow a link")
     def test_a_recording_plays_without_the_link(self):
         self.write("game/s.lua", "world:load_map('link/level.tmx')" + scene_running("self:emit('here')"))
         self.skulk("run", "game/s.lua", "--ticks", 5, "--record", "a.skrec")

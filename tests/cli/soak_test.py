@@ -6,7 +6,7 @@ import signal
 import subprocess
 import unittest
 
-from harness import SKULK, SOURCE, CommandTest, of_kind, parse_trace
+from harness import SKULK, SOURCE, CommandTest, of_kind, parse_trace, posix_only
 
 
 def scene_of(states, more=""):
@@ -81,6 +81,7 @@ class Soak(CommandTest):
         self.refused("soak", "none.lua", says="no such file")
         self.assertIn("1 seed ", self.skulk("soak", "s.lua", "--seeds", 2**64 - 1).stdout)
 
+    @posix_only("a pseudo-terminal")
     def test_a_terminal_shows_progress_and_an_interrupt_keeps_the_findings(self):
         self.write("s.lua", scene_of('a = function() error("early") end, b = {}'))
         ours, theirs = pty.openpty()

@@ -5,7 +5,7 @@ import threading
 import time
 import unittest
 
-from harness import PATIENCE, CommandTest, of_kind, parse_record, parse_trace
+from harness import PATIENCE, WINDOWS, CommandTest, of_kind, parse_record, parse_trace
 
 FOLDER = "my game é"
 
@@ -172,7 +172,7 @@ class Watch(CommandTest):
         self.assertEqual(len(of_kind(self.records, "emit")), 1500)
 
     def test_a_signal_ends_the_run_cleanly(self):
-        for how in [signal.SIGINT, signal.SIGTERM]:
+        for how in [signal.SIGINT] if WINDOWS else [signal.SIGINT, signal.SIGTERM]:
             self.watch("--stats")
             self.stop(how=how)
             last_emit, stats = self.records[-2:]

@@ -171,6 +171,10 @@ SEEDED(one_file_has_one_spelling) {
                                          {"/", "../b", "/b"},
                                          {"/a", "../../..", "/"},
                                          {"a", "C:\\b", "C:/b"},
+                                         {"C:\\a", "../../b", "C:/b"},
+                                         {"a", "\\\\server\\share\\b", "//server/share/b"},
+                                         {"//server/share/a", "../b", "//server/share/b"},
+                                         {"///a", "b", "/a/b"},
                                          {"a", "..", ""},
                                          {"é a", "..b/...", "é a/..b/..."}};
   for (size_t i = 0; i < SK_COUNT_OF(cases); i++) {

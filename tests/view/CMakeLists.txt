@@ -5,6 +5,7 @@ endif()
 # skulk::view as a host uses it, on a software renderer with made-up events.
 add_executable(view_host_test host_test.c)
 target_link_libraries(view_host_test PRIVATE skulk::view PkgConfig::CMOCKA m)
+target_compile_definitions(view_host_test PRIVATE SDL_MAIN_HANDLED)
 add_test(NAME view.host COMMAND view_host_test)
 
 # Each NAME_test.py runs `skulk play`, with the command's own harness.
@@ -14,5 +15,5 @@ foreach(file IN LISTS view_tests)
   string(REGEX REPLACE "_test$" "" name "${name}")
   add_test(NAME view.${name} COMMAND Python3::Interpreter -B "${file}")
   set_tests_properties(view.${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
-    ENVIRONMENT "SKULK=$<TARGET_FILE:skulk_cli>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+    ENVIRONMENT "${command_environment};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 endforeach()

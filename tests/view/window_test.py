@@ -6,7 +6,7 @@ import sys
 import time
 import unittest
 
-from harness import PATIENCE, SKULK, parse_record
+from harness import PATIENCE, SKULK, WINDOWS, parse_record
 from pictures import PANEL, PINK, RED, Picture, PictureTest
 
 WIDTH, HEIGHT = 800, 500
@@ -50,8 +50,18 @@ class Window(PictureTest):
         self.environment = {**os.environ, "DISPLAY": f":{display}", "SDL_VIDEODRIVER": "x11"}
         # The graphics and bus libraries that SDL opens for X11 keep memory until the process ends.
         self.environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+        if WINDOWS:
+            self.start_wine()
         self.write("scene.lua", SCENE)
         self.write("crier.lua", CRIER % "old")
+
+    def start_wine(self):
+        """Wine keeps to the display that it started on."""
+        self.environment["SDL_VIDEODRIVER"] = "windows"
+        quiet = {"env": self.environment, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        for command in [["wineserver", "-k"], ["wineserver", "-w"], ["wineserver", "-p"], ["wineboot"]]:
+            subprocess.run(command, check=False, timeout=PATIENCE, **quiet)
+        self.addCleanup(subprocess.run, ["wineserver", "-k"], check=False, **quiet)
 
     def open(self, *args, command="play", operand="scene.lua"):
         self.write("trace.jsonl", "")

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "os/os.h"
 
 char *cli_read_file(const char *path, size_t *size) {
@@ -85,7 +86,7 @@ char *cli_first_match(const char *pattern) {
 
 bool cli_make_folders_above(const char *path) {
   bool ok = true;
-  for (const char *slash = strchr(path + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
+  for (const char *slash = strchr(path + sk_path_root_length(path), '/'); ok && slash; slash = strchr(slash + 1, '/')) {
     char *folder = cli_format("%.*s", (int)(slash - path), path);
     SkOsReason reason;
     if (!sk_os_is_folder(folder) && !sk_os_make_folder(folder, &reason)) {

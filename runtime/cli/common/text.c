@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "cli/cli.h"
-#include "os/program/streams.h"
 
 static void *or_exit(void *allocated) {
   if (allocated) return allocated;
@@ -18,9 +17,15 @@ void *cli_resize(void *block, size_t count, size_t size) {
   return or_exit(count < SIZE_MAX / size ? realloc(block, count * size + 1) : NULL);
 }
 
-FILE *cli_open_text(char **text, size_t *size) { return or_exit(sk_os_open_memory_stream(text, size)); }
+FILE *cli_open_text(SkOsMemoryStream *stream) {
+  return or_exit(sk_os_open_memory_stream(stream) ? stream->file : NULL);
+}
 
-static CLI_PRINTF(1, 0) char *format_list(const char *format, va_list args) {
+char *cli_close_text(SkOsMemoryStream *stream) {
+  return or_exit(sk_os_close_memory_stream(stream) ? stream->text : NULL);
+}
+
+static SK_PRINTF(1, 0) char *format_list(const char *format, va_list args) {
   va_list again;
   va_copy(again, args);
   int length = vsnprintf(NULL, 0, format, again);

@@ -7,25 +7,23 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#if defined(__GNUC__)
-#define CLI_PRINTF(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
-#else
-#define CLI_PRINTF(format_at, args_at)
-#endif
+#include "base/memory.h"
+#include "os/program/streams.h"
 
 /* Writes a line "skulk: ..." to standard error, made harmless. Returns false, for `return cli_fail(...)`. */
-bool cli_fail(const char *format, ...) CLI_PRINTF(1, 2);
+bool cli_fail(const char *format, ...) SK_PRINTF(1, 2);
 
 /* fprintf, except that control codes but newline and tab, and invalid UTF-8, become \xNN. */
-void cli_print(FILE *out, const char *format, ...) CLI_PRINTF(2, 3);
+void cli_print(FILE *out, const char *format, ...) SK_PRINTF(2, 3);
 void cli_print_bytes(FILE *out, const char *text, size_t length);
 
 /* The command has nothing to do without memory, so these end the process if there is none. Release with free(). */
 void *cli_resize(void *block, size_t count, size_t size);
-char *cli_format(const char *format, ...) CLI_PRINTF(1, 2);
+char *cli_format(const char *format, ...) SK_PRINTF(1, 2);
 
-/* A stream that writes into `*text`, which is whole once the stream is closed. */
-FILE *cli_open_text(char **text, size_t *size);
+/* A stream that writes into memory. Closing it gives the text, to be released with free(). */
+FILE *cli_open_text(SkOsMemoryStream *stream);
+char *cli_close_text(SkOsMemoryStream *stream);
 
 bool cli_ends_with(const char *text, const char *ending);
 /* "s" unless `count` is 1. */

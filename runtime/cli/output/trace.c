@@ -17,7 +17,7 @@ static bool fail(CliTrace *trace) {
 bool cli_trace_open(CliTrace *trace, const char *path) {
   *trace = (CliTrace){.path = path};
   if (!path) return true;
-  trace->json.out = strcmp(path, "-") == 0 ? stdout : sk_os_open_stream(path, "w");
+  trace->json.out = strcmp(path, "-") == 0 ? stdout : sk_os_create_stream(path);
   return trace->json.out || fail(trace);
 }
 

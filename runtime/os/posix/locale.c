@@ -1,6 +1,9 @@
 #include "os/locale.h"
 
 #include <locale.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 void *sk_os_locale_new(void) { return newlocale(LC_ALL_MASK, "C", (locale_t)0); }
 

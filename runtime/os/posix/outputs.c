@@ -6,14 +6,12 @@
 #include <sys/stat.h>
 
 #include "base/assert.h"
-#include "base/path.h"
+#include "os/drafts.h"
 #include "os/folders.h"
 #include "os/posix/refusal.h"
 #include "os/posix/write.h"
 
-#define DRAFT_BEGINNING ".skulk-"
-#define DRAFT_ENDING ".tmp"
-enum { MAX_LINKS = 40, MAX_DRAFTS = 1000, LONGEST_PATH = 4096 };
+enum { MAX_LINKS = 40, LONGEST_PATH = 4096 };
 
 /* Where a path leads once its last part is no link. */
 typedef struct Destination {
@@ -63,10 +61,8 @@ static int read_start(const char *path, SkFileStart *start) {
   return code;
 }
 
-/* An empty file has no kind, and mktemp makes them. But it is a valid script, perhaps under another name. */
 static bool is_placeholder(const char *path, const Destination *destination, const struct stat *facts) {
-  return facts->st_size == 0 && facts->st_nlink <= 1 && !sk_path_ends_with(path, ".lua") &&
-         !sk_path_ends_with(destination->name, ".lua");
+  return facts->st_size == 0 && facts->st_nlink <= 1 && !sk_names_a_script(path, destination->name);
 }
 
 /* `old->st_mode` is 0 if there is no file yet. */
@@ -107,9 +103,7 @@ static bool is_still_called(int file, int folder, const char *name) {
 
 static void remove_if_abandoned(void *user, const char *name) {
   int folder = *(const int *)user;
-  if (strncmp(name, DRAFT_BEGINNING, strlen(DRAFT_BEGINNING)) != 0) return;
-  const char *numbers = name + strlen(DRAFT_BEGINNING);
-  if (strcmp(numbers + strspn(numbers, "0123456789-"), DRAFT_ENDING) != 0) return;
+  if (!sk_is_draft(name)) return;
   int file = openat(folder, name, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
   if (file < 0) return;
   if (flock(file, LOCK_EX | LOCK_NB) == 0 && is_still_called(file, folder, name)) unlinkat(folder, name, 0);
@@ -118,18 +112,18 @@ static void remove_if_abandoned(void *user, const char *name) {
 
 typedef struct Draft {
   int file;
-  char name[64];
+  SkDraftName name;
 } Draft;
 
 static int begin_draft(int folder, mode_t mode, Draft *draft) {
-  for (int attempt = 0; attempt < MAX_DRAFTS; attempt++) {
-    (void)snprintf(draft->name, sizeof draft->name, DRAFT_BEGINNING "%ld-%d" DRAFT_ENDING, (long)getpid(), attempt);
-    draft->file = openat(folder, draft->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  for (int attempt = 0; attempt < SK_MAX_DRAFTS; attempt++) {
+    draft->name = sk_draft_name((long)getpid(), attempt);
+    draft->file = openat(folder, draft->name.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (draft->file < 0 && errno != EEXIST) return errno;
     if (draft->file < 0) continue;
     /* Until it is locked, another writer may take it for abandoned. */
     bool taken = flock(draft->file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    if (!taken && is_still_called(draft->file, folder, draft->name)) return 0;
+    if (!taken && is_still_called(draft->file, folder, draft->name.text)) return 0;
     close(draft->file);
   }
   return EEXIST;
@@ -148,9 +142,9 @@ static int replace_in(int folder, const char *name, const struct stat *old, cons
   if (code) return code;
   if (old->st_mode) copy_rights(draft.file, old);
   if (!sk_posix_write_all(draft.file, bytes, count) || fsync(draft.file) != 0 ||
-      renameat(folder, draft.name, folder, name) != 0) {
+      renameat(folder, draft.name.text, folder, name) != 0) {
     code = errno;
-    unlinkat(folder, draft.name, 0);
+    unlinkat(folder, draft.name.text, 0);
   }
   close(draft.file);
   /* The rename outlasts a power cut only once the folder is synced. EINVAL is a file system with no such thing. */

@@ -4,9 +4,6 @@
 
 #include <stdbool.h>
 
-/* Makes a closed pipe, or a file past its size limit, a failed write and not the end of the process. */
-void sk_os_survive_failed_writes(void);
-
 /* From now on Ctrl-C, a hang-up or a request to end only makes sk_os_interrupted() true. */
 void sk_os_catch_interrupts(void);
 bool sk_os_interrupted(void);

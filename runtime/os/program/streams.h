@@ -5,10 +5,18 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* fopen() for a UTF-8 path. A failure sets errno. */
-FILE *sk_os_open_stream(const char *path, const char *mode);
-/* A stream that writes into `*text`, which is whole once the stream is closed and is released with free(); or null. */
-FILE *sk_os_open_memory_stream(char **text, size_t *size);
+/* Opens a UTF-8 path to write bytes as they are. A failure sets errno. */
+FILE *sk_os_create_stream(const char *path);
+
+/* It must not move while it is open. Once it is closed `text` is whole, and is released with free(). */
+typedef struct SkOsMemoryStream {
+  FILE *file;
+  char *text;
+  size_t size;
+} SkOsMemoryStream;
+
+bool sk_os_open_memory_stream(SkOsMemoryStream *stream);
+bool sk_os_close_memory_stream(SkOsMemoryStream *stream);
 
 bool sk_os_is_terminal(FILE *stream);
 

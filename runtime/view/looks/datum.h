@@ -23,7 +23,7 @@ bool sk_datum_given(const SkDatum *datum);
 /* Whether a name given to world:show() is `family`, or `family` followed by a dot and anything. */
 bool sk_datum_in_family(const SkDatum *datum, const char *family);
 
-void sk_datum_complain(const SkDatum *datum, const char *format, ...) SK_VIEW_PRINTF(2);
+void sk_datum_complain(const SkDatum *datum, const char *format, ...) SK_PRINTF(2, 3);
 void sk_datum_expected(const SkDatum *datum, const char *what);
 
 /* Whether it is a table. `keys`, separated by spaces, are all that it may have; null allows any string. */

@@ -30,7 +30,7 @@ static double number_of(const skulk_value *table, const char *key) {
 }
 static const skulk_value *item_of(const skulk_value *array, size_t index) { return &array->as.entries[index].value; }
 
-static void put(Line *line, const char *format, ...) SK_VIEW_PRINTF(2);
+static void put(Line *line, const char *format, ...) SK_PRINTF(2, 3);
 static void put(Line *line, const char *format, ...) {
   size_t used = strlen(line->text);
   va_list args;

@@ -2,13 +2,8 @@
 #ifndef SK_VIEW_PANELS_NOTICES_H
 #define SK_VIEW_PANELS_NOTICES_H
 
+#include "base/memory.h"
 #include "view/paint/font.h"
-
-#if defined(__GNUC__)
-#define SK_VIEW_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
-#else
-#define SK_VIEW_PRINTF(at)
-#endif
 
 enum { SK_MAX_NOTICES = 4, SK_MAX_TOLD = 64 };
 
@@ -39,7 +34,7 @@ uint32_t sk_view_hash(const void *bytes, size_t size);
 const char *sk_view_file_name(const char *path);
 
 /* The same text again counts up. */
-void sk_notices_add(SkViewNotices *notices, skulk_log_level level, const char *format, ...) SK_VIEW_PRINTF(3);
+void sk_notices_add(SkViewNotices *notices, skulk_log_level level, const char *format, ...) SK_PRINTF(3, 4);
 /* Logs a warning, unless it has been logged before. */
 void sk_notices_tell(SkViewNotices *notices, const char *message);
 void sk_notices_bad_data(SkViewNotices *notices, const char *message);

@@ -60,7 +60,7 @@ static void hear_file(void *user, SkSource *source) {
 /* The rest of `path`, if it lies in `folder`. */
 static const char *inside(const char *folder, const char *path) {
   size_t length = strlen(folder);
-  if (!length) return path[0] == '/' ? NULL : path;
+  if (!length) return sk_path_is_absolute(path) ? NULL : path;
   return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 

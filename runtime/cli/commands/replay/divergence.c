@@ -153,10 +153,9 @@ static void describe_pose(FILE *out, const skulk_pose *pose, int digits) {
 static void describe_poses(const skulk_pose poses[SIDES], bool differ, char *texts[SIDES]) {
   for (int digits = 6;; digits = 17) {
     for (int side = 0; side < SIDES; side++) {
-      size_t size;
-      FILE *out = cli_open_text(&texts[side], &size);
-      describe_pose(out, &poses[side], digits);
-      fclose(out);
+      SkOsMemoryStream text;
+      describe_pose(cli_open_text(&text), &poses[side], digits);
+      texts[side] = cli_close_text(&text);
     }
     if (!differ || digits == 17 || strcmp(texts[RECORDED], texts[EDITED]) != 0) return;
     for (int side = 0; side < SIDES; side++) free(texts[side]);
@@ -219,13 +218,11 @@ bool cli_report_divergence(skulk_world *recorded, skulk_world *edited, FILE *out
     who.type = event ? event->type : poses[side].type;
     who.actor_name = event ? event->actor_name : poses[side].name;
   }
-  char *message;
-  size_t size;
-  FILE *text = cli_open_text(&message, &size);
-  tell(text, &found, &who, poses, skulk_dt(recorded));
-  fclose(text);
+  SkOsMemoryStream text;
+  tell(cli_open_text(&text), &found, &who, poses, skulk_dt(recorded));
+  char *message = cli_close_text(&text);
   fputs(message, out);
-  message[size - 1] = '\0';
+  message[text.size - 1] = '\0';
   if (trace->json.out) trace_divergence(&trace->json, &found, &who, poses, message);
   free(message);
   free(found.mem.key);

@@ -46,11 +46,11 @@ static Watched *watched(Watch *watch, skulk_actor actor) {
 static void report(Watch *watch, CliNoteKind kind, const skulk_event *who, const char *place, char *what) {
   CliNote *note = cli_notes_add(watch->notes, kind, who->type, who->state, place);
   if (note) {
-    size_t size;
-    FILE *out = cli_open_text(&note->words, &size);
+    SkOsMemoryStream words;
+    FILE *out = cli_open_text(&words);
     cli_describe_actor(out, who);
     cli_print(out, " %s", what);
-    fclose(out);
+    note->words = cli_close_text(&words);
     note->tick = skulk_tick(watch->world);
   }
   free(what);

@@ -47,14 +47,14 @@ static void wrap_scene(CliFiles *files, const void **data, size_t *size) {
     text += 3;
     length -= 3;
   }
-  char *wrapped;
-  FILE *out = cli_open_text(&wrapped, size);
+  SkOsMemoryStream wrapped;
+  FILE *out = cli_open_text(&wrapped);
   fprintf(out, "return function(...) %s", length && text[0] == '#' ? "--" : "");
   fwrite(text, 1, length, out);
   fputs("\nend", out);
-  fclose(out);
   free(files->last_read);
-  *data = files->last_read = wrapped;
+  *data = files->last_read = cli_close_text(&wrapped);
+  *size = wrapped.size;
 }
 
 bool cli_files_read(CliFiles *files, const char *path, const void **data, size_t *size) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "cli/cli.h"
 #include "cli/commands/test/trial.h"
 
@@ -19,9 +20,8 @@ static const char *text_argument(const skulk_call *call, size_t index) {
 
 /* Lua cuts a long path in a message down to "..." and its end. This gives `text` with the test's own made whole. */
 static char *with_whole_path(const char *text, const char *path) {
-  char *whole;
-  size_t size;
-  FILE *out = cli_open_text(&whole, &size);
+  SkOsMemoryStream whole;
+  FILE *out = cli_open_text(&whole);
   for (const char *dots; (dots = strstr(text, "...")) != NULL;) {
     size_t kept = strcspn(dots + 3, ":"), length = strlen(path);
     bool is_cut = kept > SHORTEST_CUT_PATH && kept < length && strncmp(dots + 3, path + length - kept, kept) == 0;
@@ -29,8 +29,7 @@ static char *with_whole_path(const char *text, const char *path) {
     text = dots + (is_cut ? 3 + kept : 1);
   }
   fputs(text, out);
-  fclose(out);
-  return whole;
+  return cli_close_text(&whole);
 }
 
 static void hello(const skulk_call *call) { (void)call; }
@@ -101,7 +100,7 @@ static void input(const skulk_call *call) {
 static void write_file(const skulk_call *call) {
   CliTrial *trial = call->user;
   const char *name = text_argument(call, 0);
-  if (!strchr(name, '.') || name[0] == '/' || strstr(name, "./")) {
+  if (!strchr(name, '.') || sk_path_is_absolute(name) || strstr(name, "./")) {
     skulk_raise(call, "t.write needs a file's name in or under the test's folder, such as \"zombie.lua\"");
     return;
   }

@@ -22,16 +22,14 @@ void cli_suite_load(CliSuite *suite, const CliSetup *setup) {
 }
 
 static char *describe_failure(const CliTrial *trial, uint64_t seed) {
-  char *text;
-  size_t size;
-  FILE *out = cli_open_text(&text, &size);
+  SkOsMemoryStream text;
+  FILE *out = cli_open_text(&text);
   cli_print(out, "%s%s", trial->failure, cli_ends_with(trial->failure, "\n") ? "" : "\n");
   if (trial->world) {
     fprintf(out, "at tick %" PRId64 ", with seed %" PRIu64 "\n", skulk_tick(trial->world), seed);
     cli_journal_write_history(&trial->journal, out, trial->world, trial->culprit);
   }
-  fclose(out);
-  return text;
+  return cli_close_text(&text);
 }
 
 static uint64_t whole_option(const CliCase *chosen, const char *name, uint64_t otherwise) {

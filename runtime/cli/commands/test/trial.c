@@ -1,4 +1,5 @@
 #include "cli/commands/test/trial.h"
+#include "base/path.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -47,7 +48,8 @@ static bool read_file(void *user, const char *path, const void **data, size_t *s
 }
 
 static bool add_own_path(CliTrial *trial, CliList *paths, const char *name) {
-  const char *folder = cli_list_keep(paths, cli_format("%s%s", name[0] == '/' ? "" : trial->files.folder, name));
+  const char *folder =
+      cli_list_keep(paths, cli_format("%s%s", sk_path_is_absolute(name) ? "" : trial->files.folder, name));
   return sk_os_is_folder(folder) ||
          cli_trial_fail(trial, 0, cli_format("the option 'path': there is no folder %s", folder));
 }

@@ -6,11 +6,6 @@
 
 static atomic_bool interrupted; /* any thread may ask */
 
-void sk_os_survive_failed_writes(void) {
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
-}
-
 static void note_interrupt(int number) {
   (void)number;
   interrupted = true;

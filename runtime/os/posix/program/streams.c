@@ -2,8 +2,13 @@
 
 #include <unistd.h>
 
-FILE *sk_os_open_stream(const char *path, const char *mode) { return fopen(path, mode); }
+FILE *sk_os_create_stream(const char *path) { return fopen(path, "w"); }
 
-FILE *sk_os_open_memory_stream(char **text, size_t *size) { return open_memstream(text, size); }
+bool sk_os_open_memory_stream(SkOsMemoryStream *stream) {
+  stream->file = open_memstream(&stream->text, &stream->size);
+  return stream->file != NULL;
+}
+
+bool sk_os_close_memory_stream(SkOsMemoryStream *stream) { return fclose(stream->file) == 0; }
 
 bool sk_os_is_terminal(FILE *stream) { return isatty(fileno(stream)); }
