@@ -23,14 +23,14 @@ typedef struct TagTree {
   SkMap placed;                   /* the slots, by id, of those whose leaves are missing or out of date */
 } TagTree;
 
-typedef struct Search {
+typedef struct BodySearch {
   SkPhysics *physics;
   SkLane lane;
   SkName tag;
-} Search;
+} BodySearch;
 
 static bool consider(void *user, uint32_t body) {
-  const Search *search = user;
+  const BodySearch *search = user;
   SkPhysics *physics = search->physics;
   if (sk_body(physics, body)->flags & SK_BODY_SHAPED &&
       (!search->tag || sk_tags_have(sk_body_extra(physics, body)->tags, search->tag)))
@@ -38,13 +38,13 @@ static bool consider(void *user, uint32_t body) {
   return true;
 }
 
-static void consider_member(Search *search, SkMember member) {
+static void consider_member(BodySearch *search, SkMember member) {
   const SkBody *body = sk_body(search->physics, member.body);
   if (body->id == member.id && sk_lane_meets(&search->lane, body->fat)) consider(search, member.body);
 }
 
 /* Gives how much it looked at. Past `most` it gives up. */
-static size_t search_grids(Search *search, size_t most) {
+static size_t search_grids(BodySearch *search, size_t most) {
   size_t looks = sk_grid_visit_lane(&search->physics->solids, &search->lane, most, consider, search);
   if (looks > most) return looks;
   return looks + sk_grid_visit_lane(&search->physics->ghosts, &search->lane, most - looks, consider, search);
@@ -93,7 +93,8 @@ static void build(SkPhysics *physics, TagTree *tree, const SkRoster *roster) {
   }
 }
 
-static void search_branches(Search *search, const TagTree *tree, int level, size_t first) { // NOLINT(misc-no-recursion)
+static void search_branches(BodySearch *search, const TagTree *tree, int level,
+                            size_t first) { // NOLINT(misc-no-recursion)
   size_t count = tree->starts[level + 1] - tree->starts[level];
   for (size_t at = first; at < count && at < first + BRANCHES; at++) {
     if (!sk_lane_meets(&search->lane, tree->boxes.items[tree->starts[level] + at])) continue;
@@ -139,7 +140,7 @@ void sk_search_drop_trees(SkPhysics *physics) {
 /* ---- Choosing ---- */
 
 /* Gives how much it looked at that a fresh tree would have spared it. */
-static size_t search_tagged(Search *search, const SkRoster *roster) {
+static size_t search_tagged(BodySearch *search, const SkRoster *roster) {
   SkPhysics *physics = search->physics;
   size_t size = sk_roster_size(roster), looks = 0;
   const TagTree *tree = sk_map_pointer(&physics->tag_trees, search->tag);
@@ -159,7 +160,7 @@ static size_t search_tagged(Search *search, const SkRoster *roster) {
 }
 
 void sk_search(SkPhysics *physics, SkLane lane, SkName tag) {
-  Search search = {physics, lane, tag};
+  BodySearch search = {physics, lane, tag};
   physics->candidates.count = 0;
   const SkRoster *roster = tag ? sk_tagged(physics, tag) : NULL;
   if (!tag) physics->work += search_grids(&search, SIZE_MAX);

@@ -63,7 +63,7 @@ void sk_markers_reindex(SkSim *sim) {
 
 static SkNamedRoute *named_route(const SkSim *sim, SkName name) {
   const SkKeyed *place = name ? sk_map_find(&sim->route_places, name) : NULL;
-  return place ? &sim->routes.items[place->number] : NULL;
+  return place && sim->routes.items ? &sim->routes.items[place->number] : NULL;
 }
 
 void sk_route_name(SkSim *sim, SkName name, SkRoute *route) {

@@ -117,7 +117,7 @@ h.test("a replay from bytes or from a file gives the same hashes, with no host f
     h.same(replay:get_timeline(), {
       position = 60, length = 60, recording = true, seekable = true, replaying = false, edited = false, cut = false,
       mismatched = false, mismatch_position = 0, mismatch_tick = 0, matched_tick = 0, scripts_used = 0,
-      missing_file = "",
+      missing_file = "", format = 2,
       version = skulk.version(),
     })
   end

@@ -83,7 +83,7 @@ static void forget_dead(const Trimming *trimming, int depth) { // NOLINT(misc-no
 static bool owns(const SkAgent *agent, int value) { return value != SK_VALUE_PARAMS || agent->own_params; }
 
 static void trim_ancestor(lua_State *L, int index) {
-  Trimming trimming = {L, sk_to_agent(L, index), 0};
+  Trimming trimming = {L, lua_touserdata(L, index), 0};
   /* One that has yet to run its `exit` needs all that it has. */
   for (size_t i = 0; i < SK_COUNT_OF(data_values) && trimming.owner->buried; i++) {
     if (!owns(trimming.owner, data_values[i])) continue;
