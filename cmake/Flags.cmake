@@ -31,6 +31,11 @@ if(MINGW)
   add_compile_options(-Wno-float-conversion) # its own isnan() is warned of
 endif()
 
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # GCC pairs a vector's x and y by storing each and loading both, which stalls the processor.
+  add_compile_options(-fno-tree-slp-vectorize)
+endif()
+
 if(SKULK_CHECKS)
   add_compile_definitions(SKULK_CHECKS=1)
 endif()

@@ -65,6 +65,27 @@ if(fresh)
   skulk_edit("${lua}/src/luaconf.h" "\n#define LUA_USE_C89[^\n]*" "")
   skulk_edit("${lua}/src/lstrlib.c" "(case '[lL]': \\*size = )sizeof\\(long\\)" "\\18")
 
+  # See runtime/vm/interpreter.h.
+  set(vm "${lua}/src/lvm.c")
+  skulk_edit("${vm}" "#include \"lvm.h\"\n" "\\0#include \"vm/interpreter.h\"\n")
+  skulk_edit("${vm}" "(#define vmfetch[^\n]*\n  if \\(l_unlikely\\()(trap[^\n]*\n    trap = )luaG_traceexec\\(L, pc\\)"
+    "\\1--L->hookcount <= 0 || \\2sk_attend_to_hooks(L, pc, trap)")
+  skulk_edit("${vm}" "vmcase\\(OP_VARARGPREP\\) {" "\\0 L->hookcount++;")
+  skulk_edit("${vm}" "else(\n +Protect\\(luaV_finishget\\((L, [a-z]+, rc, ra), slot)"
+    "else if (!sk_read_member(\\2))\\1")
+
+  # See sk_sandbox_sleep(): a C function that has yielded may return, and then so does all that called it.
+  skulk_edit("${lua}/src/ldo.c" "  n = \\(\\*f\\)\\(L\\);[^\n]*" "\\0\n  if (L->status == LUA_YIELD) return 0;")
+  skulk_edit("${vm}" "(luaD_precall\\(L, ra, nresults\\)\\) == NULL\\))\n +(updatetrap\\(ci\\);)"
+    "\\1 { if (L->status == LUA_YIELD) return; \\2 }")
+  skulk_edit("${lua}/src/ldo.c" "while \\((\\(ci = L->ci\\) != &L->base_ci)" "while (L->status != LUA_YIELD && \\1")
+  skulk_edit("${lua}/src/ldo.c" "  status = precover\\(L, status\\);" "\\0 if (status == LUA_OK) status = L->status;")
+
+  # See runtime/vm/members.h.
+  skulk_edit("${lua}/src/lstate.h" "#include \"lzio.h\"\n" "\\0#include \"vm/members.h\"\n")
+  skulk_edit("${lua}/src/lstate.h" "} global_State;" "  SkKnownMember sk_members[SK_KNOWN_MEMBERS];\n\\0")
+  skulk_edit("${lua}/src/lstate.c" "  g->frealloc = f;" "\\0 memset(g->sk_members, 0, sizeof g->sk_members);")
+
   set(names lua_ident)
   file(GLOB headers "${lua}/src/*.h")
   foreach(header IN LISTS headers)
@@ -94,6 +115,12 @@ list(FILTER sources EXCLUDE REGEX "${unused}")
 list(FILTER extras INCLUDE REGEX "${unused}")
 skulk_add_pinned_objects(skulk_pinned_lua "${lua}/src" ${sources})
 skulk_add_pinned_objects(skulk_pinned_lua_extras "${lua}/src" ${extras})
+target_include_directories(skulk_pinned_lua PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
+target_include_directories(skulk_pinned_lua_extras PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # Or GCC merges the interpreter's jumps into a few, which the processor then predicts badly.
+  set_source_files_properties("${lua}/src/lvm.c" PROPERTIES COMPILE_OPTIONS "-fno-crossjumping;-fno-gcse")
+endif()
 if(UNIX)
   # For _setjmp, which makes no system call to save the signal mask.
   target_compile_definitions(skulk_pinned_lua PRIVATE LUA_USE_POSIX)

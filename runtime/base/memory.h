@@ -16,7 +16,12 @@
 #endif
 
 #if defined(__GNUC__)
-#define SK_PREFETCH(address) __builtin_prefetch(address)
+/* Without the empty statement, GCC drops each call of a function that only prefetches. */
+#define SK_PREFETCH(address)     \
+  do {                           \
+    __builtin_prefetch(address); \
+    __asm__ volatile("");        \
+  } while (0)
 #define SK_NOINLINE __attribute__((noinline))
 #else
 #define SK_PREFETCH(address) ((void)(address))

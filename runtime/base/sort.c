@@ -22,20 +22,11 @@ static void scatter_by_digit(const SkKeyed *from, SkKeyed *to, size_t count, int
   for (size_t i = 0; i < count; i++) to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
 }
 
-void sk_sort_keyed(SkMemory *memory, SkKeyedList *list) {
-  size_t count = list->count;
-  if (count <= FEW) {
-    insertion_sort(list->items, count);
-    return;
-  }
+/* `room` holds as many again. */
+static void radix_sort(SkKeyed *items, size_t count, SkKeyed *room) {
   uint64_t varying = 0;
-  bool sorted = true;
-  for (size_t i = 1; i < count; i++) {
-    varying |= list->items[i].key ^ list->items[0].key;
-    sorted &= list->items[i - 1].key <= list->items[i].key;
-  }
-  if (sorted || !SK_RESERVE(memory, *list, count * 2)) return;
-  SkKeyed *from = list->items, *to = list->items + count;
+  for (size_t i = 1; i < count; i++) varying |= items[i].key ^ items[0].key;
+  SkKeyed *from = items, *to = room;
   for (int shift = 0; shift < 64;) {
     if (!((varying >> shift) & 1)) {
       shift++;
@@ -47,5 +38,30 @@ void sk_sort_keyed(SkMemory *memory, SkKeyedList *list) {
     from = filled;
     shift += DIGIT_BITS;
   }
-  if (from != list->items) memcpy(list->items, from, count * sizeof *from);
+  if (from != items) memcpy(items, from, count * sizeof *from);
+}
+
+/* Many lists are in order but for a few that were added last. So only those are sorted, and then merged in. */
+void sk_sort_keyed(SkMemory *memory, SkKeyedList *list) {
+  size_t count = list->count, ordered = 1;
+  if (count <= FEW) {
+    insertion_sort(list->items, count);
+    return;
+  }
+  while (ordered < count && list->items[ordered - 1].key <= list->items[ordered].key) ordered++;
+  if (ordered < count / 2) ordered = 0;
+  size_t rest = count - ordered;
+  if (!rest || !SK_RESERVE(memory, *list, count + rest)) return;
+  SkKeyed *items = list->items, *room = items + count;
+  if (rest <= FEW) {
+    insertion_sort(items + ordered, rest);
+  } else {
+    radix_sort(items + ordered, rest, room);
+  }
+  if (!ordered) return;
+  memcpy(room, items + ordered, rest * sizeof *items);
+  while (rest) {
+    bool is_earlier_greater = ordered && items[ordered - 1].key > room[rest - 1].key;
+    items[--count] = is_earlier_greater ? items[--ordered] : room[--rest];
+  }
 }

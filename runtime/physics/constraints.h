@@ -1,4 +1,4 @@
-/* A joint, laid out for one step as Chipmunk's constraint. Only this and solver.c use Chipmunk's private structs. */
+/* A joint, laid out for one step as Chipmunk's constraint. Only this and the solver use Chipmunk's private structs. */
 #ifndef SK_PHYSICS_CONSTRAINTS_H
 #define SK_PHYSICS_CONSTRAINTS_H
 

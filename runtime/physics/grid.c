@@ -4,7 +4,7 @@
 
 #define SMALLEST_CELL 12.0
 #define LANE_MARGIN 1e-3 /* for rounding, and for a body that has been put on its target with no refit */
-enum { COORDINATE_BITS = 28, COORDINATE_BIAS = 1 << (COORDINATE_BITS - 1), FIRST_BUCKETS = 64 };
+enum { COORDINATE_BITS = 28, COORDINATE_BIAS = 1 << (COORDINATE_BITS - 1), FIRST_BUCKETS = 64, BATCH = 32 };
 
 static float below(double value) { return (float)(value - fabs(value) * FLT_EPSILON); }
 static float above(double value) { return (float)(value + fabs(value) * FLT_EPSILON); }
@@ -107,6 +107,44 @@ void sk_grid_place(SkGrid *grid, uint32_t item, SkBounds bounds, double size) {
   if (was != cell) link_node(grid, item);
 }
 
+/* Whether a bucket is empty, and whether a node overlaps, cannot be predicted, and each node is a cache miss. So the
+ * buckets and then their items are sifted a batch at a time, with no branch on either. */
+typedef struct Visit {
+  const SkGridNode *nodes;
+  SkBounds bounds;
+  bool (*visit)(void *, uint32_t);
+  void *user;
+  size_t count;
+  uint32_t heads[BATCH];
+  uint64_t cells[BATCH];
+} Visit;
+
+static bool visit_items(const Visit *visit, const uint32_t *items, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (!visit->visit(visit->user, items[i])) return false;
+  }
+  return true;
+}
+
+static bool visit_batch(Visit *visit) {
+  uint32_t items[BATCH];
+  size_t count = 0;
+  for (size_t i = 0; i < visit->count; i++) SK_PREFETCH(&visit->nodes[visit->heads[i]]);
+  for (size_t i = 0; i < visit->count; i++) {
+    uint32_t item = visit->heads[i];
+    do {
+      const SkGridNode *node = &visit->nodes[item];
+      items[count] = item;
+      count += (size_t)((node->cell == visit->cells[i]) & sk_bounds_overlap(node->bounds, visit->bounds));
+      if (count == BATCH && !visit_items(visit, items, count)) return false;
+      count %= BATCH;
+      item = node->next;
+    } while (item != SK_NONE);
+  }
+  visit->count = 0;
+  return visit_items(visit, items, count);
+}
+
 static bool visit_level(const SkGrid *grid, uint32_t level, SkBounds bounds, bool (*visit)(void *, uint32_t),
                         void *user) {
   const SkGridNode *nodes = grid->nodes.items;
@@ -119,17 +157,19 @@ static bool visit_level(const SkGrid *grid, uint32_t level, SkBounds bounds, boo
     }
     return true;
   }
+  Visit batch;
+  batch.nodes = nodes, batch.bounds = bounds, batch.visit = visit, batch.user = user, batch.count = 0;
   for (uint32_t y = top; y <= bottom; y++) {
     uint64_t cell = cell_at(level, left, y), last = cell + (right - left);
     for (size_t bucket = bucket_of(grid, cell); cell <= last;
          cell++, bucket = (bucket + 1) & (grid->buckets.count - 1)) {
-      for (uint32_t item = grid->buckets.items[bucket]; item != SK_NONE; item = nodes[item].next) {
-        if ((nodes[item].cell == cell) & sk_bounds_overlap(nodes[item].bounds, bounds) && !visit(user, item))
-          return false;
-      }
+      batch.heads[batch.count] = grid->buckets.items[bucket];
+      batch.cells[batch.count] = cell;
+      batch.count += grid->buckets.items[bucket] != SK_NONE;
+      if (batch.count == BATCH && !visit_batch(&batch)) return false;
     }
   }
-  return true;
+  return visit_batch(&batch);
 }
 
 void sk_grid_visit(const SkGrid *grid, SkBounds bounds, bool (*visit)(void *user, uint32_t item), void *user) {

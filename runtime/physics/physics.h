@@ -156,7 +156,7 @@ typedef struct SkBump {
 
 /* Something for a body to be told by its sensors. */
 typedef struct SkNotice {
-  uint32_t body;
+  uint32_t body, id;
   uint32_t other; /* an id */
   SkName name;    /* of the event */
   SkVec vector;   /* where a lost target was last known to be */
@@ -307,6 +307,10 @@ void sk_physics_sense(SkPhysics *physics);
 static inline SkBody *sk_body(const SkPhysics *physics, uint32_t body) { return &physics->bodies.items[body]; }
 static inline SkBodyExtra *sk_body_extra(const SkPhysics *physics, uint32_t body) {
   return &physics->extras.items[body];
+}
+static inline void sk_body_prefetch(const SkPhysics *physics, uint32_t body) {
+  SK_PREFETCH(sk_body(physics, body));
+  SK_PREFETCH(&sk_body(physics, body)->rig);
 }
 static inline bool sk_member_lives(const SkPhysics *physics, SkMember member) {
   return sk_body(physics, member.body)->id == member.id;

@@ -382,7 +382,8 @@ static const SkSensor *sensor_holding(const SkPhysics *physics, const SkOverlap 
 }
 
 static void notify(SkPhysics *physics, SkNotices *notices, const SkOverlap *overlap, SkName name) {
-  SK_PUSH(physics->memory, *notices, (SkNotice){overlap->owner, sk_low(overlap->key), name, overlap->last_known});
+  SK_PUSH(physics->memory, *notices,
+          (SkNotice){overlap->owner, sk_high(overlap->key), sk_low(overlap->key), name, overlap->last_known});
 }
 
 /* An overlap of the last step, and this step's sighting of it if there is one. */

@@ -2,63 +2,21 @@
  *
  * Chipmunk's bodies, shapes, arbiters and constraints are laid out afresh each step in our own memory. With no cpSpace,
  * it allocates nothing and prints no banner. */
+#include "physics/solver.h"
 #include "base/hash.h"
-#include "physics/constraints.h"
 
-/* With as few as the rest, a stack of polygons that can turn would sway for ever, and creep. */
-enum { STACK_ITERATIONS = 40 };
-enum { ITERATIONS = 10, GROUND = 0, LOOK_AHEAD = 6, CROWD_TOUCHES = 48 };
+enum { GROUND = 0, LOOK_AHEAD = 6, CROWD_TOUCHES = 48 };
 #define CRUSH_DEPTH 0.1              /* of a body's radius */
 #define OVERLAP_LEFT_EACH_FRAME 0.85 /* at 60 frames a second */
-#define SETTLED_SPEED 1e-3
-#define GROUND_COSINE 0.5 /* of the steepest slope that gives a footing */
-/* A correction smaller than this, in pixels a second, is not worth passing on to the neighbours. */
-#define NEGLIGIBLE_SPEED 0.05
+#define GROUND_COSINE 0.5            /* of the steepest slope that gives a footing */
 #define NUDGE 1e-7
-
-typedef struct Piece {
-  cpCircleShape circle;
-  cpPolyShape polygon;
-  struct cpSplittingPlane planes[SK_MAX_CORNERS];
-} Piece;
-
-typedef struct Touch {
-  cpArbiter arbiter;
-  struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
-  size_t applied_at;
-  SkContact *contact;
-} Touch;
-
-typedef struct Participant {
-  cpBody body;
-  uint32_t index;
-  uint32_t last_end; /* see list_ends() */
-  size_t changed_at; /* by a count of the impulses applied in this step */
-} Participant;
-
-typedef struct Correction {
-  SkVec velocity;
-  double spin;
-} Correction;
-
-/* The arrays of Chipmunk's structs hold one island at a time, so that they stay in the cache. */
-typedef struct SkSolver {
-  Piece pieces[2];
-  SK_ARRAY(Participant) participants;
-  SK_ARRAY(Touch) touches;
-  SK_ARRAY(uint32_t) corners; /* the links that are touches of corner to corner */
-  SK_ARRAY(uint32_t) earlier_ends;
-  SK_ARRAY(SkConstraint) constraints;
-  SK_ARRAY(Correction) corrections; /* for the whole step */
-  double bias;
-} SkSolver;
 
 SkSolver *sk_solver_new(SkMemory *memory) {
   SkSolver *solver = sk_mem_alloc(memory, sizeof *solver);
   if (!solver) return NULL;
   static const cpVect triangle[] = {{0, 0}, {1, 0}, {0, 1}};
   for (int i = 0; i < 2; i++) {
-    Piece *piece = &solver->pieces[i];
+    SkSolverPiece *piece = &solver->pieces[i];
     cpCircleShapeInit(&piece->circle, NULL, 1, cpvzero);
     cpPolyShapeInitRaw(&piece->polygon, NULL, 3, triangle, 0);
     piece->polygon.planes = piece->planes;
@@ -78,7 +36,7 @@ void sk_solver_free(SkMemory *memory, SkSolver *solver) {
   sk_mem_free(memory, solver, sizeof *solver);
 }
 
-static const cpShape *lay_out(Piece *piece, const SkShape *shape, cpVect at, double margin) {
+static const cpShape *lay_out(SkSolverPiece *piece, const SkShape *shape, cpVect at, double margin) {
   if (!shape->count) {
     piece->circle.tc = at;
     piece->circle.r = shape->radius + margin;
@@ -100,7 +58,7 @@ static const cpShape *lay_out(Piece *piece, const SkShape *shape, cpVect at, dou
 /* With the body of `a` at the origin, so that far from the world's origin nothing is lost. The normal points from `a`
  * to `b`. */
 static int collide(SkSolver *solver, const SkShape *a, cpVect place, const SkShape *b, cpVect offset, uint64_t key,
-                   Touch *touch) {
+                   SkSolverTouch *touch) {
   const cpShape *first = lay_out(&solver->pieces[0], a, place, SK_TOUCH_MARGIN);
   /* Chipmunk takes a point that lies exactly in line with an edge to be touching it, as round numbers often do. */
   if (a->count || b->count) offset = cpvadd(offset, cpv(0.618 * NUDGE, 0.414 * NUDGE));
@@ -133,7 +91,7 @@ static inline cpBody *take_part(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
   if (body->solver_slot == SK_NONE) {
     body->solver_slot = (uint32_t)solver->participants.count++;
-    Participant *joining = &solver->participants.items[body->solver_slot];
+    SkSolverParticipant *joining = &solver->participants.items[body->solver_slot];
     joining->index = index;
     joining->last_end = SK_NONE;
     joining->changed_at = 0;
@@ -148,7 +106,7 @@ static inline cpBody *take_part(SkPhysics *physics, uint32_t index) {
   return &solver->participants.items[body->solver_slot].body;
 }
 
-static void start_from_last_step(Touch *touch, const SkContact *old) {
+static void start_from_last_step(SkSolverTouch *touch, const SkContact *old) {
   touch->arbiter.state = old ? CP_ARBITER_STATE_NORMAL : CP_ARBITER_STATE_FIRST_COLLISION;
   for (int i = 0; i < touch->arbiter.count; i++) {
     struct cpContact *point = &touch->points[i];
@@ -183,7 +141,7 @@ static double closing_at(const cpArbiter *arbiter, const struct cpContact *point
 
 /* Whether a body pushes at a touch, whose `normal` points at it. One that has been doing so needs no look at its record
  * of pushes. */
-static inline bool pushes(SkPhysics *physics, const Touch *touch, uint32_t body, uint32_t other, SkVec normal,
+static inline bool pushes(SkPhysics *physics, const SkSolverTouch *touch, uint32_t body, uint32_t other, SkVec normal,
                           bool was_pushing) {
   const SkBody *pusher = sk_body(physics, body);
   if (pusher->flags & (SK_BODY_SIMPLE | SK_BODY_ROUND)) {
@@ -196,7 +154,7 @@ static inline bool pushes(SkPhysics *physics, const Touch *touch, uint32_t body,
                      : sk_body_meets(physics, &meeting, pusher->velocity);
 }
 
-static bool is_closing(const Touch *touch) {
+static bool is_closing(const SkSolverTouch *touch) {
   const cpArbiter *arbiter = &touch->arbiter;
   if (arbiter->body_a->w == 0 && arbiter->body_b->w == 0)
     return cpvdot(cpvsub(arbiter->body_a->v, arbiter->body_b->v), arbiter->n) > 0;
@@ -204,7 +162,7 @@ static bool is_closing(const Touch *touch) {
 }
 
 /* `b` is SK_NONE for a wall. A sweep reads a body's record of pushes, so that is kept up against whatever is `firm`. */
-static void note_pushes(SkPhysics *physics, const Touch *touch, const SkContact *old, uint32_t a, uint32_t b,
+static void note_pushes(SkPhysics *physics, const SkSolverTouch *touch, const SkContact *old, uint32_t a, uint32_t b,
                         bool firm) {
   SkContact *contact = touch->contact;
   uint32_t before = old && !firm ? old->pushing : 0;
@@ -215,11 +173,13 @@ static void note_pushes(SkPhysics *physics, const Touch *touch, const SkContact 
 }
 
 /* A bounce reverses the velocity with which they met, and not what gravity has added to that in this step. */
-SK_NOINLINE static void set_bounce(const SkPhysics *physics, Touch *touch, uint32_t a, uint32_t b, double elasticity) {
+SK_NOINLINE static void set_bounce(const SkPhysics *physics, SkSolverTouch *touch, uint32_t a, uint32_t b,
+                                   double elasticity) {
   cpArbiter *arbiter = &touch->arbiter;
   SkVec falls[] = {sk_body_fall(physics, a), b == SK_NONE ? sk_vec(0, 0) : sk_body_fall(physics, b)};
   double fallen = sk_dot(sk_sub(falls[0], falls[1]), sk_from_cp(arbiter->n));
-  double least = 2 * sk_max(sk_length(falls[0]), sk_length(falls[1])) + SETTLED_SPEED; /* or a resting ball would hop */
+  double least =
+      2 * sk_max(sk_length(falls[0]), sk_length(falls[1])) + SK_SETTLED_SPEED; /* or a resting ball would hop */
   for (int i = 0; i < arbiter->count; i++) {
     if (closing_at(arbiter, &touch->points[i]) - fallen > least) arbiter->e = elasticity;
   }
@@ -231,10 +191,10 @@ SK_NOINLINE static void set_bounce(const SkPhysics *physics, Touch *touch, uint3
 static bool list_ends(SkPhysics *physics) {
   SkSolver *solver = physics->solver;
   if (!SK_RESERVE(physics->memory, solver->earlier_ends, 2 * solver->touches.count)) return false;
-  SK_EACH (Participant, participant, solver->participants) participant->last_end = SK_NONE;
+  SK_EACH (SkSolverParticipant, participant, solver->participants) participant->last_end = SK_NONE;
   for (uint32_t end = 0; end < 2 * solver->touches.count; end++) {
     const cpArbiter *arbiter = &solver->touches.items[end / 2].arbiter;
-    Participant *participant = (Participant *)(end % 2 ? arbiter->body_b : arbiter->body_a);
+    SkSolverParticipant *participant = (SkSolverParticipant *)(end % 2 ? arbiter->body_b : arbiter->body_a);
     solver->earlier_ends.items[end] = participant->last_end;
     participant->last_end = end;
   }
@@ -246,7 +206,7 @@ SK_NOINLINE static bool touches_at(const SkSolver *solver, const SkBody *body, c
   if (!(body->flags & SK_BODY_PUSHABLE) || body->solver_slot == SK_NONE) return false;
   uint32_t end = solver->participants.items[body->solver_slot].last_end;
   for (; end != SK_NONE; end = solver->earlier_ends.items[end]) {
-    const Touch *touch = &solver->touches.items[end / 2];
+    const SkSolverTouch *touch = &solver->touches.items[end / 2];
     for (int i = 0; i < touch->arbiter.count; i++) {
       if (cpvnear(cpvadd(touch->arbiter.body_a->p, touch->points[i].r1), point, reach)) return true;
     }
@@ -268,8 +228,59 @@ SK_NOINLINE static bool rests_on_one_way(const SkPhysics *physics, uint32_t body
   return sk_one_way_stops(physics, body, normal) && (did_before || gap >= -deepest);
 }
 
+/* Most of a crowd's touches are of two smooth discs that go as commanded. This gives the numbers that add_touch()
+ * would, without the terms that are zero. False for any other touch. */
+static inline bool add_touch_of_discs(SkPhysics *physics, uint32_t link) {
+  enum { DISC = SK_BODY_ROUND | SK_BODY_SIMPLE };
+  static const SkContact no_contact;
+  SkSolver *solver = physics->solver;
+  SkKeyed pair = physics->touching.items[link];
+  if (pair.key & SK_WALL_BIT) return false;
+  uint32_t index_a = sk_touch_first(pair), index_b = sk_touch_second(pair);
+  const SkBody *a = sk_body(physics, index_a), *b = sk_body(physics, index_b);
+  cpVect offset = sk_to_cp(sk_sub(b->position, a->position));
+  double squared = cpvlengthsq(offset);
+  if ((a->flags & b->flags & DISC) != DISC || a->rig->friction * b->rig->friction != 0 ||
+      a->rig->elasticity * b->rig->elasticity != 0 || a->rig->one_way || b->rig->one_way ||
+      squared < SK_TOUCH_MARGIN * SK_TOUCH_MARGIN)
+    return false;
+  double radius_a = a->rig->shape.radius + SK_TOUCH_MARGIN, radius_b = b->rig->shape.radius;
+  if (squared >= (radius_a + radius_b) * (radius_a + radius_b)) return true;
+
+  SkSolverTouch *touch = &solver->touches.items[solver->touches.count++];
+  cpArbiter *arbiter = &touch->arbiter;
+  struct cpContact *point = arbiter->contacts = touch->points;
+  bool firm = !(a->flags & b->flags & SK_BODY_PUSHABLE);
+  cpVect normal = cpvmult(offset, 1 / sqrt(squared)), arm_a = cpvmult(normal, radius_a);
+  cpVect arm_b = cpvsub(cpvadd(offset, cpvmult(normal, -radius_b)), offset);
+  double gap = cpvdot(cpvadd(cpvsub(arm_b, arm_a), offset), normal);
+  arbiter->body_a = take_part(physics, index_a);
+  arbiter->body_b = take_part(physics, index_b);
+  arbiter->count = 1;
+  arbiter->n = normal;
+  arbiter->e = arbiter->u = point->bounce = point->jBias = 0;
+  point->r1 = arm_a;
+  point->r2 = arm_b;
+  point->hash = 0;
+  arbiter->surface_vr = cpvzero;
+  point->nMass = point->tMass = 1 / (arbiter->body_a->m_inv + arbiter->body_b->m_inv);
+  point->bias = -solver->bias * sk_min(0, gap + (firm ? SK_TOUCH_MARGIN + NUDGE : SK_SLOP)) / physics->dt;
+  touch->slides = true;
+  touch->contact = &physics->contacts.items[link];
+  *touch->contact = no_contact;
+  touch->contact->key = pair.key;
+  touch->contact->point = sk_add(a->position, sk_from_cp(arm_a));
+  touch->contact->normal = sk_from_cp(normal);
+  uint32_t earlier = physics->links.items[link].earlier;
+  const SkContact *old = earlier == SK_NONE ? NULL : &physics->old_contacts.items[earlier];
+  start_from_last_step(touch, old);
+  if (sk_dot(sk_sub(a->velocity, b->velocity), sk_from_cp(normal)) > 0)
+    note_pushes(physics, touch, old, index_a, index_b, firm);
+  return true;
+}
+
 /* A touch of corner to corner is put off, and added with `put_off` once the others are known. */
-static void add_touch(SkPhysics *physics, uint32_t link, bool put_off) {
+SK_NOINLINE static void add_touch(SkPhysics *physics, uint32_t link, bool put_off) {
   SkSolver *solver = physics->solver;
   SkKeyed pair = physics->touching.items[link];
   uint32_t index_a = sk_touch_first(pair), index_b = sk_touch_second(pair),
@@ -295,7 +306,7 @@ static void add_touch(SkPhysics *physics, uint32_t link, bool put_off) {
   if (cornered && slop == 0 && sk_shape_meets_at_corner(shape_b, sk_sub(offset, place), shape_a, SK_WALL_TOLERANCE))
     return;
 
-  Touch *touch = &solver->touches.items[solver->touches.count];
+  SkSolverTouch *touch = &solver->touches.items[solver->touches.count];
   cpArbiter *arbiter = &touch->arbiter;
   arbiter->count = collide(solver, shape_a, sk_to_cp(place), shape_b, sk_to_cp(offset), pair.key, touch);
   if (!arbiter->count) return;
@@ -327,6 +338,7 @@ static void add_touch(SkPhysics *physics, uint32_t link, bool put_off) {
   arbiter->e = 0;
   arbiter->u = a->rig->friction * (b ? b->rig->friction : 1);
   arbiter->surface_vr = cpvzero;
+  touch->slides = arbiter->count == 1 && arbiter->u == 0 && !a->rig->rotates && (wall || !b->rig->rotates);
   const SkContact *old = earlier == SK_NONE ? NULL : &physics->old_contacts.items[earlier];
   start_from_last_step(touch, old);
   cpArbiterPreStep(arbiter, physics->dt, sk_max(slop, SK_TOUCH_MARGIN + NUDGE), solver->bias);
@@ -354,9 +366,9 @@ static void ease_off(cpBody *solved, const SkBody *body, cpVect toward, double d
 }
 
 static void ease_crowd(SkPhysics *physics) {
-  SK_EACH (Touch, touch, physics->solver->touches) {
+  SK_EACH (SkSolverTouch, touch, physics->solver->touches) {
     const cpArbiter *arbiter = &touch->arbiter;
-    const Participant *a = (Participant *)arbiter->body_a, *b = (Participant *)arbiter->body_b;
+    const SkSolverParticipant *a = (SkSolverParticipant *)arbiter->body_a, *b = (SkSolverParticipant *)arbiter->body_b;
     if (touch->contact->key & SK_WALL_BIT) continue;
     cpVect apart = cpvadd(cpvsub(touch->points[0].r1, touch->points[0].r2), cpvsub(a->body.p, b->body.p));
     double depth = cpvdot(apart, arbiter->n);
@@ -373,42 +385,6 @@ static void add_constraint(SkPhysics *physics, SkJoint *joint) {
     solver->constraints.count++;
 }
 
-static void disturb(const Touch *touch, size_t count) {
-  Participant *a = (Participant *)touch->arbiter.body_a, *b = (Participant *)touch->arbiter.body_b;
-  if (a->body.m_inv != 0) a->changed_at = count;
-  if (b->body.m_inv != 0) b->changed_at = count;
-}
-
-/* With friction or two points, a touch's impulses upset each other, so it is done only once they stop changing. */
-static bool apply_coupled(Touch *touch, size_t count) {
-  struct cpContact before[CP_MAX_CONTACTS_PER_ARBITER];
-  memcpy(before, touch->points, sizeof before);
-  cpArbiterApplyImpulse(&touch->arbiter);
-  bool settled = true;
-  for (int i = 0; i < touch->arbiter.count; i++) {
-    const struct cpContact *point = &touch->points[i];
-    double change = fabs(point->jnAcc - before[i].jnAcc) + fabs(point->jtAcc - before[i].jtAcc) +
-                    fabs(point->jBias - before[i].jBias);
-    settled &= change <= SETTLED_SPEED * point->nMass;
-  }
-  touch->applied_at = settled ? count + 1 : 0;
-  if (!settled) disturb(touch, count);
-  return true;
-}
-
-/* Most of a crowd settles in two or three passes. A touch is solved again only if one of its bodies has changed. */
-static bool apply_if_disturbed(Touch *touch, size_t count, bool always) {
-  Participant *a = (Participant *)touch->arbiter.body_a, *b = (Participant *)touch->arbiter.body_b;
-  if (!always && touch->applied_at > a->changed_at && touch->applied_at > b->changed_at) return false;
-  if (touch->arbiter.count > 1 || touch->arbiter.u != 0) return apply_coupled(touch, count);
-  const struct cpContact *point = touch->points;
-  double normal = point->jnAcc, bias = point->jBias;
-  cpArbiterApplyImpulse(&touch->arbiter);
-  touch->applied_at = count + 1;
-  if (fabs(point->jnAcc - normal) + fabs(point->jBias - bias) > NEGLIGIBLE_SPEED * point->nMass) disturb(touch, count);
-  return true;
-}
-
 static void fetch_ahead(const SkPhysics *physics, size_t link) {
   SkKeyed pair = physics->touching.items[link];
   bool is_new = physics->links.items[link].earlier == SK_NONE || pair.key & SK_WALL_BIT;
@@ -421,30 +397,11 @@ static void fetch_ahead(const SkPhysics *physics, size_t link) {
   }
 }
 
-static void iterate(SkPhysics *physics) {
-  SkSolver *solver = physics->solver;
-  bool jointed = solver->constraints.count > 0, disturbed = true;
-  int passes = ITERATIONS;
-  SK_EACH (Touch, touch, solver->touches) {
-    const cpArbiter *arbiter = &touch->arbiter;
-    if (arbiter->count > 1 && arbiter->body_a->i_inv != 0 && arbiter->body_b->i_inv != 0) passes = STACK_ITERATIONS;
-    touch->applied_at = 0;
-    cpArbiterApplyCachedImpulse(&touch->arbiter, 1);
-  }
-  SK_EACH (SkConstraint, joint, solver->constraints) joint->base.klass->applyCachedImpulse(&joint->base, 1);
-  size_t count = 0;
-  for (int pass = 0; pass < passes && disturbed; pass++) {
-    disturbed = jointed;
-    SK_EACH (Touch, touch, solver->touches) disturbed |= apply_if_disturbed(touch, count += 2, jointed);
-    SK_EACH (SkConstraint, joint, solver->constraints) sk_constraint_apply(joint, physics->dt);
-  }
-}
-
 /* `way` leads from the body to the `ground`, on which they touch at `arm`. */
 static void find_footing(SkPhysics *physics, const cpBody *solved, const cpBody *ground, cpVect arm, cpVect way,
                          bool grips) {
   if (solved->m_inv == 0) return;
-  uint32_t index = ((const Participant *)solved)->index;
+  uint32_t index = ((const SkSolverParticipant *)solved)->index;
   SkBodyExtra *extra = sk_body_extra(physics, index);
   SkVec pull = sk_body_pull(physics, index);
   if (sk_body(physics, index)->flags & SK_BODY_SIMPLE ||
@@ -456,7 +413,7 @@ static void find_footing(SkPhysics *physics, const cpBody *solved, const cpBody 
 }
 
 static void find_footings(SkPhysics *physics) {
-  SK_EACH (const Touch, touch, physics->solver->touches) {
+  SK_EACH (const SkSolverTouch, touch, physics->solver->touches) {
     const cpArbiter *arbiter = &touch->arbiter;
     if (touch->points[0].jnAcc + touch->points[arbiter->count - 1].jnAcc <= 0) continue;
     find_footing(physics, arbiter->body_a, arbiter->body_b, touch->points[0].r2, arbiter->n, arbiter->u > 0);
@@ -466,7 +423,7 @@ static void find_footings(SkPhysics *physics) {
 
 static void keep_results(SkPhysics *physics) {
   SkSolver *solver = physics->solver;
-  SK_EACH (const Touch, touch, solver->touches) {
+  SK_EACH (const SkSolverTouch, touch, solver->touches) {
     SkContact *contact = touch->contact;
     contact->count = (uint16_t)touch->arbiter.count;
     for (uint32_t i = 0; i < contact->count; i++) {
@@ -479,13 +436,13 @@ static void keep_results(SkPhysics *physics) {
   SK_EACH (SkConstraint, constraint, solver->constraints) sk_constraint_finish(constraint, physics->dt);
   if (physics->gravity.x != 0 || physics->gravity.y != 0) find_footings(physics);
   for (size_t i = GROUND + 1; i < solver->participants.count; i++) {
-    const Participant *solved = &solver->participants.items[i];
+    const SkSolverParticipant *solved = &solver->participants.items[i];
     SkBody *body = sk_body(physics, solved->index);
     body->velocity = sk_sane_vector(solved->body.v, SK_MAX_SPEED);
     if (solved->body.i_inv != 0) sk_body_extra(physics, solved->index)->spin = sk_sane(solved->body.w, SK_MAX_SPIN);
     body->solver_slot = (uint32_t)solver->corrections.count++;
-    solver->corrections.items[body->solver_slot] =
-        (Correction){sk_sane_vector(solved->body.v_bias, SK_MAX_SPEED), sk_sane(solved->body.w_bias, SK_MAX_SPIN)};
+    solver->corrections.items[body->solver_slot] = (SkSolverCorrection){
+        sk_sane_vector(solved->body.v_bias, SK_MAX_SPEED), sk_sane(solved->body.w_bias, SK_MAX_SPIN)};
     sk_bits_add(&physics->awake, solved->index);
   }
 }
@@ -505,11 +462,13 @@ static void solve_island(SkPhysics *physics, uint32_t first) {
   solver->participants.items[GROUND].changed_at = 0;
   fill_body(&solver->participants.items[GROUND].body, sk_vec(0, 0), sk_vec(0, 0));
   uint32_t link = first;
-  for (; link < touches; link = links[link].next) add_touch(physics, link, false);
+  for (; link < touches; link = links[link].next) {
+    if (!add_touch_of_discs(physics, link)) add_touch(physics, link, false);
+  }
   if (solver->corners.count) add_corners(physics);
   for (; link != SK_NONE; link = links[link].next) add_constraint(physics, &physics->joints.items[link - touches]);
   if (solver->touches.count >= CROWD_TOUCHES) ease_crowd(physics);
-  iterate(physics);
+  sk_solver_iterate(physics);
   keep_results(physics);
 }
 
@@ -536,7 +495,7 @@ void sk_solver_run(SkPhysics *physics) {
 
 SkVec sk_solver_correction(const SkPhysics *physics, const SkBody *body, double *spin) {
   SK_ASSERT(body->solver_slot < physics->solver->corrections.count);
-  const Correction *correction = &physics->solver->corrections.items[body->solver_slot];
+  const SkSolverCorrection *correction = &physics->solver->corrections.items[body->solver_slot];
   *spin = correction->spin;
   return correction->velocity;
 }

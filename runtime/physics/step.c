@@ -198,7 +198,9 @@ void sk_physics_step(SkPhysics *physics) {
   sk_joints_drop_ended(physics);
   post_guards(physics);
   for (size_t word = 0; word < physics->awake.count; word++) {
+    uint64_t coming = word + 1 < physics->awake.count ? physics->awake.items[word + 1] : 0;
     for (uint64_t due = physics->awake.items[word]; due;) {
+      if (coming) sk_body_prefetch(physics, sk_bits_pop(&coming, word + 1));
       uint32_t index = sk_bits_pop(&due, word);
       sk_body(physics, index)->flags &= ~(uint32_t)SK_BODY_REFILTER;
       if (!move_plainly(physics, index)) move(physics, index);

@@ -30,8 +30,8 @@ bool sk_script_init(SkScript *script, SkSim *sim, SkHost *host, SkSources *sourc
   script->causes.returned = sk_name(sim->names, "return");
   script->causes.reload = sk_name(sim->names, "reload");
   script->causes.set_state = sk_name(sim->names, "set_state");
-  sk_pool_init(&script->scheduler.task_pool, memory, sizeof(SkTask));
-  sk_pool_init(&script->scheduler.timer_pool, memory, sizeof(SkTimer));
+  _Static_assert(sizeof(SkTimer) <= sizeof(SkTask), "they share a pool");
+  sk_pool_init(&script->scheduler.pool, memory, sizeof(SkTask));
   SkError error;
   return !memory->failed && sk_sandbox_open(&script->sandbox) &&
          sk_sandbox_protect(&script->sandbox, sk_api_open, script, &error);

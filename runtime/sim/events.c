@@ -22,11 +22,17 @@ uint32_t sk_events_sent_by(const SkSim *sim, const SkActor *actor) {
 }
 
 static void drop_events_of(SkSim *sim, SkActor *sender) {
-  size_t kept = 0;
-  SK_EACH (SkEvent, event, sim->queued.events) {
-    if (event->kind != SK_EVENT_DATA || event->other != sender->id) sim->queued.events.items[kept++] = *event;
+  SkQueue *queue = &sim->queued;
+  size_t kept = 0, before_stays = queue->before_stays;
+  for (size_t i = 0; i < queue->events.count; i++) {
+    const SkEvent *event = &queue->events.items[i];
+    if (event->kind != SK_EVENT_DATA || event->other != sender->id) {
+      queue->events.items[kept++] = *event;
+    } else if (i < before_stays) {
+      queue->before_stays--;
+    }
   }
-  sim->queued.events.count = kept;
+  queue->events.count = kept;
   sim->scripted_events -= sk_events_sent_by(sim, sender);
   sender->sent = 0;
   sim->loudest = NULL;
@@ -87,11 +93,27 @@ static SkEvent event_for(const SkSim *sim, uint32_t body, SkName name, SkEventKi
                    .target_id = sk_body(&sim->physics, body)->id};
 }
 
-static void queue_notices(SkSim *sim, const SkNotices *notices, SkEventKind kind) {
+SkEvent sk_stay_event(const SkSim *sim, const SkNotice *stay) {
+  if (!sk_member_lives(&sim->physics, (SkMember){stay->id, stay->body})) return (SkEvent){0};
+  return event_for(sim, stay->body, stay->name, SK_EVENT_STAY, stay->other);
+}
+
+static void queue_stays(SkSim *sim) {
+  SkQueue *queue = &sim->queued;
+  const SkNotices *stays = &sim->physics.stays;
+  SK_ASSERT(!queue->stays.count);
+  if (!stays->count || !SK_RESERVE(sim->memory, queue->stays, stays->count)) return;
+  memcpy(queue->stays.items, stays->items, stays->count * sizeof *stays->items);
+  queue->stays.count = stays->count;
+  queue->before_stays = queue->events.count;
+}
+
+static void queue_notices(SkSim *sim, const SkNotices *notices) {
   SK_EACH (const SkNotice, notice, *notices) {
     if (notice + LOOK_AHEAD < notices->items + notices->count)
       SK_PREFETCH(&sk_body_extra(&sim->physics, notice[LOOK_AHEAD].body)->owner);
-    SK_PUSH(sim->memory, sim->queued.events, event_for(sim, notice->body, notice->name, kind, notice->other));
+    SK_PUSH(sim->memory, sim->queued.events,
+            event_for(sim, notice->body, notice->name, SK_EVENT_SENSOR, notice->other));
   }
 }
 
@@ -129,16 +151,17 @@ void sk_events_from_physics(SkSim *sim) {
   }
   queue_bumps_and_breaks(sim);
   /* Exits first, so that an actor who drops one target is free to take up another. */
-  queue_notices(sim, &physics->exits, SK_EVENT_SENSOR);
-  queue_notices(sim, &physics->entries, SK_EVENT_SENSOR);
-  queue_notices(sim, &physics->stays, SK_EVENT_STAY);
+  queue_notices(sim, &physics->exits);
+  queue_notices(sim, &physics->entries);
+  queue_stays(sim);
 }
 
 void sk_events_take(SkSim *sim) {
   SkQueue spent = sim->delivering;
   sim->delivering = sim->queued;
   sim->queued = spent;
-  sim->queued.events.count = sim->queued.bytes.count = sim->scripted_events = 0;
+  sk_queue_clear(&sim->queued);
+  sim->scripted_events = 0;
   sim->delivery_order.count = sim->delivered = 0;
   sim->queue_number++;
   sim->loudest = NULL;

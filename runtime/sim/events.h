@@ -36,7 +36,18 @@ typedef struct SkEvent {
 typedef struct SkQueue {
   SK_ARRAY(SkEvent) events;
   SkBuffer bytes;
+  /* Most ticks have more of these than of all other events, and most are heard by no one. So they stay as the sensors
+   * gave them, in order of id, and count as queued after the first `before_stays` events. */
+  SkNotices stays;
+  size_t before_stays;
 } SkQueue;
+
+static inline size_t sk_queue_size(const SkQueue *queue) { return queue->events.count + queue->stays.count; }
+static inline void sk_queue_clear(SkQueue *queue) {
+  queue->events.count = queue->bytes.count = queue->stays.count = queue->before_stays = 0;
+}
+/* Its target is null if that has gone. */
+SkEvent sk_stay_event(const SkSim *sim, const SkNotice *stay);
 
 /* Queues an event for `target`, or for everyone if that is null. Its argument is what has been appended to
  * `queued.bytes` since `offset`. If the queue is full it gives false and the actor to blame, whose own events have been

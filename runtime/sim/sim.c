@@ -21,6 +21,7 @@ bool sk_sim_init(SkSim *sim, SkMemory *memory, SkNames *names, const skulk_optio
 
 static void free_queue(SkMemory *memory, SkQueue *queue) {
   SK_RELEASE(memory, queue->events);
+  SK_RELEASE(memory, queue->stays);
   sk_buffer_free(&queue->bytes);
 }
 
@@ -48,6 +49,7 @@ void sk_sim_free(SkSim *sim) {
 
 void sk_sim_mark_names(SkSim *sim) {
   SK_EACH (SkEvent, event, sim->queued.events) sk_name_mark(sim->names, event->name);
+  SK_EACH (SkNotice, stay, sim->queued.stays) sk_name_mark(sim->names, stay->name);
 }
 
 skulk_event *sk_outbox_add(SkSim *sim, skulk_event_kind kind, const SkActor *actor) {

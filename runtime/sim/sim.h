@@ -84,6 +84,13 @@ static inline const SkEvent *sk_events_peek(const SkSim *sim, size_t ahead) {
   return at < sim->delivery_order.count ? &sim->delivering.events.items[sim->delivery_order.items[at].number] : NULL;
 }
 
+/* Whether one of the stays that are being delivered comes before the next event. */
+static inline bool sk_stay_is_next(const SkSim *sim, const SkNotice *stay) {
+  if (sim->delivered == sim->delivery_order.count) return true;
+  SkKeyed next = sim->delivery_order.items[sim->delivered];
+  return stay->id < next.key || (stay->id == next.key && next.number >= sim->delivering.before_stays);
+}
+
 /* ---- Events for the host ---- */
 
 /* Appends one, about `actor` if that is not null, and gives it to be filled in; null with no memory. */

@@ -57,6 +57,7 @@ static void validate_events(const SkSim *sim) {
     SK_ASSERT(event->name && event->target && sk_actor_by_id(sim, event->target_id) == event->target);
     SK_ASSERT(event->kind != SK_EVENT_DATA || (event->offset <= bytes && event->size <= bytes - event->offset));
   }
+  SK_ASSERT(sim->queued.before_stays <= sim->queued.events.count);
   SK_ASSERT(sim->delivered <= sim->delivery_order.count);
   SK_ASSERT(!sim->loudest || sk_actor_by_id(sim, sim->loudest->id) == sim->loudest);
 }

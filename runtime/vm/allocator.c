@@ -87,6 +87,8 @@ void *sk_allocator(void *user, void *block, size_t old_size, size_t new_size) {
  * long step, which visits every thread, is rare. */
 enum {
   PAUSE_PERCENT = 160,
+  SET_UP_PAUSE_PERCENT = 124,
+  SET_UP_MULTIPLIER = 100,
   SWEEP_DIVISOR = 8,
   SLOWEST_MULTIPLIER = 1,
   TICK_MULTIPLIER = 4,
@@ -98,13 +100,15 @@ enum {
 
 static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
-void sk_collector_open(lua_State *L) { lua_gc(L, LUA_GCINC, PAUSE_PERCENT, SLOWEST_MULTIPLIER, 0); }
+/* Until the first tick it is brisk. What setting up throws away lies among what it keeps, and leaves holes. */
+void sk_collector_open(lua_State *L) { lua_gc(L, LUA_GCINC, SET_UP_PAUSE_PERCENT, SET_UP_MULTIPLIER, 0); }
 
 void sk_sandbox_collect(SkSandbox *sandbox) {
   SkPacing *pacing = &sandbox->inner->pacing;
   sk_traversal_forget(sandbox->main);
   /* What setting up a world allocates is mostly still in use. */
   size_t allocated = pacing->started ? pacing->allocated : 0;
+  if (!pacing->started) lua_gc(sandbox->main, LUA_GCINC, PAUSE_PERCENT, SLOWEST_MULTIPLIER, 0);
   pacing->started = true;
   pacing->allocated = 0;
 

@@ -137,7 +137,7 @@ static int end_run(SkSandbox *sandbox, const SkRun *run, int status) {
 
 int sk_stop_resume(lua_State *thread, lua_State *from, int arg_count, int *result_count) {
   SkSandbox *sandbox = sk_sandbox_of(thread);
-  SkRun run = {thread, sandbox->inner->run};
+  SkRun run = {thread, sandbox->inner->run, from};
   sandbox->inner->run = &run;
   sandbox->budget.work -= WORK_PER_RESUME;
   bool watched = sandbox->inner->watch.changes;
@@ -156,6 +156,7 @@ static void begin_turn(lua_State *thread) {
 }
 
 int sk_sandbox_resume(lua_State *thread, lua_State *from, int arg_count, int *result_count) {
+  sk_thread_widen(thread);
   begin_turn(thread);
   return sk_stop_resume(thread, from, arg_count, result_count);
 }
@@ -164,7 +165,7 @@ int sk_sandbox_close_thread(lua_State *thread, lua_State *from) {
   SkSandbox *sandbox = sk_sandbox_of(thread);
   if (sk_block_of_thread(thread)->bits & SK_MARK_DROPPED) return LUA_ERRRUN;
   begin_turn(thread);
-  SkRun run = {thread, sandbox->inner->run};
+  SkRun run = {thread, sandbox->inner->run, from};
   sandbox->inner->run = &run;
   sandbox->inner->closings++;
   int status = sk_thread_empty(thread) ? LUA_OK : lua_closethread(thread, from);

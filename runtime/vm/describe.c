@@ -224,7 +224,7 @@ void sk_sandbox_describe(lua_State *thread, SkError *error, SkBuffer *traceback)
     *error = overrun->error;
     if (traceback) sk_put_bytes(traceback, overrun->traceback.items, overrun->traceback.count);
   } else {
-    SkRun run = {thread, NULL};
+    SkRun run = {.thread = thread};
     describe_overrun(sandbox, &run, sandbox->stop == SK_STOP_WORK ? SK_CAUSE_LOOP : SK_CAUSE_BYTES, error, traceback);
   }
   if (!traceback) return;

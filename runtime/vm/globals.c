@@ -130,6 +130,10 @@ static void make_proxy(lua_State *L) {
   lua_createtable(L, 0, 2);
   lua_insert(L, -3);
   lua_setfield(L, -3, "__newindex");
+  lua_pushvalue(L, -2);
+  lua_pushvalue(L, -2);
+  sk_sandbox_set_members(L);
+  lua_pop(L, 1);
   lua_setfield(L, -2, "__index");
   lua_newtable(L);
   lua_insert(L, -2);
@@ -243,4 +247,5 @@ void sk_sandbox_set_global(lua_State *L, const char *name) {
   lua_insert(L, -2);
   lua_setfield(L, -2, name);
   lua_pop(L, 1);
+  sk_internals_forget_members(L);
 }

@@ -1,9 +1,7 @@
 /* The one owner of Lua's hook. A thread has room for a single function, which serves the budget and a debugger. */
-#include "vm/inner.h"
+#include <lstate.h>
 
-static int wanted_mask(lua_State *thread) {
-  return sk_sandbox_of(thread)->inner->line_watcher ? LUA_MASKCOUNT | LUA_MASKLINE : LUA_MASKCOUNT;
-}
+#include "vm/inner.h"
 
 static void dispatch(lua_State *L, lua_Debug *frame) {
   SkSandbox *sandbox = sk_sandbox_of(L);
@@ -15,11 +13,20 @@ static void dispatch(lua_State *L, lua_Debug *frame) {
   }
 }
 
-void sk_hook_arm(lua_State *thread, int period) { lua_sethook(thread, dispatch, wanted_mask(thread), period); }
+/* The count needs no mask: see interpreter.h. */
+void sk_hook_arm(lua_State *thread, int period) {
+  thread->hookcount = thread->basehookcount = period;
+  sk_hook_refresh(thread);
+}
 
 void sk_hook_refresh(lua_State *thread) {
-  int mask = wanted_mask(thread);
-  if (lua_gethookmask(thread) != mask) sk_internals_set_hook_mask(thread, mask);
+  int mask = sk_sandbox_of(thread)->inner->line_watcher ? LUA_MASKLINE : 0;
+  if (thread->hookmask != mask) {
+    int left = thread->hookcount;
+    lua_sethook(thread, dispatch, mask, thread->basehookcount);
+    thread->hookcount = left;
+  }
+  thread->hook = dispatch;
 }
 
 void sk_sandbox_watch_lines(SkSandbox *sandbox, SkLineWatcher watcher) {

@@ -26,6 +26,7 @@ enum {
 typedef struct SkRun {
   lua_State *thread;
   struct SkRun *outer;
+  lua_State *from; /* what resumed it */
 } SkRun;
 
 typedef enum SkCause {
@@ -130,7 +131,7 @@ extern const SkNativeClosure sk_sequence_iterator, sk_sorted_iterator, sk_wrappe
 extern const SkContinuation sk_after_pcall, sk_after_xpcall, sk_after_handler, sk_after_pairs, sk_after_passing_on,
     sk_after_success;
 
-/* internals.c: closes a small, sleeping thread that has no <close> variable; false for any other. Lua's own way would
+/* sleepers.c: closes a small, sleeping thread that has no <close> variable; false for any other. Lua's own way would
  * also shrink its stack, which its next task would only grow again. */
 bool sk_thread_empty(lua_State *thread);
 
@@ -171,8 +172,8 @@ bool sk_internals_is_sweeping(const SkSandbox *sandbox);
 bool sk_internals_is_string_table(const SkSandbox *sandbox, const void *block);
 bool sk_internals_is_moving_stack_or_collecting(const SkSandbox *sandbox);
 void sk_internals_hide_mode(lua_State *L);
-/* Unlike lua_sethook(), this leaves the count where it is. */
-void sk_internals_set_hook_mask(lua_State *thread, int mask);
+/* Call it after changing a table of members. */
+void sk_internals_forget_members(lua_State *L);
 void sk_internals_watch_keys(lua_State *L, int index);
 bool sk_internals_gained_keys(lua_State *L, int index);
 /* In an __index function. */

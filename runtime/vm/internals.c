@@ -1,5 +1,4 @@
 /* What the sandbox needs of Lua that its API does not offer, read through the pinned Lua's private headers. */
-#include <lfunc.h>
 #include <lgc.h>
 #include <lopcodes.h>
 #include <lstate.h>
@@ -101,6 +100,16 @@ void sk_internals_set_metatable(lua_State *L, int index) {
   lua_pop(L, 1);
 }
 
+void sk_sandbox_set_members(lua_State *L) {
+  Table *metatable = table_at(L, -2);
+  SK_ASSERT(lua_istable(L, -1) && !metatable->alimit);
+  luaH_resizearray(L, metatable, 1);
+  lua_rawseti(L, -2, 1);
+  metatable->flags |= SK_HAS_MEMBERS;
+}
+
+void sk_internals_forget_members(lua_State *L) { memset(G(L)->sk_members, 0, sizeof G(L)->sk_members); }
+
 /* Whether the value that the calling script is reading goes straight on to be called or indexed. */
 bool sk_internals_read_is_used(lua_State *L) {
   const CallInfo *frame = L->ci->previous;
@@ -131,29 +140,6 @@ void sk_sandbox_each_userdata(lua_State *L, void (*visit)(void *userdata)) {
   lua_pop(L, 1);
 }
 
-void sk_internals_set_hook_mask(lua_State *thread, int mask) {
-  int left = thread->hookcount;
-  lua_sethook(thread, thread->hook, mask, thread->basehookcount);
-  thread->hookcount = left;
-}
-
-void sk_sandbox_prefetch(lua_State *thread, int stage) {
-  enum { STACK_LINES = 6 };
-  lua_Debug frame;
-  if (stage == 0) {
-    for (size_t at = 0; at < sizeof *thread; at += SK_CACHE_LINE) SK_PREFETCH((const char *)thread + at);
-  } else if (lua_getstack(thread, stage - 1, &frame)) {
-    SK_PREFETCH(frame.i_ci);
-    SK_PREFETCH((const char *)(frame.i_ci + 1) - 1);
-  }
-  if (stage != 1) return;
-  /* As a number, since these lines may lie outside the stack. */
-  uintptr_t top = (uintptr_t)thread->top.p;
-  for (uintptr_t line = 0; line < STACK_LINES; line++) {
-    SK_PREFETCH((const void *)(top + (2 - line) * SK_CACHE_LINE)); // NOLINT(performance-no-int-to-ptr)
-  }
-}
-
 bool sk_same_code(lua_State *L, int first, int second) {
   const int indexes[] = {first, second};
   const Proto *protos[2];
@@ -162,16 +148,4 @@ bool sk_same_code(lua_State *L, int first, int second) {
     protos[i] = ((const LClosure *)lua_topointer(L, indexes[i]))->p;
   }
   return protos[0] == protos[1];
-}
-
-bool sk_thread_empty(lua_State *thread) {
-  if (thread->status != LUA_YIELD || thread->tbclist.p != thread->stack.p || stacksize(thread) > 2 * BASIC_STACK_SIZE)
-    return false;
-  luaF_closeupval(thread, thread->stack.p);
-  thread->ci = &thread->base_ci;
-  thread->status = LUA_OK;
-  thread->errfunc = 0;
-  thread->top.p = thread->stack.p + 1;
-  thread->base_ci.top.p = thread->top.p + LUA_MINSTACK;
-  return true;
 }

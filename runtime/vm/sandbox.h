@@ -62,6 +62,11 @@ static inline const char *sk_push_string(lua_State *L, const char *text) {
  * in `error`. */
 bool sk_sandbox_protect(SkSandbox *sandbox, void (*body)(lua_State *L, void *context), void *context, SkError *error);
 
+/* Pops a table of members, and gives it to the metatable under it, which has nothing in its array and must last as long
+ * as the state. A member is then found with no call of __index, which must give the same. Of a userdata's members that
+ * holds only for functions, and the rest may change. */
+void sk_sandbox_set_members(lua_State *L);
+
 /* Pops a value and makes it a global that scripts can read. */
 void sk_sandbox_set_global(lua_State *L, const char *name);
 
@@ -92,6 +97,13 @@ int sk_sandbox_resume(lua_State *thread, lua_State *from, int arg_count, int *re
  * sk_sandbox_protect(). Set it outside one of those for it to reach the threads that are running. */
 typedef void (*SkLineWatcher)(void *owner, lua_State *thread, int line);
 void sk_sandbox_watch_lines(SkSandbox *sandbox, SkLineWatcher watcher);
+
+/* For a C function to return at once, in place of lua_yield(L, 0). */
+int sk_sandbox_sleep(lua_State *L);
+/* Cuts a sleeping thread's stack down to what it holds, with room for two values more. Resuming it widens it again. */
+void sk_thread_narrow(lua_State *thread);
+/* Gives an empty thread the room of a new one. False with no memory. */
+bool sk_thread_widen(lua_State *thread);
 
 /* Asks the cache for what resuming a thread will read: its state at stage 0, and one more of its calls at each later
  * stage. A stage waits for the one before it, so leave some time between them. */

@@ -77,9 +77,11 @@ def compare(name, ours, theirs, must=None, aim=None):
 
 
 def horde(bench):
-    ours, tuned, walled = bench.side_by_side(bench.skulk("horde.lua"), bench.peer(bench.native, 10000, TICKS, "tuned"), bench.skulk("walled.lua"))
-    compare("horde.lua / tuned C", ours, tuned, 1, 0.5)
-    report("horde.lua, 99th percentile / mean", ours["p99_ms"] / ours["ms"], 2.5, 1.5, f"{ours['p99_ms']:.2f} and {ours['ms']:.2f} ms")
+    ours, tuned, raced, walled = bench.side_by_side(bench.skulk("horde.lua"), bench.peer(bench.native, 10000, TICKS, "tuned"),
+                                                    bench.skulk("horde_race.lua"), bench.skulk("walled.lua"))
+    compare("horde.lua / tuned C", ours, tuned, 0.25, 0.15)
+    compare("horde_race.lua / tuned C", raced, tuned)
+    report("horde.lua, 99th percentile / mean", ours["p99_ms"] / ours["ms"], 1.5, 1.25, f"{ours['p99_ms']:.2f} and {ours['ms']:.2f} ms")
     compare("bundled zombies among walls / horde.lua", walled, ours, 1.5, 1.1)
 
 
@@ -91,18 +93,18 @@ def busy(bench):
     if not shutil.which("love"):
         print("horde_busy.lua / tuned LÖVE: skipped, since love is not installed")
         return
-    compare("horde_busy.lua / tuned LÖVE", *bench.side_by_side(bench.skulk("horde_busy.lua"), bench.peer("love", PEERS / "love", 10000, TICKS, "tuned")), 0.6, 0.35)
+    compare("horde_busy.lua / tuned LÖVE", *bench.side_by_side(bench.skulk("horde_busy.lua"), bench.peer("love", PEERS / "love", 10000, TICKS, "tuned")), 0.25, 0.15)
 
 
 def large(bench):
     ours, tuned = bench.skulk("horde_100k.lua")(), bench.peer(bench.native, 100000, TICKS, "tuned")()
-    compare("100,000 zombies / tuned C", ours, tuned, 0.5, 0.15)
+    compare("100,000 zombies / tuned C", ours, tuned, 0.15, 0.1)
 
 
 def memory(bench):
     few, many = (bench.skulk(bench.cliff("sleepers", count), 120)() for count in (1000, 101000))
     held = (many["total_bytes"] - few["total_bytes"]) / 100000 / 1024
-    report("peak resident memory per sleeping zombie", (many["peak"] - few["peak"]) / 100000 / 1024, 4, 2, f"{held:.2f} KB held from the allocator", " KB")
+    report("peak resident memory per sleeping zombie", (many["peak"] - few["peak"]) / 100000 / 1024, 2.5, 1.5, f"{held:.2f} KB held from the allocator", " KB")
 
 
 def recording(bench):

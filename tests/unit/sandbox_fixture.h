@@ -32,7 +32,7 @@ static inline void fixture_print(void *owner, const char *text, size_t length) {
 }
 
 static inline SkRandom *fixture_random(void *owner) { return &((Fixture *)owner)->random; }
-static inline int fixture_wait(lua_State *L) { return lua_yield(L, 0); }
+static inline int fixture_wait(lua_State *L) { return sk_sandbox_sleep(L); }
 
 /* actor(kind, order) */
 static inline int fixture_actor(lua_State *L) {
@@ -85,6 +85,7 @@ static inline void fixture_run_body(lua_State *L, void *context) {
     sandbox->budget = fixture->budget;
     sandbox->stop = SK_STOP_NONE;
     status = sk_sandbox_resume(thread, L, 0, &count);
+    if (status == LUA_YIELD) sk_thread_narrow(thread);
   }
   fixture->ok = status == LUA_OK;
   if (fixture->ok) return;

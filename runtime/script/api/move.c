@@ -23,7 +23,7 @@ void sk_agent_stop_moving(lua_State *L, SkAgent *agent) {
 
 int sk_block_on_outcome(lua_State *L, SkTask *task, SkOutcome outcome) {
   sk_task_wake_later(L, task, sk_push_outcome(L, outcome), 1);
-  return lua_yield(L, 0);
+  return sk_sandbox_sleep(L);
 }
 
 int sk_block_on_move(lua_State *L, SkTask *task, bool moving, const SkDuration *timeout) {
@@ -35,7 +35,7 @@ int sk_block_on_move(lua_State *L, SkTask *task, bool moving, const SkDuration *
   }
   sk_task_wait(sk_script_of(L), task, (SkWait){.kind = SK_WAIT_MOVE});
   if (timeout) sk_activity_wait(sk_script_of(L), &task->head, *timeout, 0);
-  return lua_yield(L, 0);
+  return sk_sandbox_sleep(L);
 }
 
 SkAgent *sk_check_actor_or_point(lua_State *L, int index, const char *what, SkVec *at) {

@@ -50,6 +50,8 @@ static void wrap_members(lua_State *L, const char *name, const char *described) 
   lua_setfield(L, -2, "__index");
   lua_setmetatable(L, -2);
   lua_newtable(L);
+  lua_pushvalue(L, -2);
+  sk_sandbox_set_members(L);
   lua_insert(L, -2);
   lua_setfield(L, -2, "__index");
   sk_push_string(L, name);

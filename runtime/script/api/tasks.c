@@ -91,7 +91,7 @@ static int branch_out(lua_State *L, SkWaitKind kind) {
     sk_task_make_ready(script, branch);
   }
   sk_task_wait(script, parent, (SkWait){.kind = (uint8_t)kind, .branches = {script->turn.number, count}});
-  return lua_yield(L, 0);
+  return sk_sandbox_sleep(L);
 }
 
 static int race(lua_State *L) { return branch_out(L, SK_WAIT_RACE); }

@@ -57,7 +57,7 @@ static int wait_seconds(lua_State *L) {
   task->wait.time.ticks =
       sk_activity_wait(script, &task->head, sk_duration_of(&script->sim->clock, sk_max(seconds, 0)), credit);
   if (credit && credit >= task->wait.time.ticks) sk_credit_catch_up(task);
-  return lua_yield(L, 0);
+  return sk_sandbox_sleep(L);
 }
 
 static int wait_tick(lua_State *L) {
@@ -65,7 +65,7 @@ static int wait_tick(lua_State *L) {
   task->wait.kind = SK_WAIT_TICK;
   SkScript *script = sk_script_of(L);
   sk_alarm_set(&script->sim->clock, &task->head.alarm, sk_state_now(script, task->head.agent) + 1);
-  return lua_yield(L, 0);
+  return sk_sandbox_sleep(L);
 }
 
 static void check_event(lua_State *L, const SkAgent *agent, int index) {
@@ -103,7 +103,7 @@ static int await(lua_State *L) {
   SkDuration timeout = times_out ? sk_check_duration(L, 3, "the timeout") : (SkDuration){0};
   sk_task_wait(script, task, (SkWait){.kind = SK_WAIT_EVENT, .name = event, .event = {script->turn.number}});
   if (times_out) sk_activity_wait(script, &task->head, timeout, 0);
-  return lua_yield(L, 0);
+  return sk_sandbox_sleep(L);
 }
 
 static int start_state_timer(lua_State *L, bool repeats) {

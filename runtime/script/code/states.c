@@ -171,6 +171,7 @@ static bool is_of_removed_sensor(lua_State *L, const SkBehaviour *behaviour, con
 static void read_handler(lua_State *L, SkBehaviour *behaviour, SkState *state) {
   int value = lua_gettop(L);
   SkHandler handler = {sk_check_name(L, value - 1, "each key of 'on'"), LUA_NOREF, NULL};
+  sk_listen_for(sk_script_of(L), handler.event);
   const char *event = lua_tostring(L, value - 1);
   if (strcmp(event, "*") == 0) {
     if (lua_toboolean(L, value))

@@ -433,5 +433,8 @@ void sk_agents_open(lua_State *L) {
   }
   script->refs.actor_metatable = new_metatable(L, "actor", actor);
   script->refs.params_metatable = new_metatable(L, "params", params);
+  sk_push_ref(L, script->refs.actor_metatable);
+  lua_insert(L, -2);
+  sk_sandbox_set_members(L);
   lua_pop(L, 1);
 }

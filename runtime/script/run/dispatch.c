@@ -47,12 +47,16 @@ static const SkTask *coming_task(const SkScript *script, size_t ahead) {
   return activity && activity->alarm.due && !activity->is_timer ? (const SkTask *)activity : NULL;
 }
 
+static void prefetch_activity(const void *activity) {
+  for (size_t at = 0; at < offsetof(SkTask, branch) + SK_CACHE_LINE - 8; at += SK_CACHE_LINE)
+    SK_PREFETCH((const char *)activity + at);
+}
+
 /* Thousands of actors do not fit in the cache, and each wake-up follows a chain of pointers. So each link is asked for
  * a few wake-ups before the next is needed. */
 static void prefetch_coming(const SkScript *script) {
-  const char *record = (const char *)sk_clock_peek(&script->sim->clock, FAR_AHEAD);
-  for (size_t at = 0; record && at < offsetof(SkTask, branch) + SK_CACHE_LINE - 8; at += SK_CACHE_LINE)
-    SK_PREFETCH(record + at);
+  const SkAlarm *alarm = sk_clock_peek(&script->sim->clock, FAR_AHEAD);
+  if (alarm) prefetch_activity(alarm);
   const SkTask *task = coming_task(script, 5);
   if (task) {
     const char *agent = (const char *)task->head.agent;
@@ -243,29 +247,64 @@ static void deliver(lua_State *L, SkScript *script, const SkEvent *event, Purse 
   end_turn(L, agent, purse);
 }
 
+static bool may_go_on(const SkScript *script) { return !script->heap_full && !script->memory->failed; }
+
+static void prefetch_hearer(SkActor *actor) {
+  SK_PREFETCH(sk_agent_of(actor));
+  SK_PREFETCH(&sk_agent_of(actor)->outermost);
+  SK_PREFETCH(&actor->faulted);
+}
+
+static void prefetch_stays(const SkSim *sim, size_t place) {
+  const SkNotices *stays = &sim->delivering.stays;
+  if (place + 2 * (size_t)FAR_AHEAD >= stays->count) return;
+  SK_PREFETCH(&sk_body_extra(&sim->physics, stays->items[place + 2 * (size_t)FAR_AHEAD].body)->owner);
+  uint32_t body = stays->items[place + FAR_AHEAD].body;
+  SK_PREFETCH(sk_body(&sim->physics, body));
+  if (sk_actor_of_body(sim, body)) prefetch_hearer(sk_actor_of_body(sim, body));
+}
+
 void sk_script_deliver_events(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SkSim *sim = script->sim;
   sk_events_sort(sim);
   SkKeptEvents kept = {0};
   Purse purse = {0};
-  for (const SkEvent *event; !script->heap_full && !script->memory->failed && (event = sk_events_peek(sim, 0));
-       sim->delivered++) {
-    const SkEvent *coming = sk_events_peek(sim, FAR_AHEAD);
-    if (coming) {
-      SK_PREFETCH(sk_agent_of(coming->target));
-      SK_PREFETCH(&coming->target->faulted);
+  const SkNotices *stays = &sim->delivering.stays;
+  for (size_t next_stay = 0; may_go_on(script);) {
+    if (next_stay < stays->count && sk_stay_is_next(sim, &stays->items[next_stay])) {
+      const SkNotice *stay = &stays->items[next_stay++];
+      if (!sk_may_be_heard(&script->scheduler, stay->name)) continue;
+      prefetch_stays(sim, next_stay);
+      SkEvent event = sk_stay_event(sim, stay);
+      if (event.target) deliver(L, script, &event, &purse, &kept);
+      continue;
     }
+    const SkEvent *event = sk_events_peek(sim, 0), *coming = sk_events_peek(sim, FAR_AHEAD);
+    if (!event) break;
+    if (coming) prefetch_hearer(coming->target);
     deliver(L, script, event, &purse, &kept);
+    sim->delivered++;
   }
   sk_kept_thin(script, &kept);
+}
+
+static void prefetch_finishes(const SkSim *sim, size_t place) {
+  if (place < sim->finishes.count) prefetch_activity(sim->finishes.items[place].waiter);
+  if (place < FAR_AHEAD / 2 || place - FAR_AHEAD / 2 >= sim->finishes.count) return;
+  const SkTask *task = sim->finishes.items[place - FAR_AHEAD / 2].waiter;
+  SK_PREFETCH(&task->head.agent->actor.paused_until);
+  SK_PREFETCH(task->thread.L);
 }
 
 void sk_script_review_step(lua_State *L) {
   SkScript *script = sk_script_of(L);
   SkSim *sim = script->sim;
-  SK_EACH (SkFinish, finish, sim->finishes)
-    sk_task_wake_later(L, finish->waiter, sk_push_outcome(L, finish->outcome), 1);
+  for (size_t i = 0; i < sim->finishes.count + FAR_AHEAD; i++) {
+    prefetch_finishes(sim, i);
+    const SkFinish *finish = i < FAR_AHEAD ? NULL : &sim->finishes.items[i - FAR_AHEAD];
+    if (finish) sk_task_wake_later(L, finish->waiter, sk_push_outcome(L, finish->outcome), 1);
+  }
   sk_strikes_land(L);
   sk_shots_review(L);
   SK_EACH (uint32_t, body, sim->physics.overloaded) {

@@ -17,9 +17,9 @@ static void unlist(SkScript *script, SkTaskList *list, SkTask *task) {
   if (--list->count >= SK_FEW_HELD) script->scheduler.hoards[SK_HOARD_TASKS].excess--;
 }
 
-void *sk_activity_take(lua_State *L, SkPool *pool, SkAgent *agent) {
+void *sk_activity_take(lua_State *L, SkAgent *agent) {
   SkScript *script = sk_script_of(L);
-  SkActivity *activity = sk_pool_take(pool);
+  SkActivity *activity = sk_pool_take(&script->scheduler.pool);
   if (!activity) sk_raise(L, "out of memory");
   activity->agent = agent;
   activity->serial = ++script->scheduler.last_serial;
@@ -32,18 +32,19 @@ void *sk_activity_take(lua_State *L, SkPool *pool, SkAgent *agent) {
   return activity;
 }
 
-void sk_activity_give(SkPool *pool, SkActivity *activity) {
+void sk_activity_give(SkScheduler *scheduler, SkActivity *activity) {
   SK_ASSERT(activity->serial);
   sk_alarm_clear(&activity->alarm);
   activity->serial = 0;
-  sk_pool_give(pool, activity);
+  sk_pool_give(&scheduler->pool, activity);
 }
 
 /* A thread that returned, or was closed cleanly, is as good as new: the sandbox never leaves a handler or a changed
  * hook on one. Using it again spares the collector most of a game's garbage. */
 static SkThread take_thread(lua_State *L) {
   SkScript *script = sk_script_of(L);
-  if (script->scheduler.spare_threads.count)
+  size_t spare = script->scheduler.spare_threads.count;
+  if (spare && sk_thread_widen(script->scheduler.spare_threads.items[spare - 1].L))
     return script->scheduler.spare_threads.items[--script->scheduler.spare_threads.count];
   /* It is free of charge, since a save does not hold the spare ones. */
   SkBudget budget = script->sandbox.budget;
@@ -61,7 +62,7 @@ SkTask *sk_task_new(lua_State *L, SkAgent *agent, SkTaskKind kind, int arg_count
     luaL_unref(L, LUA_REGISTRYINDEX, thread.anchor);
     sk_raise(L, "too many arguments for a task");
   }
-  SkTask *task = sk_activity_take(L, &script->scheduler.task_pool, agent);
+  SkTask *task = sk_activity_take(L, agent);
   task->kind = (uint8_t)kind;
   task->head.from_run |= kind == SK_TASK_RUN;
   task->thread = thread;
@@ -78,7 +79,7 @@ static void free_task(lua_State *L, SkTask *task, bool thread_is_clean) {
   if (!thread_is_clean || !SK_PUSH(script->memory, script->scheduler.spare_threads, task->thread))
     luaL_unref(L, LUA_REGISTRYINDEX, task->thread.anchor);
   script->scheduler.task_count--;
-  sk_activity_give(&script->scheduler.task_pool, &task->head);
+  sk_activity_give(&script->scheduler, &task->head);
 }
 
 void sk_task_wait(SkScript *script, SkTask *task, SkWait wait) {
@@ -216,11 +217,19 @@ void sk_task_resume(lua_State *L, SkTask *task) {
     tally->seconds += sk_os_seconds() - began;
     tally->resumes++;
   }
-  if (status == LUA_YIELD) return;
+  if (status == LUA_YIELD) {
+    if (task->wait.kind != SK_WAIT_TICK && !task->doomed) sk_thread_narrow(task->thread.L);
+    return;
+  }
   SkStop stop = script->sandbox.stop;
   if (status != LUA_OK && stop != SK_STOP_CANCEL) sk_fault_thread(L, task->head.agent, task->thread.L);
   if (stop == SK_STOP_CANCEL || !outer) script->sandbox.stop = SK_STOP_NONE;
   if (status == LUA_OK && !task->doomed) finish(L, task, count);
+}
+
+void sk_listen_for(SkScript *script, SkName event) {
+  if (sk_bits_reserve(script->memory, &script->scheduler.listened, event))
+    sk_bits_add(&script->scheduler.listened, event);
 }
 
 void sk_scheduler_free(SkScript *script) {
@@ -230,9 +239,9 @@ void sk_scheduler_free(SkScript *script) {
   sk_map_free(memory, &scheduler->actions);
   sk_map_free(memory, &scheduler->strikes);
   SK_RELEASE(memory, scheduler->landing);
+  SK_RELEASE(memory, scheduler->listened);
   SK_RELEASE(memory, scheduler->spare_threads);
   SK_RELEASE(memory, scheduler->ready);
   SK_RELEASE(memory, scheduler->unsettled);
-  sk_pool_free(&scheduler->task_pool);
-  sk_pool_free(&scheduler->timer_pool);
+  sk_pool_free(&scheduler->pool);
 }

@@ -5,7 +5,7 @@
 #include "script/run/hoards.h"
 #include "script/run/waits.h"
 
-/* The first bytes of a task or a timer: what an alarm or a handle leads to. Its memory stays of one type for as long as
+/* The first bytes of a task or a timer: what an alarm or a handle leads to. Its memory stays an activity for as long as
  * the stage lasts, so a stale pointer can be checked against `serial`. */
 typedef struct SkActivity {
   SkAlarm alarm;
@@ -61,7 +61,7 @@ typedef struct SkReady {
 
 /* All the tasks and timers of a stage. */
 typedef struct SkScheduler {
-  SkPool task_pool, timer_pool;
+  SkPool pool; /* a task can then take the place of the timer that starts it */
   size_t task_count, timer_count;
   uint64_t last_serial, resumes;
   uint32_t last_handle;
@@ -69,6 +69,8 @@ typedef struct SkScheduler {
   SK_ARRAY(SkReady) ready;
   size_t next_ready;
   SK_ARRAY(SkAgent *) unsettled;
+  SkBits listened;     /* every name that an `on` or an `await` has had */
+  size_t list_awaits;  /* tasks that await several events, whose names are not among those */
   SkMap named_timers;  /* by the actor's id and the name */
   SkMap actions;       /* the waiting task, by the action's id */
   SkMap strikes;       /* the striking tasks, by serial */
@@ -78,9 +80,17 @@ typedef struct SkScheduler {
 
 void sk_scheduler_free(SkScript *script);
 
-/* An activity from `pool`, zeroed but for its head. It belongs where the actor's running task does, if there is one. */
-void *sk_activity_take(lua_State *L, SkPool *pool, SkAgent *agent);
-void sk_activity_give(SkPool *pool, SkActivity *activity);
+void sk_listen_for(SkScript *script, SkName event);
+/* False only if no actor could hear it. */
+static inline bool sk_may_be_heard(const SkScheduler *scheduler, SkName event) {
+  return scheduler->list_awaits ||
+         (event / 64 < scheduler->listened.count && sk_bits_have(&scheduler->listened, event));
+}
+
+/* Room for a task or a timer, zeroed but for its head. It belongs where the actor's running task does, if there is one.
+ */
+void *sk_activity_take(lua_State *L, SkAgent *agent);
+void sk_activity_give(SkScheduler *scheduler, SkActivity *activity);
 
 /* A task whose function and `arg_count` arguments are popped from the stack. */
 SkTask *sk_task_new(lua_State *L, SkAgent *agent, SkTaskKind kind, int arg_count);

@@ -9,7 +9,7 @@ static uint64_t key_of(const SkAgent *agent, SkName event) { return (uint64_t)ag
 
 SkTimer *sk_timer_new(lua_State *L, SkAgent *agent, SkTimerKind kind, int64_t due) {
   SkScript *script = sk_script_of(L);
-  SkTimer *timer = sk_activity_take(L, &script->scheduler.timer_pool, agent);
+  SkTimer *timer = sk_activity_take(L, agent);
   timer->head.is_timer = true;
   timer->kind = kind;
   timer->value = LUA_NOREF;
@@ -33,7 +33,7 @@ void sk_timer_free(lua_State *L, SkTimer *timer) {
   *(timer->next ? &timer->next->previous : &list->last) = timer->previous;
   if (--list->count >= SK_FEW_HELD) scheduler->hoards[SK_HOARD_TIMERS].excess--;
   scheduler->timer_count--;
-  sk_activity_give(&scheduler->timer_pool, &timer->head);
+  sk_activity_give(scheduler, &timer->head);
 }
 
 void sk_check_room_for_timer(lua_State *L, const SkAgent *agent) {

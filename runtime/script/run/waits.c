@@ -41,13 +41,14 @@ static void describe_time(const SkScript *script, const SkTask *task, SkBuffer *
 /* ---- An event ---- */
 
 static void begin_event(SkScript *script, SkTask *task) {
-  (void)script;
   task->head.agent->awaiting++;
+  script->scheduler.list_awaits += !task->wait.name;
+  sk_listen_for(script, task->wait.name);
 }
 
 static void stop_event(SkScript *script, SkTask *task) {
-  (void)script;
   SK_ASSERT(task->head.agent->awaiting > 0);
+  script->scheduler.list_awaits -= !task->wait.name;
   task->head.agent->awaiting--;
 }
 

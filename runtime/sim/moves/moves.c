@@ -156,13 +156,22 @@ static void steer(SkSim *sim, uint32_t index) {
   sk_body_steer(&sim->physics, index, wanted);
 }
 
+static void fetch(const SkSim *sim, uint32_t index) {
+  SK_PREFETCH(sk_mover(sim, index));
+  sk_body_prefetch(&sim->physics, index);
+}
+
 void sk_moves_steer(SkSim *sim) {
   sim->step_is_coming = false;
   sim->closing.count = sim->nearing.count = sim->avoidance.due.count = sim->stuck.count = sim->finishes.count = 0;
   sk_trips_search(sim);
   sk_treks_search(sim);
   for (size_t word = 0; word < sim->moving.count; word++) {
-    for (uint64_t due = sim->moving.items[word]; due;) steer(sim, sk_bits_pop(&due, word));
+    uint64_t due = sim->moving.items[word], coming = word + 1 < sim->moving.count ? sim->moving.items[word + 1] : 0;
+    while (due) {
+      if (coming) fetch(sim, sk_bits_pop(&coming, word + 1));
+      steer(sim, sk_bits_pop(&due, word));
+    }
   }
   sk_avoid_steer(sim);
 }

@@ -11,7 +11,7 @@ void sk_sim_begin_load(SkSim *sim) {
   SK_ASSERT(sim->living == 0 && sim->departed.count == 0);
   sk_physics_begin_load(&sim->physics);
   sk_bullets_free(sim);
-  sim->queued.events.count = sim->queued.bytes.count = 0;
+  sk_queue_clear(&sim->queued);
 }
 
 void sk_sim_end_load(SkSim *sim, uint32_t last_id) { sim->last_id = last_id; }
@@ -56,14 +56,24 @@ static SkEvent code_event(SkCodec *codec, const SkSim *sim, SkEvent event, uint3
   return event;
 }
 
+static SkEvent queued_event(const SkSim *sim, size_t place) {
+  const SkQueue *queue = &sim->queued;
+  if (place < queue->before_stays) return queue->events.items[place];
+  if (place - queue->before_stays < queue->stays.count)
+    return sk_stay_event(sim, &queue->stays.items[place - queue->before_stays]);
+  return queue->events.items[place - queue->stays.count];
+}
+
 static void code_events(SkCodec *codec, SkSim *sim, uint32_t last_id) {
   sim->scripted_events = sk_code_u32(codec, (uint32_t)sim->scripted_events, UINT32_MAX, "the count of events");
   size_t size = sim->queued.bytes.count;
   const uint8_t *bytes = sk_code_bytes(codec, sim->queued.bytes.items, &size);
   if (codec->reading && size) sk_put_bytes(&sim->queued.bytes, bytes, size);
   sk_code_check_memory(codec);
-  SK_EACH (const SkEvent, event, sim->queued.events) {
-    if (living(sim, event->target_id) && sk_code_flag(codec, true)) code_event(codec, sim, *event, last_id);
+  for (size_t i = 0; i < sk_queue_size(&sim->queued); i++) {
+    SkEvent event = queued_event(sim, i);
+    if (event.target && living(sim, event.target_id) && sk_code_flag(codec, true))
+      code_event(codec, sim, event, last_id);
   }
   for (SkEvent checked = {0}; sk_code_flag(codec, false);) {
     SkEvent event = code_event(codec, sim, (SkEvent){0}, last_id);

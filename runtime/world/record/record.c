@@ -76,7 +76,7 @@ uint32_t sk_tape_digest(const skulk_world *world) {
                              sim->last_id,
                              sim->living,
                              script->faults.actors,
-                             sim->queued.events.count,
+                             sk_queue_size(&sim->queued),
                              script->scheduler.resumes,
                              script->scheduler.task_count,
                              script->scheduler.timer_count,

@@ -185,3 +185,34 @@ t.case("markers and routes can be read back", function()
   world:route("road", { { 1, 2 }, { x = 3, y = 4 } })
   t.equal({ world:route("road"), world:route("none") }, { { { 1, 2 }, { 3, 4 } } })
 end)
+
+for _, awaited in ipairs { "s.stay", { "other", "s.stay" } } do
+  t.case("a stay reaches the first task ever to await it, as a " .. type(awaited) .. ", in the tick of the enter", function()
+    kit.actor {
+      sensors = { s = { radius = 50, tag = "player" } },
+      on = {
+        ["s.enter"] = function(self)
+          self:emit "enter"
+          self:await(awaited)
+          self:emit "stay"
+        end,
+      },
+    }
+    t.player(10, 0)
+    t.run(0.1)
+    t.equal(said(), "enter@2 stay@2")
+  end)
+end
+
+t.case("a stay comes after what was sent before the step, and before what was sent after it", function()
+  local sensors = { s = { radius = 50, tag = "player" } }
+  local on = { ["s.stay"] = kit.sayer "stay", early = kit.sayer "early", late = kit.sayer "late" }
+  local first, second = kit.actor { sensors = sensors, on = on }, kit.actor { sensors = sensors, on = on }
+  kit.actor(function() world:broadcast "early" end)
+  t.player(10, 0)
+  t.run(1 / 60)
+  world:broadcast "late"
+  t.run(1 / 60)
+  t.equal(said(), "early@2 stay@2 late@2 early@2 stay@2 late@2")
+  t.equal(said(first), said(second))
+end)
