@@ -35,7 +35,7 @@ begin_package() {
 # add_font FOLDER
 add_font() {
   local regular
-  regular=$(has_font | grep -m 1 '/DejaVuSans\.ttf$')
+  regular=$(set +o pipefail; has_font 2>/dev/null | grep -m 1 '/DejaVuSans\.ttf$')
   mkdir -p "$1"
   cp "$regular" "${regular%.ttf}-Bold.ttf" "$1"
 }

@@ -25,17 +25,30 @@ def unfilter(kind, row, above):
     return row
 
 
+def without_alpha(raw, width):
+    """The SDL_image of a package writes an opaque alpha too, and filters no row."""
+    rows = []
+    for start in range(0, len(raw), 4 * width + 1):
+        row = bytearray(raw[start:start + 4 * width + 1])
+        assert row[0] == 0 and row[4::4] == b"\xff" * width
+        del row[4::4]
+        rows.append(row)
+    return b"".join(rows)
+
+
 class Picture:
     def __init__(self, path):
         data, at, packed = path.read_bytes(), 8, b""
         self.width, self.height, depth, colour = struct.unpack(">IIBB", data[16:26])
-        assert data[:8] == b"\x89PNG\r\n\x1a\n" and (depth, colour) == (8, 2), "not an RGB PNG"
+        assert data[:8] == b"\x89PNG\r\n\x1a\n" and (depth, colour) in [(8, 2), (8, 6)], "not an RGB or RGBA PNG"
         while at < len(data):
             size, name = struct.unpack(">I4s", data[at:at + 8])
             assert zlib.crc32(data[at + 4:at + 8 + size]).to_bytes(4, "big") == data[at + 8 + size:at + 12 + size]
             packed += data[at + 8:at + 8 + size] if name == b"IDAT" else b""
             at += size + 12
         raw, stride = zlib.decompress(packed), self.width * 3 + 1
+        if colour == 6:
+            raw = without_alpha(raw, self.width)
         self.rows = [bytearray(stride - 1)]
         for start in range(0, len(raw), stride):
             self.rows.append(unfilter(raw[start], bytearray(raw[start + 1:start + stride]), self.rows[-1]))

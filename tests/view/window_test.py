@@ -162,8 +162,9 @@ class Window(PictureTest):
 
     def test_ctrl_q_quits_on_any_layout(self):
         us_q, us_a, us_x = 24, 38, 53  # X11's numbers for those places on the keyboard
-        for layout, quits, does_not in [(["ru"], us_q, us_a), (["gr"], us_q, us_a), (["fr"], us_a, us_q),
-                                        (["us", "dvorak"], us_x, us_q)]:
+        latin = [(["fr"], us_a, us_q), (["us", "dvorak"], us_x, us_q)]
+        others = [] if WINDOWS else [(["ru"], us_q, us_a), (["gr"], us_q, us_a)]  # Wine guesses at their keys
+        for layout, quits, does_not in others + latin:
             with self.subTest(layout):
                 subprocess.run(["setxkbmap", *layout], env=self.environment, check=True)
                 self.open()

@@ -11,9 +11,9 @@
 enum { RENAME_TRIES = 50, LONGEST_NAME = 255 };
 
 /* Where a path leads once its last part is no link. */
-typedef struct Destination {
+typedef struct Place {
   char path[SK_MAX_PATH], folder[SK_MAX_PATH];
-} Destination;
+} Place;
 
 static bool fail_to_write(SkError *error, const char *path, SkFileKind kind, DWORD code) {
   SkOsReason reason;
@@ -22,7 +22,7 @@ static bool fail_to_write(SkError *error, const char *path, SkFileKind kind, DWO
 }
 
 /* Here and below, a DWORD is Windows' error or 0. */
-static DWORD find_destination(const char *path, Destination *found) {
+static DWORD find_destination(const char *path, Place *found) {
   SkWidePath wide;
   if (!sk_os_real_path(path, found->path) &&
       !(sk_windows_widen(path, &wide) && sk_windows_narrow(wide.text, found->path, sizeof found->path))) {
@@ -40,7 +40,7 @@ static bool are_one_name(const char *a, const char *b) {
 }
 
 bool sk_os_same_output(const char *a, const char *b) {
-  Destination first, second;
+  Place first, second;
   return sk_os_same_file(a, b) || (!find_destination(a, &first) && !find_destination(b, &second) &&
                                    are_one_name(sk_path_name(first.path), sk_path_name(second.path)) &&
                                    sk_os_same_file(first.folder, second.folder));
@@ -48,10 +48,10 @@ bool sk_os_same_output(const char *a, const char *b) {
 
 /* ---- Drafts. Each is held open while its writer lives. ---- */
 
-typedef struct Draft {
+typedef struct HeldDraft {
   HANDLE file;
   SkWidePath path;
-} Draft;
+} HeldDraft;
 
 static bool name_in(const char *folder, const char *name, SkWidePath *wide) {
   char path[SK_MAX_PATH];
@@ -67,7 +67,8 @@ static void remove_if_abandoned(void *folder, const char *name) {
   if (file != INVALID_HANDLE_VALUE) CloseHandle(file);
 }
 
-static DWORD begin_draft(const char *folder, Draft *draft) {
+static DWORD begin_draft(const char *folder, HeldDraft *draft) {
+  draft->file = NULL;
   for (int attempt = 0; attempt < SK_MAX_DRAFTS; attempt++) {
     if (!name_in(folder, sk_draft_name((long)GetCurrentProcessId(), attempt).text, &draft->path)) return GetLastError();
     draft->file =
@@ -78,7 +79,7 @@ static DWORD begin_draft(const char *folder, Draft *draft) {
   return ERROR_FILE_EXISTS;
 }
 
-static void drop_draft(const Draft *draft) {
+static void drop_draft(const HeldDraft *draft) {
   CloseHandle(draft->file);
   DeleteFileW(draft->path.text);
 }
@@ -87,7 +88,7 @@ static void drop_draft(const Draft *draft) {
 
 /* Only an attempt tells what a folder's access list allows. */
 static DWORD try_folder(const char *folder) {
-  Draft draft;
+  HeldDraft draft;
   DWORD code = begin_draft(folder, &draft);
   if (!code) drop_draft(&draft);
   return code;
@@ -122,7 +123,7 @@ static DWORD look_at(const char *path, OldFile *old) {
   return code;
 }
 
-static bool check(const char *path, SkFileKind kind, Destination *destination, SkError *error) {
+static bool check(const char *path, SkFileKind kind, Place *destination, SkError *error) {
   const char *what = sk_file_kind_name(kind);
   bool is_replaced = kind == SK_FILE_SAVE || kind == SK_FILE_RECORDING;
   OldFile old;
@@ -139,7 +140,7 @@ static bool check(const char *path, SkFileKind kind, Destination *destination, S
 }
 
 bool sk_os_check_output(const char *path, SkFileKind kind, SkError *error) {
-  Destination destination;
+  Place destination;
   return check(path, kind, &destination, error);
 }
 
@@ -150,8 +151,8 @@ static bool move(const SkWidePath *from, const SkWidePath *to) {
 }
 
 /* A file that is open cannot be replaced, but it can be renamed. A world holds its recording open. */
-static bool move_past_open_file(const Draft *draft, const char *folder, const SkWidePath *target) {
-  Draft aside;
+static bool move_past_open_file(const HeldDraft *draft, const char *folder, const SkWidePath *target) {
+  HeldDraft aside;
   if (begin_draft(folder, &aside)) return false;
   CloseHandle(aside.file);
   bool is_aside = move(target, &aside.path), moved = is_aside && move(&draft->path, target);
@@ -165,7 +166,7 @@ static bool move_past_open_file(const Draft *draft, const char *folder, const Sk
   return moved;
 }
 
-static DWORD put_in_place(const Draft *draft, const Destination *destination, SkFileKind kind) {
+static DWORD put_in_place(const HeldDraft *draft, const Place *destination, SkFileKind kind) {
   SkWidePath target;
   if (!sk_windows_widen(destination->path, &target)) return GetLastError();
   for (int tries = 0; !move(&draft->path, &target);) {
@@ -178,10 +179,10 @@ static DWORD put_in_place(const Draft *draft, const Destination *destination, Sk
 
 bool sk_os_replace(const char *path, SkFileKind kind, const void *bytes, size_t count, SkError *error) {
   SK_ASSERT(kind == SK_FILE_SAVE || kind == SK_FILE_RECORDING);
-  Destination destination;
+  Place destination;
   if (!check(path, kind, &destination, error)) return false;
   sk_os_list(destination.folder, remove_if_abandoned, destination.folder);
-  Draft draft;
+  HeldDraft draft;
   DWORD code = begin_draft(destination.folder, &draft);
   if (code) return fail_to_write(error, path, kind, code);
   bool written = sk_windows_write_all(draft.file, bytes, count) && FlushFileBuffers(draft.file);

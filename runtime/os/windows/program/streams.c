@@ -33,5 +33,6 @@ bool sk_os_close_memory_stream(SkOsMemoryStream *stream) {
 /* _isatty() would take NUL for one. */
 bool sk_os_is_terminal(FILE *stream) {
   DWORD mode;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives a handle as an integer
   return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &mode);
 }

@@ -1,21 +1,16 @@
 #include "os/program/threads.h"
 
-#include <process.h>
 #include <stdlib.h>
 
 #include "os/windows/system.h"
 
 enum { STACK_BYTES = 8 << 20 };
 
-struct SkOsLock {
-  SRWLOCK lock;
-};
-
-typedef struct SharedJob {
+typedef struct Crew {
   void (*work)(void *user, SkOsLock *lock);
   void *user;
-  SkOsLock lock;
-} SharedJob;
+  SRWLOCK lock; /* what an SkOsLock is here */
+} Crew;
 
 size_t sk_os_core_count(void) {
   SYSTEM_INFO system;
@@ -23,22 +18,21 @@ size_t sk_os_core_count(void) {
   return system.dwNumberOfProcessors > 1 ? system.dwNumberOfProcessors : 1;
 }
 
-void sk_os_lock(SkOsLock *lock) { AcquireSRWLockExclusive(&lock->lock); }
-void sk_os_unlock(SkOsLock *lock) { ReleaseSRWLockExclusive(&lock->lock); }
+void sk_os_lock(SkOsLock *lock) { AcquireSRWLockExclusive((SRWLOCK *)lock); }
+void sk_os_unlock(SkOsLock *lock) { ReleaseSRWLockExclusive((SRWLOCK *)lock); }
 
-static unsigned __stdcall take_part(void *context) {
-  SharedJob *job = context;
-  job->work(job->user, &job->lock);
+static DWORD WINAPI take_part(void *context) {
+  Crew *job = context;
+  job->work(job->user, (SkOsLock *)&job->lock);
   return 0;
 }
 
 void sk_os_work_together(size_t count, void (*work)(void *user, SkOsLock *lock), void *user) {
-  SharedJob job = {.work = work, .user = user, .lock = {SRWLOCK_INIT}};
+  Crew job = {.work = work, .user = user, .lock = SRWLOCK_INIT};
   HANDLE *threads = count > 1 ? calloc(count - 1, sizeof *threads) : NULL;
   size_t started = 0;
   for (; threads && started + 1 < count; started++) {
-    threads[started] =
-        (HANDLE)_beginthreadex(NULL, STACK_BYTES, take_part, &job, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    threads[started] = CreateThread(NULL, STACK_BYTES, take_part, &job, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     if (!threads[started]) break;
   }
   take_part(&job);
