@@ -10,7 +10,9 @@ return {
   states = {
     circle = {
       on = { ["eyes.stay"] = "dive" },
-      run = function(self) self:steer { orbit = { self.home_x, self.home_y }, distance = 20, speed = self.params.speed } end,
+      run = function(self)
+        self:steer { orbit = { self.home_x, self.home_y }, distance = 20, speed = self.params.speed }
+      end,
     },
     dive = function(self, miner)
       local x, y = miner:position()

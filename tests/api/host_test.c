@@ -121,6 +121,10 @@ TEST(the_host_asks_about_shapes_and_places) {
   assert_near(hit.x, 46, 1e-6);
   assert_true(skulk_shapecast(world, PROBE(.stops = actor), -50, 0, 99, 0, &hit));
   assert_near(hit.distance, 100, 1e-6);
+  assert_ok(host, skulk_add_wall(world, WALL(.x = -300, .y = 0, .w = 100, .h = 10, .one_way = true), NULL));
+  assert_false(skulk_shapecast(world, PROBE(.body = actor), -250, 50, -250, -50, &hit));
+  assert_true(skulk_shapecast(world, PROBE(.body = actor), -250, -50, -250, 50, &hit));
+  assert_near(hit.y, -4, 1e-6);
   const skulk_point vee[] = {{-20, -20}, {0, 10}, {20, -20}, {0, 20}};
   size_t count;
   skulk_overlapping(world, PROBE(.points = vee, .point_count = 4), 0, 10, &count);

@@ -79,9 +79,11 @@ const SkChartEntry *sk_chart_keep(SkChart *chart, uint64_t key, SkChartEntry ent
   static const SkChartEntry nothing = {0};
   SkMemory *memory = chart->physics->memory;
   key = sk_mix(key) | 1;
-  SkKeyed *slot = SK_PUSH(memory, chart->entries, entry) ? sk_map_put(memory, &chart->entries_by_key, key) : NULL;
+  if (!SK_RESERVE(memory, chart->entries, chart->entries.count + 1) || !chart->entries.items) return &nothing;
+  SkKeyed *slot = sk_map_put(memory, &chart->entries_by_key, key);
   if (!slot) return &nothing;
-  slot->number = chart->entries.count - 1;
+  slot->number = chart->entries.count++;
+  chart->entries.items[slot->number] = entry;
   if (note_paid(chart, key)) chart->work += work;
   return &chart->entries.items[chart->entries.count - 1];
 }

@@ -38,7 +38,9 @@ void sk_leap_path(const SkSim *sim, uint32_t index, SkLeap leap, SkPathVisit *vi
 
 /* ---- Treks ---- */
 
-enum { SK_LOOKS_PER_SECOND = 6 };
+static inline uint16_t sk_trek_ticks_between_looks(const SkSim *sim) {
+  return (uint16_t)sk_min(sim->clock.rate / 6.0, UINT16_MAX);
+}
 
 /* Made for the first of them. */
 typedef struct SkTreks {

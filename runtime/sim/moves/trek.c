@@ -46,7 +46,7 @@ static bool is_passing(const SkPhysics *physics, uint32_t index) {
 static void look(SkSim *sim, uint32_t index, SkMover *mover) {
   SkTrek *trek = mover->trek;
   SkPhysics *physics = &sim->physics;
-  trek->ticks_to_look = (uint16_t)sk_min(sim->clock.rate / SK_LOOKS_PER_SECOND, UINT16_MAX);
+  trek->ticks_to_look = sk_trek_ticks_between_looks(sim);
   if (trek->terms != sk_trek_terms(sim, index)) lose_way(sim, trek);
   if (trek->revision != physics->walls.revision || sk_walker(physics, index)->ground.id) ask(sim, trek);
   if (!trek->quarry.id || is_passing(physics, trek->quarry.body)) return;

@@ -81,7 +81,7 @@ static void answer(SkSim *sim, uint32_t index, SkTrekState state) {
   trek->asked = trek->steps = trek->next = 0;
   trek->terms = sk_trek_terms(sim, index);
   trek->revision = sim->physics.walls.revision;
-  trek->ticks_to_look = (uint16_t)sk_min(sim->clock.rate / SK_LOOKS_PER_SECOND, UINT16_MAX);
+  trek->ticks_to_look = sk_trek_ticks_between_looks(sim);
 }
 
 /* Whether its goal is on the body that it rides. */

@@ -269,6 +269,41 @@ t.case("arrives wherever it has found a way, in levels made at random", function
   assert(ways >= 20, ways)
 end)
 
+t.case("finds a way to wherever blundering about can lead", { seeds = 4 }, function()
+  local rows = {}
+  for row = 1, 16 do
+    local marks = { "#" }
+    for column = 2, 29 do
+      local runs_on = marks[column - 1] ~= " " and column > 2 and math.random() < 0.6
+      marks[column] = (row == 1 or row == 16) and "#" or row > 13 and " " or runs_on and marks[column - 1]
+        or ({ "#", "#", "=" })[math.random(40)] or " "
+    end
+    rows[row] = table.concat(marks) .. "#"
+  end
+  grid(rows)
+  local body = { w = 14, h = 20, walker = { jump = 56 }, ignores = { "kin" } }
+  local spots, blunderers, seekers = {}, {}, {}
+  for i = 1, 20 do
+    blunderers[i] = side.actor({ tags = { "kin" }, body = body }, 24, 230, function(self)
+      while true do
+        self:walk(self:random(-1, 1), 80, { fall = true, timeout = self:random(0.05, 0.6) })
+        self:jump(self:random(20, 56), self:random(-78, 78))
+        local x, y = self:position()
+        spots[x // 16 .. " " .. y // 1] = { x, y }
+      end
+    end)
+  end
+  t.run(30)
+  for _, blunderer in ipairs(blunderers) do blunderer:despawn() end
+  for _, spot in pairs(spots) do
+    seekers[#seekers + 1] = side.actor({ tags = { "kin" }, body = body }, 24, 230, function(self)
+      self.mem.result = { self:navigate_to(spot[1], spot[2], 80) }
+    end)
+  end
+  t.ok(#seekers > 20)
+  for _, seeker in ipairs(seekers) do t.equal(side.result(seeker), { true }) end
+end)
+
 t.case("the bundled walker patrols, chases and goes back to patrolling", function()
   side.floor(-100, 100)
   side.box(130, -40, 400, 8)
