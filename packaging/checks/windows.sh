@@ -17,12 +17,12 @@ mkdir -p "$WINEPREFIX"
 trap 'wineserver -k || true' EXIT
 under_wine() { (cd "$folder" && ctest -j "$jobs" --output-on-failure --no-tests=error --timeout 900 "$@"); }
 
-# The window's tests start Wine again for each display, so they run alone. How it draws is tested on Linux.
+# The window's tests start Wine again for each display, so they run alone. The viewer's other tests are for Linux.
 under_wine -R '^view\.window$'
 wineserver -w
 wineserver -p
 wineboot >/dev/null 2>&1
-under_wine -E '^view\.(window|looks|games|play)$'
+under_wine -E '^view\.'
 
 # Linux's last run serves, if it was of this build and left nothing out.
 counted='^(behaviour|api|cli)\.'

@@ -28,6 +28,9 @@ class Windows(CommandTest):
             with self.subTest(path):
                 self.assertEqual(self.heard(path), {"old"})
 
+    def test_a_script_is_found_only_in_its_own_case(self):
+        self.refused("run", self.write(f"{GAME}/loud.lua", 'world:spawn("Beacon")'), says="Beacon")
+
     def test_a_path_longer_than_260(self):
         deep = "/".join(["deep" * 20] * 4)
         scene = self.write(f"{deep}/scene.lua", scene_running("self:emit('deep')"))

@@ -1,6 +1,9 @@
 #include "os/files.h"
 
+#include <wchar.h>
+
 #include "base/hash.h"
+#include "base/path.h"
 #include "os/folders.h"
 #include "os/windows/system.h"
 
@@ -31,8 +34,25 @@ static bool read_open_file(HANDLE file, const char *path, size_t limit, SkBuffer
   return sk_fail_at(error, SKULK_BAD_FILE, path, 0, "it is larger than %zu MB", limit >> 20);
 }
 
+/* A script's name is its type's, so "Bat.lua" must not find bat.lua here and nothing elsewhere. */
+static bool is_miscased_script(const char *path, char on_disk[SK_MAX_PATH]) {
+  SkWidePath wide;
+  WIN32_FIND_DATAW entry;
+  if (!sk_path_ends_with(path, ".lua") || !sk_windows_widen(path, &wide)) return false;
+  HANDLE search = FindFirstFileW(wide.text, &entry);
+  if (search == INVALID_HANDLE_VALUE) return false;
+  FindClose(search);
+  const wchar_t *slash = wcsrchr(wide.text, L'\\'), *asked = slash ? slash + 1 : wide.text;
+  return wcscmp(asked, entry.cFileName) != 0 &&
+         CompareStringOrdinal(asked, -1, entry.cFileName, -1, TRUE) == CSTR_EQUAL &&
+         sk_windows_narrow(entry.cFileName, on_disk, SK_MAX_PATH);
+}
+
 bool sk_os_read(const char *path, size_t limit, SkBuffer *contents, SkError *error) {
   contents->count = 0;
+  char on_disk[SK_MAX_PATH];
+  if (is_miscased_script(path, on_disk))
+    return sk_fail_at(error, SKULK_NOT_FOUND, path, 0, "there is no such file; one is spelt %s", on_disk);
   HANDLE file;
   for (int tries = 0; (file = sk_windows_open(path, GENERIC_READ, OPEN_EXISTING)) == INVALID_HANDLE_VALUE;) {
     DWORD code = GetLastError();
