@@ -180,7 +180,8 @@ static void give_way(Going *going) {
 static SkVec point_against(const Going *going, SkVec normal) {
   SkBox extent = going->terrain.extent;
   SkVec side = {normal.x > 0 ? extent.min.x : extent.max.x, normal.y > 0 ? extent.min.y : extent.max.y};
-  return sk_add(sk_terrain_flip(&going->terrain, going->at), sk_vec(normal.x ? side.x : 0, normal.y ? side.y : 0));
+  return sk_add(sk_terrain_flip(&going->terrain, going->at),
+                sk_vec(normal.x != 0 ? side.x : 0, normal.y != 0 ? side.y : 0));
 }
 
 static void bump(const Going *going, const SkBrush *brush) {
