@@ -17,7 +17,8 @@ set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_SOURCE_GENERATOR TGZ)
-set(CPACK_SOURCE_IGNORE_FILES "/\\.git(/|$)" "/\\.cache/" "^${PROJECT_SOURCE_DIR}/build[^/]*/" "/__pycache__/")
+set(CPACK_SOURCE_IGNORE_FILES "/\\.git(/|$)" "/\\.cache/" "^${PROJECT_SOURCE_DIR}/build[^/]*/" "/__pycache__/"
+  "/node_modules/" "^${PROJECT_SOURCE_DIR}/dist/")
 configure_file(cmake/PackArchives.cmake.in PackArchives.cmake @ONLY)
 set(CPACK_INSTALL_SCRIPTS "${PROJECT_BINARY_DIR}/PackArchives.cmake")
 

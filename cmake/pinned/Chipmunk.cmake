@@ -27,6 +27,7 @@ if(fresh)
   list(TRANSFORM macros REPLACE "#define[ \t]+" "")
   list(REMOVE_ITEM names ${macros})
   skulk_seal_names("${chipmunk}/include/chipmunk/chipmunk_types.h" ${names})
+  skulk_seal_names("${chipmunk}/include/chipmunk/chipmunk.h" cpMessage) # declared before that header is read
   skulk_sources_ready("${chipmunk}")
 endif()
 

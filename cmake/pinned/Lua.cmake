@@ -104,6 +104,45 @@ if(fresh)
   skulk_prepend("${lua}/src/luaconf.h" "#define luai_makeseed(L) 0x536b756cU\n#define LUA_COMPAT_5_3\n")
   # As many levels as fit a small thread's stack: see runtime/vm/stack.h.
   skulk_prepend("${lua}/src/luaconf.h" "#define LUAI_MAXCCALLS 150\n")
+
+  # Budgets count Lua's bytes, so in WebAssembly its objects are padded to their sizes on 64 bits. vm/sizes.c checks them.
+  skulk_prepend("${lua}/src/luaconf.h" [[
+#ifdef __wasm32__
+#define LUAI_PAD(n) char padding[n];
+#define luai_itemsize(p) _Generic((p), struct TString **: 8, struct Proto **: 8, default: sizeof(*(p)))
+struct TString;
+struct Proto;
+#else
+#define LUAI_PAD(n)
+#define luai_itemsize(p) sizeof(*(p))
+#endif
+]])
+  function(pad file bytes before)
+    skulk_edit("${lua}/src/${file}" "\n( *${before})" "\nLUAI_PAD(${bytes})\n\\1")
+  endfunction()
+  pad(lobject.h 8 "char contents.1")
+  pad(lobject.h 16 "UValue uv.1")
+  pad(lobject.h 16 "union {LUAI_MAXALIGN.} bindata")
+  pad(lobject.h 16 "(TValue upvalue|UpVal \\*upvals).1")
+  pad(lobject.h 8 "} (Upvaldesc|UpVal)")
+  pad(lobject.h 4 "} LocVar")
+  pad(lobject.h 44 "} Proto")
+  pad(lobject.h 24 "} Table")
+  pad(lstate.h 28 "short nresults")
+  pad(lstate.h 56 "volatile l_signalT hookmask")
+  pad(lstate.h 672 "} global_State")
+  pad(lauxlib.c 8 "} UBox")
+  skulk_edit("${lua}/src/lfunc.h" "sizeof\\(TValue \\*\\)" "8")
+  skulk_edit("${lua}/src/lmem.h" "sizeof\\(t\\)" "luai_itemsize((t *)0)")
+  skulk_edit("${lua}/src/lmem.h" "sizeof\\(\\*\\(b\\)\\)" "luai_itemsize(b)")
+  skulk_edit("${lua}/src/luaconf.h" "sizeof\\(void ?\\*\\)" "(size_t)8")
+
+  # What C leaves open: string.pack's size_t, the exponent of an infinity, and the first digit of a hexadecimal float.
+  skulk_edit("${lua}/src/lstrlib.c" "(case '[Ts]': \\*size = [^\n]*)sizeof\\(size_t\\)" "\\18")
+  skulk_edit("${lua}/src/lmathlib.c" "(math_frexp [^\n]*\n[^}]*int ep?);" "\\1 = 0;")
+  skulk_edit("${lua}/src/luaconf.h" "#define lua_number2strx[^\n]*\n[^\n]*l_sprintf[^\n]*" [[
+int sk_hex_float(char *out, size_t size, const char *format, double number);
+#define lua_number2strx(L,b,sz,f,n) sk_hex_float(b,sz,f,n)]])
   skulk_sources_ready("${lua}")
 endif()
 

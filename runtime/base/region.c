@@ -8,7 +8,7 @@
 
 /* What comes before each block's bytes. It is not part of an image. */
 typedef struct SkRegionBlock {
-  uint64_t size;
+  _Alignas(max_align_t) size_t size;
   uint32_t place;   /* in the region's list, while it is there */
   uint32_t holders; /* the lists that have it: the region's and its images' */
 } SkRegionBlock;

@@ -9,7 +9,11 @@
 int cli_play(int argc, char **argv) {
   (void)argc;
   (void)argv;
+#ifdef __EMSCRIPTEN__
+  cli_fail("there is no window under Node. Open index.html, or use 'skulk run SCENE --watch --account'.");
+#else
   cli_fail("this build has no viewer. Install SDL2 and build again, or use 'skulk run SCENE --watch --account'.");
+#endif
   return CLI_BAD_INPUT;
 }
 #endif

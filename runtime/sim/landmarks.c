@@ -35,7 +35,7 @@ uint32_t sk_marker_add(SkSim *sim, SkName tag, SkVec at, const uint8_t *fields, 
   markers->first = link_marker(markers->first, marker, SK_ALL_MARKERS);
   markers->count++;
   index_marker(sim, marker);
-  sim->landmark_bytes += sizeof *marker + size;
+  sim->landmark_bytes += SK_MARKER_BYTES + size;
   sim->markers_digest = 0;
   return marker->serial;
 }
@@ -50,7 +50,7 @@ bool sk_marker_remove(SkSim *sim, uint32_t serial) {
   if (!alike->pointer) sk_map_remove(&markers->first_by_tag, marker->tag);
   markers->first = unlink_marker(markers->first, marker, SK_ALL_MARKERS);
   markers->count--;
-  sim->landmark_bytes -= sizeof *marker + marker->size;
+  sim->landmark_bytes -= SK_MARKER_BYTES + marker->size;
   sim->markers_digest = 0;
   sk_mem_free(sim->memory, marker, sizeof *marker + marker->size);
   return true;

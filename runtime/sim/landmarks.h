@@ -21,6 +21,8 @@ typedef struct SkMarker {
   } links[2];
 } SkMarker;
 
+enum { SK_MARKER_BYTES = 72 }; /* what one counts for against the heap's limit, on every host */
+
 typedef struct SkMarkers {
   SkMarker *first;
   size_t count;

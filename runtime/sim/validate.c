@@ -79,7 +79,7 @@ static void validate_landmarks(const SkSim *sim) {
   SK_EACH_MARKER (marker, sim->markers) {
     markers++;
     SK_ASSERT(marker->serial && marker->serial <= sim->last_marker && marker->tag && marker->fields);
-    bytes += sizeof *marker + marker->size;
+    bytes += SK_MARKER_BYTES + marker->size;
   }
   SK_EACH (const SkNamedRoute, named, sim->routes) {
     SK_ASSERT(named->name && named->route->references > 0 && named->route->count > 0);

@@ -15,10 +15,11 @@ _Static_assert(SK_HEAP_LARGEST_SMALL % COARSE_STEP == 0, "rounding up must not p
 
 typedef struct SkSlab {
   struct SkSlab *next, *previous;
-  void *free_list;
+  _Alignas(SK_HEAP_GRAIN) void *free_list;
   uint32_t size, fresh; /* no block from offset `fresh` on has been used yet */
   uint32_t taken, capacity;
 } SkSlab;
+_Static_assert(sizeof(SkSlab) % SK_HEAP_GRAIN == 0, "a block's place in its slab is counted in grains");
 
 static bool is_small(size_t size) { return size <= SK_HEAP_LARGEST_SMALL && USE_SLABS; }
 

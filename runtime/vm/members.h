@@ -10,8 +10,8 @@ enum { SK_HAS_MEMBERS = 1 << 6 };
 enum { SK_KNOWN_MEMBERS = 256 };
 
 typedef struct SkKnownMember {
-  const Table *metatable;
-  const TString *key;
+  _Alignas(8) const Table *metatable; /* as large in WebAssembly: see sizes.c */
+  _Alignas(8) const TString *key;
   TValue value;
 } SkKnownMember;
 

@@ -13,9 +13,9 @@ static int grid(lua_State *L) {
   lua_settop(L, 2);
   if (sk_push_field(L, 2, "rows") != LUA_TTABLE)
     sk_raise(L, "grid: 'rows' must be a list of strings, one for each row, not %s", sk_push_description(L, 3));
-  size_t count = lua_rawlen(L, 3), widest = 0;
-  if (count > MAX_ROWS) sk_raise(L, "grid: a grid may have %d rows at most", MAX_ROWS);
-  const char **rows = lua_newuserdatauv(L, count * sizeof *rows, 0);
+  if (lua_rawlen(L, 3) > MAX_ROWS) sk_raise(L, "grid: a grid may have %d rows at most", MAX_ROWS);
+  size_t count = (size_t)lua_rawlen(L, 3), widest = 0;
+  const char **rows = lua_newuserdatauv(L, count * sizeof(uint64_t), 0); /* charged alike on 32 bits */
   for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
     if (lua_rawgeti(L, 3, (lua_Integer)i + 1) != LUA_TSTRING)
       sk_raise(L, "grid: row %zu must be a string, not %s", i + 1, sk_push_description(L, 5));

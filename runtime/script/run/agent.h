@@ -60,6 +60,10 @@ struct SkAgent {
   SkTransition *history; /* SK_HISTORY, the latest last; or null */
 };
 
+/* The size of an agent's userdata. Budgets and the heap's limit count it, so it is the same on every host. */
+enum { SK_AGENT_BYTES = 464 };
+_Static_assert(sizeof(SkAgent) <= SK_AGENT_BYTES, "raise SK_AGENT_BYTES to an agent's size on 64 bits");
+
 static inline SkScope *sk_scope_at(const SkAgent *agent, int level) {
   return level ? &agent->inner->items[level - 1] : (SkScope *)&agent->outermost;
 }

@@ -235,7 +235,7 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   if (parent) sk_runaways_check_spawn(L, script->turn.agent, behaviour->type);
 
   uint32_t id = sim->last_id + 1;
-  SkAgent *agent = lua_newuserdatauv(L, sizeof *agent, SK_AGENT_VALUES);
+  SkAgent *agent = lua_newuserdatauv(L, SK_AGENT_BYTES, SK_AGENT_VALUES);
   int self = lua_gettop(L), spawn = self + 1;
   *agent =
       (SkAgent){.header = {SK_USERDATA_ACTOR, id},

@@ -27,10 +27,10 @@ void sk_agent_unsettle(SkScript *script, SkAgent *agent) {
   if (!agent->unsettled) agent->unsettled = SK_PUSH(script->memory, script->scheduler.unsettled, agent);
 }
 
-/* What scripts can pile up outside Lua. */
+/* What scripts can pile up outside Lua. The figures are not measured, so that every host has the same limit. */
 static size_t bytes_beside_lua(const SkScript *script) {
-  enum { BYTES_PER_TYPE = 4096 };
-  return (script->scheduler.task_count + script->scheduler.timer_count) * sizeof(SkTask) +
+  enum { BYTES_PER_TASK = 152, BYTES_PER_TYPE = 4096 };
+  return (script->scheduler.task_count + script->scheduler.timer_count) * BYTES_PER_TASK +
          script->code.behaviours.count * BYTES_PER_TYPE + script->sim->landmark_bytes + script->names->pinned_bytes;
 }
 

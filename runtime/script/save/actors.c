@@ -76,7 +76,7 @@ static void code_head(void *user) {
   SkName type = sk_code_name(codec, actor ? actor->type : 0, 0, "an actor's type");
   const char *name = sk_code_text(codec, actor ? actor->name : NULL, SK_MAX_NAME_LENGTH, "an actor's name");
   if (!codec->reading) return;
-  lua_newuserdatauv(L, sizeof(SkAgent), SK_AGENT_VALUES);
+  lua_newuserdatauv(L, SK_AGENT_BYTES, SK_AGENT_VALUES);
   sk_agent_blank(save, (SkActor){.id = order, .type = type, .name = name});
 }
 

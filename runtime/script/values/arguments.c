@@ -264,9 +264,10 @@ void sk_check_points(lua_State *L, int index, const char *what, size_t least, si
   SkScript *script = sk_script_of(L);
   index = lua_absindex(L, index);
   if (!lua_istable(L, index)) wrong_value(L, index, what, "a list of points, {{x, y}, ...}", "");
-  size_t count = lua_rawlen(L, index);
-  if (count < least || count > most)
-    sk_raise(L, "%s must have from %zu to %zu points, and has %zu", what, least, most, count);
+  unsigned long long length = lua_rawlen(L, index); /* a list with holes can be longer than any size_t */
+  if (length < least || length > most)
+    sk_raise(L, "%s must have from %zu to %zu points, and has %llu", what, least, most, length);
+  size_t count = (size_t)length;
   sk_sandbox_charge(L, (int64_t)count * SK_COST_SMALL);
   if (!SK_RESERVE(script->memory, script->scratch.points, count)) sk_check_memory(L);
   for (script->scratch.points.count = 0; script->scratch.points.count < count; lua_pop(L, 1)) {

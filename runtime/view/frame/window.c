@@ -64,7 +64,9 @@ bool skulk_view_frame(skulk_view *view) {
   view->last_frame = now;
   sk_window_draw_afresh(view);
   SDL_RenderPresent(view->renderer);
+#ifndef __EMSCRIPTEN__ /* where the browser paces the frames, and a delay would spin */
   double wait = now + (view->painter.software ? SOFTWARE_FRAME : SHORTEST_FRAME) - sk_view_seconds();
   if (wait > 0) SDL_Delay((Uint32)(wait * 1000));
+#endif
   return !view->closed;
 }

@@ -162,7 +162,7 @@ double sk_font_line(SkFont *font, SkPen pen, double x, double y, const char *tex
     cut = text;
     width = take(font, pen, &cut, end, limit - mark);
   }
-  x -= (width + mark) * pen.align / 2;
+  x -= (width + mark) * (int)pen.align / 2;
   draw_run(font, pen, x, y, text, cut);
   if (cut < end) draw_run(font, pen, x + width, y, ELLIPSIS, &ELLIPSIS[3]);
   return width + mark;
@@ -185,7 +185,7 @@ double sk_font_paragraph(SkFont *font, SkPen pen, double x, double y, const char
     }
     const char *start = text;
     double width = take(font, pen, &start, cut, INFINITY);
-    draw_run(font, pen, x - width * pen.align / 2, top, text, cut);
+    draw_run(font, pen, x - width * (int)pen.align / 2, top, text, cut);
     text = cut + (*cut == ' ' || *cut == '\n');
   }
   return lines * sk_pen_height(pen);

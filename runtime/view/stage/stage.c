@@ -130,8 +130,8 @@ static Ink ink_of(const Pass *pass, const skulk_subject *subject) {
     case SKULK_LAYER_ROUTES:
       if (pass->edges)
         return (Ink){0, level->route ? level->route : 0x33291fffU, level->road * pass->view->camera.zoom};
-      return (Ink){0, level->route && !level->road ? level->route : sk_color_fade(color_of_label(subject->label), 0.5),
-                   2};
+      return (Ink){
+          0, level->route && level->road == 0 ? level->route : sk_color_fade(color_of_label(subject->label), 0.5), 2};
     case SKULK_LAYER_MARKERS:
       return (Ink){sk_color_fade(color_of_label(subject->label), 0.3),
                    sk_color_fade(color_of_label(subject->label), 0.8), 1};

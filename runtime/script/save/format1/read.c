@@ -151,7 +151,7 @@ static SkAgent *make_agent(const Format1 *from, SkActor saved) {
     lua_getfield(L, discarded, saved.name);
     reused = take_counterpart(L, discarded, &saved);
   }
-  if (!reused) lua_newuserdatauv(L, sizeof(SkAgent), SK_AGENT_VALUES);
+  if (!reused) lua_newuserdatauv(L, SK_AGENT_BYTES, SK_AGENT_VALUES);
   SkAgent *agent = sk_agent_blank(from->save, saved);
   lua_pop(L, 1);
   return agent;
