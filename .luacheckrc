@@ -23,5 +23,7 @@ files["runtime/module/annotations"] = annotations
 -- A host is run by the stock interpreter.
 files["demos/embed/host.lua"] = { std = "lua54", read_globals = { "io", "os", "package" } }
 
--- The benchmark's rival runs in LÖVE.
-files["tests/bench/peers/love"] = { std = "luajit", globals = { "love" }, not_globals = { "world" } }
+-- These run in LÖVE.
+local love = { std = "luajit", globals = { "love" }, not_globals = { "world" } }
+files["runtime/module/love"] = love
+files["tests/bench/peers/love"] = love

@@ -39,17 +39,6 @@ static int get_pose(lua_State *L, SkLuaHost *host) {
   return 1;
 }
 
-static int poses(lua_State *L, SkLuaHost *host) {
-  size_t count = 0;
-  const skulk_pose *found = skulk_poses(host->world, sk_host_optional_string(L, 2, "tag"), &count);
-  lua_createtable(L, (int)count, 0);
-  for (size_t i = 0; i < count; i++) {
-    sk_host_push_pose(L, &found[i]);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
-  }
-  return 1;
-}
-
 static int push_ids(lua_State *L, const skulk_actor *found, size_t count) {
   lua_createtable(L, (int)count, 0);
   for (size_t i = 0; i < count; i++) {
@@ -190,7 +179,6 @@ const SkHostMethod sk_host_actor_methods[] = {{"spawn", spawn},
                                               {"alive", alive},
                                               {"find", find},
                                               {"get_pose", get_pose},
-                                              {"poses", poses},
                                               {"near", near},
                                               {"raycast", raycast},
                                               {"shapecast", shapecast},

@@ -18,14 +18,11 @@ static void push_volley(lua_State *L, const skulk_volley *volley) {
   sk_host_set_number(L, "damage", volley->damage);
 }
 
-/* The array on top of the stack, which may be longer than it is to be. */
+/* The array on top of the stack. */
 static void fill(lua_State *L, const skulk_bullet_arrays *all, int key) {
   const double *const numbers[] = {all->x, all->y, all->previous_x, all->previous_y, all->vx, all->vy, all->radius};
   size_t count = key == VOLLEYS ? all->volley_count : all->count;
-  for (size_t i = (size_t)lua_rawlen(L, -1); i > count; i--) {
-    lua_pushnil(L);
-    lua_rawseti(L, -2, (lua_Integer)i);
-  }
+  sk_host_cut_array(L, count, keys[key]);
   for (size_t i = 0; i < count; i++) {
     switch (key) {
       case FACING: lua_pushnumber(L, atan2(all->facing_y[i], all->facing_x[i])); break;
@@ -49,10 +46,7 @@ static int bullets(lua_State *L, SkLuaHost *host) {
       lua_createtable(L, key == VOLLEYS ? 0 : (int)all.count, 0);
       lua_setfield(L, 2, keys[key]);
     }
-    int array = sk_host_field(L, 2, keys[key]);
-    if (lua_isnil(L, array)) continue;
-    if (!lua_istable(L, array)) return sk_host_wrong(L, array, keys[key], "a table to fill");
-    fill(L, &all, key);
+    if (!lua_isnil(L, sk_host_field(L, 2, keys[key]))) fill(L, &all, key);
   }
   lua_settop(L, 2);
   sk_host_set_integer(L, "count", (int64_t)all.count);

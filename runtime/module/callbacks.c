@@ -2,14 +2,22 @@
  * raise one, even pushing a string, happens inside a protected call. */
 #include "host.h"
 
+int sk_host_run_callback(lua_State *L) {
+  const SkLuaHost *host = lua_touserdata(L, 1);
+  lua_pushlightuserdata(L, host->context);
+  lua_insert(L, 2);
+  return host->body(L);
+}
+
 /* Leaves the error on top of the stack if it fails. A method always has room for these few values. */
 static bool protect(SkLuaHost *host, lua_CFunction body, void *context) {
   lua_State *L = host->thread;
-  lua_pushcfunction(L, body);
+  host->body = body;
+  host->context = context;
+  lua_getiuservalue(L, 1, SK_HOST_RUN_CALLBACK);
   lua_pushvalue(L, 1);
-  lua_pushlightuserdata(L, context);
   lua_pushvalue(L, 2);
-  int status = lua_pcall(L, 3, 0, 0);
+  int status = lua_pcall(L, 2, 0, 0);
   host->converting = true;
   return status == LUA_OK;
 }

@@ -1,4 +1,6 @@
 /* Reads a method's arguments. Nothing is coerced and no metamethod runs. */
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "host.h"
@@ -13,7 +15,7 @@ double sk_host_number(lua_State *L, int index, const char *what) {
 }
 
 lua_Integer sk_host_integer(lua_State *L, int index, const char *what) {
-  if (lua_type(L, index) != LUA_TNUMBER) sk_host_wrong(L, index, what, "an integer");
+  if (lua_type(L, index) != LUA_TNUMBER && !lua_isinteger(L, index)) sk_host_wrong(L, index, what, "an integer");
   int whole = 0;
   lua_Integer integer = lua_tointegerx(L, index, &whole);
   if (!whole) luaL_error(L, "%s must be an integer, got %f", what, lua_tonumber(L, index));
@@ -127,8 +129,11 @@ double sk_host_number_field(lua_State *L, int index, const char *key) {
 uint64_t sk_host_count_field(lua_State *L, int index, const char *key, uint64_t most) {
   if (lua_isnil(L, sk_host_field(L, index, key))) return 0;
   lua_Integer count = sk_host_integer(L, -1, key);
-  if (count < 0 || (uint64_t)count > most)
-    luaL_error(L, "%s must be from 0 to %I, got %I", key, (lua_Integer)most, count);
+  if (count < 0 || (uint64_t)count > most) {
+    char range[64];
+    snprintf(range, sizeof range, "from 0 to %" PRIu64 ", got %" PRId64, most, (int64_t)count);
+    luaL_error(L, "%s must be %s", key, range);
+  }
   return (uint64_t)count;
 }
 

@@ -1,5 +1,7 @@
 /* Plain data between Lua values and skulk_value. Inside data an actor is a small object with an `id`, so that it is not
  * taken for an integer; there is one object for each id, so actors compare equal and work as keys. */
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +22,9 @@ static int index_actor(lua_State *L) {
 
 static int describe_actor(lua_State *L) {
   const skulk_actor *actor = luaL_checkudata(L, 1, ACTOR);
-  lua_pushfstring(L, "actor %I", (lua_Integer)*actor);
+  char text[32];
+  snprintf(text, sizeof text, "actor %" PRId64, (int64_t)*actor);
+  lua_pushstring(L, text);
   return 1;
 }
 
@@ -28,7 +32,7 @@ void sk_host_open_data(lua_State *L) {
   static const luaL_Reg metamethods[] = {{"__index", index_actor}, {"__tostring", describe_actor}, {NULL, NULL}};
   luaL_newmetatable(L, ACTOR);
   luaL_setfuncs(L, metamethods, 0);
-  luaL_getsubtable(L, LUA_REGISTRYINDEX, ACTORS);
+  luaL_newmetatable(L, ACTORS); /* any table that is made once */
   lua_newtable(L);
   lua_pushliteral(L, "v");
   lua_setfield(L, -2, "__mode");
@@ -39,18 +43,22 @@ void sk_host_open_data(lua_State *L) {
 skulk_actor sk_host_actor(lua_State *L, int index) {
   const skulk_actor *actor = luaL_testudata(L, index, ACTOR);
   if (actor) return *actor;
-  if (lua_type(L, index) != LUA_TNUMBER) sk_host_wrong(L, index, "actor", "an actor's id");
+  if (lua_type(L, index) != LUA_TNUMBER && !lua_isinteger(L, index)) sk_host_wrong(L, index, "actor", "an actor's id");
   return (skulk_actor)sk_host_integer(L, index, "actor");
 }
 
 void sk_host_push_actor_value(lua_State *L, skulk_actor actor) {
   lua_getfield(L, LUA_REGISTRYINDEX, ACTORS);
-  if (lua_rawgeti(L, -1, (lua_Integer)actor) == LUA_TNIL) {
+  /* The key is the id's bytes, as LuaJIT's numbers do not hold every id. */
+  lua_pushlstring(L, (const char *)&actor, sizeof actor);
+  lua_rawget(L, -2);
+  if (lua_isnil(L, -1)) {
     lua_pop(L, 1);
     *(skulk_actor *)lua_newuserdatauv(L, sizeof actor, 0) = actor;
     luaL_setmetatable(L, ACTOR);
-    lua_pushvalue(L, -1);
-    lua_rawseti(L, -3, (lua_Integer)actor);
+    lua_pushlstring(L, (const char *)&actor, sizeof actor);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, -4);
   }
   lua_remove(L, -2);
 }
@@ -111,11 +119,11 @@ static skulk_value read_table(Reader *reader, int index, int depth) {
 static skulk_value read_value(Reader *reader, int index, int depth) {
   lua_State *L = reader->L;
   skulk_value value = {.type = SKULK_NIL};
+  if (lua_isinteger(L, index)) return skulk_integer(lua_tointeger(L, index));
   switch (lua_type(L, index)) {
     case LUA_TNIL: return value;
     case LUA_TBOOLEAN: return skulk_boolean(lua_toboolean(L, index));
-    case LUA_TNUMBER:
-      return lua_isinteger(L, index) ? skulk_integer(lua_tointeger(L, index)) : skulk_number(lua_tonumber(L, index));
+    case LUA_TNUMBER: return skulk_number(lua_tonumber(L, index));
     case LUA_TSTRING:
       lua_pushvalue(L, index);
       keep(reader);

@@ -5,9 +5,9 @@
 #ifndef SK_MODULE_HOST_H
 #define SK_MODULE_HOST_H
 
-#include <lauxlib.h>
-#include <lua.h>
 #include <skulk/skulk.h>
+
+#include "compat.h"
 
 #define SK_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -17,11 +17,15 @@ typedef struct SkLuaHost {
   int depth;          /* methods running: more than one when a callback reads the world */
   bool converting;    /* C holds the world's pointers, so a finalizer must not call in */
   bool failed;        /* a callback raised SK_HOST_ERROR, which the outermost method raises again */
+  lua_CFunction body; /* the callback that is about to begin, */
+  void *context;      /* and what it is given */
 } SkLuaHost;
 
 /* The user values of a world. */
 enum {
-  SK_HOST_FUNCTIONS = 1,
+  SK_HOST_RUN_METHOD = 1, /* LuaJIT allocates to push a C function, so these two are made once */
+  SK_HOST_RUN_CALLBACK,
+  SK_HOST_FUNCTIONS,
   SK_HOST_LOG,
   SK_HOST_READ_FILE,
   SK_HOST_TEXT, /* the file last lent to the library; before there is a world, why there is none */
@@ -35,9 +39,9 @@ typedef struct SkHostMethod {
 } SkHostMethod;
 
 /* Each ends in a null name. */
-extern const SkHostMethod sk_host_world_methods[], sk_host_actor_methods[], sk_host_talk_methods[],
-    sk_host_draw_methods[], sk_host_inspect_methods[], sk_host_map_methods[], sk_host_record_methods[],
-    sk_host_save_methods[], sk_host_snapshot_methods[], sk_host_bullet_methods[];
+extern const SkHostMethod sk_host_world_methods[], sk_host_actor_methods[], sk_host_pose_methods[],
+    sk_host_talk_methods[], sk_host_draw_methods[], sk_host_inspect_methods[], sk_host_map_methods[],
+    sk_host_record_methods[], sk_host_save_methods[], sk_host_snapshot_methods[], sk_host_bullet_methods[];
 
 int sk_host_free_snapshot(lua_State *L);
 
@@ -100,11 +104,14 @@ void sk_host_set_string(lua_State *L, const char *key, const char *string);
 void sk_host_set_id(lua_State *L, const char *key, uint64_t id);
 /* 0 is nil. */
 void sk_host_push_id(lua_State *L, uint64_t id);
+/* Checks that the top of the stack is an array to fill, and drops what it has beyond `count`. */
+void sk_host_cut_array(lua_State *L, size_t count, const char *what);
 void sk_host_push_points(lua_State *L, const skulk_point *points, size_t count);
 void sk_host_push_pose(lua_State *L, const skulk_pose *pose);
 
 /* ---- callbacks.c */
 
+int sk_host_run_callback(lua_State *L);
 /* Runs `body` in a protected call, with the world at index 1, `context` at 2 and the running method's first argument at
  * 3. An error is kept for the outermost method to raise. */
 bool sk_host_call_back(SkLuaHost *host, lua_CFunction body, void *context);

@@ -20,8 +20,9 @@ static int enter(lua_State *L, SkLuaHost *host, const SkHostMethod *method, cons
     return luaL_error(L, "%s%s: a finalizer cannot use a world that is in a call", owner, method->name);
   /* A copy of the world stays below the call. */
   lua_pushvalue(L, 1);
-  lua_pushcfunction(L, run_method);
-  lua_rotate(L, 1, 2);
+  lua_insert(L, 1);
+  lua_getiuservalue(L, 1, SK_HOST_RUN_METHOD);
+  lua_insert(L, 2);
   lua_pushlightuserdata(L, (void *)method);
 
   lua_State *outer = host->thread;
@@ -132,6 +133,10 @@ static int run_replay(lua_State *L, SkLuaHost *host) {
 static int new_world(lua_State *L, const SkHostMethod *method) {
   SkLuaHost *host = lua_newuserdatauv(L, sizeof *host, SK_HOST_SLOTS);
   *host = (SkLuaHost){0};
+  lua_pushcfunction(L, run_method);
+  lua_setiuservalue(L, -2, SK_HOST_RUN_METHOD);
+  lua_pushcfunction(L, sk_host_run_callback);
+  lua_setiuservalue(L, -2, SK_HOST_RUN_CALLBACK);
   luaL_setmetatable(L, WORLD);
   lua_insert(L, 1);
   return enter(L, host, method, "skulk.");
@@ -157,9 +162,9 @@ static int actor_value(lua_State *L) {
 
 static void open_world(lua_State *L) {
   static const SkHostMethod *const groups[] = {
-      sk_host_world_methods,    sk_host_actor_methods, sk_host_talk_methods,   sk_host_draw_methods,
-      sk_host_inspect_methods,  sk_host_map_methods,   sk_host_record_methods, sk_host_save_methods,
-      sk_host_snapshot_methods, sk_host_bullet_methods};
+      sk_host_world_methods, sk_host_actor_methods,    sk_host_pose_methods,  sk_host_talk_methods,
+      sk_host_draw_methods,  sk_host_inspect_methods,  sk_host_map_methods,   sk_host_record_methods,
+      sk_host_save_methods,  sk_host_snapshot_methods, sk_host_bullet_methods};
   static const luaL_Reg metamethods[] = {{"__gc", destroy}, {"__close", destroy}, {NULL, NULL}};
   luaL_newmetatable(L, WORLD);
   luaL_setfuncs(L, metamethods, 0);
@@ -185,6 +190,7 @@ SKULK_API int luaopen_skulk(lua_State *L) {
                                        {"actor_value", actor_value},
                                        {"free_snapshot", sk_host_free_snapshot},
                                        {NULL, NULL}};
+  sk_host_open_compat(L);
   luaL_newlib(L, functions);
   sk_host_open_data(L);
   open_world(L);

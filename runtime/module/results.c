@@ -69,6 +69,14 @@ void sk_host_set_id(lua_State *L, const char *key, uint64_t id) {
   if (id) sk_host_set_integer(L, key, (int64_t)id);
 }
 
+void sk_host_cut_array(lua_State *L, size_t count, const char *what) {
+  if (!lua_istable(L, -1)) sk_host_wrong(L, -1, what, "a table to fill");
+  for (size_t i = (size_t)lua_rawlen(L, -1); i > count; i--) {
+    lua_pushnil(L);
+    lua_rawseti(L, -2, (lua_Integer)i);
+  }
+}
+
 void sk_host_push_points(lua_State *L, const skulk_point *points, size_t count) {
   lua_createtable(L, (int)count, 0);
   for (size_t i = 0; i < count; i++) {

@@ -1,4 +1,5 @@
 /* The methods of <skulk/snapshot.h>. */
+#include <limits.h>
 #include <skulk/inspect.h>
 #include <skulk/snapshot.h>
 
@@ -24,7 +25,7 @@ int sk_host_free_snapshot(lua_State *L) {
 /* The collector sees only a pointer, so it is told of the rest, or dropped snapshots would pile up. */
 static void charge_collector(lua_State *L, skulk_world *world) {
   skulk_stats stats = {.size = sizeof stats};
-  if (skulk_get_stats(world, &stats) == SKULK_OK && lua_gc(L, LUA_GCISRUNNING) == 1)
+  if (skulk_get_stats(world, &stats) == SKULK_OK && lua_gc(L, LUA_GCISRUNNING, 0) != 0)
     lua_gc(L, LUA_GCSTEP, (int)(stats.script_bytes >> 10 & INT_MAX) | 1);
 }
 

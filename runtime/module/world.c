@@ -52,7 +52,7 @@ static int dt(lua_State *L, SkLuaHost *host) {
 }
 
 static int hash(lua_State *L, SkLuaHost *host) {
-  lua_pushinteger(L, (lua_Integer)skulk_hash(host->world));
+  sk_host_push_bits(L, (lua_Integer)skulk_hash(host->world));
   return 1;
 }
 

@@ -54,6 +54,65 @@ test("spawn, find, poses and despawn", function()
   same({ w:find("bob"), w:alive(mob), w:alive(nil), (select(3, w:get_pose(mob))) }, { nil, false, false, "not_found" })
 end)
 
+test("poses fill flat arrays", function()
+  local w <close> = h.world { mob = 'self:show("pace", 7)' }
+  local mob, post = w:spawn("mob", { x = 3, y = 4, name = "bob", tags = { "red" } }), w:spawn("puppet", { x = 50 })
+  assert(w:face(mob, 0.5) and w:set_velocity(post, 60, 120) and w:step())
+  local into = { shown = { pace = {} } }
+  for key in pairs(w:get_pose(mob)) do into[key] = into[key] or {} end
+  assert(rawequal(w:poses(nil, into), into))
+  same({ into.count, into.shown }, { 2, { pace = { 7.0, false } } })
+  for i, pose in ipairs(w:poses()) do
+    for key, array in pairs(into) do
+      if key ~= "count" and key ~= "shown" then same(array[i], pose[key] or false) end
+    end
+  end
+  same(w:poses("red", { x = into.x }), { count = 1, x = { 3.0 } })
+  h.raises("x must be a table to fill", w.poses, w, nil, { x = 1 })
+  h.raises("a key of shown must be a string", w.poses, w, nil, { shown = { "pace" } })
+  h.raises("cannot be 'z'", w.poses, w, nil, { z = {} })
+end)
+
+test("reading 10,000 poses a frame makes no garbage", function()
+  local w <close> = h.world { mob = 'self:show("pace", 7)' }
+  for i = 1, 10000 do assert(w:spawn("mob", { x = i % 100 * 50, y = math.floor(i / 100) * 50 })) end
+  local into = { actor = {}, x = {}, y = {}, type = {}, state = {}, shown = { pace = {} } }
+  local function garbage()
+    local before = collectgarbage("count")
+    assert(w:poses(nil, into).count == 10000)
+    return collectgarbage("count") - before
+  end
+  assert(w:step())
+  collectgarbage("stop")
+  garbage()
+  local made = math.min(garbage(), garbage(), garbage()) -- the JIT's own work may fall in one
+  collectgarbage("restart")
+  same(made, 0.0)
+end)
+
+test("integers keep all 64 bits, and floats stay floats", function()
+  local w <close> = h.world {
+    mob = [[local kinds = {}
+      for i, value in ipairs(world.mem.given) do kinds[i] = math.type(value) end
+      self:emit("back", { table.concat(kinds, " "), world.mem.given[1] + 2, (1 << 53) + 1, 1 << 53 })]],
+  }
+  local huge = math.mininteger + 1
+  assert(w:set_mem(0, "given", { huge, 3, 2.5, 2 ^ 60, -1 / math.huge, math.huge }))
+  w:spawn("mob")
+  local back = h.run(w, 1, "emit")[1].data
+  same({ back[1], back[2] }, { "integer integer float float float float", huge + 2 })
+  assert(back[3] - back[4] == 1 and back[4] == 2 ^ 53)
+  assert(skulk.actor_value(huge).id == huge and skulk.actor_value(huge) ~= skulk.actor_value(huge + 1))
+  same(tostring(skulk.actor_value(huge)), "actor -9223372036854775807")
+  local function roll(seed)
+    local dice <close> = h.world({ dice = "self.mem.roll = self:random()" }, { seed = seed })
+    local actor = dice:spawn("dice")
+    assert(dice:step())
+    return dice:get_mem(actor, "roll")
+  end
+  assert(roll(huge) == roll(huge) and roll(huge) ~= roll(huge + 1))
+end)
+
 test("bullets are flat arrays, which can be filled again", function()
   local code = 'self:fire { speed = 60, variant = 2 } self:fire { count = 2, type = "dart", radius = 5, life = 0.03 }'
   local w <close> = h.world({ gun = code }, { max_bullets = 3 })

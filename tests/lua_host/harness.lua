@@ -1,6 +1,6 @@
 -- What the tests of the Lua module share.
 local skulk = require "skulk"
-local harness = {}
+local harness = { luajit = _VERSION == "Lua 5.1" }
 local passed, failed = 0, 0
 
 local function show(value)
@@ -11,7 +11,7 @@ local function show(value)
   return "{" .. table.concat(parts, ", ") .. "}"
 end
 
--- Deep, and an integer is not a float.
+-- Deep, and in Lua 5.4 an integer is not a float.
 function harness.same(actual, expected)
   if show(actual) ~= show(expected) then error(("expected %s, got %s"):format(show(expected), show(actual)), 2) end
 end
@@ -52,6 +52,22 @@ function harness.run(world, ticks, kind)
   return found
 end
 
+local temporaries = {}
+
+function harness.temporary_path()
+  temporaries[#temporaries + 1] = os.tmpname()
+  return temporaries[#temporaries]
+end
+
+-- Leaves garbage whose finalizer is `fn`.
+function harness.on_collection(fn)
+  if harness.luajit then
+    getmetatable(rawget(_G, "newproxy")(true)).__gc = fn
+  else
+    setmetatable({}, { __gc = fn })
+  end
+end
+
 function harness.test(name, body)
   local ok, message = xpcall(body, debug.traceback)
   if ok then
@@ -63,6 +79,7 @@ function harness.test(name, body)
 end
 
 function harness.finish()
+  for _, path in ipairs(temporaries) do os.remove(path) end
   print(("%d passed, %d failed"):format(passed, failed))
   os.exit(failed == 0, true)
 end

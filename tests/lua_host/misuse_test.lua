@@ -16,7 +16,7 @@ test("wrong arguments are named", function()
   raises("name must not hold a zero byte", w.find, w, "a\0b")
   raises("actor must be an integer, got 1.5", w.despawn, w, 1.5)
   raises("cannot be 'wall'", w.draw, w, { layers = { "wall" } })
-  raises("skulk.create: max_actors must be from 0 to 4294967295", skulk.create, { max_actors = 1 << 32 })
+  raises("skulk.create: max_actors must be from 0 to 4294967295", skulk.create, { max_actors = 2 ^ 32 })
   raises("log must be a function", skulk.create, { log = true })
   same(select(3, w:spawn("puppet", { x = 0 / 0 })), "bad_argument")
   same(w:poses(), {})
@@ -52,6 +52,7 @@ end)
 test("a destroyed world says so", function()
   local w = h.world()
   do local _ <close> = w end
+  if h.luajit then w:destroy() end
   raises("this world was destroyed", w.step, w)
   w:destroy()
 end)
@@ -80,6 +81,31 @@ test("a host function that goes wrong faults only its caller", function()
   end
 end)
 
+test("a hot loop calls host functions that return and raise", function()
+  local w <close> = h.world {
+    mob = [[self.mem.sum, self.mem.errors = 0, 0
+      while true do
+        local ok, value = pcall(world.call, world, "f", world.mem.n)
+        if ok then self.mem.sum = self.mem.sum + value else self.mem.errors = self.mem.errors + 1 end
+        self:wait_tick()
+      end]],
+  }
+  w:register_function("f", function(actor, n)
+    local sum = 0
+    for i = 1, 100 do
+      sum = sum + (w:alive(actor) and 1 or 0)
+      if i == 90 and n % 3 == 0 then error("every third") end
+    end
+    return sum
+  end)
+  local mob = w:spawn("mob")
+  for n = 1, 3000 do
+    w:set_mem(0, "n", n)
+    w:step()
+  end
+  same(w:get_mem(mob), { sum = 200000, errors = 1000 })
+end)
+
 test("an error in another callback comes out of the method, once it has finished", function()
   local problem, calls = {}, 0
   local function fail()
@@ -105,13 +131,13 @@ test("a finalizer cannot pull the world from under a method", function()
   for i = 1, 500 do w:spawn("puppet", { x = i * 20, name = "p" .. i }) end
   local refusal
   local function arm()
-    setmetatable({}, { __gc = function()
-      if debug.getinfo(2, "S").what == "C" and not pcall(w.tick, w) then
+    h.on_collection(function()
+      if not pcall(w.tick, w) then
         refusal = select(2, pcall(w.destroy, w))
       else
         arm()
       end
-    end })
+    end)
   end
   arm()
   repeat same(w:poses()[500].name, "p500") until refusal

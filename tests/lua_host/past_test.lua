@@ -24,27 +24,23 @@ local function play(world)
   return hashes, walker
 end
 
-local function temporary()
-  return setmetatable({ path = os.tmpname() }, { __close = function(file) os.remove(file.path) end })
-end
-
 local function status_of(ok, message, status)
   h.same({ ok, type(message) }, { nil, "string" })
   return status
 end
 
 h.test("a save and a recording replace only their own kind", function()
-  local save <close> = temporary()
-  local recording <close> = temporary()
+  local save = h.temporary_path()
+  local recording = h.temporary_path()
   local world <close> = h.world({ walker = WALKER })
-  assert(world:record { path = recording.path, seekable = true })
-  assert(world:save(save.path))
-  h.same(status_of(world:save(recording.path)), "io_error")
-  h.same(status_of(world:record { path = save.path }), "io_error")
+  assert(world:record { path = recording, seekable = true })
+  assert(world:save(save))
+  h.same(status_of(world:save(recording)), "io_error")
+  h.same(status_of(world:record { path = save }), "io_error")
   assert(world:stop_recording())
-  assert(world:save(save.path))
-  assert(world:load(save.path))
-  local replay <close> = assert(skulk.replay { path = recording.path })
+  assert(world:save(save))
+  assert(world:load(save))
+  local replay <close> = assert(skulk.replay { path = recording })
   h.same(replay:get_timeline().cut, false)
 end)
 
@@ -100,15 +96,15 @@ h.test("sources with absolute names replay, and their folders are not recorded",
 end)
 
 h.test("a replay from bytes or from a file gives the same hashes, with no host functions", function()
-  local file <close> = temporary()
+  local file = h.temporary_path()
   local world <close> = h.world({ walker = WALKER }, { seed = 5 })
-  assert(world:record { path = file.path, seekable = true })
+  assert(world:record { path = file, seekable = true })
   local hashes = play(world)
   local data = assert(world:recording_bytes())
   assert(world:stop_recording())
   h.same(world:get_timeline().recording, false)
 
-  for _, options in ipairs { { data = data }, { path = file.path } } do
+  for _, options in ipairs { { data = data }, { path = file } } do
     local replay <close> = assert(skulk.replay(options))
     for tick = 1, 60 do
       assert(replay:step())
@@ -156,13 +152,13 @@ h.test("a replay has its own log, and takes edited scripts from its own reader",
 end)
 
 h.test("a save from bytes or from a file puts the world back", function()
-  local file <close> = temporary()
+  local file = h.temporary_path()
   local world <close> = h.world { walker = WALKER }
   local _, walker = play(world)
   assert(world:set_mem(walker, "name", "a\0b"))
   local bytes = assert(world:save_bytes())
-  assert(world:save(file.path))
-  for method, source in pairs { load_bytes = bytes, load = file.path } do
+  assert(world:save(file))
+  for method, source in pairs { load_bytes = bytes, load = file } do
     assert(world:despawn(walker))
     h.run(world, 5)
     assert(world[method](world, source))

@@ -68,6 +68,26 @@
 ---@field faulted boolean
 ---@field paused boolean
 
+---Flat arrays for `poses` to fill, which makes no garbage. Only those that are there are filled.
+---@class skulk.host.PoseArrays
+---@field count? integer
+---@field actor? integer[]
+---@field x? number[]
+---@field y? number[]
+---@field previous_x? number[]
+---@field previous_y? number[]
+---@field vx? number[]
+---@field vy? number[]
+---@field facing? number[]
+---@field look? number[]
+---@field type? string[]
+---@field name? (string|false)[]
+---@field state? (string|false)[]
+---@field shown? table<string, (number|false)[]> An array for each name that you want.
+---@field has_body? boolean[]
+---@field faulted? boolean[]
+---@field paused? boolean[]
+
 ---A shape to ask about, or with none a point, and what it is to meet.
 ---@class skulk.host.Probe
 ---@field radius? number
@@ -302,6 +322,7 @@ function World:get_pose(actor) end
 ---The poses of all living actors, or of those with a tag, in order of id.
 ---@param tag? string
 ---@return skulk.host.Pose[]
+---@overload fun(self: skulk.host.World, tag: string?, into: skulk.host.PoseArrays): skulk.host.PoseArrays
 function World:poses(tag) end
 
 ---All that self:fire has in flight, as flat arrays.
