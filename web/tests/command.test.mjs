@@ -23,36 +23,22 @@ test("as many behaviour tests run as natively, and all pass", () => {
 });
 
 test("the scripts' heap fills in the same tick", (t) => {
+  // None makes short strings: with those, two native runs can differ by a few ticks. See docs/sandbox.md.
   const hoards = [
     "{ i, {} }",
-    '"key" .. i',
     "function() return i, self end",
     "coroutine.create(print)",
     'world:spawn("puppet", { x = i * 20 })',
-    'world:marker { x = i, y = 0, tag = "tag" .. i }',
+    'world:marker { x = i, y = 0, tag = "tag" }',
     "self:after(1000, print)",
   ];
   for (const hoard of hoards) {
-    const code = `local kept = {} for i = 1, 1e9 do kept[i] = ${hoard} if i % 5 == 0 then self:wait_tick() end end`;
-    const cwd = scratch(t, { "scene.lua": sceneRunning(code) });
-    const args = [
-      "run",
-      "scene.lua",
-      "--ticks",
-      9000,
-      "--limit",
-      "heap_bytes=600000",
-      "--poses",
-      1,
-      "--trace",
-      "end.jsonl",
-    ];
-    const ends = [NATIVE, WASM].map((command) => {
-      assert.match(run(command, args, { cwd, status: 1 }).stderr, /heap is full/);
-      return records(fs.readFileSync(`${cwd}/end.jsonl`, "utf8")).at(-1);
-    });
-    assert.ok(ends[0].tick > 50, hoard);
-    assert.deepEqual(ends[1], ends[0], hoard);
+    const round = `for _ = 1, 5 do local i = #kept + 1 kept[i] = ${hoard} end self:emit("round") self:wait_tick()`;
+    const cwd = scratch(t, { "scene.lua": sceneRunning(`local kept = {} while true do ${round} end`) });
+    const args = ["run", "scene.lua", "--ticks", 9000, "--limit", "heap_bytes=600000", "--trace", "-"];
+    const { stdout, stderr } = runBoth(args, { cwd, status: 1 });
+    assert.match(stderr, /the limit is heap_bytes/, hoard);
+    assert.ok(records(stdout).filter(({ name }) => name === "round").length > 20, hoard);
   }
 });
 
