@@ -471,10 +471,11 @@ void sk_field_free(SkField *field) {
   sk_map_free(memory, &field->stays_by_plot);
 }
 
+/* It is hashed, so these are the bytes on 64 bits, whatever the host. */
 size_t sk_field_bulk(const SkField *field) {
-  return field->leads.count * (sizeof(SkLead) + 2 * sizeof(SkPost)) +
-         field->firsts.count * (sizeof(uint32_t) + sizeof(SkMeshCell) + sizeof(SkPortal)) +
-         field->stays.count * (sizeof(SkStay) + sizeof(SkTile)) + field->candidates.count * sizeof(SkCandidate);
+  enum { PER_LEAD = 80, PER_CELL = 92, PER_STAY = 184, PER_CANDIDATE = 88 };
+  return field->leads.count * PER_LEAD + field->firsts.count * PER_CELL + field->stays.count * PER_STAY +
+         field->candidates.count * PER_CANDIDATE;
 }
 
 size_t sk_field_bytes(const SkField *field) {
