@@ -1,5 +1,7 @@
 /* Calls from the library into the hosting Lua program. An error must not unwind the library's frames, so all that can
  * raise one, even pushing a string, happens inside a protected call. */
+#include <string.h>
+
 #include "host.h"
 
 int sk_host_run_callback(lua_State *L) {
@@ -87,6 +89,56 @@ bool sk_host_read_file(void *user, const char *path, const void **data, size_t *
   *data = file.text;
   *size = file.size;
   return file.text != NULL;
+}
+
+typedef struct Listing {
+  const char *folder;
+  void (*visit)(void *listing, const char *name);
+  void *listing;
+} Listing;
+
+static int list_folder_body(lua_State *L) {
+  const Listing *listing = lua_touserdata(L, 2);
+  lua_getiuservalue(L, 1, SK_HOST_LIST_FOLDER);
+  lua_pushstring(L, listing->folder);
+  sk_host_call(L, 1, 1);
+  size_t count = 0;
+  const char *const *names = sk_host_strings(L, lua_gettop(L), "the result of list_folder", &count);
+  for (size_t i = 0; i < count; i++) listing->visit(listing->listing, names[i]);
+  return 0;
+}
+
+void sk_host_list_folder(void *user, const char *folder, void (*visit)(void *listing, const char *name),
+                         void *listing) {
+  sk_host_call_back(user, list_folder_body, &(Listing){folder, visit, listing});
+}
+
+typedef struct Stamp {
+  const char *path;
+  uint64_t number;
+} Stamp;
+
+static int file_stamp_body(lua_State *L) {
+  Stamp *stamp = lua_touserdata(L, 2);
+  lua_getiuservalue(L, 1, SK_HOST_FILE_STAMP);
+  lua_pushstring(L, stamp->path);
+  sk_host_call(L, 1, 1);
+  if (!lua_toboolean(L, -1)) {
+    stamp->number = 1;
+  } else if (lua_type(L, -1) != LUA_TNUMBER) {
+    return sk_host_wrong(L, -1, "the result of file_stamp", "a number or nil");
+  } else if (lua_tonumber(L, -1) != 0) {
+    double number = lua_tonumber(L, -1);
+    memcpy(&stamp->number, &number, sizeof number);
+    stamp->number += 2 * (uint64_t)lua_tointeger(L, -1); /* a double lacks a large integer's last bits */
+  }
+  return 0;
+}
+
+uint64_t sk_host_file_stamp(void *user, const char *path) {
+  Stamp stamp = {.path = path};
+  sk_host_call_back(user, file_stamp_body, &stamp);
+  return stamp.number;
 }
 
 static int function_body(lua_State *L) {

@@ -28,6 +28,8 @@ enum {
   SK_HOST_FUNCTIONS,
   SK_HOST_LOG,
   SK_HOST_READ_FILE,
+  SK_HOST_LIST_FOLDER,
+  SK_HOST_FILE_STAMP,
   SK_HOST_TEXT, /* the file last lent to the library; before there is a world, why there is none */
   SK_HOST_ERROR,
   SK_HOST_SLOTS = SK_HOST_ERROR
@@ -120,6 +122,8 @@ void sk_host_call(lua_State *L, int arguments, int results);
 
 void sk_host_log(void *user, skulk_log_level level, const char *message);
 bool sk_host_read_file(void *user, const char *path, const void **data, size_t *size);
+void sk_host_list_folder(void *user, const char *folder, void (*visit)(void *listing, const char *name), void *listing);
+uint64_t sk_host_file_stamp(void *user, const char *path);
 void sk_host_function(const skulk_call *call);
 
 #endif

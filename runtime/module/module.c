@@ -76,7 +76,8 @@ static int destroy(lua_State *L) {
 static skulk_options read_options(lua_State *L, SkLuaHost *host, int index) {
   static const char *const keys[] = {"seed",       "tick_rate",  "log",        "read_file",   "turn_work",
                                      "turn_bytes", "scene_work", "heap_bytes", "max_actors",  "max_children",
-                                     "max_tasks",  "max_timers", "max_events", "max_bullets", NULL};
+                                     "max_tasks",  "max_timers", "max_events", "max_bullets", "list_folder",
+                                     "file_stamp", NULL};
   sk_host_options(L, index, keys);
   int seed = sk_host_field(L, index, "seed");
   skulk_options options = {.size = sizeof options, .user = host};
@@ -98,6 +99,10 @@ static skulk_options read_options(lua_State *L, SkLuaHost *host, int index) {
   lua_setiuservalue(L, 1, SK_HOST_LOG);
   if (sk_host_function_field(L, index, "read_file")) options.read_file = sk_host_read_file;
   lua_setiuservalue(L, 1, SK_HOST_READ_FILE);
+  if (sk_host_function_field(L, index, "list_folder")) options.list_folder = sk_host_list_folder;
+  lua_setiuservalue(L, 1, SK_HOST_LIST_FOLDER);
+  if (sk_host_function_field(L, index, "file_stamp")) options.file_stamp = sk_host_file_stamp;
+  lua_setiuservalue(L, 1, SK_HOST_FILE_STAMP);
   lua_newtable(L);
   lua_setiuservalue(L, 1, SK_HOST_FUNCTIONS);
   return options;

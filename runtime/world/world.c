@@ -137,6 +137,8 @@ static bool fill_defaults(skulk_options *options, SkError *error) {
   const uint64_t most = (uint64_t)1 << 56;
   if (options->tick_rate > MAX_TICK_RATE)
     return sk_fail(error, SKULK_BAD_ARGUMENT, "tick_rate may be %d at most", MAX_TICK_RATE);
+  if ((options->list_folder || options->file_stamp) && !options->read_file)
+    return sk_fail(error, SKULK_BAD_ARGUMENT, "list_folder and file_stamp need read_file");
   if (options->max_actors > SK_MAX_BODIES)
     return sk_fail(error, SKULK_BAD_ARGUMENT, "max_actors may be %d at most", SK_MAX_BODIES);
   if (options->max_bullets > SK_MAX_BULLETS)

@@ -237,6 +237,35 @@ test("an action is finished or cancelled", function()
   same(#h.run(w, 1, "action_cancelled"), 1)
 end)
 
+test("an archive is listed, and is read again only where a stamp changes", function()
+  local files, stamps, reads = { ["game/scene.lua"] = 'world:spawn "wasp"', ["game/wasp.lua"] = "return {}" }, {}, 0
+  local w = h.world(nil, {
+    read_file = function(path)
+      reads = reads + 1
+      return files[path]
+    end,
+    list_folder = function(folder) return folder == "game" and { "scene.lua", "wasp.lua" } or nil end,
+    file_stamp = function(path) return files[path] and (stamps[path] or 1.5) end,
+  })
+  local function watch()
+    local start = os.clock()
+    repeat
+      assert(w:watch())
+    until os.clock() - start > 0.15
+  end
+  assert(w:load_scene("game/scene.lua"))
+  h.holds(select(2, w:spawn("wosp")), "wasp")
+  watch()
+  reads = 0
+  watch()
+  same(reads, 0)
+  files["game/wasp.lua"], stamps["game/wasp.lua"] = "return { mem = { stings = 2 } }", 1.75
+  watch()
+  watch()
+  same(w:get_mem(1, "stings"), 2)
+  w:destroy()
+end)
+
 test("files come from read_file, and messages go to log", function()
   local files, lines = { ["game/scene.lua"] = 'print(require "word")', ["lib/word.lua"] = 'return "one"' }, {}
   local w <close> = h.world(nil, {

@@ -38,6 +38,7 @@ export const layouts = {
     "u64 turnWork turnBytes sceneWork heapBytes",
     "u32 maxActors maxChildren maxTasks maxTimers maxEvents",
     "u64 maxBullets",
+    "pointer listFolder fileStamp",
   ),
   wallOptions: struct(
     "u32 size",

@@ -130,15 +130,15 @@ typedef struct skulk_options {
   size_t size;
   uint64_t seed;      /* every random stream comes from it */
   uint32_t tick_rate; /* ticks a second, up to 1000; default 60 */
-  void *user;         /* the first argument of the three callbacks */
+  void *user;         /* the first argument of the callbacks */
 
   /* Like realloc, with sizes: `block` is null for a new one and `new_size` is 0 to free one. Default: the C heap. */
   void *(*allocate)(void *user, void *block, size_t old_size, size_t new_size);
   /* Takes each message as valid UTF-8 with no control bytes but newline and tab. Default: silence. */
   void (*log)(void *user, skulk_log_level level, const char *message);
   /* Supplies scripts and maps, from a pack file for instance. Returns false if there is no such file. `*data` must
-   * last until the next callback or the end of the Skulk call. Default: the file system. docs/maps.md has one special
-   * path. */
+   * last until the next callback or the end of the Skulk call. Default: the file system. Give `list_folder` and
+   * `file_stamp` with it. */
   bool (*read_file)(void *user, const char *path, const void **data, size_t *size);
 
   /* Limits. docs/limits.md has the defaults and says what each protects. */
@@ -152,6 +152,13 @@ typedef struct skulk_options {
   uint32_t max_timers;   /* of one actor */
   uint32_t max_events;   /* queued for one tick */
   uint64_t max_bullets;  /* in flight at once, with all that they will split into */
+
+  /* These two need `read_file`. The first calls `visit(listing, name)` for each entry of a folder, in any order; "" is
+   * the top one. It finds a map's Tiled project, and the name that a misspelling meant. docs/archives.md has more. */
+  void (*list_folder)(void *user, const char *folder, void (*visit)(void *listing, const char *name), void *listing);
+  /* Any number that changes when a file does, comes or goes, such as a count of edits; or 0 if you cannot tell.
+   * skulk_watch() then reads only the files whose number is new or 0. */
+  uint64_t (*file_stamp)(void *user, const char *path);
 } skulk_options;
 
 /* Makes an empty world. `options` may be null. On failure `*world` is null and the log callback is told why. */

@@ -22,6 +22,8 @@
 ---@field tick_rate? integer Ticks a second; default 60.
 ---@field log? fun(level: skulk.host.Level, message: string)
 ---@field read_file? fun(path: string): string? Stands in for the file system. Nil means that there is no such file.
+---@field list_folder? fun(folder: string): string[]? With `read_file`: the names in a folder. "" is the top one.
+---@field file_stamp? fun(path: string): number? With `read_file`: changes when the file does. Nil if it is missing, and 0 if you cannot tell.
 ---@field turn_work? integer
 ---@field turn_bytes? integer
 ---@field scene_work? integer

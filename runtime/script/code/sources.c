@@ -16,10 +16,19 @@ static bool asks_for_link(const char *path) { return strcmp(sk_path_name(path), 
 
 static void keep_first_project(void *user, const char *name) {
   SkBuffer *first = user;
-  if (name[0] == '.' || !sk_path_ends_with(name, SK_PROJECT_ENDING)) return;
+  if (!name || name[0] == '.' || !sk_path_ends_with(name, SK_PROJECT_ENDING)) return;
   if (first->count && strcmp(sk_buffer_string(first), name) < 0) return;
   first->count = 0;
   sk_put_bytes(first, name, strlen(name));
+}
+
+static void list_folder(const SkSources *sources, const char *folder, void (*visit)(void *, const char *), void *user) {
+  const skulk_options *options = sources->options;
+  if (options->list_folder) {
+    options->list_folder(options->user, folder, visit, user);
+  } else if (!options->read_file) {
+    sk_os_list(folder, visit, user);
+  }
 }
 
 bool sk_sources_fetch(SkSources *sources, const char *path, SkError *error) {
@@ -39,13 +48,13 @@ bool sk_sources_fetch(SkSources *sources, const char *path, SkError *error) {
     char folder[SK_MAX_PATH];
     sk_path_folder(folder, path);
     found = !options->read_file && sk_os_is_link(folder);
-  } else if (options->read_file) {
-    found = options->read_file(options->user, path, &data, &size) && (data || !size);
-  } else if (asks_for_project(path)) {
+  } else if (asks_for_project(path) && (options->list_folder || !options->read_file)) {
     char folder[SK_MAX_PATH];
     sk_path_folder(folder, path);
-    sk_os_list(folder, keep_first_project, contents);
+    list_folder(sources, folder, keep_first_project, contents);
     found = contents->count > 0;
+  } else if (options->read_file) {
+    found = options->read_file(options->user, path, &data, &size) && (data || !size);
   } else {
     return sk_os_read(path, SK_MAX_FILE_BYTES, contents, error);
   }
@@ -84,6 +93,7 @@ static bool take(SkSources *sources, SkSource *source, const void *text, size_t 
   source->sighted = 0;
   source->missed = false;
   if (holds(source, text, size)) return false;
+  source->stamp = 0; /* an edit that is undone may bring the old one back */
   source->text.count = 0;
   sk_put_bytes(&source->text, text, size);
   sk_buffer_string(&source->text);
@@ -217,7 +227,7 @@ typedef struct Listing {
 
 static void offer_script(void *user, const char *file) {
   const Listing *listing = user;
-  if (!sk_path_ends_with(file, ".lua") || strchr(file, '/')) return;
+  if (!file || strlen(file) >= SK_MAX_PATH || !sk_path_ends_with(file, ".lua") || strchr(file, '/')) return;
   char name[SK_MAX_PATH];
   (void)snprintf(name, sizeof name, "%.*s", (int)(strlen(file) - strlen(".lua")), file);
   if (strcmp(name, listing->suggestion->wrong) != 0) sk_suggestion_offer(listing->suggestion, name);
@@ -239,10 +249,9 @@ void sk_sources_list(SkSources *sources, const char *first_folder, SkSuggestion 
   SK_EACH (SkSource *, source, sources->files) {
     if ((*source)->supplied) offer_script(&listing, (*source)->path);
   }
-  if (sources->options->read_file) return;
-  if (first_folder) sk_os_list(first_folder, offer_script, &listing);
+  if (first_folder) list_folder(sources, first_folder, offer_script, &listing);
   if (sources->tap.elsewhere) return;
-  SK_EACH (char *, folder, sources->folders) sk_os_list(*folder, offer_script, &listing);
+  SK_EACH (char *, folder, sources->folders) list_folder(sources, *folder, offer_script, &listing);
 }
 
 bool sk_sources_refresh(SkSources *sources) {
@@ -251,10 +260,17 @@ bool sk_sources_refresh(SkSources *sources) {
   return changed;
 }
 
+static uint64_t stamp_of(const SkSources *sources, const char *path) {
+  const skulk_options *options = sources->options;
+  if (sources->tap.elsewhere) return 0;
+  if (options->file_stamp) return options->file_stamp(options->user, path);
+  return options->read_file ? 0 : sk_os_stamp(path);
+}
+
 static bool poll(SkSources *sources, SkSource *source, double now, void (*missing)(void *, const char *), void *user) {
   if (source->supplied || is_bundled(source->path) || asks_for_project(source->path) || asks_for_link(source->path))
     return false;
-  uint64_t stamp = sources->options->read_file || sources->tap.elsewhere ? 0 : sk_os_stamp(source->path);
+  uint64_t stamp = stamp_of(sources, source->path);
   if (stamp && stamp == source->stamp) return false;
   SkError error;
   const SkBuffer *contents = &sources->scratch;
@@ -270,6 +286,7 @@ static bool poll(SkSources *sources, SkSource *source, double now, void (*missin
   source->sighted = sighted;
   if (now - source->sighted_at < (found && contents->count ? SETTLE_SECONDS : SUSPICIOUS_SETTLE_SECONDS)) return false;
   if (found) return tell_tap(sources, source, take(sources, source, contents->items, contents->count));
+  if (sources->options->file_stamp) source->stamp = stamp;
   if (!source->missed) missing(user, source->path);
   source->missed = true;
   return false;
