@@ -25,5 +25,6 @@ files["demos/embed/host.lua"] = { std = "lua54", read_globals = { "io", "os", "p
 
 -- These run in LÖVE.
 local love = { std = "luajit", globals = { "love" }, not_globals = { "world" } }
-files["runtime/module/love"] = love
+files["runtime/module/love"] = { std = "luajit" }
 files["tests/bench/peers/love"] = love
+files["tests/love"] = love

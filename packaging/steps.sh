@@ -47,6 +47,15 @@ add_licences() {
   cp LICENSE "$folder/pinned/LICENSE-third-party" "$1"
 }
 
+# add_love: what a game in LÖVE or LuaJIT copies, with the terms of what is in it.
+add_love() {
+  local licences=$package/love/skulk-love/licences
+  cp -r "$folder/love" "$package"
+  "$(sed -n 's/^CMAKE_STRIP:FILEPATH=//p' "$folder/CMakeCache.txt")" "$package"/love/skulk-love/skulk-*
+  mkdir "$licences"
+  cp -r "$package"/licences/{LICENSE*,expat,Jansson,zlib,zstd} "$licences"
+}
+
 # install_package: what `cmake --install` gives, less what would need the libraries that were built for it.
 install_package() {
   begin_package

@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2154
 # The package's own objects, under Wine. The same tests run on Linux, to be counted.
-need core window python test-code test-tools chipmunk lua-libraries wine
+need core window python test-code test-tools chipmunk lua luajit lua-libraries wine
 configure_tests
 native=$(readlink -f "$folder")
 build "$native"
@@ -32,3 +32,4 @@ if [[ ! $native/Testing/Temporary/LastTest.log -nt $native/skulk ]] || ! same_co
   same_count
 fi
 python3 -B tests/platforms/package_test.py Windows
+SKULK_LUAJIT=$libraries/bin/luajit.exe python3 -B tests/platforms/hosts_test.py Windows

@@ -22,6 +22,8 @@ def runs(name, length):
 class Docs(unittest.TestCase):
     def test_blocks(self):
         pages = "".join((SOURCE / "docs" / name).read_text() for name in ("embedding.md", "snapshots.md"))
+        # tests/platforms/hosts_test.py runs the blocks that are whole files.
+        pages = re.sub(r"^### `[\w.]+`\n\n```.*?^```", "", pages, flags=re.M | re.S)
         blocks = re.findall(r"^```(\w*)\n(.*?)^```", pages, re.M | re.S)
         self.assertEqual({language for language, _ in blocks}, {"sh", *FILES})
         for language, block in blocks:

@@ -55,7 +55,8 @@ end
 local temporaries = {}
 
 function harness.temporary_path()
-  temporaries[#temporaries + 1] = os.tmpname()
+  local folder = package.config:sub(1, 1) == "\\" and os.getenv("TEMP") or "" -- Windows gives only a name
+  temporaries[#temporaries + 1] = folder .. os.tmpname()
   return temporaries[#temporaries]
 end
 

@@ -31,9 +31,11 @@ end
 local bound = {}
 for name in pairs(skulk) do bound[name] = true end
 for name in pairs(getmetatable(skulk.create()).__index) do bound[name] = true end
+bound.draw_overlay = true -- which only LÖVE has
 
 h.test("every C function is bound under its own name", function()
   local declared = names(headers, "SKULK_API [^;(#]-skulk_([%w_]+)%(")
+  declared.draw_overlay = true
   for name in not_needed:gmatch("%S+") do declared[name] = nil end
   h.same({ unbound = absent(declared, bound), unknown = absent(bound, declared) }, { unbound = {}, unknown = {} })
 end)

@@ -506,6 +506,10 @@ function World:set_source(path, text) end
 ---@return boolean? ok, string? message, skulk.host.Status? status
 function World:draw(options) end
 
+---In LÖVE only: draws those shapes, the bullets and each actor's state with love.graphics.
+---@param options? skulk.host.DrawOptions
+function World:draw_overlay(options) end
+
 ---Why an actor does what it does. <skulk/inspect.h> lists the keys.
 ---@param actor skulk.host.Actor
 ---@return table? facts, string? message, skulk.host.Status? status
