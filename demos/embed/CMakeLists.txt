@@ -12,6 +12,12 @@ target_link_libraries(headless PRIVATE skulk::skulk)
 add_executable(rollback rollback.c)
 target_link_libraries(rollback PRIVATE skulk::skulk)
 
+find_library(GAME_CHIPMUNK chipmunk)
+if(GAME_CHIPMUNK)
+  add_executable(own_physics own_physics.c)
+  target_link_libraries(own_physics PRIVATE skulk::skulk "${GAME_CHIPMUNK}" m)
+endif()
+
 find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(GAME_SDL IMPORTED_TARGET sdl2)

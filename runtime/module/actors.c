@@ -2,13 +2,14 @@
 #include "host.h"
 
 static int spawn(lua_State *L, SkLuaHost *host) {
-  static const char *const keys[] = {"x", "y", "name", "params", "tags", NULL};
+  static const char *const keys[] = {"x", "y", "name", "params", "tags", "host", NULL};
   const char *type = sk_host_string(L, 2, "type");
   sk_host_options(L, 3, keys);
   skulk_spawn_options options = {.size = sizeof options};
   options.x = sk_host_number_field(L, 3, "x");
   options.y = sk_host_number_field(L, 3, "y");
   options.name = sk_host_string_field(L, 3, "name");
+  options.host = sk_host_boolean_field(L, 3, "host");
   options.tags = sk_host_strings(L, sk_host_field(L, 3, "tags"), "tags", &options.tag_count);
   skulk_value params = sk_host_value(L, sk_host_field(L, 3, "params"), "params");
   if (params.type != SKULK_NIL) options.params = &params;

@@ -30,6 +30,8 @@ enum {
   SK_HOST_READ_FILE,
   SK_HOST_LIST_FOLDER,
   SK_HOST_FILE_STAMP,
+  SK_HOST_SPARE_COMMANDS,
+  SK_HOST_REPORTS,
   SK_HOST_TEXT, /* the file last lent to the library; before there is a world, why there is none */
   SK_HOST_ERROR,
   SK_HOST_SLOTS = SK_HOST_ERROR
@@ -43,7 +45,8 @@ typedef struct SkHostMethod {
 /* Each ends in a null name. */
 extern const SkHostMethod sk_host_world_methods[], sk_host_actor_methods[], sk_host_pose_methods[],
     sk_host_talk_methods[], sk_host_draw_methods[], sk_host_inspect_methods[], sk_host_map_methods[],
-    sk_host_record_methods[], sk_host_save_methods[], sk_host_snapshot_methods[], sk_host_bullet_methods[];
+    sk_host_record_methods[], sk_host_save_methods[], sk_host_snapshot_methods[], sk_host_bullet_methods[],
+    sk_host_hosted_methods[];
 
 int sk_host_free_snapshot(lua_State *L);
 

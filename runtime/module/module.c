@@ -77,7 +77,7 @@ static skulk_options read_options(lua_State *L, SkLuaHost *host, int index) {
   static const char *const keys[] = {"seed",       "tick_rate",  "log",        "read_file",   "turn_work",
                                      "turn_bytes", "scene_work", "heap_bytes", "max_actors",  "max_children",
                                      "max_tasks",  "max_timers", "max_events", "max_bullets", "list_folder",
-                                     "file_stamp", NULL};
+                                     "file_stamp", "host_tag",   NULL};
   sk_host_options(L, index, keys);
   int seed = sk_host_field(L, index, "seed");
   skulk_options options = {.size = sizeof options, .user = host};
@@ -93,6 +93,7 @@ static skulk_options read_options(lua_State *L, SkLuaHost *host, int index) {
   options.max_timers = (uint32_t)sk_host_count_field(L, index, "max_timers", UINT32_MAX);
   options.max_events = (uint32_t)sk_host_count_field(L, index, "max_events", UINT32_MAX);
   options.max_bullets = sk_host_count_field(L, index, "max_bullets", INT64_MAX);
+  options.host_tag = sk_host_string_field(L, index, "host_tag");
 
   options.log = sk_host_log;
   sk_host_function_field(L, index, "log");
@@ -167,9 +168,9 @@ static int actor_value(lua_State *L) {
 
 static void open_world(lua_State *L) {
   static const SkHostMethod *const groups[] = {
-      sk_host_world_methods, sk_host_actor_methods,    sk_host_pose_methods,  sk_host_talk_methods,
-      sk_host_draw_methods,  sk_host_inspect_methods,  sk_host_map_methods,   sk_host_record_methods,
-      sk_host_save_methods,  sk_host_snapshot_methods, sk_host_bullet_methods};
+      sk_host_world_methods, sk_host_actor_methods,    sk_host_pose_methods,   sk_host_talk_methods,
+      sk_host_draw_methods,  sk_host_inspect_methods,  sk_host_map_methods,    sk_host_record_methods,
+      sk_host_save_methods,  sk_host_snapshot_methods, sk_host_bullet_methods, sk_host_hosted_methods};
   static const luaL_Reg metamethods[] = {{"__gc", destroy}, {"__close", destroy}, {NULL, NULL}};
   luaL_newmetatable(L, WORLD);
   luaL_setfuncs(L, metamethods, 0);

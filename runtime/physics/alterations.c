@@ -53,6 +53,7 @@ static void change_kind(SkPhysics *physics, uint32_t index, SkRig *rig, SkSwitch
   rig->is_part = sk_body_parent(physics, index) != SK_NONE;
   if (rig->is_part) {
     rig->type = SK_KINEMATIC;
+    rig->hosted = false;
     rig->gravity = 0;
   }
   if (!rig->has_shape) return;

@@ -1,6 +1,7 @@
 /* A body's life, and its place in the grids. */
 #include "physics/alterations.h"
 #include "physics/attachments.h"
+#include "physics/hosted.h"
 #include "physics/internal.h"
 #include "physics/search.h"
 #include "physics/walkers.h"
@@ -118,6 +119,7 @@ static void take_rig(SkPhysics *physics, uint32_t index, SkRig *rig, const SkTag
   body->half_y = rounded_up(rig->rotates ? rig->shape.radius : rig->shape.half.y);
   list_if_kinematic(physics, index);
   place(physics, index);
+  if (rig->hosted || sk_body_was_hosted(physics, index)) sk_hosted_review(physics, index);
   sk_body_wake(physics, index);
 }
 
@@ -163,6 +165,7 @@ void sk_body_remove(SkPhysics *physics, uint32_t index) {
   SkBodyExtra *extra = sk_body_extra(physics, index);
   if (extra->attachment) sk_parts_unlink_all(physics, index);
   if (body->flags & SK_BODY_WALKING) sk_walker_retire(physics, index);
+  if (sk_body_was_hosted(physics, index)) sk_hosted_retire(physics, index);
   if (extra->alterations) sk_alterations_free(physics, extra);
   remove_static_pieces(physics, extra);
   sk_bits_remove(&physics->awake, index);
@@ -204,6 +207,7 @@ void sk_body_refashion(SkPhysics *physics, uint32_t index, SkRig *rig, const SkT
 
 void sk_body_teleport(SkPhysics *physics, uint32_t index, SkVec position) {
   if (sk_body_parent(physics, index) != SK_NONE) return;
+  if (sk_body_is_hosted(physics, index)) sk_hosted_note_teleport(physics, index, position);
   sk_body_put(physics, index, position);
   if (sk_body_extra(physics, index)->attachment) sk_parts_place(physics, index);
 }

@@ -1,4 +1,5 @@
 /* The velocity model: what a body is told to do, and the velocity that this gives it at the start of a step. */
+#include "physics/hosted.h"
 #include "physics/internal.h"
 #include "physics/walkers.h"
 
@@ -17,8 +18,7 @@ static bool is_free(const SkRig *rig, SkAxis state, SkVec pull, int axis) {
   }
 }
 
-/* Whether the solver, and not the command, has the last word on an axis. */
-static bool axis_is_free(const SkPhysics *physics, uint32_t index, int axis) {
+bool sk_axis_is_free(const SkPhysics *physics, uint32_t index, int axis) {
   return is_free(sk_body(physics, index)->rig, sk_body_extra(physics, index)->axes[axis], sk_body_pull(physics, index),
                  axis);
 }
@@ -35,7 +35,7 @@ static void note_knock(SkPhysics *physics, uint32_t index, int axis) {
 static void free_kicks(SkPhysics *physics, uint32_t index) {
   for (int axis = 0; axis < 2; axis++) {
     double *kick = along(&sk_body_extra(physics, index)->kick, axis);
-    if (*kick == 0 || !axis_is_free(physics, index, axis)) continue;
+    if (*kick == 0 || !sk_axis_is_free(physics, index, axis)) continue;
     *along(&sk_body(physics, index)->velocity, axis) = *kick;
     *kick = 0;
     note_knock(physics, index, axis);
@@ -49,11 +49,12 @@ void sk_body_wake(SkPhysics *physics, uint32_t index) {
   if (rig->walks || body->flags & SK_BODY_WALKING) sk_walker_review(physics, index);
   if (extra->kick.x != 0 || extra->kick.y != 0) free_kicks(physics, index);
   bool simple = !(body->flags & (SK_BODY_FROZEN | SK_BODY_PINNED | SK_BODY_WALKING)) && rig->type != SK_STATIC &&
-                !rig->rotates && extra->kick.x == 0 && extra->kick.y == 0 && !axis_is_free(physics, index, 0) &&
-                !axis_is_free(physics, index, 1);
+                !rig->rotates && extra->kick.x == 0 && extra->kick.y == 0 && !sk_axis_is_free(physics, index, 0) &&
+                !sk_axis_is_free(physics, index, 1);
   body->flags &= ~(uint32_t)(SK_BODY_SIMPLE | SK_BODY_PUSHABLE | SK_BODY_FIRM | SK_BODY_HELD);
   if (extra->axes[0] == SK_AXIS_HELD && extra->axes[1] == SK_AXIS_HELD) body->flags |= SK_BODY_HELD;
-  body->flags |= rig->type == SK_DYNAMIC && !(body->flags & SK_BODY_PINNED) ? SK_BODY_PUSHABLE : SK_BODY_FIRM;
+  body->flags |=
+      rig->type == SK_DYNAMIC && !(body->flags & (SK_BODY_PINNED | SK_BODY_HOSTED)) ? SK_BODY_PUSHABLE : SK_BODY_FIRM;
   if (simple) {
     body->flags |= SK_BODY_SIMPLE;
     body->velocity = body->command;
@@ -74,7 +75,7 @@ void sk_body_command(SkPhysics *physics, uint32_t index, SkVec velocity) {
   }
   for (int axis = 0; axis < 2; axis++) {
     double wanted = *along(&velocity, axis);
-    if (isnan(wanted) && !axis_is_free(physics, index, axis)) {
+    if (isnan(wanted) && !sk_axis_is_free(physics, index, axis)) {
       /* Physics takes over from the velocity that it was last given, so that a jump is a command and then a release. */
       *along(&body->velocity, axis) = *along(&body->command, axis) + *along(&extra->kick, axis);
       if (extra->axes[axis] == SK_AXIS_RESTING) *along(&body->velocity, axis) += *along(&extra->ground, axis);
@@ -129,11 +130,15 @@ void sk_body_impulse(SkPhysics *physics, uint32_t index, SkVec impulse) {
     sk_walker_knock(physics, index, sk_scale(impulse, 1 / body->rig->mass));
     return;
   }
+  if (body->flags & SK_BODY_HOSTED) {
+    SkVec *untold = &sk_hosted(physics, index)->impulse;
+    *untold = sk_limit(sk_add(*untold, impulse), SK_MAX_SPEED * body->rig->mass / 2);
+  }
   SkVec pull = sk_body_pull(physics, index);
   if (sk_dot(impulse, pull) < -sk_dot(pull, pull) * body->rig->mass)
     extra->footing = SK_FOOTING_NONE; /* it lifts off */
   for (int axis = 0; axis < 2; axis++) {
-    bool free = axis_is_free(physics, index, axis);
+    bool free = sk_axis_is_free(physics, index, axis);
     if (free && *along(&impulse, axis) != 0) note_knock(physics, index, axis);
     double *speed = along(free ? &body->velocity : &extra->kick, axis);
     *speed = sk_clamp(*speed + *along(&impulse, axis) / body->rig->mass, -SK_MAX_SPEED, SK_MAX_SPEED);
@@ -244,12 +249,13 @@ static void drive(SkPhysics *physics, uint32_t index, double kick_kept) {
   }
   SkVec command = body->flags & SK_BODY_FROZEN ? sk_vec(0, 0) : body->command, pull = sk_body_pull(physics, index);
   Decay decay = {rig->damping > 0 ? exp(-rig->damping * physics->dt) : 1, kick_kept};
+  SkVec fall = body->flags & SK_BODY_HOSTED ? sk_vec(0, 0) : pull; /* the host's engine adds its own */
   bool stands = rig->stands;
   for (int axis = 0; axis < 2; axis++) {
     double *speed = along(&body->velocity, axis), *ground = along(&extra->ground, axis);
     bool free = is_free(rig, extra->axes[axis], pull, axis);
     if (free || extra->axes[axis] != SK_AXIS_RESTING || *along(&pull, !axis) == 0) *ground = 0;
-    *speed = free ? drive_free_axis(extra, axis, *speed, *along(&pull, axis), decay)
+    *speed = free ? drive_free_axis(extra, axis, *speed, *along(&fall, axis), decay)
                   : drive_held_axis(extra, axis, *along(&command, axis) + *ground, decay);
     *speed = sk_clamp(*speed, -SK_MAX_SPEED, SK_MAX_SPEED);
     stands &= !free;

@@ -78,6 +78,9 @@ void sk_sort_found(SkPhysics *physics, SkVec point);
 /* Gives each body that is not simple its velocity for this step, before contacts and joints. */
 void sk_bodies_drive(SkPhysics *physics);
 
+/* Whether the solver, and not the command, has the last word on an axis. */
+bool sk_axis_is_free(const SkPhysics *physics, uint32_t index, int axis);
+
 /* What gravity adds to a free velocity in one step. */
 static inline SkVec sk_body_pull(const SkPhysics *physics, uint32_t index) {
   return sk_scale(physics->gravity, sk_body_gravity(physics, index) * physics->dt);

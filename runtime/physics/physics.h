@@ -18,7 +18,7 @@ enum {
   SK_BODY_SOLID = 1 << 0,    /* touches other moving bodies */
   SK_BODY_WALLED = 1 << 1,   /* touches walls or static bodies */
   SK_BODY_ROUND = 1 << 2,    /* a circle of radius `half_x` */
-  SK_BODY_PUSHABLE = 1 << 3, /* dynamic, and not pinned */
+  SK_BODY_PUSHABLE = 1 << 3, /* dynamic, and neither pinned nor hosted */
   SK_BODY_SIMPLE = 1 << 4,   /* between steps its velocity is its command */
   SK_BODY_FROZEN = 1 << 5,   /* paused: its command counts as zero */
   SK_BODY_PINNED = 1 << 6,   /* faulted: nothing moves it, and its sensors stand still */
@@ -41,6 +41,7 @@ enum {
   SK_BODY_OWN_GRAVITY = 1 << 28, /* in place of its rig's */
   SK_BODY_GUARDED = 1 << 29,     /* for one step: it may run into a kinematic body, and so is swept against those */
   SK_BODY_WALKING = 1 << 19,     /* see walkers.h */
+  SK_BODY_HOSTED = 1 << 21,      /* see hosted.h */
   SK_BODY_ALOOF = 1 << 20,       /* a walker that needs no pairs with walls */
   SK_BODY_CLEAR = 1 << 17,       /* for one step: its command is known to lead into no wall */
   SK_BODY_WALL_BLIND = 1 << 18   /* it was clear, and so has no pairs with walls */
@@ -269,8 +270,9 @@ typedef struct SkPhysics {
   SK_ARRAY(SkLink) links;        /* one for each of `touching`, then one for each joint */
   SK_ARRAY(uint32_t) last_links; /* by body; all 0 between steps */
   struct SkSolver *solver;
-  struct SkWalkers *walkers; /* or null */
-  SkRig *draft;              /* see sk_rig_draft() */
+  struct SkWalkers *walkers;     /* or null */
+  struct SkHostedBodies *hosted; /* or null */
+  SkRig *draft;                  /* see sk_rig_draft() */
 
   SK_ARRAY(SkVec) waypoints;
   SkKeyedList deferred;

@@ -70,6 +70,7 @@ typedef struct SkRig {
   bool has_shape; /* without one it has a position, and nothing can sense or touch it */
   bool solid, hits_walls, rotates, hides;
   bool one_way, walks;
+  bool hosted;            /* see hosted.h; its type is dynamic, which is how it plans */
   bool treads_walls;      /* as a walker, which they hold up even if it is not solid */
   bool is_part;           /* of an attached body */
   bool is_choosy;         /* it passes through some solid bodies; see sk_rig_measure() */

@@ -1,4 +1,5 @@
 /* One step: velocities, then contacts, then positions. */
+#include "physics/hosted.h"
 #include "physics/internal.h"
 #include "physics/search.h"
 #include "physics/walkers.h"
@@ -116,7 +117,10 @@ static bool measure_spin(SkPhysics *physics, uint32_t index, double correction) 
 
 /* Most of a horde goes as commanded with nothing near. False if this body needs more thought. */
 static inline bool move_plainly(SkPhysics *physics, uint32_t index) {
-  enum { SPECIAL = SK_BODY_CLEAR | SK_BODY_WALL_BLIND | SK_BODY_WAYPOINTS | SK_BODY_GUARDED | SK_BODY_COMPOUND };
+  enum {
+    SPECIAL =
+        SK_BODY_CLEAR | SK_BODY_WALL_BLIND | SK_BODY_WAYPOINTS | SK_BODY_GUARDED | SK_BODY_COMPOUND | SK_BODY_HOSTED
+  };
   SkBody *body = sk_body(physics, index);
   if ((body->flags & (SK_BODY_SIMPLE | SPECIAL)) != SK_BODY_SIMPLE || body->solver_slot != SK_NONE) return false;
   SkVec travel = sk_scale(body->velocity, physics->dt), to = sk_add(body->position, travel);
@@ -132,7 +136,7 @@ static inline bool move_plainly(SkPhysics *physics, uint32_t index) {
 
 SK_NOINLINE static void move(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
-  if (body->flags & SK_BODY_WALKING) return;
+  if (body->flags & (SK_BODY_WALKING | SK_BODY_HOSTED)) return;
   bool clear = body->flags & (SK_BODY_CLEAR | SK_BODY_WALL_BLIND) && stays_clear(physics, index);
   body->measured = body->velocity;
   double spin = 0;
@@ -191,12 +195,14 @@ void sk_physics_step(SkPhysics *physics) {
   sk_search_drop_trees(physics);
   physics->bumps.count = physics->breaks.count = physics->deferred.count = physics->guards.count = 0;
   sk_bodies_drive(physics);
+  if (physics->hosted) sk_hosted_rewind(physics);
   sk_parts_drive(physics);
   sk_joints_drop_ended(physics);
   sk_pairs_update(physics);
   sk_solver_run(physics);
   sk_joints_drop_ended(physics);
   post_guards(physics);
+  if (physics->hosted) sk_hosted_move(physics);
   for (size_t word = 0; word < physics->awake.count; word++) {
     uint64_t coming = word + 1 < physics->awake.count ? physics->awake.items[word + 1] : 0;
     for (uint64_t due = physics->awake.items[word]; due;) {
@@ -214,6 +220,7 @@ void sk_physics_step(SkPhysics *physics) {
     body->flags &= ~(uint32_t)(SK_BODY_DEFERRED | SK_BODY_GUARDED);
   }
   if (physics->walkers) sk_walkers_move(physics);
+  if (physics->hosted) sk_hosted_bump(physics);
 }
 
 bool sk_physics_init(SkPhysics *physics, SkMemory *memory, SkNames *names, double dt, size_t max_overlaps) {
@@ -230,6 +237,7 @@ void sk_physics_free(SkPhysics *physics) {
   sk_solver_free(memory, physics->solver);
   sk_mem_free(memory, physics->draft, SK_RIG_DRAFT_SIZE);
   sk_walkers_free(physics);
+  sk_hosted_free(physics);
   sk_rosters_free(physics);
   sk_tags_free(physics);
   sk_search_drop_trees(physics);

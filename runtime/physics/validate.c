@@ -1,6 +1,7 @@
 /* What holds of physics between two steps. */
 #include "physics/alterations.h"
 #include "physics/attachments.h"
+#include "physics/hosted.h"
 #include "physics/internal.h"
 #include "physics/walkers.h"
 
@@ -90,6 +91,18 @@ static void validate_walker(const SkPhysics *physics, uint32_t index) {
   SK_ASSERT(isfinite(walker->flight.fall + walker->flight.own + walker->flight.drift + walker->flight.carried));
 }
 
+static void validate_hosted(const SkPhysics *physics, uint32_t index) {
+  const SkBody *body = sk_body(physics, index);
+  bool is_hosted = sk_body_is_hosted(physics, index);
+  bool claimed = sk_body_was_hosted(physics, index) && sk_hosted(physics, index)->claimed;
+  SK_ASSERT(is_hosted == ((claimed || body->rig->hosted) && sk_rig_can_be_hosted(body->rig)));
+  SK_ASSERT(is_hosted == (physics->hosted && is_member(&physics->hosted->members, index)));
+  if (!is_hosted) return;
+  const SkHosted *hosted = sk_hosted(physics, index);
+  SK_ASSERT(body->flags & SK_BODY_FIRM && sk_bits_have(&physics->awake, index) && hosted->contact_count <= SK_PUSHES);
+  SK_ASSERT(isfinite(sk_length(hosted->wish) + sk_length(hosted->pace) + sk_length(hosted->impulse)));
+}
+
 static void validate_bodies(const SkPhysics *physics) {
   size_t unused = 0, listed = 0, unpaired = 0, kinematic = 0;
   SK_ASSERT(physics->extras.count == physics->bodies.count);
@@ -107,6 +120,7 @@ static void validate_bodies(const SkPhysics *physics) {
     validate_alterations(physics, index);
     validate_attachment(physics, index);
     validate_walker(physics, index);
+    validate_hosted(physics, index);
     listed += !!(body->flags & SK_BODY_LISTED);
     kinematic += body->flags & SK_BODY_SOLID && body->rig->type == SK_KINEMATIC;
     unpaired += !!(body->flags & SK_BODY_UNPAIRED);

@@ -1,6 +1,7 @@
 /* The host's calls on actors. */
 #include <skulk/inspect.h>
 
+#include "physics/hosted.h"
 #include "script/api/api.h"
 #include "script/values/data.h"
 #include "world/world.h"
@@ -36,7 +37,8 @@ static bool pack_spawn(skulk_world *world, const skulk_spawn_options *options) {
       {skulk_string("y"), skulk_number(options->y)},
       {skulk_string("name"), skulk_string(options->name)},
       {skulk_string("params"), options->params ? *options->params : nil},
-      {skulk_string("tags"), options->tag_count ? skulk_table(tags, options->tag_count) : nil}};
+      {skulk_string("tags"), options->tag_count ? skulk_table(tags, options->tag_count) : nil},
+      {skulk_string("host"), options->host ? skulk_boolean(true) : nil}};
   skulk_value table = skulk_table(fields, SK_COUNT_OF(fields));
   return sk_pack_argument(world, &table);
 }
@@ -49,9 +51,9 @@ skulk_status skulk_spawn(skulk_world *world, const char *type, const skulk_spawn
   Request request = {.world = world, .name = type};
   bool done = sk_require_name(world, type, "the type") &&
               sk_read_options(&world->error, &options, sizeof options, given, "skulk_spawn_options") &&
-              sk_record_call(
-                  world, &(SkEntry){SK_CALL_SPAWN, .name = type, .label = options.name, .x = options.x, .y = options.y,
-                                    .value = options.params, .strings = options.tags, .count = options.tag_count}) &&
+              sk_record_call(world, &(SkEntry){SK_CALL_SPAWN, .id = options.host, .name = type, .label = options.name,
+                                               .x = options.x, .y = options.y, .value = options.params,
+                                               .strings = options.tags, .count = options.tag_count}) &&
               pack_spawn(world, &options) && sk_with_lua(world, spawn, &request);
   if (done && actor) *actor = request.agent->actor.id;
   return sk_leave(world, done);
@@ -96,9 +98,14 @@ static skulk_status drive(skulk_world *world, skulk_actor actor, Drive how, SkVe
     return sk_leave(world, sk_fail(&world->error, SKULK_BAD_ARGUMENT, "%s must be a number from %g to %g",
                                    quantities[how], -limits[how], limits[how]));
   }
-  if ((how == MOVE || how == SET_VELOCITY) && !sk_with_lua(world, stop_moving, agent)) return sk_leave(world, false);
   SkSim *sim = &world->stage->sim;
   uint32_t body = agent->actor.body;
+  if (how == MOVE && sk_body_is_hosted(&sim->physics, body)) {
+    SkVec velocity = sk_scale(sk_sub(v, sk_hosted(&sim->physics, body)->from), sim->clock.rate);
+    sk_hosted_report(&sim->physics, body, v, sk_limit(velocity, SK_MAX_SPEED));
+    return sk_leave(world, true);
+  }
+  if ((how == MOVE || how == SET_VELOCITY) && !sk_with_lua(world, stop_moving, agent)) return sk_leave(world, false);
   if (how == MOVE && sk_distance(v, sk_body(&sim->physics, body)->position) > SK_MAX_SPEED * sim->clock.dt)
     how = TELEPORT;
   switch (how) {

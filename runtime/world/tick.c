@@ -44,6 +44,7 @@ static void run_tick(lua_State *L, void *context) {
   sk_events_from_physics(sim);
   if (world->memory.failed) return;
   sk_script_review_step(L);
+  if (sim->physics.hosted) sk_commands_gather(world);
   end_phase(world, SK_PHASE_SENSORS, &began);
   sk_script_tidy(L);
   sk_script_sweep(L);
@@ -69,6 +70,7 @@ skulk_status sk_run_tick(skulk_world *world) {
 /* Each tick is a call of its own, since a replay makes other calls between them. */
 static skulk_status run_ticks(skulk_world *world, int64_t count) {
   skulk_status status = count || has_heap(world) ? SKULK_OK : SKULK_LIMIT;
+  world->commands.news.count = 0;
   for (; !status && count > 0; count--) {
     status = sk_next_tick(world);
     world->settled_events = world->pending.events.count;

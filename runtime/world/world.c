@@ -139,6 +139,8 @@ static bool fill_defaults(skulk_options *options, SkError *error) {
     return sk_fail(error, SKULK_BAD_ARGUMENT, "tick_rate may be %d at most", MAX_TICK_RATE);
   if ((options->list_folder || options->file_stamp) && !options->read_file)
     return sk_fail(error, SKULK_BAD_ARGUMENT, "list_folder and file_stamp need read_file");
+  if (options->host_tag && (!options->host_tag[0] || strlen(options->host_tag) > SK_MAX_NAME_LENGTH))
+    return sk_fail(error, SKULK_BAD_ARGUMENT, "host_tag must be a string of 1 to %d bytes", SK_MAX_NAME_LENGTH);
   if (options->max_actors > SK_MAX_BODIES)
     return sk_fail(error, SKULK_BAD_ARGUMENT, "max_actors may be %d at most", SK_MAX_BODIES);
   if (options->max_bullets > SK_MAX_BULLETS)
@@ -161,6 +163,8 @@ static skulk_world *new_world(const skulk_options *options) {
   if (!world) return NULL;
   world->memory = first;
   world->options = *options;
+  if (options->host_tag)
+    world->options.host_tag = memcpy(world->host_tag, options->host_tag, strlen(options->host_tag) + 1);
   SkMemory *memory = &world->memory;
   world->lasting_names.memory = world->packed.memory = world->saved.memory = world->log_text.memory =
       world->pending.arena.memory = world->published.arena.memory = memory;
@@ -223,6 +227,8 @@ void skulk_destroy(skulk_world *world) {
   SK_RELEASE(memory, world->bullets.numbers);
   SK_RELEASE(memory, world->bullets.variants);
   SK_RELEASE(memory, world->bullets.volleys);
+  SK_RELEASE(memory, world->commands.news);
+  SK_RELEASE(memory, world->commands.list);
   SK_RELEASE(memory, world->near);
   SkArena *arenas[] = {&world->mem_arena, &world->facts_arena, &world->shown_arena, &world->call_arena,
                        &world->map_arena};

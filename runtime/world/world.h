@@ -34,6 +34,19 @@ typedef struct SkHandedBullets {
   SK_ARRAY(skulk_volley) volleys;
 } SkHandedBullets;
 
+/* What has befallen a body of the host's in the ticks of one skulk_step() or skulk_advance(). */
+typedef struct SkHostNews {
+  uint32_t id;
+  bool wished, teleported;
+  SkVec impulse, place;
+} SkHostNews;
+
+typedef struct SkHandedCommands {
+  SK_ARRAY(SkHostNews) news; /* by slot */
+  int64_t tick;              /* the last of those */
+  SK_ARRAY(skulk_command) list;
+} SkHandedCommands;
+
 typedef enum SkPhase {
   SK_PHASE_TIMERS,
   SK_PHASE_EVENTS,
@@ -45,8 +58,9 @@ typedef enum SkPhase {
 } SkPhase;
 
 struct skulk_world {
-  SkMemory memory;       /* its `bytes` include the stage's, whose region draws on it */
-  skulk_options options; /* with every default filled in */
+  SkMemory memory;                       /* its `bytes` include the stage's, whose region draws on it */
+  skulk_options options;                 /* with every default filled in */
+  char host_tag[SK_MAX_NAME_LENGTH + 1]; /* what its options point at */
   /* Where the sources, the host's actions and functions, and the tape's `results` lie, so that a keyframe can put them
    * back at the addresses that its stage knows. */
   SkRegion *setup;
@@ -81,6 +95,7 @@ struct skulk_world {
   SK_ARRAY(skulk_pose) poses;
   SK_ARRAY(skulk_actor) near;
   SkHandedBullets bullets;
+  SkHandedCommands commands;
   SkArena mem_arena, facts_arena, shown_arena, call_arena, map_arena;
   skulk_value shown;
   uint64_t shown_revision;
@@ -140,6 +155,8 @@ void sk_snapshots_free(skulk_world *world);
 bool sk_world_reset(skulk_world *world);
 /* Like public calls, these are made from outside sk_enter(). */
 skulk_status sk_run_tick(skulk_world *world);
+/* Ends a tick for the host's bodies, and adds to their news. */
+void sk_commands_gather(skulk_world *world);
 skulk_status sk_load_save(skulk_world *world, const void *bytes, size_t size);
 /* For a copy of a save in which some text was written over: makes its checksum as right, or as wrong, as it was. */
 void sk_save_amend_checksum(uint8_t *copy, const uint8_t *original, size_t size);

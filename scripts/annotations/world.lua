@@ -12,6 +12,7 @@
 ---@field facing? number
 ---@field vx? number A throw; or a command, for a body that is kinematic or stands its ground.
 ---@field vy? number
+---@field host? boolean Whether the host's engine moves its body, whatever the world's `host_tag` says.
 ---@field lineage? table<integer, skulk.Actor> Lists it and all that descend from it, by id, while each lives.
 
 ---One shape: `w` and `h` from the top left, or `radius`, or `points`.

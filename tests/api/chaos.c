@@ -33,7 +33,7 @@ static skulk_status meddle(Chaos *chaos) {
   double x = dice_between(&chaos->dice, 10, 190), y = dice_between(&chaos->dice, 10, 190);
   if (count < 2)
     return skulk_spawn(world, "chaos",
-                       &(skulk_spawn_options){sizeof(skulk_spawn_options), x, y, "hosts", NULL, NULL, 0}, NULL);
+                       &(skulk_spawn_options){sizeof(skulk_spawn_options), x, y, "hosts", NULL, NULL, 0, false}, NULL);
   skulk_actor actor = poses[dice_roll(&chaos->dice, count)].actor;
   skulk_value value = skulk_actor_value(actor);
   switch (dice_roll(&chaos->dice, 24)) {
@@ -52,7 +52,26 @@ static skulk_status meddle(Chaos *chaos) {
   }
 }
 
+/* An engine that takes each of its bodies some way along its facing, or leaves it out. */
+static skulk_status report_bodies(Chaos *chaos) {
+  skulk_report reports[16];
+  size_t count, reported = 0;
+  const skulk_pose *poses = skulk_poses(chaos->world, "chaos", &count);
+  for (const skulk_pose *pose = poses; pose < poses + count && reported < COUNT_OF(reports); pose++) {
+    skulk_body body;
+    if (skulk_host_body(chaos->world, pose->actor, &body) || dice_roll(&chaos->dice, 4) == 0) continue;
+    double stride = (double)dice_roll(&chaos->dice, 20), dx = stride * cos(pose->facing),
+           dy = stride * sin(pose->facing);
+    reports[reported++] =
+        (skulk_report){pose->actor, fmax(0, fmin(body.x + dx, 200)), fmax(0, fmin(body.y + dy, 200)), 60 * dx, 60 * dy};
+  }
+  if (!reported) return SKULK_OK;
+  skulk_contact contact = {reports[0].actor, dice_roll(&chaos->dice, reports[0].actor), 0, 0};
+  return skulk_sync_bodies(chaos->world, reports, reported, &contact, 1);
+}
+
 void chaos_step(Chaos *chaos) {
+  expect(chaos, report_bodies(chaos), SKULK_OK);
   expect(chaos, meddle(chaos), SKULK_NOT_FOUND);
   expect(chaos, skulk_step(chaos->world), SKULK_OK);
   size_t count;

@@ -213,6 +213,7 @@ static const char behaviour[] =
     "} }\n"
     "    body.rotation, body.friction = math.random() < 0.5, math.random(0, 1)\n"
     "    body.walker = not body.rotation and math.random() < 0.7 and { jump = 60 }\n"
+    "    body.type = not body.walker and math.random() < 0.4 and 'host' or nil\n"
     "    body.hides = params.size == 5\n"
     "    return body\n"
     "  end,\n"

@@ -87,6 +87,28 @@ static void settle(Run *run) {
   free(ignored.bytes);
 }
 
+/* A poor engine, which skips some bodies, stops some and overshoots with others. It depends only on the world. */
+static skulk_status move_host_bodies(skulk_world *world) {
+  size_t count;
+  skulk_status status = SKULK_OK;
+  const skulk_command *commands = skulk_commands(world, &count);
+  for (size_t i = 0; i < count && !status; i++) {
+    const skulk_command *command = &commands[i];
+    uint64_t dice = ((uint64_t)skulk_tick(world) * 4099 + command->actor) * 0x9e3779b97f4a7c15U | 1;
+    skulk_body body;
+    status = skulk_host_body(world, command->actor, &body);
+    if (status || dice_roll(&dice, 5) == 0) continue;
+    double share = (double)dice_roll(&dice, 5) / 3;
+    double vx = fmax(-1e4, fmin(command->vx * share, 1e4)), vy = fmax(-1e4, fmin(command->vy * share, 1e4));
+    skulk_report report = {command->actor, fmax(0, fmin(body.x + vx * skulk_dt(world), 200)),
+                           (float)fmax(0, fmin(body.y + vy * skulk_dt(world), 200)), vx, vy};
+    skulk_contact contact = {command->actor, dice_roll(&dice, command->actor), 0, 0};
+    contact.nx = (double)dice_roll(&dice, 3) - 1;
+    status = skulk_sync_bodies(world, &report, 1, &contact, share == 0);
+  }
+  return status;
+}
+
 static void step(Run *run, Text *text) {
   skulk_world *world = run->host->world;
   Actions *actions = &run->actions;
@@ -98,6 +120,7 @@ static void step(Run *run, Text *text) {
   }
   assert_ok(run->host, skulk_set_input(world, "lean", (double)(tick % 5)));
   assert_ok(run->host, skulk_step(world));
+  assert_ok(run->host, move_host_bodies(world));
   text_clear(text);
   hear(run, text);
   size_t count;

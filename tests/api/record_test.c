@@ -90,7 +90,7 @@ static void meddle(skulk_world *world, int64_t tick) {
   const skulk_point line[] = {{0, 0}, {40, 0}, {0, 40}};
   const skulk_entry gait = {skulk_string("gait"), skulk_number(-2)};
   const skulk_value params = skulk_table(&gait, 1), number = skulk_integer(tick);
-  const skulk_spawn_options spawn = {sizeof spawn, 5, 30, "second", &params, (const char *[]){"a", "b"}, 2};
+  const skulk_spawn_options spawn = {sizeof spawn, 5, 30, "second", &params, (const char *[]){"a", "b"}, 2, false};
   skulk_wall_options wall = {sizeof wall, .x = 14, .y = -20, .w = 4, .h = 40};
   skulk_value facts;
   switch (tick) {

@@ -1,4 +1,4 @@
-"""Every block of code in docs/embedding.md and docs/snapshots.md is a run of lines from a file that the tests build or run."""
+"""Every block of code in the pages on embedding is a run of lines from a file that the tests build or run."""
 import re
 import textwrap
 import unittest
@@ -6,9 +6,10 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
 FILES = {
-    "c": ["demos/embed/headless.c", "demos/embed/rollback.c"],
+    "c": ["demos/embed/headless.c", "demos/embed/rollback.c", "demos/embed/own_physics.c"],
     "cpp": ["demos/embed/game.cpp"],
-    "lua": ["demos/embed/host.lua", "demos/embed/scripts/sentry.lua", "demos/embed/scripts/yard.lua"],
+    "lua": ["demos/embed/host.lua", "demos/embed/scripts/sentry.lua", "demos/embed/scripts/yard.lua",
+            "tests/lua_host/hosted_test.lua"],
     "cmake": ["demos/embed/CMakeLists.txt", "tests/package/fetch/CMakeLists.txt", "tests/package/view/CMakeLists.txt"],
     "text": ["tests/embed/account.txt"],
 }
@@ -21,7 +22,8 @@ def runs(name, length):
 
 class Docs(unittest.TestCase):
     def test_blocks(self):
-        pages = "".join((SOURCE / "docs" / name).read_text() for name in ("embedding.md", "snapshots.md"))
+        names = ("embedding.md", "snapshots.md", "host-bodies.md")
+        pages = "".join((SOURCE / "docs" / name).read_text() for name in names)
         # tests/platforms/hosts_test.py runs the blocks that are whole files.
         pages = re.sub(r"^### `[\w.]+`\n\n```.*?^```", "", pages, flags=re.M | re.S)
         blocks = re.findall(r"^```(\w*)\n(.*?)^```", pages, re.M | re.S)

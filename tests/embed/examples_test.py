@@ -41,6 +41,20 @@ class Examples(unittest.TestCase):
         self.assertLess(health, 300)
         self.assertEqual(run("rollback", "16").returncode, 1)
 
+    @unittest.skipUnless((EXAMPLES / "own_physics").exists(), "there is no Chipmunk2D")
+    def test_zombies_in_the_hosts_space_go_round_a_wall_and_are_stopped_by_a_crate(self):
+        with tempfile.TemporaryDirectory() as folder:
+            recording = Path(folder, "game.skrec")
+            done = run("own_physics", recording)
+            self.assertEqual((done.returncode, done.stderr), (0, ""))
+            replay = subprocess.run([os.environ["SKULK"], "replay", recording, "--trace", "-"], capture_output=True,
+                                    text=True)
+        self.assertIn("east emits attack", done.stdout)
+        self.assertNotIn("west emits attack", done.stdout)
+        self.assertRegex(done.stdout, r"west ends at -10[78], ")
+        self.assertEqual(replay.returncode, 0, replay.stderr)
+        self.assertEqual(replay.stdout.count('"attack"'), done.stdout.count("attack"))
+
     def test_a_missing_scene_is_named(self):
         for name in ("headless", "game"):
             if (EXAMPLES / name).exists():

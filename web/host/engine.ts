@@ -133,13 +133,12 @@ export class Engine {
     return [points.length && this.bytes(new Uint8Array(numbers.buffer))[0], points.length];
   }
 
-  struct(layout: Layout, given: object = {}): number {
+  struct(layout: Layout, given: object = {}, address = this.allocate(layout.size)): number {
     const values: Record<string, unknown> = { ...given };
     for (const key of Object.keys(values)) {
       if (!layout.fields.some(({ name }) => name === key)) refuse(`there is no option '${key}'`);
     }
     values.size = layout.size;
-    const address = this.allocate(layout.size);
     for (const { name, kind, offset } of layout.fields) {
       const value = values[name];
       const at = address + offset;
@@ -151,6 +150,12 @@ export class Engine {
       else this.setPointer(at, kind === "text" ? this.text(value as string) : Number(whole(value, name, 32)));
     }
     return address;
+  }
+
+  structs(layout: Layout, items: readonly object[]): number {
+    const first = this.allocate(layout.size * items.length + 1);
+    for (const [index, item] of items.entries()) this.struct(layout, item, first + index * layout.size);
+    return first;
   }
 
   setPointer(address: number, value: number): void {

@@ -39,6 +39,7 @@ export const layouts = {
     "u32 maxActors maxChildren maxTasks maxTimers maxEvents",
     "u64 maxBullets",
     "pointer listFolder fileStamp",
+    "text hostTag",
   ),
   wallOptions: struct(
     "u32 size",
@@ -48,7 +49,11 @@ export const layouts = {
     "text blocks",
     "bool transparent oneWay",
   ),
-  spawnOptions: struct("u32 size", "f64 x y", "text name", "pointer params tags", "u32 tagCount"),
+  spawnOptions: struct("u32 size", "f64 x y", "text name", "pointer params tags", "u32 tagCount", "bool host"),
+  body: struct("f64 x y radius w h mass", "bool solid kinematic"),
+  command: struct("u64 actor", "f64 vx vy impulseX impulseY teleportX teleportY", "bool teleports"),
+  report: struct("u64 actor", "f64 x y vx vy"),
+  contact: struct("u64 actor other", "f64 nx ny"),
   shown: struct("text name", "f64 value"),
   pose: struct(
     "u64 actor",

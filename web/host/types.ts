@@ -65,6 +65,7 @@ export interface WorldOptions extends Callbacks {
   maxTimers?: number;
   maxEvents?: number;
   maxBullets?: number;
+  hostTag?: string;
 }
 
 export interface ReplayOptions extends Callbacks {
@@ -94,6 +95,40 @@ export interface SpawnOptions extends Partial<Point> {
   name?: string;
   params?: Table;
   tags?: string[];
+  host?: boolean;
+}
+
+export interface Body extends Point {
+  radius: number;
+  w: number;
+  h: number;
+  mass: number;
+  solid: boolean;
+  kinematic: boolean;
+}
+
+export interface Command {
+  actor: Actor;
+  vx: number;
+  vy: number;
+  impulseX: number;
+  impulseY: number;
+  teleportX: number;
+  teleportY: number;
+  teleports: boolean;
+}
+
+export interface Report extends Point {
+  actor: Actor;
+  vx?: number;
+  vy?: number;
+}
+
+export interface Contact {
+  actor: Actor;
+  other?: Actor;
+  nx?: number;
+  ny?: number;
 }
 
 export interface Pose extends Point {

@@ -4,8 +4,11 @@ import type { Handle, Passed } from "./handle.js";
 import { type Layout, layouts } from "./layouts.js";
 import {
   type Actor,
+  type Body,
   BULLET_COLUMNS,
   type Bullets,
+  type Command,
+  type Contact,
   type DrawOptions,
   EVENT_KINDS,
   type Hit,
@@ -14,6 +17,7 @@ import {
   type Point,
   type Pose,
   type Probe,
+  type Report,
   type SpawnOptions,
   type Stats,
   type Subject,
@@ -234,6 +238,29 @@ export class World {
     const columns = Object.fromEntries(BULLET_COLUMNS.map((name) => [name, new Float64Array(copy(name, 8))]));
     const volleys = engine.readAll(layouts.volley, at.volleys, at.volleyCount);
     return { ...columns, count, variant: new Uint32Array(copy("variant", 4)), volleys } as Bullets;
+  }
+
+  // ---- Bodies that the host moves ----
+
+  /** Undefined if the actor's body is not the host's. */
+  hostBody(actor: Actor): Body | undefined {
+    return this.#handle.scoped((engine) => {
+      const body = engine.struct(layouts.body);
+      return this.#handle.ask("host_body", id(actor), body) ? undefined : engine.read<Body>(layouts.body, body);
+    });
+  }
+  commands(): Command[] {
+    const read = (engine: Engine, address: number) => engine.read<Command>(layouts.command, address);
+    return this.#list("commands", () => [], layouts.command.size, read);
+  }
+  syncBodies(reports: readonly Report[], contacts: readonly Contact[] = []): void {
+    const bodies = reports.map(({ actor, x, y, vx, vy }) => ({ actor, x: +x, y: +y, vx, vy }));
+    this.#with("sync_bodies", (engine) => [
+      engine.structs(layouts.report, bodies),
+      bodies.length,
+      engine.structs(layouts.contact, contacts),
+      contacts.length,
+    ]);
   }
 
   // ---- Queries ----

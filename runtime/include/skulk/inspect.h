@@ -23,7 +23,8 @@ extern "C" {
  *   tasks     an array of {kind ("run", "task", "branch", "handler", "timer"), waiting (in words), file, line,
  *             awaiting (an event's name, if there is no timeout), state (that owns it), suspended}
  *   command   {vx, vy, pursuing (an actor), avoiding (an array of actors, if any)}: the velocity that it asks for
- *   body      {gravity, angular_velocity, parent, parts, joints = {{id, kind, other (an actor), force}}}
+ *   body      {gravity, angular_velocity, parent, parts, joints = {{id, kind, other (an actor), force}}},
+ *             and for a body that the host moves, host = {vx, vy (its wish), contacts (a count), reported (lately)}
  *   timers    an array of {name, left (seconds), every (seconds), state, suspended}; a state's timer is named
  *             "after" or "every"
  *   sensors   an array of {name, actors, off, striking (which turns on one that is off)}

@@ -159,6 +159,9 @@ typedef struct skulk_options {
   /* Any number that changes when a file does, comes or goes, such as a count of edits; or 0 if you cannot tell.
    * skulk_watch() then reads only the files whose number is new or 0. */
   uint64_t (*file_stamp)(void *user, const char *path);
+
+  /* Your engine moves each actor that spawns with this tag, such as "enemy", unless it is static or a walker. */
+  const char *host_tag;
 } skulk_options;
 
 /* Makes an empty world. `options` may be null. On failure `*world` is null and the log callback is told why. */
@@ -242,6 +245,7 @@ typedef struct skulk_spawn_options {
   const skulk_value *params; /* a table that overrides the behaviour's params */
   const char *const *tags;   /* added to the behaviour's own */
   size_t tag_count;
+  bool host; /* your engine moves its body: see skulk_commands() */
 } skulk_spawn_options;
 
 /* Makes an actor from the behaviour `type`.lua. Its body exists at once and its script starts in the next tick.
@@ -335,7 +339,8 @@ SKULK_API bool skulk_nearest_free(skulk_world *world, const skulk_probe *probe, 
                                   skulk_point *place);
 
 /* Moves a body to a point during the next tick, and stops it there. This is the call for mirroring a body that your
- * own physics moves: it has a velocity, pushes others, and is sensed all along the way. */
+ * own physics moves: it has a velocity, pushes others, and is sensed all along the way. For an actor that has moves of
+ * its own, see skulk_sync_bodies(). */
 SKULK_API skulk_status skulk_move(skulk_world *world, skulk_actor actor, double x, double y);
 /* Puts a body somewhere at once, without passing the places between. */
 SKULK_API skulk_status skulk_teleport(skulk_world *world, skulk_actor actor, double x, double y);
@@ -357,6 +362,53 @@ SKULK_API skulk_status skulk_set_mem(skulk_world *world, skulk_actor actor, cons
 /* A table of all that scripts gave to world:show(), by name: a score, a message, a camera's target. Never null. Lasts
  * until the world changes. */
 SKULK_API const skulk_value *skulk_world_shown(skulk_world *world);
+
+/* ---- Bodies that you move -------------------------------------------------------------------------------------------
+ * A body is yours by `type = "host"` in its script, by a spawn's `host`, or by the world's `host_tag`. Skulk senses,
+ * plans and steers for it, and your engine moves it. Each frame: step or advance, obey the commands, run your engine,
+ * and report. docs/host-bodies.md has the rules. */
+
+/* What to make of it in your engine. */
+typedef struct skulk_body {
+  double x, y;
+  double radius; /* 0 unless it is a circle */
+  double w, h;   /* of the box about its position that holds it */
+  double mass;
+  bool solid, kinematic;
+} skulk_body;
+
+/* SKULK_NOT_FOUND if the actor's body is not yours. */
+SKULK_API skulk_status skulk_host_body(skulk_world *world, skulk_actor actor, skulk_body *body);
+
+/* Teleport it, then set its velocity, then add the impulse. */
+typedef struct skulk_command {
+  skulk_actor actor;
+  double vx, vy;
+  double impulse_x, impulse_y;
+  double teleport_x, teleport_y;
+  bool teleports;
+} skulk_command;
+
+/* One for each of your bodies that wishes to move or is to stop, in order of id. Impulses and teleports are those of
+ * the last skulk_step() or skulk_advance(). The array lasts until this is called again. */
+SKULK_API const skulk_command *skulk_commands(skulk_world *world, size_t *count);
+
+typedef struct skulk_report {
+  skulk_actor actor;
+  double x, y;
+  double vx, vy;
+} skulk_report;
+
+typedef struct skulk_contact {
+  skulk_actor actor;
+  skulk_actor other; /* any actor; or 0 for a wall, or anything else of your own */
+  double nx, ny;     /* the normal, which points at `actor`; or 0, 0 if you do not know it */
+} skulk_contact;
+
+/* Says where your bodies are now, and what they touch. An array may be null if its count is 0. A body that is left out
+ * stays where it was, and one that has despawned is passed over. */
+SKULK_API skulk_status skulk_sync_bodies(skulk_world *world, const skulk_report *reports, size_t report_count,
+                                         const skulk_contact *contacts, size_t contact_count);
 
 /* ---- Bullets ----------------------------------------------------------------------------------------------------- */
 

@@ -24,6 +24,7 @@
 ---@field read_file? fun(path: string): string? Stands in for the file system. Nil means that there is no such file.
 ---@field list_folder? fun(folder: string): string[]? With `read_file`: the names in a folder. "" is the top one.
 ---@field file_stamp? fun(path: string): number? With `read_file`: changes when the file does. Nil if it is missing, and 0 if you cannot tell.
+---@field host_tag? string Your engine moves each actor that spawns with this tag, unless it is static or a walker.
 ---@field turn_work? integer
 ---@field turn_bytes? integer
 ---@field scene_work? integer
@@ -51,6 +52,41 @@
 ---@field name? string
 ---@field params? table<string, skulk.host.Data>
 ---@field tags? string[]
+---@field host? boolean Your engine moves its body.
+
+---@class skulk.host.Body
+---@field x number
+---@field y number
+---@field radius? number If it is a circle.
+---@field w number Of the box about its position that holds it.
+---@field h number
+---@field mass number
+---@field solid boolean
+---@field kinematic boolean
+
+---Teleport it, then set its velocity, then add the impulse.
+---@class skulk.host.Command
+---@field actor integer
+---@field vx number
+---@field vy number
+---@field impulse_x? number
+---@field impulse_y? number
+---@field teleport_x? number
+---@field teleport_y? number
+
+---Other keys are passed over, so this can be your own object.
+---@class skulk.host.Report
+---@field actor skulk.host.Actor
+---@field x number
+---@field y number
+---@field vx? number
+---@field vy? number
+
+---@class skulk.host.Contact
+---@field actor skulk.host.Actor
+---@field other? skulk.host.Actor Nil for a wall, or anything else of your own.
+---@field nx? number The normal, which points at `actor`.
+---@field ny? number
 
 ---@class skulk.host.Pose
 ---@field actor integer
@@ -326,6 +362,22 @@ function World:get_pose(actor) end
 ---@return skulk.host.Pose[]
 ---@overload fun(self: skulk.host.World, tag: string?, into: skulk.host.PoseArrays): skulk.host.PoseArrays
 function World:poses(tag) end
+
+---What to make of an actor in your engine. Nil if its body is not yours to move.
+---@param actor skulk.host.Actor
+---@return skulk.host.Body? body, string? message, skulk.host.Status? status
+function World:host_body(actor) end
+
+---One for each of your bodies that wishes to move or is to stop, after a step or an advance.
+---@param into? skulk.host.Command[] it and its tables are filled again, and given back
+---@return skulk.host.Command[]
+function World:commands(into) end
+
+---Says where your bodies are now, and what they touch.
+---@param reports skulk.host.Report[]
+---@param contacts? skulk.host.Contact[]
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:sync_bodies(reports, contacts) end
 
 ---All that self:fire has in flight, as flat arrays.
 ---@param into? skulk.host.Bullets only the arrays that this has are filled, and it is given back

@@ -1,5 +1,6 @@
 /* A body in a save, and what all bodies share. */
 #include "base/hash.h"
+#include "physics/hosted.h"
 #include "physics/internal.h"
 #include "physics/save/save.h"
 #include "physics/search.h"
@@ -169,7 +170,13 @@ void sk_body_code(SkCodec *codec, SkPhysics *physics, uint32_t index) {
   for (uint32_t piece = extra->wall; piece != SK_NONE; piece = physics->walls.pieces.items[piece].next)
     code_wall_piece(codec, &physics->walls, piece);
   sk_body_code_alterations(codec, physics, index);
-  bool awake = sk_code_flag(codec, sk_bits_have(&physics->awake, index));
+  enum { ASLEEP, AWAKE, HAS_HOST_RECORD = 2 };
+  uint32_t state = sk_code_u32(codec,
+                               (sk_bits_have(&physics->awake, index) ? AWAKE : ASLEEP) |
+                                   (sk_body_was_hosted(physics, index) ? HAS_HOST_RECORD : 0U),
+                               AWAKE | HAS_HOST_RECORD, "a body's state");
+  if (state & HAS_HOST_RECORD) sk_hosted_code(codec, physics, index);
+  bool awake = state & AWAKE || body->flags & SK_BODY_HOSTED;
   if (codec->reading) sk_body_wake(physics, index);
   if (body->rig->walks) sk_walker_code(codec, physics, index);
   if (!codec->reading) return;

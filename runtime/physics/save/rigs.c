@@ -103,7 +103,10 @@ static void code_forms(SkCodec *codec, SkRig *rig) {
 }
 
 static void code_fields(SkCodec *codec, SkPhysics *physics, SkRig *rig) {
-  rig->type = (SkBodyType)sk_code_uint(codec, rig->type, SK_STATIC, "a body's type");
+  enum { HOSTED = SK_STATIC + 1 };
+  uint64_t type = sk_code_uint(codec, rig->hosted ? HOSTED : rig->type, HOSTED, "a body's type");
+  rig->hosted = type == HOSTED;
+  rig->type = rig->hosted ? SK_DYNAMIC : (SkBodyType)type;
   bool *flags[] = {&rig->has_shape, &rig->solid, &rig->hits_walls, &rig->rotates, &rig->stands};
   for (size_t i = 0; i < SK_COUNT_OF(flags); i++) *flags[i] = sk_code_flag(codec, *flags[i]);
   bool *newer[] = {&rig->glides, &rig->hides, &rig->is_part, &rig->one_way, &rig->walks};

@@ -36,6 +36,8 @@ void sk_body_code_slot(SkCodec *codec, SkPhysics *physics, uint32_t index);
 void sk_body_code(SkCodec *codec, SkPhysics *physics, uint32_t index);
 void sk_body_code_alterations(SkCodec *codec, SkPhysics *physics, uint32_t index);
 void sk_walker_code(SkCodec *codec, SkPhysics *physics, uint32_t index);
+/* For a body that is or has been the host's. */
+void sk_hosted_code(SkCodec *codec, SkPhysics *physics, uint32_t index);
 /* Where the walls have changed since walkers last stepped. It goes after the walls' revision. */
 void sk_walkers_code_stirring(SkCodec *codec, SkPhysics *physics);
 struct SkFlight;

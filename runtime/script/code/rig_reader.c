@@ -12,15 +12,20 @@
 #define USUAL_SLOPE (50 * SK_PI / 180)
 #define STEEPEST_SLOPE 1.5
 
-static SkBodyType read_type(lua_State *L, int table) {
-  static const char *const types[] = {"dynamic", "kinematic", "static"};
-  if (sk_push_field(L, table, "type") == LUA_TNIL) return SK_DYNAMIC;
+static void read_type(lua_State *L, int table, SkRig *rig) {
+  static const char *const types[] = {"dynamic", "kinematic", "static", "host"};
+  rig->type = SK_DYNAMIC;
+  if (sk_push_field(L, table, "type") == LUA_TNIL) return;
   SkSuggestion suggestion = {.wrong = sk_check_text(L, lua_gettop(L), "'type'")};
   for (size_t i = 0; i < SK_COUNT_OF(types); i++) {
-    if (strcmp(types[i], suggestion.wrong) == 0) return (SkBodyType)i;
+    if (strcmp(types[i], suggestion.wrong) == 0) {
+      rig->hosted = i > SK_STATIC;
+      if (!rig->hosted) rig->type = (SkBodyType)i;
+      return;
+    }
     sk_suggestion_offer(&suggestion, types[i]);
   }
-  sk_raise(L, "unknown body type '%s' (there are dynamic, kinematic and static)%s", suggestion.wrong,
+  sk_raise(L, "unknown body type '%s' (there are dynamic, kinematic, static and host)%s", suggestion.wrong,
            sk_push_hint(L, &suggestion));
 }
 
@@ -37,6 +42,7 @@ static void read_gait(lua_State *L, int body, SkRig *rig) {
   if (is_switch) lua_newtable(L);
   int table = lua_gettop(L);
   sk_check_keys(L, table, "'walker'", keys);
+  if (rig->hosted) sk_raise(L, "a walker cannot be the host's, since its leaps are planned with Skulk's own physics");
   if (rig->type != SK_DYNAMIC || rig->rotates) sk_raise(L, "'walker' needs a dynamic body with no rotation");
   rig->walks = true;
   rig->gait.jump = sk_number_field(L, table, "jump", 0, SK_MAX_JUMP, 0);
@@ -56,7 +62,7 @@ static void read_body(lua_State *L, int table, const SkBehaviour *behaviour, SkR
   sk_check_keys(L, table, "'body'", keys);
   rig->has_shape = true;
   sk_read_body_form(L, table, "'body'", rig);
-  rig->type = read_type(L, table);
+  read_type(L, table, rig);
   rig->solid = sk_boolean_field(L, table, "solid", true);
   rig->hides = sk_boolean_field(L, table, "hides", false);
   rig->rotates = sk_boolean_field(L, table, "rotation", false) && rig->type != SK_STATIC;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "physics/attachments.h"
+#include "physics/hosted.h"
 #include "script/code/adoption.h"
 #include "script/inspect/inspect.h"
 #include "script/run/alarms.h"
@@ -159,11 +160,24 @@ static skulk_value describe_joints(const SkPhysics *physics, uint32_t id, SkAren
   return sk_table_value(&joints);
 }
 
+static skulk_value describe_hosted(const SkPhysics *physics, uint32_t body, SkArena *arena) {
+  SkTable facts = {.arena = arena};
+  const SkHosted *hosted = sk_hosted(physics, body);
+  SkVec wish = sk_hosted_wish(physics, body);
+  sk_table_set(&facts, "vx", skulk_number(wish.x));
+  sk_table_set(&facts, "vy", skulk_number(wish.y));
+  sk_table_set(&facts, "contacts", skulk_integer(hosted->contact_count));
+  sk_table_set(&facts, "reported", skulk_boolean(hosted->reported || hosted->silence < sk_host_lag_ticks(physics)));
+  return sk_table_value(&facts);
+}
+
 static skulk_value describe_body(const SkPhysics *physics, const SkActor *actor, SkArena *arena) {
   SkTable facts = {.arena = arena};
   sk_table_set(&facts, "gravity", skulk_number(sk_body_gravity(physics, actor->body)));
   if (sk_body(physics, actor->body)->rig->rotates)
     sk_table_set(&facts, "angular_velocity", skulk_number(sk_body_extra(physics, actor->body)->measured_spin));
+  if (sk_body_is_hosted(physics, actor->body))
+    sk_table_set(&facts, "host", describe_hosted(physics, actor->body, arena));
   uint32_t parent = sk_body_parent(physics, actor->body);
   if (parent != SK_NONE) sk_table_set(&facts, "parent", skulk_actor_value(sk_body(physics, parent)->id));
   SkTable parts = {.arena = arena};

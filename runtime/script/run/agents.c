@@ -1,5 +1,6 @@
 /* An actor's birth, its death and its fields. */
 #include "physics/attachments.h"
+#include "physics/hosted.h"
 #include "script/run/lineage.h"
 #include "script/save/format1/bookmarks.h"
 #include "script/values/arguments.h"
@@ -198,6 +199,20 @@ static void give_mem(lua_State *L, int options, int self) {
   lua_pop(L, 1);
 }
 
+static bool is_for_host(lua_State *L, const SkRig *rig, const SkTags *tags, int options, const char *type) {
+  const SkSim *sim = sk_script_of(L)->sim;
+  const char *tag = sim->options->host_tag;
+  bool by_tag = tag && sk_rig_can_be_hosted(rig) && sk_tags_have(tags, sk_name_find(sim->names, tag));
+  bool wanted = lua_isnil(L, options) ? by_tag : sk_boolean_field(L, options, "host", by_tag);
+  if (wanted && !sk_rig_can_be_hosted(rig)) {
+    sk_raise(L, "'%s' cannot be the host's: %s", type,
+             rig->walks       ? "it is a walker, whose leaps are planned with Skulk's own physics"
+             : rig->has_shape ? "its body is static"
+                              : "it has no body");
+  }
+  return wanted;
+}
+
 static void set_off(SkSim *sim, const SkAgent *agent, Start start) {
   SkPhysics *physics = &sim->physics;
   uint32_t body = agent->actor.body;
@@ -220,7 +235,7 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   if (!lua_isnil(L, index)) {
     sk_check_keys(L, index, "a spawn's options",
                   (const char *const[]){"x", "y", "name", "params", "tags", "mem", "state", "facing", "vx", "vy",
-                                        "lineage", NULL});
+                                        "lineage", "host", NULL});
     home.x = sk_number_field(L, index, "x", -SK_MAX_COORDINATE, SK_MAX_COORDINATE, 0);
     home.y = sk_number_field(L, index, "y", -SK_MAX_COORDINATE, SK_MAX_COORDINATE, 0);
   }
@@ -254,6 +269,8 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   if (!lua_isnil(L, spawn) && sk_push_field(L, spawn, "name") == LUA_TSTRING) agent->actor.name = lua_tostring(L, -1);
   lua_settop(L, spawn);
   lua_setiuservalue(L, self, SK_VALUE_SPAWN);
+  bool for_host = is_for_host(L, rig, tags, index, type);
+  lua_settop(L, self);
   sk_inherit_lineages(L, self, index);
 
   lua_pushvalue(L, self);
@@ -266,6 +283,7 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   behaviour->module->used = true;
   sk_outbox_add(sim, SKULK_EVENT_SPAWN, &agent->actor);
   sk_timer_new(L, agent, SK_TIMER_ENTRY, sk_now(script) + 1)->name = start.state;
+  if (for_host) sk_body_claim(&sim->physics, agent->actor.body);
   set_off(sim, agent, start);
   sk_update_lineages(L, agent);
   return agent;

@@ -81,7 +81,8 @@ static inline bool sk_is_still(const SkSim *sim, uint32_t index, double pace) {
 /* Whether one that stands can be got out of the way of `asker`. */
 static inline bool sk_can_be_shifted(const SkBody *body, const SkBody *asker) {
   enum { MOST_TIMES_HEAVIER = 4 };
-  return (body->flags & (SK_BODY_PUSHABLE | SK_BODY_FROZEN)) == SK_BODY_PUSHABLE &&
+  bool gives = body->flags & SK_BODY_PUSHABLE || (body->flags & SK_BODY_HOSTED && body->rig->type == SK_DYNAMIC);
+  return gives && !(body->flags & (SK_BODY_FROZEN | SK_BODY_PINNED)) &&
          body->rig->mass <= MOST_TIMES_HEAVIER * asker->rig->mass;
 }
 

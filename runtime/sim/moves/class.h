@@ -83,6 +83,8 @@ typedef struct SkMoveClass {
   bool (*review)(SkSim *sim, uint32_t body, SkMover *mover);
 
   /* The rest may be left out. */
+  /* Whether the travel that the host has reported of a body of its own ends the move. */
+  bool (*reached)(SkSim *sim, uint32_t body, SkMover *mover);
   void (*release)(SkSim *sim, SkMover *mover); /* lets go of what its mover points at, which may be null */
   /* Describes that. When reading, it takes hold of it only after the last thing that could be refused. */
   void (*code)(SkCodec *codec, SkSim *sim, SkMover *mover);
@@ -146,10 +148,19 @@ static inline double sk_move_land(SkSim *sim, uint32_t body, const SkMover *move
   return 0;
 }
 
+/* ---- For bodies that the host moves ---- */
+
+void sk_moves_hear_host(SkSim *sim);
+/* Whether its reported travel came about `within` of a point, and is getting no nearer. */
+bool sk_host_took_it_to(const SkSim *sim, uint32_t index, SkVec point, double within);
+bool sk_host_made_it_touch(const SkSim *sim, uint32_t index, SkMember quarry);
+
 /* ---- What the moves that go round walls take from the plain ones ---- */
 
 SkVec sk_to_steer(SkSim *sim, uint32_t index, SkMover *mover);
 bool sk_to_review(SkSim *sim, uint32_t body, SkMover *mover);
+bool sk_to_reached(SkSim *sim, uint32_t body, SkMover *mover);
+bool sk_pursue_reached(SkSim *sim, uint32_t body, SkMover *mover);
 SkVec sk_pursue_steer(SkSim *sim, uint32_t index, SkMover *mover);
 bool sk_pursue_review(SkSim *sim, uint32_t body, SkMover *mover);
 SkVec sk_walk_route(SkSim *sim, uint32_t index, SkMover *mover);

@@ -1,9 +1,10 @@
 /* Along a route. The progress is the actor's, so that it outlasts the move. */
+#include "physics/hosted.h"
 #include "physics/walkers.h"
 #include "sim/moves/class.h"
 #include "sim/save/internal.h"
 
-enum { MAX_CORNERS_PER_TICK = 1024 };
+enum { MAX_CORNERS_PER_TICK = 1024, MOST_OVERSHOOT_TICKS = 8 };
 
 /* A body that has come to be on another stretch goes on from there. One that `slid` there may be on its own stretch
  * and on another that crosses it. */
@@ -105,6 +106,18 @@ static bool go_beside_route(SkSim *sim, uint32_t index, SkMover *mover, SkVec *w
   return true;
 }
 
+/* A host that overshoots would carry it to and fro across its route, if it made straight for that. */
+static SkVec slant_back(SkSim *sim, uint32_t index, SkMover *mover, double astray) {
+  enum { SLANT = 2 };
+  SkBody *body = sk_body(&sim->physics, index);
+  size_t unused;
+  mover->planned = sk_actor_of_body(sim, index)->progress + mover->speed * sim->clock.dt + SLANT * astray;
+  if (!sk_route_is_endless(mover->route)) mover->planned = sk_min(mover->planned, sk_route_length(mover->route));
+  mover->target = sk_route_place(mover->route, mover->planned, &unused);
+  SkVec way = sk_sub(mover->target, body->position);
+  return sk_move_head(sim, body, mover, way, sk_length(way), sk_length(way));
+}
+
 static SkVec walk_route(SkSim *sim, uint32_t index, SkMover *mover) {
   SkBody *body = sk_body(&sim->physics, index);
   const SkRoute *route = mover->route;
@@ -112,6 +125,9 @@ static SkVec walk_route(SkSim *sim, uint32_t index, SkMover *mover) {
   size_t next, unused, count = 0;
   SkVec place = sk_route_place(route, progress, &next), corners[MAX_CORNERS_PER_TICK];
   double astray = sk_distance(place, body->position);
+  if (body->flags & SK_BODY_HOSTED && astray > SK_NEAR_ENOUGH && mover->planned > 0 &&
+      astray < sk_max(body->half_x, MOST_OVERSHOOT_TICKS * travel))
+    return slant_back(sim, index, mover, astray);
   bool jostled = mover->planned > 0 && astray > SK_EXACT && astray < body->half_x && travel < body->half_x;
   if (astray > SK_EXACT && !jostled) {
     if (astray >= travel) {
@@ -185,6 +201,26 @@ static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
   return done;
 }
 
+/* The host may have taken it less far than was planned, or farther. */
+static bool reached(SkSim *sim, uint32_t index, SkMover *mover) {
+  const SkRoute *route = mover->route;
+  SkVec at = sk_body(&sim->physics, index)->position;
+  double *progress = &sk_actor_of_body(sim, index)->progress, length = sk_route_length(route);
+  double travel = sk_distance(sk_hosted(&sim->physics, index)->from, at), before = *progress;
+  size_t unused;
+  if (travel > 0) *progress = nearest_ahead(route, at, before, travel + mover->speed * sim->clock.dt);
+  if (sk_same(mover->target, sk_route_place(route, mover->planned, &unused))) {
+    double miss = sk_distance(at, mover->target);
+    *progress = miss <= SK_EXACT ? sk_max(before, mover->planned) : sk_max(*progress, mover->planned - miss);
+    if (miss <= SK_NEAR_ENOUGH && travel > 0) sk_move_excuse(mover);
+  }
+  if (sk_route_is_endless(route) || *progress < length - mover->within - SK_HOST_SLACK ||
+      !sk_host_took_it_to(sim, index, route->points[route->count - 1].at, mover->within))
+    return false;
+  if (mover->within == 0) *progress = length;
+  return true;
+}
+
 static SkBearings bearings(const SkSim *sim, uint32_t index) {
   enum { SIGHT_GIRTHS = 8 };
   const SkRoute *route = sk_mover(sim, index)->route;
@@ -222,6 +258,7 @@ static void path(const SkSim *sim, uint32_t body, SkPathVisit *visit, void *user
 const SkMoveClass sk_follow_class = {
     .steer = steer,
     .review = review,
+    .reached = reached,
     .bearings = bearings,
     .release = release,
     .code = code,
@@ -256,6 +293,7 @@ static void path_back(const SkSim *sim, uint32_t body, SkPathVisit *visit, void 
 const SkMoveClass sk_rejoin_class = {
     .steer = steer_back,
     .review = review,
+    .reached = reached,
     .bearings = bearings,
     .release = release,
     .code = code,

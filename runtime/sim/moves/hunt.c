@@ -10,6 +10,7 @@ static SkVec steer(SkSim *sim, uint32_t body, SkMover *mover) {
 const SkMoveClass sk_hunt_class = {
     .steer = steer,
     .review = sk_pursue_review,
+    .reached = sk_pursue_reached,
     .describe = sk_pursue_describe,
     .path = sk_trip_path,
     .carry_on = sk_trip_carry_on,

@@ -1,4 +1,5 @@
 /* What all kinds of move share: their table, the pass that applies their velocities, and giving up when blocked. */
+#include "physics/hosted.h"
 #include "physics/save/save.h"
 #include "physics/walkers.h"
 #include "sim/moves/class.h"
@@ -18,6 +19,7 @@ SkMover *sk_move_begin(SkSim *sim, const SkActor *actor, SkMoveKind kind, double
   if (actor->time_scale != 1 && kind != SK_MOVE_CARRY)
     mover->speed = sk_min(speed * sk_actor_pace(actor), SK_MAX_SPEED);
   sk_bits_add(&sim->moving, actor->body);
+  if (sk_body_is_hosted(&sim->physics, actor->body)) sk_hosted(&sim->physics, actor->body)->under_way = false;
   sk_body_command(&sim->physics, actor->body, sk_vec(0, 0));
   return mover;
 }
@@ -164,6 +166,7 @@ static void fetch(const SkSim *sim, uint32_t index) {
 void sk_moves_steer(SkSim *sim) {
   sim->step_is_coming = false;
   sim->closing.count = sim->nearing.count = sim->avoidance.due.count = sim->stuck.count = sim->finishes.count = 0;
+  if (sim->physics.hosted) sk_moves_hear_host(sim);
   sk_trips_search(sim);
   sk_treks_search(sim);
   for (size_t word = 0; word < sim->moving.count; word++) {

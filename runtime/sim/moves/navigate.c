@@ -9,6 +9,7 @@ static SkVec steer(SkSim *sim, uint32_t body, SkMover *mover) {
 const SkMoveClass sk_navigate_class = {
     .steer = steer,
     .review = sk_to_review,
+    .reached = sk_to_reached,
     .path = sk_trip_path,
     .carry_on = sk_trip_carry_on,
     .has_trip = true,

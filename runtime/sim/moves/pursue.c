@@ -39,6 +39,10 @@ bool sk_pursue_review(SkSim *sim, uint32_t body, SkMover *mover) {
   return mover->planned <= SK_NEAR_ENOUGH || sk_bodies_gap(&sim->physics, body, mover->quarry.body) <= SK_NEAR_ENOUGH;
 }
 
+bool sk_pursue_reached(SkSim *sim, uint32_t body, SkMover *mover) {
+  return sk_host_made_it_touch(sim, body, mover->quarry);
+}
+
 void sk_pursue_describe(const SkSim *sim, uint32_t body, SkBuffer *text) {
   sk_print(text, "a touch of actor #%u", sk_mover(sim, body)->quarry.id);
 }
@@ -46,6 +50,7 @@ void sk_pursue_describe(const SkSim *sim, uint32_t body, SkBuffer *text) {
 const SkMoveClass sk_pursue_class = {
     .steer = sk_pursue_steer,
     .review = sk_pursue_review,
+    .reached = sk_pursue_reached,
     .describe = sk_pursue_describe,
     .round_walls = SK_MOVE_HUNT,
     .on_foot = SK_MOVE_WALK_AFTER,

@@ -296,6 +296,13 @@ static bool review(SkSim *sim, uint32_t body, SkMover *mover) {
   return mover->steering->ticks_left <= 0;
 }
 
+static bool reached(SkSim *sim, uint32_t body, SkMover *mover) {
+  const SkSteering *steering = mover->steering;
+  if (steering->aim != SK_AIM_ARRIVE && steering->aim != SK_AIM_INTERCEPT) return false;
+  return steering->quarry.id ? sk_host_made_it_touch(sim, body, steering->quarry)
+                             : sk_host_took_it_to(sim, body, steering->point, steering->distance);
+}
+
 static SkBearings bearings(const SkSim *sim, uint32_t index) {
   const SkSteering *steering = sk_mover(sim, index)->steering;
   Urge urge = follow_aim(sim, index, steering);
@@ -361,6 +368,7 @@ static void carry_on(SkSim *sim, uint32_t body, const SkMoveMemo *memo) {
 const SkMoveClass sk_steer_class = {
     .steer = steer,
     .review = review,
+    .reached = reached,
     .bearings = bearings,
     .release = release,
     .hasten = hasten,

@@ -1,4 +1,5 @@
 /* Straight to a point. */
+#include "physics/hosted.h"
 #include "sim/moves/class.h"
 
 bool sk_move_to(SkSim *sim, SkActor *actor, SkVec target, double speed, void *waiter) {
@@ -21,5 +22,14 @@ bool sk_to_review(SkSim *sim, uint32_t body, SkMover *mover) {
   return sk_move_land(sim, body, mover) <= SK_NEAR_ENOUGH;
 }
 
-const SkMoveClass sk_to_class = {
-    .steer = sk_to_steer, .review = sk_to_review, .round_walls = SK_MOVE_NAVIGATE, .on_foot = SK_MOVE_WALK_TO};
+bool sk_to_reached(SkSim *sim, uint32_t body, SkMover *mover) {
+  /* Near enough is by the way that is left, which may lead round a wall. */
+  bool is_near = mover->within > 0 && sk_move_bearings(sim, body).left <= mover->within + SK_HOST_SLACK;
+  return sk_host_took_it_to(sim, body, mover->target, is_near ? mover->within : 0);
+}
+
+const SkMoveClass sk_to_class = {.steer = sk_to_steer,
+                                 .review = sk_to_review,
+                                 .reached = sk_to_reached,
+                                 .round_walls = SK_MOVE_NAVIGATE,
+                                 .on_foot = SK_MOVE_WALK_TO};

@@ -206,6 +206,17 @@ static void draw_summary(Page *page, const skulk_value *facts, const skulk_pose 
   const skulk_value *tags = skulk_field(facts, "tags"), *fault = skulk_field(facts, "fault");
   for (size_t i = 0; i < tags->length; i++) put(&line, "%s%s", i ? ", " : DOT, skulk_to_string(item_of(tags, i), ""));
   paragraph(page, 12, SK_GRAY, line.text, 2);
+  const skulk_value *host = skulk_field(skulk_field(facts, "body"), "host");
+  if (host->type == SKULK_TABLE) {
+    line = (Line){""};
+    put(&line, "moved by the host" DOT "wishes %.0f, %.0f" DOT, number_of(host, "vx"), number_of(host, "vy"));
+    if (skulk_field(host, "reported")->as.boolean) {
+      put(&line, "goes %.0f, %.0f", pose->vx, pose->vy);
+    } else {
+      put(&line, "not reported");
+    }
+    paragraph(page, 12, SK_GRAY, line.text, 2);
+  }
   if (fault->type == SKULK_TABLE) {
     heading(page, "STOPPED BY A FAULT", place_of(fault).text);
     paragraph(page, 13, SK_RED, text_of(fault, "message"), 8);

@@ -149,7 +149,7 @@ void sk_entry_put_begin(SkBuffer *buffer, const skulk_options *options) {
     entries[i] = (skulk_entry){skulk_string(settings[i].name), skulk_integer((int64_t)number)};
   }
   skulk_value table = skulk_table(entries, SK_COUNT_OF(entries));
-  sk_entry_put(buffer, &(SkEntry){SK_ENTRY_BEGIN, .name = SKULK_VERSION, .value = &table});
+  sk_entry_put(buffer, &(SkEntry){SK_ENTRY_BEGIN, .name = SKULK_VERSION, .label = options->host_tag, .value = &table});
 }
 
 bool sk_entry_read_begin(const SkEntry *entry, skulk_options *options) {
@@ -163,6 +163,7 @@ bool sk_entry_read_begin(const SkEntry *entry, skulk_options *options) {
       *(uint32_t *)field = (uint32_t)number;
     }
   }
+  options->host_tag = entry->label;
   return entry->kind == SK_ENTRY_BEGIN && entry->name && entry->value;
 }
 

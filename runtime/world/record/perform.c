@@ -3,6 +3,7 @@
 #include <skulk/save.h>
 
 #include "world/record/disguise.h"
+#include "world/record/reports.h"
 #include "world/record/tape.h"
 
 /* The host's own function, if this is the world that it was registered with. */
@@ -32,8 +33,8 @@ static skulk_status set_source(skulk_world *world, const SkEntry *call) {
 }
 
 static skulk_status spawn(skulk_world *world, const SkEntry *call) {
-  skulk_spawn_options options = {sizeof options, call->x,       call->y,    call->label,
-                                 call->value,    call->strings, call->count};
+  skulk_spawn_options options = {sizeof options, call->x,       call->y,     call->label,
+                                 call->value,    call->strings, call->count, call->id != 0};
   return skulk_spawn(world, call->name, &options, NULL);
 }
 
@@ -41,6 +42,13 @@ static skulk_status add_wall(skulk_world *world, const SkEntry *call) {
   skulk_wall_options options = {sizeof options, call->x,     call->y,    call->w,      call->h,
                                 call->points,   call->count, call->name, call->id & 1, call->id & 2};
   return skulk_add_wall(world, &options, NULL);
+}
+
+static skulk_status sync_bodies(skulk_world *world, const SkEntry *call) {
+  SkReports all;
+  if (!sk_reports_get(sk_reader(call->bytes, call->bytes ? call->count : 0), &world->tape->arena, &all))
+    return SKULK_BAD_FILE;
+  return skulk_sync_bodies(world, all.bodies, all.body_count, all.contacts, all.contact_count);
 }
 
 static skulk_status perform(skulk_world *world, const SkEntry *call) {
@@ -69,6 +77,7 @@ static skulk_status perform(skulk_world *world, const SkEntry *call) {
     case SK_CALL_IMPULSE: return skulk_impulse(world, call->id, call->x, call->y);
     case SK_CALL_IMPULSE_AT: return skulk_impulse_at(world, call->id, call->x, call->y, call->w, call->h);
     case SK_CALL_SET_ANGULAR_VELOCITY: return skulk_set_angular_velocity(world, call->id, call->x);
+    case SK_CALL_SYNC_BODIES: return sync_bodies(world, call);
     case SK_CALL_FACE: return skulk_face(world, call->id, call->x);
     case SK_CALL_SET_MEM: return skulk_set_mem(world, call->id, name, call->value);
     case SK_CALL_ADD_WALL: return add_wall(world, call);

@@ -21,7 +21,8 @@ end
 local function spawn(self)
   local x, y = place(self)
   if #world:tagged("chaos") < tuning.crowd then
-    world:spawn("chaos", { x = x, y = y, name = made_up_name(self), params = { size = self:random(2, 9) } })
+    local params, host = { size = self:random(2, 9) }, self:random() < 0.25
+    world:spawn("chaos", { x = x, y = y, name = made_up_name(self), params = params, host = host })
   end
 end
 
