@@ -28,3 +28,4 @@ local love = { std = "luajit", globals = { "love" }, not_globals = { "world" } }
 files["runtime/module/love"] = { std = "luajit" }
 files["tests/bench/peers/love"] = love
 files["tests/love"] = love
+for _, name in ipairs { "conf", "draw", "main", "physics" } do files["demos/love/" .. name .. ".lua"] = love end

@@ -182,6 +182,12 @@ class Games(unittest.TestCase):
             print(select(2, pcall(world.draw_overlay, world, { layer = {} })):match("cannot be 'layer'"), g.getStackDepth())""")
         self.assertEqual(self.love(self.game, window=True), "true\ttrue\tfalse\ntrue\tfalse\tfalse\ncannot be 'layer'\t0\n")
 
+    def test_the_demo_from_a_zip(self):
+        shutil.copytree(SOURCE / "demos/love", self.game, dirs_exist_ok=True)
+        self.write(conf=(self.game / "conf.lua").read_text() + (HERE / "driver.lua").read_text(),
+                   play=(HERE / "warehouse.lua").read_text())
+        self.assertEqual(self.love(self.zipped(), window=True), "played\n")
+
 
 if __name__ == "__main__":
     unittest.main()
