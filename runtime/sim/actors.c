@@ -50,7 +50,10 @@ bool sk_sim_has_room(const SkSim *sim, const SkActor *parent, SkError *error) {
 }
 
 bool sk_actor_add(SkSim *sim, SkActor *actor, SkRig *rig, const SkTags *tags) {
-  SK_ASSERT(!sk_actor_by_id(sim, actor->id));
+  SK_ASSERT(!sk_actor_by_id(sim, actor->id) && !actor->shown_count);
+  actor->next_namesake = actor->previous_namesake = NULL;
+  actor->shown = NULL;
+  actor->lost = NULL;
   actor->body = SK_NONE;
   actor->last_tags = tags;
   actor->time_scale = 1;
@@ -71,8 +74,7 @@ bool sk_actor_add(SkSim *sim, SkActor *actor, SkRig *rig, const SkTags *tags) {
 
 void sk_actor_remove(SkSim *sim, SkActor *actor) {
   SK_ASSERT(sk_actor_lives(actor));
-  actor->last_position = sk_actor_position(sim, actor);
-  actor->last_velocity = sk_actor_velocity(sim, actor);
+  SkVec position = sk_actor_position(sim, actor), velocity = sk_actor_velocity(sim, actor);
   actor->last_facing = sk_actor_facing(sim, actor);
   actor->last_tags = sk_actor_tags(sim, actor);
   sk_move_stop(sim, actor->body);
@@ -84,9 +86,9 @@ void sk_actor_remove(SkSim *sim, SkActor *actor) {
   if (family && --family->number == 0) sk_map_remove(&sim->family_sizes, actor->family);
   sk_mem_free(sim->memory, actor->shown, actor->shown_count * sizeof *actor->shown);
   sk_mem_free(sim->memory, actor->lost, SK_REMEMBERED * sizeof *actor->lost);
-  actor->shown = NULL;
   actor->shown_count = 0;
-  actor->lost = NULL;
+  actor->last_position = position;
+  actor->last_velocity = velocity;
 }
 
 void sk_actor_hold(SkSim *sim, SkActor *actor) {
@@ -142,7 +144,7 @@ bool sk_actor_show(SkSim *sim, SkActor *actor, SkName name, double value) {
     size_t size = actor->shown_count * sizeof *actor->shown;
     skulk_shown *grown = sk_mem_resize(sim->memory, actor->shown, size, size + sizeof *grown);
     if (!grown) return true;
-    memmove(grown + at + 1, grown + at, (actor->shown_count++ - at) * sizeof *grown);
+    memmove(grown + at + 1, grown + at, ((size_t)actor->shown_count++ - at) * sizeof *grown);
     actor->shown = grown;
   }
   actor->shown[at] = (skulk_shown){text, value};

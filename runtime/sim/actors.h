@@ -26,20 +26,25 @@ typedef struct SkActor {
   double time_scale;
   bool faulted;
   bool was_in_bounds;
+  uint16_t shown_count;
   uint32_t family; /* the id of its ancestor that the scene or the host spawned, which may be its own */
   SkRandom random;
   SkVec home;
-  const char *name;                                  /* owned with the actor; or null */
-  struct SkActor *next_namesake, *previous_namesake; /* a ring, in order of id */
-  skulk_shown *shown;                                /* SK_MAX_SHOWN at most, sorted by name */
-  uint32_t shown_count;
+  const char *name; /* owned with the actor; or null */
   uint32_t sent; /* events queued, while `sent_in` is the queue's number */
   uint32_t sent_in;
   uint64_t route; /* the hash of the last one followed */
   double progress;
-  SkLost *lost; /* SK_REMEMBERED, the latest first; or null */
-  /* A dead actor's last values. */
-  SkVec last_position, last_velocity;
+  union {
+    struct { /* while it lives */
+      struct SkActor *next_namesake, *previous_namesake; /* a ring, in order of id */
+      skulk_shown *shown;                                /* SK_MAX_SHOWN at most, sorted by name */
+      SkLost *lost;                                      /* SK_REMEMBERED, the latest first; or null */
+    };
+    struct { /* once it is dead */
+      SkVec last_position, last_velocity;
+    };
+  };
   double last_facing;
   const SkTags *last_tags;
   int64_t held_until; /* 0 once it has been handed back */

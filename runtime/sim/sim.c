@@ -1,5 +1,7 @@
 #include "sim/sim.h"
 
+enum { MANY_EVENTS = 4096 };
+
 bool sk_sim_init(SkSim *sim, SkMemory *memory, SkNames *names, const skulk_options *options, SkOutbox *outbox) {
   memset(sim, 0, sizeof *sim);
   sim->memory = sim->queued.bytes.memory = sim->delivering.bytes.memory = memory;
@@ -67,10 +69,20 @@ skulk_event *sk_outbox_add(SkSim *sim, skulk_event_kind kind, const SkActor *act
 
 void sk_outbox_clear(SkOutbox *outbox) {
   /* A scene's spawns can make it far larger than any later tick needs. */
-  if (outbox->events.capacity > 4096 && outbox->events.count < outbox->events.capacity / 16)
+  if (outbox->events.capacity > MANY_EVENTS && outbox->events.count < outbox->events.capacity / 16)
     SK_RELEASE(outbox->arena.memory, outbox->events);
   outbox->events.count = 0;
   sk_arena_reset(&outbox->arena);
+}
+
+void sk_outbox_take_room(SkOutbox *outbox, SkOutbox *spent) {
+  if (spent->events.capacity <= MANY_EVENTS || spent->events.capacity <= outbox->events.capacity) return;
+  SkOutbox small = *outbox;
+  if (small.events.count) memcpy(spent->events.items, small.events.items, small.events.count * sizeof(skulk_event));
+  outbox->events = spent->events;
+  outbox->events.count = small.events.count;
+  spent->events = small.events;
+  spent->events.count = 0;
 }
 
 void sk_outbox_free(SkOutbox *outbox) {

@@ -96,6 +96,8 @@ static inline bool sk_stay_is_next(const SkSim *sim, const SkNotice *stay) {
 /* Appends one, about `actor` if that is not null, and gives it to be filled in; null with no memory. */
 skulk_event *sk_outbox_add(SkSim *sim, skulk_event_kind kind, const SkActor *actor);
 void sk_outbox_clear(SkOutbox *outbox);
+/* If `spent` has much more room for events, exchanges theirs, so that a horde's are not held twice. That empties it. */
+void sk_outbox_take_room(SkOutbox *outbox, SkOutbox *spent);
 void sk_outbox_free(SkOutbox *outbox);
 
 #ifdef SKULK_CHECKS

@@ -45,7 +45,7 @@ static void validate_actors(const SkSim *sim) {
   SK_EACH (SkActor *const, entry, sim->departed) {
     const SkActor *actor = *entry;
     SK_ASSERT(!sk_actor_lives(actor) && actor->held_until && sk_actor_by_id(sim, actor->id) == actor);
-    SK_ASSERT(actor->last_tags && !actor->shown && !actor->lost);
+    SK_ASSERT(actor->last_tags && !actor->shown_count);
   }
   SK_ASSERT(living == sim->living && living + sim->departed.count == sim->by_id.count);
   validate_namesakes(sim, named);

@@ -87,7 +87,7 @@ void *sk_allocator(void *user, void *block, size_t old_size, size_t new_size) {
  * long step, which visits every thread, is rare. */
 enum {
   PAUSE_PERCENT = 160,
-  SET_UP_PAUSE_PERCENT = 124,
+  SET_UP_PAUSE_PERCENT = 120,
   SET_UP_MULTIPLIER = 100,
   SWEEP_DIVISOR = 8,
   SLOWEST_MULTIPLIER = 1,

@@ -155,8 +155,15 @@ static void begin_turn(lua_State *thread) {
   sk_hook_arm(thread, over ? 1 : SK_HOOK_PERIOD);
 }
 
+/* With no room for its calls, it must run no instruction. */
+static bool widen(lua_State *thread) {
+  if (sk_thread_widen(thread)) return true;
+  sk_budget_trip(sk_sandbox_of(thread), SK_STOP_MEMORY, SK_CAUSE_BYTES);
+  return false;
+}
+
 int sk_sandbox_resume(lua_State *thread, lua_State *from, int arg_count, int *result_count) {
-  sk_thread_widen(thread);
+  widen(thread);
   begin_turn(thread);
   return sk_stop_resume(thread, from, arg_count, result_count);
 }
@@ -168,7 +175,7 @@ int sk_sandbox_close_thread(lua_State *thread, lua_State *from) {
   SkRun run = {thread, sandbox->inner->run, from};
   sandbox->inner->run = &run;
   sandbox->inner->closings++;
-  int status = sk_thread_empty(thread) ? LUA_OK : lua_closethread(thread, from);
+  int status = sk_thread_empty(thread) ? LUA_OK : widen(thread) ? lua_closethread(thread, from) : LUA_ERRRUN;
   sandbox->inner->closings--;
   return end_run(sandbox, &run, status);
 }

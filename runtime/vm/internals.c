@@ -133,6 +133,19 @@ bool sk_internals_read_is_used(lua_State *L) {
   return false;
 }
 
+bool sk_sandbox_push_next_key(lua_State *L) {
+  const CallInfo *frame = L->ci->previous;
+  if (!isLua(frame)) return false;
+  Instruction read = frame->u.l.savedpc[-1];
+  if (GET_OPCODE(read) != OP_GETFIELD && GET_OPCODE(read) != OP_GETTABUP) return false;
+  Instruction next = frame->u.l.savedpc[0];
+  if (GET_OPCODE(next) != OP_GETFIELD || GETARG_A(next) != GETARG_A(read) ||
+      getarg(next, POS_B, SIZE_B) != GETARG_A(read))
+    return false;
+  push_value(L, &clLvalue(s2v(frame->func.p))->p->k[getarg(next, POS_C, SIZE_C)]);
+  return true;
+}
+
 void sk_sandbox_each_userdata(lua_State *L, void (*visit)(void *userdata)) {
   for (GCObject *object = G(L)->allgc; object; object = object->next) {
     if (object->tt == LUA_VUSERDATA && gco2u(object)->metatable == table_at(L, -1)) visit(getudatamem(gco2u(object)));

@@ -126,6 +126,10 @@ void sk_sandbox_describe(lua_State *thread, SkError *error, SkBuffer *traceback)
 /* The innermost script frame of a thread: its path in full (valid while the function lives) and line. */
 bool sk_sandbox_where(lua_State *thread, const char **path, int *line);
 
+/* In an __index function. If all that the script does with the result is to read one field, as in `a.b.c`, pushes that
+ * field's key. The script then never has the result itself. */
+bool sk_sandbox_push_next_key(lua_State *L);
+
 /* Whether two values are Lua functions that were made from the same text. */
 bool sk_same_code(lua_State *L, int first, int second);
 /* For a C function to return: calls the bottom of its stack with the rest, and gives the results. The call may yield.

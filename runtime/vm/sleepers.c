@@ -6,10 +6,9 @@
 
 #include "vm/inner.h"
 
-enum {
-  HEADROOM = 2, /* for what wakes it to push */
-  WORKING_SLOTS = SK_HEAP_LARGEST_SMALL / sizeof(StackValue) - EXTRA_STACK
-};
+enum { HEADROOM = 3 }; /* for the two values that wake it, and an error */
+enum { SLOT_STEP = 7 }; /* with fewer sizes, a crowd that changes state leaves fewer slabs half empty */
+enum { WORKING_SLOTS = SK_HEAP_LARGEST_SMALL / sizeof(StackValue) - EXTRA_STACK };
 
 /* Lua yields by a long jump, after which the processor mispredicts every return. Where nothing but the interpreter lies
  * between here and lua_resume(), the pinned Lua can simply return. */
@@ -41,18 +40,20 @@ static void free_spare_calls(lua_State *thread) {
   }
 }
 
+/* Its calls may reach into the slots that Lua keeps past a stack's end, which only running code needs. */
 void sk_thread_narrow(lua_State *thread) {
   CallInfo *blocked = thread->ci;
   if (thread->status != LUA_YIELD || isLua(blocked) || blocked->u.c.k) return;
-  StkId needed = thread->top.p + HEADROOM, end = needed;
+  StkId end = thread->top.p;
   for (const CallInfo *call = blocked->previous; call != &thread->base_ci; call = call->previous) {
     if (call->top.p > end) end = call->top.p;
-    if (end - thread->stack.p >= WORKING_SLOTS) return;
+    if (end - thread->stack.p >= BASIC_STACK_SIZE) return;
   }
   free_spare_calls(thread);
-  if (end >= thread->stack_last.p) return;
-  blocked->top.p = thread->base_ci.top.p = needed;
-  resize_stack(thread, end - thread->stack.p);
+  ptrdiff_t slots = (end - thread->stack.p + HEADROOM + SLOT_STEP - 1) / SLOT_STEP * SLOT_STEP - EXTRA_STACK;
+  if (slots >= stacksize(thread) || slots >= BASIC_STACK_SIZE) return;
+  blocked->top.p = thread->base_ci.top.p = thread->top.p;
+  resize_stack(thread, slots);
 }
 
 bool sk_thread_widen(lua_State *thread) {

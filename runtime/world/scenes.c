@@ -54,6 +54,7 @@ static bool run_scene(lua_State *L, void *path, SkError *error) {
   if (!*(const char *)path) return true;
   if (!sk_script_load_scene(L, path, false, error)) return false;
   sk_baseline_take(L);
+  lua_gc(L, LUA_GCCOLLECT); /* so that the first tick's threads take the room of what the scene threw away */
   return true;
 }
 static bool check_file(lua_State *L, void *path, SkError *error) { return sk_script_load_scene(L, path, true, error); }

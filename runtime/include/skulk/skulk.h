@@ -13,8 +13,8 @@
  * Failure    A call that fails returns a status, changes nothing, and leaves its reason in skulk_error(). The library
  *            never prints, exits or aborts. Every pointer, handle and number is checked, in every build.
  * Ownership  Skulk copies what you pass in. What it hands out is its own, and each call says how long that lasts.
- * Threads    Worlds share nothing. Use each from one thread at a time. In an optimised build a stack of 128 KB is
- *            enough, whatever scripts do, with 16 KB of it for your own frames and callbacks.
+ * Threads    Worlds share nothing. Use each from one thread at a time. In an optimised build a stack of 128 KB (192 KB
+ *            on Windows) is enough, whatever scripts do, with 16 KB of it for your own frames and callbacks.
  * Callbacks  run inside a Skulk call, in the "C" locale. They may read the world; a call that would change it returns
  *            SKULK_BUSY. The allocator must not call Skulk at all.
  * Growth     A struct that starts with `size` may gain fields. Set `size` to its sizeof and leave what you do not need

@@ -1,6 +1,7 @@
 #include "script/code/adoption.h"
 
 #include "script/code/sharing.h"
+#include "script/run/params.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
 #include "script/values/defaults.h"

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "script/code/maps.h"
+#include "script/run/params.h"
 #include "script/code/sharing.h"
 #include "script/run/blame.h"
 #include "script/values/arguments.h"

@@ -6,6 +6,7 @@
 #include "physics/attachments.h"
 #include "physics/hosted.h"
 #include "script/code/adoption.h"
+#include "script/run/params.h"
 #include "script/inspect/inspect.h"
 #include "script/run/alarms.h"
 #include "script/run/strikes.h"
@@ -250,6 +251,10 @@ skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
     if (value == SK_VALUE_ARG && agent->depth > 1) {
       lua_pop(L, 1);
       sk_scope_push_arg(L, agent, agent->depth - 1);
+    }
+    if (value == SK_VALUE_PARAMS) {
+      lua_pop(L, 1);
+      sk_push_params_of(L, lua_gettop(L));
     }
     sk_table_set(&facts, values[value],
                  unmade ? skulk_table(NULL, 0) : sk_data_export(L, -1, arena, SK_PACK_SHOWN, values[value]));

@@ -28,7 +28,7 @@ typedef SK_ARRAY(SkScope) SkScopes;
  * `tags`, and its lineages (nil if there were none). */
 struct SkAgent {
   SkUserdata header;
-  bool own_params;     /* or still the behaviour's table, to be copied before a script sees it */
+  bool own_params;     /* or still the behaviour's table: see params.h */
   bool unsettled;      /* it is listed for sk_turn_end() to attend to */
   bool leaving;        /* on the way to `next_state`, with the old one's tasks cancelled */
   bool overran;        /* over budget: no more of its code may run */
@@ -41,13 +41,13 @@ struct SkAgent {
   uint16_t commander;  /* the level that last commanded its movement, or SK_ANY_LEVEL */
   uint16_t spinner;    /* the same for its spin */
   uint16_t next_depth; /* how many scopes outlast the change of state */
+  uint32_t created;    /* tasks and timers */
   SkTaskList tasks;    /* of all its scopes, oldest first */
   SkTimerList state_timers;
   SkScope outermost;
   SkActor actor;
   SkBehaviour *behaviour; /* null once buried */
   int anchor;             /* a registry reference; LUA_NOREF once only scripts hold it */
-  uint32_t created;       /* tasks and timers */
   int next_arg;           /* a registry reference, while there is a `next_state` */
   SkName next_cause;
   SkName next_by;               /* the state whose code or entry asked; 0 for the definition's */
@@ -61,7 +61,7 @@ struct SkAgent {
 };
 
 /* The size of an agent's userdata. Budgets and the heap's limit count it, so it is the same on every host. */
-enum { SK_AGENT_BYTES = 464 };
+enum { SK_AGENT_BYTES = 416 };
 _Static_assert(sizeof(SkAgent) <= SK_AGENT_BYTES, "raise SK_AGENT_BYTES to an agent's size on 64 bits");
 
 static inline SkScope *sk_scope_at(const SkAgent *agent, int level) {
@@ -95,8 +95,6 @@ void sk_agent_push(lua_State *L, const SkAgent *agent);
 /* Pushes an actor's mem, or the world's for null. */
 void sk_push_mem(lua_State *L, const SkAgent *agent);
 
-/* Pushes the params for a behaviour and the spawn table at `index`; false if it is the behaviour's own table. */
-bool sk_push_params(lua_State *L, const SkBehaviour *behaviour, int spawn);
 const SkTags *sk_spawn_tags(lua_State *L, const SkBehaviour *behaviour, int spawn);
 /* Gives the actor at `index` the behaviour's defaults for the keys that its mem lacks. */
 void sk_fill_mem(lua_State *L, const SkBehaviour *behaviour, int index);

@@ -2,6 +2,7 @@
 #include "physics/attachments.h"
 #include "physics/hosted.h"
 #include "script/run/lineage.h"
+#include "script/run/params.h"
 #include "script/save/format1/bookmarks.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
@@ -29,71 +30,6 @@ void sk_agent_hold(lua_State *L, int index) {
     agent->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
   }
   sk_actor_hold(sk_script_of(L)->sim, &agent->actor);
-}
-
-SK_NORETURN static void unknown_param(lua_State *L, int params, int key, const char *context) {
-  SkSuggestion suggestion = {.wrong =
-                                 lua_type(L, key) == LUA_TSTRING ? lua_tostring(L, key) : sk_push_description(L, key)};
-  sk_suggest_keys(L, params, &suggestion);
-  sk_raise(L, "unknown param '%s'%s%s", suggestion.wrong, context,
-           suggestion.best ? sk_push_hint(L, &suggestion) : "; give it a default in the behaviour's `params`");
-}
-
-static int params_index(lua_State *L) {
-  sk_check_type(L, 1, LUA_TTABLE, "params");
-  unknown_param(L, 1, 2, "");
-}
-
-static bool suits_default(lua_State *L, int key, const void *defaults) {
-  lua_pushvalue(L, key);
-  int type = lua_rawget(L, *(const int *)defaults);
-  lua_pop(L, 1);
-  return type != LUA_TNIL && !(type == LUA_TNUMBER && lua_type(L, key + 1) == LUA_TSTRING);
-}
-
-static void check_overrides(lua_State *L, const SkBehaviour *behaviour, int overrides) {
-  sk_push_ref(L, behaviour->params);
-  int defaults = lua_gettop(L);
-  if (sk_push_first_misfit(L, overrides, suits_default, &defaults)) {
-    int key = lua_gettop(L) - 1;
-    lua_pushvalue(L, key);
-    if (lua_rawget(L, defaults) == LUA_TNIL) {
-      const char *name = sk_text_of(sk_script_of(L), behaviour->type);
-      unknown_param(L, defaults, key, lua_pushfstring(L, " for '%s' (%s)", name, behaviour->file));
-    }
-    const char *name = lua_type(L, key) == LUA_TSTRING ? lua_tostring(L, key) : sk_push_description(L, key);
-    sk_wrong_number(L, key + 1, lua_pushfstring(L, "the param '%s'", name), 0, 0);
-  }
-  lua_pop(L, 1);
-}
-
-static void own_params(lua_State *L) {
-  sk_data_copy(L, -1, "params");
-  lua_remove(L, -2);
-  sk_push_ref(L, sk_script_of(L)->refs.params_metatable);
-  lua_setmetatable(L, -2);
-}
-
-bool sk_push_params(lua_State *L, const SkBehaviour *behaviour, int spawn) {
-  sk_push_ref(L, behaviour->params);
-  int params = lua_gettop(L);
-  if (lua_isnil(L, spawn) || sk_push_field(L, spawn, "params") == LUA_TNIL) {
-    lua_settop(L, params);
-    return false;
-  }
-  lua_insert(L, params++);
-  own_params(L);
-  sk_data_copy(L, params - 1, "params");
-  for (lua_pushnil(L); lua_next(L, params + 1); lua_settop(L, params + 2)) {
-    lua_pushvalue(L, params + 2);
-    if (lua_rawget(L, params) == LUA_TNIL) continue; /* a reload has taken that param away */
-    lua_pushvalue(L, params + 2);
-    lua_pushvalue(L, params + 3);
-    lua_rawset(L, params);
-  }
-  lua_pop(L, 1);
-  lua_remove(L, params - 1);
-  return true;
 }
 
 const SkTags *sk_spawn_tags(lua_State *L, const SkBehaviour *behaviour, int spawn) {
@@ -153,7 +89,7 @@ static void push_spawn(lua_State *L, const SkBehaviour *behaviour, int options) 
     if (i == 0) sk_check_text(L, spawn + 1, "'name'");
     if (i == 1) {
       sk_check_type(L, spawn + 1, LUA_TTABLE, "'params'");
-      check_overrides(L, behaviour, spawn + 1);
+      sk_check_overrides(L, behaviour, spawn + 1);
     }
     if (lua_isnil(L, spawn)) {
       lua_createtable(L, 0, 1);
@@ -263,9 +199,7 @@ SkAgent *sk_agent_spawn(lua_State *L, const char *type, int index) {
   const SkTags *tags = sk_spawn_tags(L, behaviour, spawn);
   give_mem(L, index, self);
   sk_fill_mem(L, behaviour, self);
-  agent->own_params = sk_push_params(L, behaviour, spawn);
-  SkRig *rig = sk_behaviour_rig(L, behaviour, spawn + 1, id);
-  lua_setiuservalue(L, self, SK_VALUE_PARAMS);
+  SkRig *rig = sk_give_params(L, behaviour, self, spawn);
   if (!lua_isnil(L, spawn) && sk_push_field(L, spawn, "name") == LUA_TSTRING) agent->actor.name = lua_tostring(L, -1);
   lua_settop(L, spawn);
   lua_setiuservalue(L, self, SK_VALUE_SPAWN);
@@ -373,13 +307,7 @@ static void push_field(lua_State *L, SkAgent *agent, Field field) {
     case MEM: push_own_mem(L, 1); break;
     case HOME_X: lua_pushnumber(L, agent->actor.home.x); break;
     case HOME_Y: lua_pushnumber(L, agent->actor.home.y); break;
-    case PARAMS:
-      lua_getiuservalue(L, 1, SK_VALUE_PARAMS);
-      if (agent->own_params) break;
-      own_params(L);
-      lua_pushvalue(L, -1);
-      lua_setiuservalue(L, 1, SK_VALUE_PARAMS);
-      agent->own_params = true;
+    case PARAMS: sk_push_params_for_script(L, 1); break;
   }
 }
 
@@ -442,7 +370,7 @@ static int new_metatable(lua_State *L, const char *name, const luaL_Reg *functio
 void sk_agents_open(lua_State *L) {
   static const luaL_Reg actor[] = {
       {"__index", actor_index}, {"__newindex", actor_newindex}, {"__tostring", actor_tostring}, {NULL, NULL}};
-  static const luaL_Reg params[] = {{"__index", params_index}, {"__newindex", params_index}, {NULL, NULL}};
+  static const luaL_Reg params[] = {{"__index", sk_refuse_param}, {"__newindex", sk_refuse_param}, {NULL, NULL}};
   SkScript *script = sk_script_of(L);
   sk_push_ref(L, script->refs.actor_members);
   for (size_t field = 0; field < SK_COUNT_OF(field_names); field++) {

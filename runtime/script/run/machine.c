@@ -273,7 +273,7 @@ void sk_agent_settle(lua_State *L, SkAgent *agent) {
     } else if (!lives) {
       sk_outbox_add(script->sim, SKULK_EVENT_DESPAWN, &agent->actor);
       sk_agent_bury(script, L, agent);
-      if (!script->loading && !script->memory->failed) sk_remains_trim(L, agent);
+      if (!script->memory->failed) sk_remains_trim(L, agent);
     } else if (!resume_next_ready(L, script)) {
       return;
     }

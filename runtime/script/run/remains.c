@@ -1,6 +1,7 @@
 #include "script/run/remains.h"
 
 #include "script/values/arguments.h"
+#include "script/run/params.h"
 
 /* What is larger or deeper is likely to be shared by the living, and too dear to look through at each death. */
 enum { MOST_OWN_ENTRIES = 1024, MOST_INNER_ENTRIES = 32, DEEPEST = 3 };
@@ -99,11 +100,8 @@ void sk_remains_trim(lua_State *L, const SkAgent *agent) {
   sk_agent_push(L, agent);
   lua_pushnil(L);
   /* Only a reload reads the params that it was spawned with. */
-  if (lua_getiuservalue(L, self, SK_VALUE_SPAWN) == LUA_TTABLE && sk_has_field(L, value, "params")) {
-    lua_pushnil(L);
-    lua_setfield(L, value, "params");
-  }
-  for (size_t i = 0; i < SK_COUNT_OF(data_values); i++) {
+  sk_drop_overrides(L, self);
+  for (size_t i = 0; i < SK_COUNT_OF(data_values) && !sk_script_of(L)->loading; i++) {
     lua_settop(L, found);
     lua_getiuservalue(L, self, data_values[i]);
     if (owns(agent, data_values[i])) holds_dead(&(Trimming){L, agent, found}, value, 0);

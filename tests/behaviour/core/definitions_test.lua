@@ -159,3 +159,25 @@ t.case("random keeps to its range, and reaches both ends of a whole one", functi
   end
   t.equal(seen, { true, true, true })
 end)
+
+t.case("params are an actor's own, however a script first reaches them", function()
+  local definition = { params = { speed = 1, size = 2, shy = true, path = { 1 } } }
+  local plain = kit.actor(definition)
+  local function another() return world:spawn(plain.type, { params = { speed = 5, shy = false } }) end
+  local reader, writer, holder, nester, dead = another(), another(), another(), another(), another()
+  t.equal({ reader.params.speed, reader.params.size, reader.params.shy, plain.params.speed }, { 5, 2, false, 1 })
+  writer.params.size = 3
+  local held = holder.params
+  held.speed = held.speed + 1
+  nester.params.path[1] = 9
+  dead:despawn()
+  t.equal(writer.params, { speed = 5, size = 3, shy = false, path = { 1 } })
+  t.equal({ holder.params.speed, holder.params == held }, { 6, true })
+  t.equal(nester.params.path, { 9 })
+  t.equal({ dead.params.speed, dead.params.size }, { 5, 2 })
+  t.equal(reader.params, { speed = 5, size = 2, shy = false, path = { 1 } })
+  t.equal(plain.params, definition.params)
+  local reads, problem = pcall(function() return another().params.sped end)
+  t.ok(not reads)
+  t.contains(problem, "did you mean 'speed'")
+end)

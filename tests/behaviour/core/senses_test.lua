@@ -187,7 +187,7 @@ t.case("markers and routes can be read back", function()
 end)
 
 for _, awaited in ipairs { "s.stay", { "other", "s.stay" } } do
-  t.case("a stay reaches the first task ever to await it, as a " .. type(awaited) .. ", in the tick of the enter", function()
+  t.case("a stay reaches the first task ever to await it, as a " .. type(awaited) .. ", at once", function()
     kit.actor {
       sensors = { s = { radius = 50, tag = "player" } },
       on = {

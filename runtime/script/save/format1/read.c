@@ -1,6 +1,7 @@
 /* Reading a save of format 1, which holds plain data and no coroutines. The actors take the files' present
  * definitions, and each `run` starts again. */
 #include "script/run/alarms.h"
+#include "script/run/params.h"
 #include "script/save/format1/bookmarks.h"
 #include "script/save/parts.h"
 
@@ -206,9 +207,7 @@ static void bring_to_life(SkSave *save, int self, SkVec position) {
   lua_getiuservalue(L, self, SK_VALUE_SPAWN);
   const SkTags *tags = sk_spawn_tags(L, behaviour, self + 1);
   sk_fill_mem(L, behaviour, self);
-  agent->own_params = sk_push_params(L, behaviour, self + 1);
-  SkRig *rig = sk_behaviour_rig(L, behaviour, self + 2, agent->actor.id);
-  lua_setiuservalue(L, self, SK_VALUE_PARAMS);
+  SkRig *rig = sk_give_params(L, behaviour, self, self + 1);
   lua_copy(L, self, self + 1);
   agent->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
   if (!sk_actor_restore(save->sim, &agent->actor, rig, tags, position)) sk_raise(L, "out of memory");
