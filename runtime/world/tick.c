@@ -70,11 +70,8 @@ skulk_status sk_run_tick(skulk_world *world) {
 /* Each tick is a call of its own, since a replay makes other calls between them. */
 static skulk_status run_ticks(skulk_world *world, int64_t count) {
   skulk_status status = count || has_heap(world) ? SKULK_OK : SKULK_LIMIT;
-<<<<<<< HEAD
   world->commands.news.count = 0;
-=======
   sk_outbox_take_room(&world->pending, &world->published);
->>>>>>> 8e66cf4 (Bring a sleeping zombie under 2.5 KB)
   for (; !status && count > 0; count--) {
     status = sk_next_tick(world);
     world->settled_events = world->pending.events.count;
