@@ -91,14 +91,14 @@ bool sk_host_read_file(void *user, const char *path, const void **data, size_t *
   return file.text != NULL;
 }
 
-typedef struct Listing {
+typedef struct HostListing {
   const char *folder;
   void (*visit)(void *listing, const char *name);
   void *listing;
-} Listing;
+} HostListing;
 
 static int list_folder_body(lua_State *L) {
-  const Listing *listing = lua_touserdata(L, 2);
+  const HostListing *listing = lua_touserdata(L, 2);
   lua_getiuservalue(L, 1, SK_HOST_LIST_FOLDER);
   lua_pushstring(L, listing->folder);
   sk_host_call(L, 1, 1);
@@ -110,7 +110,7 @@ static int list_folder_body(lua_State *L) {
 
 void sk_host_list_folder(void *user, const char *folder, void (*visit)(void *listing, const char *name),
                          void *listing) {
-  sk_host_call_back(user, list_folder_body, &(Listing){folder, visit, listing});
+  sk_host_call_back(user, list_folder_body, &(HostListing){folder, visit, listing});
 }
 
 typedef struct Stamp {

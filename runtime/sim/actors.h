@@ -31,12 +31,13 @@ typedef struct SkActor {
   SkRandom random;
   SkVec home;
   const char *name; /* owned with the actor; or null */
-  uint32_t sent; /* events queued, while `sent_in` is the queue's number */
+  uint32_t sent;    /* events queued, while `sent_in` is the queue's number */
   uint32_t sent_in;
   uint64_t route; /* the hash of the last one followed */
   double progress;
   union {
-    struct { /* while it lives */
+    /* While it lives. */
+    struct {
       struct SkActor *next_namesake, *previous_namesake; /* a ring, in order of id */
       skulk_shown *shown;                                /* SK_MAX_SHOWN at most, sorted by name */
       SkLost *lost;                                      /* SK_REMEMBERED, the latest first; or null */

@@ -6,7 +6,7 @@
 
 #include "vm/inner.h"
 
-enum { HEADROOM = 3 }; /* for the two values that wake it, and an error */
+enum { HEADROOM = 3 };  /* for the two values that wake it, and an error */
 enum { SLOT_STEP = 7 }; /* with fewer sizes, a crowd that changes state leaves fewer slabs half empty */
 enum { WORKING_SLOTS = SK_HEAP_LARGEST_SMALL / sizeof(StackValue) - EXTRA_STACK };
 

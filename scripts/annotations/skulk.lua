@@ -49,7 +49,7 @@
 ---@field h? number
 ---@field points? skulk.Point[] A polygon as it is drawn. Points that form no simple polygon give their convex hull.
 ---@field shapes? skulk.Part[]
----@field type? "dynamic"|"kinematic"|"static"|"host" A kinematic body pushes and is never pushed. The host's engine moves a host body.
+---@field type? "dynamic"|"kinematic"|"static"|"host" Nothing pushes a kinematic body. The host moves a host body.
 ---@field solid? boolean False: sensed, but never pushed or pushing.
 ---@field mass? number 1 by default.
 ---@field friction? number

@@ -227,3 +227,19 @@ test("mistakes are thrown, and the world goes on", (t) => {
   world.destroy();
   assert.throws(() => world.step(), /destroyed/);
 });
+
+test("the host moves an enemy, and its fence stops it", (t) => {
+  const scene = 'world:spawn("zombie") world:spawn("puppet", { x = 70, tags = { "player" } })';
+  const world = worldOf(t, scene, { hostTag: "enemy" });
+  assert.equal(world.hostBody(2), undefined);
+  const zombie = { ...world.hostBody(1), actor: 1, vx: 0, vy: 0 };
+  assert.equal(zombie.radius, 8);
+  for (let tick = 0; tick < 120; tick++) {
+    world.step();
+    for (const { vx, vy } of world.commands()) Object.assign(zombie, { vx, vy });
+    zombie.x = Math.min(zombie.x + zombie.vx / 60, 30);
+    world.syncBodies([zombie], zombie.x === 30 ? [{ actor: 1, nx: -1 }] : []);
+  }
+  assert.deepEqual([world.getPose(1).state, world.getPose(1).x], ["chase", 30]);
+  assert.throws(() => world.syncBodies([{ actor: 2, x: 0, y: 0 }]), /not the host's/);
+});

@@ -23,7 +23,7 @@
 ---@field log? fun(level: skulk.host.Level, message: string)
 ---@field read_file? fun(path: string): string? Stands in for the file system. Nil means that there is no such file.
 ---@field list_folder? fun(folder: string): string[]? With `read_file`: the names in a folder. "" is the top one.
----@field file_stamp? fun(path: string): number? With `read_file`: changes when the file does. Nil if it is missing, and 0 if you cannot tell.
+---@field file_stamp? fun(path: string): number? Changes when the file does. Nil if it is missing; 0 if unknown.
 ---@field host_tag? string Your engine moves each actor that spawns with this tag, unless it is static or a walker.
 ---@field turn_work? integer
 ---@field turn_bytes? integer

@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "script/code/maps.h"
-#include "script/run/params.h"
 #include "script/code/sharing.h"
 #include "script/run/blame.h"
+#include "script/run/params.h"
 #include "script/values/arguments.h"
 
 enum { MAX_MODULES = 4096, SCENE_TURNS_OF_BYTES = 8 };

@@ -39,7 +39,6 @@ void sk_check_overrides(lua_State *L, const SkBehaviour *behaviour, int override
   lua_pop(L, 1);
 }
 
-
 /* Pushes them, or nil. */
 static bool push_overrides(lua_State *L, int spawn) {
   if (!lua_isnil(L, spawn)) return sk_push_field(L, spawn, "params") != LUA_TNIL;

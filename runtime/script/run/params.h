@@ -1,5 +1,5 @@
-/* An actor's params. Most actors only ever read numbers from theirs. So until a script takes hold of the table, which it
- * may then change, the actor has only its behaviour's defaults and its spawn's overrides. */
+/* An actor's params. Most actors only ever read numbers from theirs. So until a script takes hold of the table, which
+ * it may then change, the actor has only its behaviour's defaults and its spawn's overrides. */
 #ifndef SK_SCRIPT_RUN_PARAMS_H
 #define SK_SCRIPT_RUN_PARAMS_H
 

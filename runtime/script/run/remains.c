@@ -1,7 +1,7 @@
 #include "script/run/remains.h"
 
-#include "script/values/arguments.h"
 #include "script/run/params.h"
+#include "script/values/arguments.h"
 
 /* What is larger or deeper is likely to be shared by the living, and too dear to look through at each death. */
 enum { MOST_OWN_ENTRIES = 1024, MOST_INNER_ENTRIES = 32, DEEPEST = 3 };
