@@ -1,11 +1,15 @@
 # Run as a script: writes OUTPUT, a C file that defines the array SYMBOL of {name, text, size}, ending in a null name,
 # with one entry for each file that matches PATTERN under each of FOLDERS ("|" between them). HEADER declares it as TYPE.
+# Names that match the regular expression EXCEPT, if there is one, are left out.
 string(REPLACE "|" ";" FOLDERS "${FOLDERS}")
 set(arrays "")
 set(entries "")
 set(index 0)
 foreach(folder IN LISTS FOLDERS)
   file(GLOB_RECURSE names RELATIVE "${folder}" "${folder}/${PATTERN}")
+  if(EXCEPT)
+    list(FILTER names EXCLUDE REGEX "${EXCEPT}")
+  endif()
   list(SORT names)
   foreach(name IN LISTS names)
     file(READ "${folder}/${name}" hex HEX)

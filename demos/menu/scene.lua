@@ -1,4 +1,4 @@
--- The menu that `./dev play` opens. Esc in a game comes back here.
+-- The menu that `skulk play` opens where there is no scene. Esc in a game comes back here.
 
 local GAMES = {
   { "showcase", "The five enemies", "Meet them all, then edit one while it chases you", "person", "blue" },

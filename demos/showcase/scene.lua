@@ -1,4 +1,4 @@
--- The five bundled enemies, a room each, and you. Edit scripts/enemies/zombie.lua while this plays, and save.
+-- The five bundled enemies, a room each, and you. The top of the screen says how to edit them as it plays.
 
 local CELL = 24
 local ARROWS = { ["^"] = "up", v = "down", ["<"] = "left", [">"] = "right" }
@@ -92,5 +92,10 @@ world:show("decor", decor)
 world:show("shapes", captions)
 world:show("effects", { attack = { kind = "ring", color = "red" }, arrived = { kind = "ring", color = "teal" } })
 world:show("title", "The five enemies")
-world:show("hud", { text = "Edit scripts/enemies/zombie.lua and save: it changes as you play", at = "top" })
+
+-- The command gives no file for a bundled type, which is inside it. Other hosts lack the function.
+local known, file = pcall(world.call, world, "skulk.file", "zombie")
+local hint = known and file and "Edit " .. file .. " and save: it changes as you play"
+  or "To edit them as they play:  skulk copy showcase,  then  skulk play showcase"
+world:show("hud", { text = hint, at = "top" })
 world:show("controls", { { "WASD", "move" }, { "Click", "inspect" }, { "R", "restart" } })

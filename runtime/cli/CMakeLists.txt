@@ -19,17 +19,25 @@ endif()
 if(has_view)
   target_compile_definitions(skulk_cli PRIVATE SKULK_HAS_VIEW)
   target_link_libraries(skulk_cli PRIVATE skulk::view)
+  file(RELATIVE_PATH data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/skulk")
+  set_source_files_properties(commands/play/scenes.c PROPERTIES COMPILE_DEFINITIONS "SKULK_DATA_FROM_BIN=\"${data}\"")
 endif()
 
-# Compiles a folder of scripts/ in, for `skulk new`.
-function(embed_for_new symbol name)
-  set(folder "${PROJECT_SOURCE_DIR}/scripts/${name}")
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*")
+# Compiles a folder in, for `skulk new` and `skulk copy`. It leaves out the demos that are no games of
+# their own, and what playing and editing leave behind.
+function(embed_kit symbol name)
+  set(folder "${PROJECT_SOURCE_DIR}/${name}")
+  set(except "^(embed|love|menu)/|/[.]|[.](sav|skrec)$|~$")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*")
+  list(FILTER files EXCLUDE REGEX "${except}")
+  list(TRANSFORM files PREPEND "${folder}/")
   add_custom_command(OUTPUT ${symbol}.c DEPENDS ${files} "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake" VERBATIM
-    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${symbol}.c -DHEADER=cli/commands/starter.h -DTYPE=CliStarterFile
-      -DSYMBOL=${symbol} -DPATTERN=*.lua* "-DFOLDERS=${folder}" -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${symbol}.c -DHEADER=cli/common/kit.h -DTYPE=CliKitFile -DSYMBOL=${symbol}
+      -DPATTERN=* "-DEXCEPT=${except}" "-DFOLDERS=${folder}" -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
   target_sources(skulk_cli PRIVATE ${symbol}.c)
 endfunction()
-embed_for_new(cli_starter_files starter)
-embed_for_new(cli_annotation_files annotations)
-embed_for_new(cli_library_files lib)
+embed_kit(cli_starter_files scripts/starter)
+embed_kit(cli_annotation_files scripts/annotations)
+embed_kit(cli_library_files scripts/lib)
+embed_kit(cli_enemy_files scripts/enemies)
+embed_kit(cli_demo_files demos)

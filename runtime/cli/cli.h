@@ -19,6 +19,7 @@ int cli_soak(int argc, char **argv);
 int cli_test(int argc, char **argv);
 int cli_check(int argc, char **argv);
 int cli_new(int argc, char **argv);
+int cli_copy(int argc, char **argv);
 int cli_graph(int argc, char **argv);
 int cli_map(int argc, char **argv);
 

@@ -25,8 +25,9 @@ typedef struct Command {
 } Command;
 
 static const Command COMMANDS[] = {
-    {"new", cli_new, "write a starter scene, enemy and test into a folder"},
-    {"play", cli_play, "play a scene in a window, reloading scripts as they are saved"},
+    {"new", cli_new, "write a small game to start from, seen from above or from the side"},
+    {"copy", cli_copy, "copy a demo or a bundled enemy into a folder of your own"},
+    {"play", cli_play, "play a scene or the demos in a window, reloading scripts as they are saved"},
     {"run", cli_run, "run a scene with no window, and trace or time it"},
     {"check", cli_check, "validate scripts without running the game"},
     {"test", cli_test, "run behaviour tests"},
@@ -40,7 +41,8 @@ static void print_help(FILE *out) {
   fputs("Skulk runs a 2D game's enemies, written in Lua.\n\nUsage: skulk COMMAND [FLAGS] ...\n\nCommands:\n", out);
   for (size_t i = 0; i < CLI_COUNT(COMMANDS); i++) fprintf(out, "  %-8s%s\n", COMMANDS[i].name, COMMANDS[i].summary);
   fputs(
-      "\n'skulk COMMAND --help' lists a command's flags, and 'skulk --version' prints the version.\n"
+      "\nTo begin: 'skulk play' opens a menu of demos, and 'skulk copy showcase' gives you one to edit.\n"
+      "'skulk COMMAND --help' lists a command's flags, and 'skulk --version' prints the version.\n"
       "Exit status: 0 fine, 1 an actor is left faulted or a check failed, 2 bad usage or unloadable input.\n",
       out);
 }

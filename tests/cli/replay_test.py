@@ -37,7 +37,7 @@ def chunks_of(data):
 
 
 def file_of(chunks):
-    """A recording, as docs/recording.md describes one."""
+    """A recording, as docs/formats.md describes one."""
     data = b"SKULKREC" + struct.pack("<I", 2)
     checksum = zlib.crc32(data)
     for entries in chunks:

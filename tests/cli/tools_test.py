@@ -55,15 +55,21 @@ class Check(CommandTest):
         self.assertIn("Checked 1 file:", self.skulk("check", ".").stdout)
 
 
+def files_in(folder):
+    """The visible ones, less the saves that playing leaves."""
+    paths = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+    return {name: path.read_bytes() for name, path in paths.items() if name[0] != "." and path.suffix != ".sav"}
+
+
 class New(CommandTest):
-    def test_the_starter_works(self):
-        self.skulk("new", "games/my game é")
-        game = self.folder / "games/my game é"
-        self.skulk("check", ".", cwd=game)
-        self.assertEqual(self.skulk("test", ".", cwd=game).stdout, "2 passed, 0 failed.\n")
-        walk = ["--input", "up=1", "--input", "right=1", "--input", "up=0@60", "--input", "right=0@120"]
-        emits = of_kind(self.trace("scene.lua", *walk, cwd=game), "emit")
-        self.assertIn(("north", "alarm"), [(emit.get("actor"), emit["name"]) for emit in emits])
+    def test_the_starters_work(self):
+        for kind, flags in ("top-down", []), ("side-view", ["--side-view"]):
+            game = self.folder / "games" / f"my {kind} é"
+            self.skulk("new", f"games/{game.name}", *flags)
+            self.assertEqual(files_in(game), files_in(SOURCE / "scripts/starter" / kind))
+            self.skulk("check", ".", cwd=game)
+            self.assertEqual(self.skulk("test", ".", cwd=game).stdout, "5 passed, 0 failed.\n")
+            self.assertNotIn("warning", self.skulk("run", "scene.lua", "--input", "right=1", cwd=game).stderr)
 
     def test_the_editor_finds_the_annotations(self):
         self.skulk("new", ".")
@@ -83,6 +89,50 @@ class New(CommandTest):
         self.assertEqual(os.listdir(self.folder / "game"), ["sentry.lua"])
         self.refused("new", "game/sentry.lua", says="cannot make the folder game/sentry.lua")
         self.assertEqual((self.folder / "game/sentry.lua").read_text(), "mine")
+
+
+class Copy(CommandTest):
+    def test_each_demo_comes_whole_and_plays_as_it_did(self):
+        demos = {scene.parent.name for scene in SOURCE.glob("demos/*/scene.lua")} - {"menu"}
+        self.assertIn(" ".join(sorted(demos)), self.skulk("copy", "--help").stdout)
+        enemies = files_in(SOURCE / "scripts/enemies")
+        for name in sorted(demos):
+            self.skulk("copy", name)
+            copied, original = files_in(self.folder / name), files_in(SOURCE / "demos" / name)
+            self.assertLessEqual(original.items(), copied.items())
+            self.assertLessEqual(copied.items(), {**enemies, **original}.items())
+            traces = [self.trace(folder / name / "scene.lua", "--ticks", 30) for folder in (self.folder, SOURCE / "demos")]
+            self.assertEqual(*traces)
+            spawned = {record["type"] + ".lua" for record in of_kind(traces[0], "spawn")}
+            self.assertLessEqual(spawned & enemies.keys(), copied.keys())
+
+    def test_an_enemy_takes_the_bundled_ones_place(self):
+        self.write("scene.lua", 'print(world:spawn("zombie").params.speed, world:call("skulk.file", "zombie"))')
+        self.assertIn("40\tnil", self.skulk("run", "scene.lua", "--ticks", 1).stderr)
+        self.skulk("copy", "zombie")
+        self.write("zombie.lua", (self.folder / "zombie.lua").read_text().replace("speed = 40", "speed = 7"))
+        self.assertIn("7\tzombie.lua", self.skulk("run", "scene.lua", "--ticks", 1).stderr)
+
+    def test_a_script_is_told_where_a_type_is(self):
+        self.write("game/scene.lua", 'print("<" .. tostring(world:call("skulk.file", "foes.bat")) .. ">")')
+        self.write("more/foes/bat.lua", "return {}")
+        for flags, said in ([], "nil"), (["--path", "more"], "more/foes/bat.lua"), (["--path", self.folder / "more"], "foes/bat.lua"):
+            self.assertIn(f"<{said}>", self.skulk("run", "game/scene.lua", "--ticks", 1, *flags).stderr)
+        self.write("game/foes/bat.lua", "return {}")
+        self.assertIn("<game/foes/bat.lua>", self.skulk("run", "game/scene.lua", "--ticks", 1, "--path", "more").stderr)
+
+    def test_it_writes_nothing_if_any_file_is_in_the_way(self):
+        self.write("game/zombie.lua", "mine")
+        for name in "zombie", "showcase":
+            self.refused("copy", name, "game", says="game/zombie.lua already exists")
+        self.assertEqual(os.listdir(self.folder / "game"), ["zombie.lua"])
+        self.assertEqual((self.folder / "game/zombie.lua").read_text(), "mine")
+
+    def test_mistakes_are_named(self):
+        self.refused("copy", "zombi", says="did you mean 'zombie'?")
+        self.refused("copy", "../embed", says="Enemies: guard")
+        self.refused("copy", "zombie", "", says="name is empty")
+        self.assertEqual(os.listdir(self.folder), [])
 
 
 class Graph(CommandTest):

@@ -32,7 +32,7 @@ class Links(unittest.TestCase):
     maxDiff = None
 
     def test_no_link_is_broken(self):
-        found = [(page, link) for page in [README, *PAGES] for link in links(page)]
+        found = [(page, link) for page in [README, SOURCE / "CHANGELOG.md", *PAGES] for link in links(page)]
         self.assertGreater(len(found), len(PAGES))
         self.assertEqual([f"{page.name}: {link}" for page, link in found if not leads_somewhere(page, link)], [])
 

@@ -38,8 +38,8 @@ class Tutorial(CommandTest):
 
     def play(self, boar, *flags, **options):
         self.write("boar.lua", boar)
-        self.write("scene.lua", *versions("scene.lua"))
-        return self.trace("scene.lua", "--ticks", 900, *flags, **options)
+        self.write("pen.lua", *versions("pen.lua"))
+        return self.trace("pen.lua", "--ticks", 900, *flags, **options)
 
     def test_the_readmes_watchdog_bites_and_goes_home(self):
         self.write("watchdog.lua", *versions("watchdog.lua", "README.md"))

@@ -36,6 +36,12 @@ class Package:
         self.assertNotRegex(said, "warning|error|font")
         self.assertGreater((self.folder / "shot.png").stat().st_size, 5000)
 
+    def assert_starts(self, *skulk):
+        self.assert_plays(*skulk, "play")
+        self.output(*skulk, "copy", "showcase")
+        self.assertTrue((self.folder / "showcase/zombie.lua").is_file())
+        self.assert_plays(*skulk, "play", "showcase")
+
     def test_it_has_a_font_and_the_licences(self):
         self.assertTrue((self.root / "share/skulk/fonts/DejaVuSans.ttf").is_file())
         self.assertLessEqual({*LICENCES}, {path.name for path in (self.root / "licences").iterdir()})
@@ -70,6 +76,9 @@ class Linux(Package, unittest.TestCase):
         for scene in scenes:
             self.assert_plays(self.root / "bin/skulk", "play", scene)
 
+    def test_it_opens_the_menu_and_copies_a_demo(self):
+        self.assert_starts(self.root / "bin/skulk")
+
     def test_a_host_links_it(self):
         self.assert_hosts(self.build_host() / "host")
 
@@ -87,6 +96,9 @@ class Windows(Package, unittest.TestCase):
         self.assertEqual(len(scenes), len(list(SOURCE.glob("demos/*/scene.lua"))))
         for scene in scenes:
             self.assert_plays("wine", self.root / "bin/skulk.exe", "play", "Z:" + str(scene).replace("/", "\\"))
+
+    def test_it_opens_the_menu_and_copies_a_demo(self):
+        self.assert_starts("wine", self.root / "bin/skulk.exe")
 
     def test_the_batch_file_opens_the_menu(self):
         self.assert_plays("wine", "cmd", "/c", "Z:" + str(self.root / "play.bat").replace("/", "\\"))

@@ -43,6 +43,21 @@ class Command(PictureTest):
         drawn = self.play("scene.lua", "--ticks", 300, "--speed", 16, "--size", "200x150", "--overlays", "all", *flags)
         self.assertEqual(drawn.stdout, headless)
 
+    def test_with_no_scene_it_plays_the_folders(self):
+        self.write("game/scene.lua", LAMP)
+        for args, cwd in (["game"], "."), (["game/"], "."), ([], "game"):
+            self.assertIn('"lamp"', self.play("--ticks=1", *args, "--trace", "-", cwd=self.folder / cwd).stdout)
+
+    def test_with_no_scene_at_all_it_opens_the_menu_beside_the_command(self):
+        (self.folder / "bin").mkdir()
+        command = [shutil.copy(SKULK, self.folder / "bin"), "play", "--ticks", "1", "--trace", "-"]
+        options = {"cwd": self.folder, "env": {**os.environ, "SDL_VIDEODRIVER": "dummy"}, "capture_output": True, "text": True}
+        self.assertIn("'skulk copy showcase'", subprocess.run(command, check=False, **options).stderr)
+        for demos in "demos", "share/skulk/demos":
+            shutil.copytree(SOURCE / "demos/menu", self.folder / demos / "menu")
+            self.assertIn('"menu"', subprocess.run(command, check=True, **options).stdout)
+            shutil.rmtree(self.folder / demos)
+
     def test_no_display_is_a_clear_error(self):
         blind = {name: value for name, value in os.environ.items()
             if not re.match("(WAYLAND_)?DISPLAY|SDL_|XDG_", name)}

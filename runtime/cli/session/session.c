@@ -4,7 +4,9 @@
 #include <skulk/inspect.h>
 #include <skulk/record.h>
 #include <skulk/save.h>
+#include <string.h>
 
+#include "base/path.h"
 #include "cli/cli.h"
 #include "cli/output/account.h"
 #include "os/clock.h"
@@ -71,9 +73,19 @@ static bool load_save(CliSession *session) {
   return skulk_advance(session->world, 0) == SKULK_OK && skulk_load(session->world, session->load_path) == SKULK_OK;
 }
 
+bool cli_session_load_scene(CliSession *session, const char *scene) {
+  char before[SK_MAX_PATH];
+  memcpy(before, session->scene_folder, sizeof before);
+  sk_path_folder(session->scene_folder, scene);
+  if (skulk_load_scene(session->world, scene) == SKULK_OK) return true;
+  memcpy(session->scene_folder, before, sizeof before);
+  return false;
+}
+
 bool cli_session_open(CliSession *session, const char *scene) {
   if (!cli_session_check_outputs(session, scene) || !cli_session_create(session)) return false;
-  if (skulk_load_scene(session->world, scene) != SKULK_OK || (session->load_path && !load_save(session))) {
+  if (skulk_register_function(session->world, "skulk.file", cli_session_find_file, session) != SKULK_OK ||
+      !cli_session_load_scene(session, scene) || (session->load_path && !load_save(session))) {
     return cli_session_fail(session, CLI_BAD_INPUT, skulk_error(session->world));
   }
   return cli_session_start(session);

@@ -12,6 +12,7 @@
 #ifndef SK_CLI_SESSION_SESSION_H
 #define SK_CLI_SESSION_SESSION_H
 
+#include "base/error.h"
 #include "cli/output/stats.h"
 #include "cli/output/trace.h"
 #include "cli/session/inputs.h"
@@ -34,6 +35,7 @@ typedef struct CliSession {
   bool replay; /* the command gives its own verdict, in which a faulted actor is no failure */
 
   skulk_world *world;
+  char scene_folder[SK_MAX_PATH];
   int64_t steps; /* taken so far, which a restart does not reset */
   int status;    /* an exit status, once something has failed */
   bool started;
@@ -73,5 +75,10 @@ bool cli_session_fail(CliSession *session, int status, const char *message);
 /* Ends the trace, prints the stats or a summary, frees everything, and gives the exit status. Call it whatever failed.
  */
 int cli_session_close(CliSession *session);
+
+/* skulk_load_scene(), which also notes the scene's folder. A failure is left in skulk_error(). */
+bool cli_session_load_scene(CliSession *session, const char *scene);
+/* The host function "skulk.file", whose user is the session: the file that a type comes from, unless it is bundled. */
+void cli_session_find_file(const skulk_call *call);
 
 #endif

@@ -1,4 +1,4 @@
-/* Recording a world, playing it again, and moving about in its past. docs/recording.md has the guide and the format.
+/* Recording a world, playing it again, and moving about in its past. docs/recording.md is the guide.
  * The conventions are those of skulk.h.
  *
  * To record:                                     To replay:

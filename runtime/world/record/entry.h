@@ -1,4 +1,4 @@
-/* The format of a recording: entries, and the checksummed chunks that carry them. docs/recording.md describes it. */
+/* The format of a recording: entries, and the checksummed chunks that carry them. docs/formats.md describes it. */
 #ifndef SK_WORLD_RECORD_ENTRY_H
 #define SK_WORLD_RECORD_ENTRY_H
 

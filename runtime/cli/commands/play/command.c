@@ -180,7 +180,7 @@ static void complain(CliPlayer *player, const char *message) {
 static bool load_scene(CliPlayer *player, const char *path, bool another) {
   skulk_world *world = player->session->world;
   /* A scene that is refused would be the one that the world watches from then on. */
-  if ((another && skulk_check(world, path) != SKULK_OK) || skulk_load_scene(world, path) != SKULK_OK) {
+  if ((another && skulk_check(world, path) != SKULK_OK) || !cli_session_load_scene(player->session, path)) {
     complain(player, skulk_error(world));
     return false;
   }
@@ -307,18 +307,23 @@ void cli_player_run(CliPlayer *player, const char *scene) {
 
 int cli_play(int argc, char **argv) {
   CliParser parser = {
-      .operands = "SCENE",
-      .about = "Plays a scene in a window, reloading its files as they are saved. F1 there lists the keys.",
-      .least = 1,
+      .operands = "[SCENE]",
+      .about =
+          "Plays a scene in a window, reloading its files as they are saved. F1 there lists the keys.\n"
+          "A folder stands for its scene.lua. With no SCENE it plays this folder's, or else opens a menu of the demos.",
       .most = 1,
   };
   CliSession session = {.seekable = true};
   CliPlayer player = {0};
   cli_session_flags(&session, &parser);
   cli_player_flags(&player, &session, &parser);
-  if (cli_parse(&parser, argc, argv) && cli_session_open(&session, parser.args[0])) {
-    cli_player_run(&player, parser.args[0]);
+  char *scene = NULL;
+  if (cli_parse(&parser, argc, argv)) {
+    scene = cli_player_choose_scene(parser.arg_count ? parser.args[0] : NULL);
+    if (!scene) parser.status = CLI_BAD_INPUT;
   }
+  if (scene && cli_session_open(&session, scene)) cli_player_run(&player, scene);
   int status = cli_session_close(&session);
+  free(scene);
   return parser.status ? parser.status : status;
 }

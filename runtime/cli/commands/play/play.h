@@ -31,6 +31,10 @@ void cli_player_flags(CliPlayer *player, CliSession *session, CliParser *parser)
  * a replay, where a restart goes back to the start and other requests are ignored. */
 void cli_player_run(CliPlayer *player, const char *scene);
 
+/* The scene that was `given`, or that folder's. With none: this folder's, or else the demos' menu. Free it. Null means
+ * that a message has been printed. */
+char *cli_player_choose_scene(const char *given);
+
 /* The slot "quick" of castle/scene.lua is castle/scene.quick.sav, unless that folder cannot be written. Free it. */
 char *cli_player_slot_path(const char *scene, const char *slot);
 
