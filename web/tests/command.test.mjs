@@ -23,7 +23,7 @@ test("as many behaviour tests run as natively, and all pass", () => {
 });
 
 test("the scripts' heap fills in the same tick", (t) => {
-  // None makes short strings: with those, two native runs can differ by a few ticks. See docs/sandbox.md.
+  // None makes short strings: with those, two native runs can differ by a few ticks. See docs/determinism.md.
   const hoards = [
     "{ i, {} }",
     "function() return i, self end",
