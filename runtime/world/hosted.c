@@ -158,11 +158,11 @@ static void take_contact(SkSim *sim, const skulk_contact *contact) {
     sk_hosted_report_contact(physics, other.body, (SkHostContact){own, sk_sub(sk_vec(0, 0), normal)});
 }
 
-static bool record_reports(skulk_world *world, SkReports all) {
+static SkEntry entry_of(skulk_world *world, SkReports all) {
   SkBuffer *packed = &world->packed;
   packed->count = 0;
   if (world->tape) sk_reports_put(packed, all);
-  return sk_record_call(world, &(SkEntry){SK_CALL_SYNC_BODIES, .bytes = packed->items, .count = packed->count});
+  return (SkEntry){SK_CALL_SYNC_BODIES, .bytes = packed->items, .count = packed->count};
 }
 
 skulk_status skulk_sync_bodies(skulk_world *world, const skulk_report *reports, size_t report_count,
@@ -170,7 +170,9 @@ skulk_status skulk_sync_bodies(skulk_world *world, const skulk_report *reports, 
   skulk_status status = sk_enter(world, SK_CHANGES);
   if (status) return status;
   SkReports all = {reports, report_count, contacts, contact_count};
-  if (!check_reports(world, all) || !record_reports(world, all)) return sk_leave(world, false);
+  if (!check_reports(world, all)) return sk_leave(world, false);
+  SkEntry entry = entry_of(world, all);
+  if (!sk_record_call(world, &entry)) return sk_leave(world, false);
   SkSim *sim = &world->stage->sim;
   for (size_t i = 0; i < report_count; i++) {
     const skulk_report *report = &reports[i];
