@@ -34,7 +34,8 @@ LIBRARIES = [
     ("Lua", r"(.*/)?(lua|lauxlib|lualib|luaconf)\.h(pp)?", {"vm", "script", "world", "module"}),
     ("Lua's private headers", LUA_INSIDES, {"vm"}),
     ("SDL", r"(SDL2/)?SDL.*", {"view"}),
-    ("a map's parsers", r"(expat|jansson|zstd|zstd_errors)\.h", {"level"}),
+    ("a map's parsers", r"(expat|zstd|zstd_errors)\.h", {"level"}),
+    ("Jansson", r"jansson\.h", {"level", "view"}),
     ("zlib", r"zlib\.h", {"level", "world"}),
 ]
 INCLUDE = re.compile(r'^[ \t]*#\s*include\s*[<"]([^>"]+)[>"]', re.M)

@@ -30,5 +30,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-dejavu-core)
 # For the Lua module, for linking statically, and for skulk::view.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "lua5.4, libexpat1-dev, libjansson-dev, zlib1g-dev, \
-libzstd-dev, libsdl2-dev, libsdl2-ttf-dev, libsdl2-image-dev")
+libzstd-dev, libsdl2-dev, libsdl2-ttf-dev, libsdl2-image-dev, libsdl2-mixer-dev")
 include(CPack)

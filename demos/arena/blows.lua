@@ -11,7 +11,12 @@ function blows.take(self, blow)
   local away = blow.source:angle_to(self)
   self:impulse(math.cos(away) * blow.data.push, math.sin(away) * blow.data.push)
   self:emit("view.flash")
+  self:emit("view.sound", "art/hit.wav")
 end
+
+---For an attack's `exit`, so that its animation ends however it does.
+---@param self skulk.Actor
+function blows.recover(self) self:show("animation", nil) end
 
 ---Whether an attacker stands in front of an actor.
 ---@param actor skulk.Actor

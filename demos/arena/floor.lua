@@ -1,31 +1,5 @@
--- The arena: its size, its gates, the Warden's bar, and the marks that say where a blow will land.
+-- The arena: its size, its gates, and the Warden's bar.
 local floor = { w = 640, h = 400 }
-
----Shows a shape until its variable is closed, as it is however its state ends.
----@param actor skulk.Actor
----@param shape table
----@return table mark
-function floor.mark(actor, shape)
-  local name = "decor.mark" .. actor.id
-  shape.color, shape.alpha = "red", 0.28
-  world:show(name, { shape })
-  return setmetatable({}, { __close = function() world:show(name, nil) end })
-end
-
----The wedge in front of an actor.
----@param actor skulk.Actor
----@param reach number
----@param width number in radians
----@return table shape
-function floor.wedge(actor, reach, width)
-  local x, y = actor:position()
-  local points = { { 0, 0 } }
-  for i = -6, 6 do
-    local angle = actor:facing() + width * i / 12
-    points[#points + 1] = { math.cos(angle) * reach, math.sin(angle) * reach }
-  end
-  return { kind = "polygon", x = x, y = y, points = points }
-end
 
 ---The point so far in front of an actor.
 ---@param actor skulk.Actor
@@ -39,11 +13,11 @@ end
 
 ---The lane in front of an actor, as far as it could run.
 ---@param actor skulk.Actor
----@return table shape
-function floor.lane(actor)
+---@param seconds number
+---@return skulk.Telegraph
+function floor.lane(actor, seconds)
   local width = actor:size()
-  local length = actor:clearance(actor:facing(), floor.w) + width / 2
-  return { kind = "line", points = { { actor:position() }, { floor.ahead(actor, length) } }, width = width + 16 }
+  return { length = actor:clearance(actor:facing(), floor.w) + width / 2, width = width + 16, seconds = seconds }
 end
 
 ---@param left number from 0 to 1

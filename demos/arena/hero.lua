@@ -53,8 +53,8 @@ return {
     },
     slash = function(self)
       aim(self)
-      local x, y = floor.ahead(self, 22)
-      world:emit("view.ring", { x = x, y = y, size = 18, seconds = 0.15, color = "white" })
+      self:telegraph { radius = 38, angle = 1.6, color = "white" }
+      self:emit("view.sound", "art/slash.wav")
       self:strike("sword", 0.15, { damage = 1, push = 260 })
       return "walk"
     end,
@@ -67,7 +67,6 @@ return {
       on = { ["*"] = false },
       enter = function(self)
         show_hearts(self)
-        self:show("alpha", 0.3)
         self:set_solid(false)
         self:remove_tag("player")
         world:broadcast("lose", "The Warden stands")

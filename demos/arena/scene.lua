@@ -14,23 +14,31 @@ world:spawn("skulk.referee", { name = "referee" })
 world:spawn("hero", { name = "hero", x = floor.w / 2, y = floor.h - 60, facing = -math.pi / 2 })
 world:spawn("warden", { name = "warden", x = floor.w / 2, y = 110, facing = math.pi / 2 })
 
-require("skulk.looks").apply {
-  hero = { shape = "person", color = "blue", size = 12, layer = 1, states = { roll = { alpha = 0.45 } } },
+-- The sheets' tags are animations. One that has a state's name plays in that state.
+world:show("looks", {
+  hero = { image = "art/hero.json", scale = 2, moving = "run" },
   warden = {
-    shape = "soldier", color = "silver", layer = 1,
+    image = "art/warden.json", scale = 2, moving = "run",
     states = {
-      siege = { color = "teal" }, frenzy = { color = "orange" },
-      combo = { badge = "!" }, charge = { badge = "!!" }, leap = { alpha = 0.4 }, whirl = { color = "red" },
-      stagger = { color = "yellow", badge = "?" }, dazed = { color = "yellow", badge = "?" }, fall = { color = "gray" },
+      siege = { tint = "#a8f0ff" }, frenzy = { tint = "#ffb090", scale = 2.3 }, stagger = { animation = "stagger" },
     },
   },
   shield = { color = "teal", layer = 1 },
-  pillar = { color = "slate" },
-  imp = { shape = "bug", color = "pink" },
-  ogre = { shape = "beast", color = "purple" },
-  heart = { shape = "heart", color = "red", size = 8 },
-  ["skulk.bullet"] = { shape = "diamond", color = "teal", size = 6, layer = 2 },
-}
+  pillar = { image = "art/pillar.png", scale = 2 },
+  imp = { image = "art/imp.json", scale = 2, moving = "run" },
+  ogre = { image = "art/ogre.json", scale = 2, moving = "run" },
+  heart = { image = "art/heart.png", frame = { 10, 10 }, scale = 2 },
+  ["skulk.bullet"] = { image = "art/frost.png", scale = 2, turns = true, layer = 2 },
+})
+world:show("effects", {
+  wind_up = { kind = "sound", file = "art/wind_up.ogg" },
+  cut = { { kind = "sound", file = "art/cut.wav" }, { kind = "shake", size = 2 } },
+  clang = { { kind = "sound", file = "art/clang.wav" }, { kind = "text", text = "clang" } },
+  slam = { { kind = "sound", file = "art/slam.ogg" }, { kind = "shake", size = 8 }, { kind = "ring", size = 80 } },
+  frost = { { kind = "sound", file = "art/frost.ogg" }, { kind = "ring", size = 60, color = "teal", seconds = 0.8 } },
+  roar = { { kind = "sound", file = "art/roar.ogg" }, { kind = "shake", size = 6, seconds = 1.2 } },
+  fall = { { kind = "sound", file = "art/slam.ogg" }, { kind = "burst", size = 90, seconds = 1.2 } },
+})
 world:show("level", { floor = "stone", grid = 40 })
 world:show("camera", { x = -16, y = -56, w = floor.w + 32, h = floor.h + 104 })
 floor.show_health(1)

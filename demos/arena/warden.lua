@@ -14,7 +14,7 @@ local function hero() return world:find("hero") --[[@as skulk.Actor]] end
 local guard = health.defence("guard", function(self, amount, source)
   if self:in_state("dazed") then return amount * 2 end
   if self:in_state("roar") or self:in_state("siege") and source and blows.from_the_front(self, source) then
-    self:emit("view.text", "clang")
+    self:emit("clang")
     return false
   end
 end)
@@ -31,28 +31,35 @@ local function hurt(self)
 end
 
 ---Three cuts, each a step nearer. A stagger does not make him forget which is next.
----@type skulk.Action
-local function combo(self)
+---@type skulk.State
+local combo = { exit = blows.recover, run = function(self)
   for _, wind_up in ipairs { 0.7, 0.5, 0.9 } do
     self:face(self:angle_to(hero()))
-    local _ <close> = floor.mark(self, floor.wedge(self, 82, 1.9))
+    self:telegraph { radius = 82, angle = 1.9, seconds = wind_up }
+    self:show("animation", "wind_up")
+    self:emit("wind_up")
     self:wait(wind_up)
-    self:emit("view.shake", { size = 2 })
+    self:show("animation", "cut")
+    self:emit("cut")
     self:strike("blade", 0.1, BLOW)
     self:pursue(hero(), 190, { within = 50, timeout = 0.25 })
   end
   self:wait(0.9)
   return "stalk"
-end
+end }
 
 ---@type skulk.State
 local charge = {
   on = { bump = function(_, bump) return bump.impulse > 5000 and bump.other ~= hero() and "dazed" end },
+  exit = blows.recover,
   run = function(self)
     self:face(self:angle_to(hero()))
-    local _ <close> = floor.mark(self, floor.lane(self))
+    self:telegraph(floor.lane(self, 0.9))
+    self:show("animation", "brace")
+    self:emit("wind_up")
     self:set_range("bulk", 30)
     self:wait(0.9)
+    self:show("animation", "rush")
     local x, y = floor.ahead(self, floor.w)
     self:start(self.move_to, x, y, 420)
     self:strike("bulk", 1.2, HEAVY)
@@ -62,7 +69,7 @@ local charge = {
 
 ---@type skulk.Action
 local function dazed(self)
-  self:emit("view.shake", { size = 8 })
+  self:emit("slam")
   self:wait(2.2)
   return "stalk"
 end
@@ -110,7 +117,7 @@ return {
           return chance.best { combo = self:distance_to(hero()) < 90 and self:random(0, 2), frost = 1 }
         end,
         frost = function(self)
-          self:emit("view.ring", { size = 60, color = "teal", seconds = 0.8 })
+          self:emit("frost")
           self:wait(0.8)
           for ring = 1, 3 do
             bullets.ring(self, { count = 14, angle = ring * 0.22, speed = 110, offset = 36, radius = 4, damage = 0 })
@@ -130,23 +137,24 @@ return {
           return chance.weighted { combo = close and 3 or 0, whirl = close and 2 or 0, leap = 2, charge = 1 }
         end,
         whirl = function(self)
+          self:telegraph { radius = 52 }
           self:wait(0.7)
           self:set_range("bulk", 44)
           self:start(self.pursue, hero(), 85, { navigate = true })
           self:after(3.2, function() return "dazed" end)
           while true do
-            self:emit("view.ring", { size = 44, color = "red" })
+            self:emit("cut")
             self:strike("bulk", 0.4, BLOW)
           end
         end,
         leap = { exit = function(self) self:set_solid(true) end, run = function(self)
           local x, y = world:nearest_free({ radius = 26 }, hero():position())
           if not (x and y) then return "stalk" end
-          local _ <close> = floor.mark(self, { kind = "circle", x = x, y = y, radius = 80 })
+          self:telegraph { x = x, y = y, radius = 80, seconds = 1.3 }
           self:set_solid(false)
           self:move_to(x, y, self:distance_to(x, y) / 1.3)
           self:set_range("bulk", 72)
-          self:emit("view.ring", { size = 80, color = "red" })
+          self:emit("slam")
           self:strike("bulk", 0.1, HEAVY)
           return "land"
         end },
@@ -157,13 +165,13 @@ return {
     stagger = { interrupts = true, run = function(self) self:wait(0.7) end },
     roar = { on = { ["*"] = false }, run = function(self, phase)
       self.mem.phase = phase
-      self:emit("view.shake", { size = 6, seconds = 1.2 })
+      self:emit("roar")
       self:perform("roar")
       return phase
     end },
     fall = { on = { ["*"] = false }, run = function(self)
       floor.show_health(0)
-      self:emit("view.burst", { size = 90, seconds = 1.2 })
+      self:emit("fall")
       world:broadcast("win", "The Warden falls")
     end },
     gloat = { on = { ["*"] = false } },

@@ -16,6 +16,8 @@ return {
     },
     dive = function(self, miner)
       local x, y = miner:position()
+      self:telegraph { length = self:distance_to(x, y), width = 6, facing = self:angle_to(x, y), seconds = 0.5 }
+      self:emit("screech")
       self:wait(0.5)
       self:move_to(x, y, self.params.dive_speed)
       self:navigate_to(self.home_x, self.home_y, self.params.speed)

@@ -15,6 +15,7 @@ end
 local function take(self, prize)
   if prize.type == "gem" then
     prize:despawn()
+    self:emit("gem")
     self.mem.gems = self.mem.gems + 1
     show_hud(self)
   elseif #world:tagged("gem") == 0 then
@@ -27,6 +28,7 @@ end
 local function stomp(self, landing)
   if not (landing.other and landing.other:has_tag("enemy")) then return end
   landing.other:send("stomped")
+  self:emit("stomp")
   self:set_timer("stomping", 0.2)
   self:impulse(0, -260)
 end
@@ -39,6 +41,7 @@ local function suffer(self, foe)
   local foe_x, foe_y = foe:position()
   local is_above = foe.type ~= "bat" and y < foe_y - 10 and not self:grounded()
   if is_above or self:timer_left("stomping") > 0 or health.damage(self, 1, foe) == 0 then return end
+  self:emit("ouch")
   self:set_velocity(0, nil)
   self:impulse(x < foe_x and -110 or 110, -200)
   return "reel"
@@ -60,9 +63,13 @@ return {
         show_hud(self)
         while true do
           buttons.run(self, self.params.speed, self.params.jump)
+          local stood = self:grounded()
+          self:show("animation", not stood and "jump" or nil)
           self:wait_tick()
+          if stood and not self:grounded() and select(2, self:velocity()) < 0 then self:emit("jump") end
         end
       end,
+      exit = function(self) self:show("animation", nil) end,
     },
     reel = function(self)
       self:await("land", 1)

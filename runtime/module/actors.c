@@ -36,7 +36,7 @@ static int get_pose(lua_State *L, SkLuaHost *host) {
   skulk_pose pose;
   skulk_status status = skulk_get_pose(host->world, sk_host_actor(L, 2), &pose);
   if (status != SKULK_OK) return sk_host_result(L, host, status);
-  sk_host_push_pose(L, &pose);
+  sk_host_push_pose(L, host->world, &pose);
   return 1;
 }
 

@@ -22,7 +22,7 @@ static void push_subject(lua_State *L, const skulk_subject *subject) {
   if (subject->off) sk_host_set_boolean(L, "off", true);
   if (subject->striking) sk_host_set_boolean(L, "striking", true);
   if (!subject->pose) return;
-  sk_host_push_pose(L, subject->pose);
+  sk_host_push_pose(L, NULL, subject->pose);
   lua_setfield(L, -2, "pose");
 }
 

@@ -112,7 +112,8 @@ void sk_host_push_id(lua_State *L, uint64_t id);
 /* Checks that the top of the stack is an array to fill, and drops what it has beyond `count`. */
 void sk_host_cut_array(lua_State *L, size_t count, const char *what);
 void sk_host_push_points(lua_State *L, const skulk_point *points, size_t count);
-void sk_host_push_pose(lua_State *L, const skulk_pose *pose);
+/* With a world, what it shows includes its strings. */
+void sk_host_push_pose(lua_State *L, skulk_world *world, const skulk_pose *pose);
 
 /* ---- callbacks.c */
 

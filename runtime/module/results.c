@@ -87,7 +87,7 @@ void sk_host_push_points(lua_State *L, const skulk_point *points, size_t count) 
   }
 }
 
-void sk_host_push_pose(lua_State *L, const skulk_pose *pose) {
+void sk_host_push_pose(lua_State *L, skulk_world *world, const skulk_pose *pose) {
   lua_createtable(L, 0, 16);
   sk_host_set_id(L, "actor", pose->actor);
   sk_host_set_number(L, "x", pose->x);
@@ -106,5 +106,8 @@ void sk_host_push_pose(lua_State *L, const skulk_pose *pose) {
   sk_host_set_boolean(L, "paused", pose->paused);
   lua_createtable(L, 0, (int)pose->shown_count);
   for (uint32_t i = 0; i < pose->shown_count; i++) sk_host_set_number(L, pose->shown[i].name, pose->shown[i].value);
+  skulk_display display = {.size = sizeof display};
+  if (world && pose->displays) skulk_get_display(world, pose->actor, &display);
+  for (uint32_t i = 0; i < display.text_count; i++) sk_host_set_string(L, display.texts[i].name, display.texts[i].text);
   lua_setfield(L, -2, "shown");
 }

@@ -151,6 +151,18 @@ bool sk_actor_show(SkSim *sim, SkActor *actor, SkName name, double value) {
   return true;
 }
 
+void sk_actor_hide(SkSim *sim, SkActor *actor, SkName name) {
+  size_t at = 0, count = actor->shown_count;
+  while (at < count && actor->shown[at].name != sk_name_text(sim->names, name)) at++;
+  if (at == count) return;
+  skulk_shown *rest = count > 1 ? sk_mem_alloc(sim->memory, (count - 1) * sizeof *rest) : NULL;
+  if (count > 1 && !rest) return;
+  for (size_t i = 0; i + 1 < count; i++) rest[i] = actor->shown[i + (i >= at)];
+  sk_mem_free(sim->memory, actor->shown, count * sizeof *rest);
+  actor->shown = rest;
+  actor->shown_count--;
+}
+
 bool sk_actor_last_known(const SkSim *sim, const SkActor *actor, uint32_t other, SkVec *at) {
   if (!sk_actor_lives(actor)) return false;
   size_t count;
@@ -191,6 +203,7 @@ void sk_actor_pose(const SkSim *sim, const SkActor *actor, skulk_pose *pose) {
       .has_body = body->rig->has_shape,
       .faulted = actor->faulted,
       .paused = actor->paused_until > sim->clock.tick,
+      .displays = actor->displays,
   };
 }
 

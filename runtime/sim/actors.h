@@ -26,7 +26,8 @@ typedef struct SkActor {
   double time_scale;
   bool faulted;
   bool was_in_bounds;
-  uint16_t shown_count;
+  bool displays; /* it has strings or telegraphs, which the layer above keeps */
+  uint8_t shown_count;
   uint32_t family; /* the id of its ancestor that the scene or the host spawned, which may be its own */
   SkRandom random;
   SkVec home;
@@ -84,6 +85,7 @@ double sk_actor_facing(const SkSim *sim, const SkActor *actor);
 const SkTags *sk_actor_tags(const SkSim *sim, const SkActor *actor);
 /* False if it shows too many already. */
 bool sk_actor_show(SkSim *sim, SkActor *actor, SkName name, double value);
+void sk_actor_hide(SkSim *sim, SkActor *actor, SkName name);
 /* Where its sensors last had `other`. */
 bool sk_actor_last_known(const SkSim *sim, const SkActor *actor, uint32_t other, SkVec *at);
 void sk_actor_pose(const SkSim *sim, const SkActor *actor, skulk_pose *pose);

@@ -2,11 +2,14 @@ if(NOT SKULK_VIEW)
   return()
 endif()
 # These are the first with SDL_RenderGeometry, SDL_RenderGetWindow and the calls for 32-bit characters.
-set(SKULK_SDL_MODULES sdl2>=2.0.22 SDL2_ttf>=2.0.18 SDL2_image)
+set(SKULK_SDL_MODULES sdl2>=2.0.22 SDL2_ttf>=2.0.18 SDL2_image jansson)
+if(NOT EMSCRIPTEN) # where the page plays the sounds
+  list(APPEND SKULK_SDL_MODULES SDL2_mixer)
+endif()
 set(SKULK_SDL_MODULES ${SKULK_SDL_MODULES} PARENT_SCOPE)
 pkg_check_modules(SKULK_SDL IMPORTED_TARGET GLOBAL ${SKULK_SDL_MODULES})
 if(NOT SKULK_SDL_FOUND)
-  message(STATUS "Skulk: no viewer, which needs SDL2, SDL2_ttf and SDL2_image")
+  message(STATUS "Skulk: no viewer, which needs SDL2, SDL2_ttf, SDL2_image and SDL2_mixer")
   return()
 endif()
 

@@ -73,6 +73,8 @@ skulk_status skulk_view_create(skulk_world *world, const skulk_view_options *opt
   made->notices.user = own.user;
   made->speed = made->fraction = made->camera.zoom = made->camera.magnified = 1;
   made->needs_faults = true;
+  made->assets = (SkAssets){world, &made->painter, .notices = &made->notices};
+  made->looks.assets = &made->assets;
   skulk_status status = open_view(made, &own);
   if (status != SKULK_OK) {
     if (own.log) own.log(own.user, SKULK_LOG_ERROR, made->error);
@@ -81,6 +83,7 @@ skulk_status skulk_view_create(skulk_world *world, const skulk_view_options *opt
   }
   if (!made->options.no_input) sk_devices_open(&made->devices, &made->notices);
   sk_view_track(made);
+  sk_assets_find_folder(&made->assets);
   sk_camera_measure(&made->camera, world);
   *view = made;
   return SKULK_OK;
@@ -91,10 +94,12 @@ void skulk_view_destroy(skulk_view *view) {
   if (view->painter.atlas) skulk_set_tracking(view->world, 0);
   sk_devices_close(&view->devices);
   sk_font_close(&view->font);
-  sk_tiles_forget(&view->tiles);
+  sk_assets_forget(&view->assets);
+  sk_speaker_close(&view->speaker);
   sk_paint_close(&view->painter);
   sk_window_close(view);
   SDL_free(view->cast.figures);
+  SDL_free((void *)view->cast.pictured);
   SDL_free(view->cast.corners);
   SDL_free(view);
 }
@@ -106,6 +111,7 @@ static void catch_up(skulk_view *view) {
     sk_camera_check_walls(&view->camera, view->world);
   }
   if (view->needs_faults) sk_notices_read_faults(&view->notices, view->world);
+  if (view->needs_faults) sk_assets_find_folder(&view->assets);
   if (view->needs_faults) view->looks.type_count = 0; /* the code may be new */
   view->needs_faults = false;
   view->notices.data.count = view->notices.data.left_out = 0;
@@ -153,6 +159,7 @@ skulk_status skulk_view_draw(skulk_view *view) {
   SkDatum camera = sk_datum_field(&view->shown, "camera");
   view->game_has_pointer = view->options.inspector_only || sk_datum_flag(&view->shown, "pointer", false);
   sk_looks_read(&view->looks, &view->shown);
+  sk_effects_check(view);
   sk_effects_update(view);
   sk_camera_update(&view->camera, view->world, &camera, screen, skulk_view_fraction(view));
   /* The ticks on the way to a seek's end would only flicker, and slow it. */

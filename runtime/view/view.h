@@ -6,11 +6,12 @@
 #include <skulk/record.h>
 #include <skulk/view.h>
 
+#include "view/assets/sound.h"
 #include "view/input/devices.h"
 #include "view/looks/looks.h"
 #include "view/stage/tiles.h"
 
-enum { SK_MAX_EFFECTS = 1024, SK_MAX_HOTSPOTS = 512, SK_MAX_REQUESTS = 4, SK_NAME_SIZE = 128, SK_PATH_SIZE = 1024 };
+enum { SK_MAX_EFFECTS = 1024, SK_MAX_HOTSPOTS = 512, SK_MAX_REQUESTS = 4, SK_NAME_SIZE = 128 };
 enum { SK_PHASES = 6, SK_MAX_COSTS = 6, SK_TICK_SAMPLES = 120, SK_MAX_SUSPENDED = 32 };
 
 #define SK_PANEL_COLOR 0x12151fffU
@@ -28,13 +29,19 @@ typedef struct SkFigure {
   size_t first_corner, corner_count; /* its body, if that is a polygon */
   skulk_point disc;                  /* or its centre, if it is a circle */
   double disc_radius;
-  SkRect covered;                            /* in the world, by this piece and those that continue it */
+  SkRect covered; /* in the world, by this piece and those that continue it */
+  SkFrame frame;  /* of its picture, if it has one */
+  double height;  /* how far that reaches above it on the screen */
+  SkColor flash;  /* laid over that */
+  bool moving;
   bool faulted, paused, has_body, continued; /* continued: one more piece of the figure before */
 } SkFigure;
 
 typedef struct SkCast {
   SkFigure *figures;
   size_t count, capacity;
+  const SkFigure **pictured; /* room to put them in order */
+  size_t pictured_capacity;
   skulk_point *corners;
   size_t corner_count, corner_capacity;
   uint32_t of_type[SK_LOOK_SLOTS]; /* how many there are, by the hash of the type */
@@ -134,17 +141,20 @@ struct skulk_view {
   SkViewNotices notices;
   SkCamera camera;
   SkDevices devices;
+  SkAssets assets;
+  SkSpeaker speaker;
   SkLooks looks;
   SkCast cast;
   skulk_bullet_arrays bullets; /* good only while drawing */
-  SkTiles tiles;
-  SkDatum shown; /* good only while drawing */
+  SkDatum shown;               /* good only while drawing */
   SkEffect effects[SK_MAX_EFFECTS];
   size_t effect_count;
 
   bool paused, busy, closed;
   bool requested; /* in this run of ticks */
   bool needs_faults;
+  bool audible; /* the ticks are running in real time */
+  int64_t ticks_run;
   double speed, fraction;
   double check_age; /* real seconds since the world was last checked for changes that raise no event */
   SkViewRequest requests[SK_MAX_REQUESTS], taken;
@@ -196,6 +206,20 @@ bool sk_cast_crowded(const SkCast *cast, const SkLook *look);
 /* The actor drawn at a point of the screen, or 0. */
 skulk_actor sk_cast_pick(const SkCast *cast, skulk_point at);
 
+/* stage/sprites.c */
+/* Chooses the frame of each figure that has a picture. */
+void sk_sprites_animate(skulk_view *view);
+/* Where a frame lies, from its actor, if it faces right. */
+SkRect sk_sprite_place(const SkCostume *costume, SkFrame frame, double zoom);
+void sk_sprite_draw(skulk_view *view, const SkLook *look, SkFrame frame, SkStance stance, double scale, SkColor tint,
+                    SkColor flash);
+
+/* stage/telegraphs.c */
+void sk_telegraphs_draw(skulk_view *view);
+
+/* stage/sounds.c. `data` is a file's name, or has one. `at` may be null. */
+void sk_sounds_play(skulk_view *view, const SkDatum *data, const skulk_point *at);
+
 /* stage/bullets.c */
 void sk_bullets_gather(skulk_view *view);
 void sk_bullets_draw(skulk_view *view, int layer);
@@ -207,6 +231,8 @@ void sk_shapes_draw(skulk_view *view, const char *family);
 
 /* stage/effects.c */
 void sk_effects_hear(skulk_view *view, const skulk_event *event, const skulk_value *by_name);
+/* Complains of what is wrong with those that the scene shows, before they are set off. */
+void sk_effects_check(skulk_view *view);
 /* Drops those that are over, and shakes the camera. */
 void sk_effects_update(skulk_view *view);
 void sk_effects_draw(skulk_view *view);

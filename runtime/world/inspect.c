@@ -40,6 +40,7 @@ static skulk_value describe_world(skulk_world *world, SkArena *arena) {
   SkTable facts = {.arena = arena}, phases = {.arena = arena};
   sk_inspect_script(&world->stage->script, world->scene_refused ? &world->scene_error : NULL, &facts);
   sk_table_set(&facts, "bounds", describe_bounds(world->stage, arena));
+  if (*world->scene) sk_table_set(&facts, "scene", sk_value_string(arena, world->scene));
   sk_table_set(&facts, "bullets", skulk_integer((int64_t)world->stage->sim.bullets.count));
   if (world->host.tracking & SKULK_TRACK_TIME) {
     for (int phase = 0; phase < SK_PHASES; phase++)

@@ -11,6 +11,18 @@ skulk_status skulk_get_pose(skulk_world *world, skulk_actor actor, skulk_pose *p
   return sk_leave(world, agent);
 }
 
+skulk_status skulk_get_display(skulk_world *world, skulk_actor actor, skulk_display *display) {
+  bool sized = display && display->size >= sizeof *display;
+  if (sized) *display = (skulk_display){.size = display->size};
+  skulk_status status = sk_enter(world, SK_READS);
+  if (status) return status;
+  const SkAgent *agent = sk_require_argument(world, sized, "`display` is null, or its `size` is not set")
+                             ? sk_require_actor(world, actor)
+                             : NULL;
+  if (agent) *display = sk_display_read(&world->stage->script, agent, &world->display);
+  return sk_leave(world, agent);
+}
+
 /* False for a tag that no one has ever had. */
 static bool find_tag(const skulk_world *world, const char *text, SkName *tag) {
   *tag = text ? sk_name_find(&world->stage->names, text) : 0;

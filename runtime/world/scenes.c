@@ -1,7 +1,9 @@
 /* Loading a scene, and following files as they change. */
 #include "os/os.h"
 #include "script/code/reload.h"
+#include "script/code/restyle.h"
 #include "script/save/save.h"
+#include "world/record/tape.h"
 #include "world/world.h"
 
 #define WATCH_INTERVAL_SECONDS 0.05
@@ -106,6 +108,38 @@ static bool reload_scripts(lua_State *L, void *unused, SkError *error) {
   return sk_script_reload(L, error);
 }
 
+typedef struct Restyling {
+  const char *scene;
+  SkBuffer shown;
+} Restyling;
+
+static bool run_for_looks(lua_State *L, void *context, SkError *error) {
+  Restyling *restyling = context;
+  if (!sk_script_load_scene(L, restyling->scene, false, error)) return false;
+  sk_restyle_pack(L, &restyling->shown);
+  return true;
+}
+
+static void take_looks(lua_State *L, void *shown) { sk_restyle_apply(L, shown); }
+
+static bool needs_only_restyling(skulk_world *world) {
+  SkScript *script = &world->stage->script;
+  const SkSource *scene = script->code.scene.source;
+  bool restarted_when_recorded = world->tape && world->tape->format == 1;
+  return scene && strcmp(scene->path, world->scene) == 0 && !restarted_when_recorded &&
+         sk_restyle_suffices(script, world->scene_refused);
+}
+
+/* Runs the edited scene aside, and takes only what it shows. */
+static bool restyle(skulk_world *world) {
+  Restyling restyling = {world->scene, {.memory = &world->memory}};
+  world->scene_refused =
+      !try_stage(world, false, run_for_looks, &restyling) || !sk_with_lua(world, take_looks, &restyling.shown);
+  if (world->scene_refused) world->scene_error = world->error;
+  sk_buffer_free(&restyling.shown);
+  return !world->scene_refused;
+}
+
 /* A scene that failed may have been let down by any file, so while it is refused every change tries it again. */
 static bool apply_changes(skulk_world *world) {
   world->unapplied = false;
@@ -115,9 +149,10 @@ static bool apply_changes(skulk_world *world) {
   if (cause || world->scene_refused) {
     char file[SK_MAX_PATH];
     (void)snprintf(file, sizeof file, "%s", cause ? cause : world->scene);
-    restarted = start_scene(world);
+    bool restyles = needs_only_restyling(world);
+    restarted = restyles ? restyle(world) : start_scene(world);
     sk_report_reload(&world->stage->script, file, restarted ? NULL : &world->scene_error);
-    if (restarted) return true;
+    if (restarted && !restyles) return true;
   }
   SkError error;
   Building reload = {reload_scripts, NULL, &error, false};

@@ -93,6 +93,7 @@ struct skulk_world {
 
   /* What the host has been handed. */
   SK_ARRAY(skulk_pose) poses;
+  SkDisplayRoom display;
   SK_ARRAY(skulk_actor) near;
   SkHandedBullets bullets;
   SkHandedCommands commands;

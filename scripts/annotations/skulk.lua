@@ -367,8 +367,23 @@ function Actor:emit(name, data) end
 
 ---A value for the host to draw, such as a ship's bank.
 ---@param name string
----@param value number
+---@param value number|string|false|nil nil, false or "" removes it
 function Actor:show(name, value) end
+
+---@class skulk.Telegraph
+---@field radius? number of an arc
+---@field angle? number the arc's whole width; default: a circle
+---@field length? number of a rectangle that runs forward
+---@field width? number
+---@field seconds? number it fills in this time, and then goes
+---@field x? number default: it follows the actor
+---@field y? number
+---@field facing? number default: it turns with the actor
+---@field color? string default: "red"
+
+---Marks the ground, until the state ends at the latest. With nothing, it takes this state's marks away.
+---@param shape? skulk.Telegraph
+function Actor:telegraph(shape) end
 
 ---Blocks until the host has finished one of its long actions, or the action's stand-in has.
 ---@param action string

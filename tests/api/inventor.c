@@ -139,6 +139,8 @@ static const char *const deeds[] = {
     "self:emit('bullets', { world:bullet_count(), world:bullets({ hits = 'made' })[$N] })",
     "world:bounds($N > 1 and { x = 20, y = 0, w = 170, h = 170 + $N, tags = 'odd' })",
     "anyone(self).mem.health = require('skulk.health').new(30 * $N, { grace = $T, despawn = false })",
+    "self:show('mood', 'grim' .. sum % 3) self:telegraph { radius = 9, seconds = $T }",
+    "self:show('mood', nil) self:telegraph() self:telegraph { length = 9, width = 2, x = 1, y = 2, color = 'teal' }",
     "self:set_timer('egg', $T) self:show('mood', sum) world:show('sum', { sum })",
     "if #world:tagged('made') < 9 then world:spawn('made', { x = 30, y = 100 + $N, name = 'child' }) end",
     "if self:random() < 0.2 and #world:tagged('made') > 4 then anyone(self):despawn() end",

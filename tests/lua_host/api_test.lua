@@ -54,6 +54,22 @@ test("spawn, find, poses and despawn", function()
   same({ w:find("bob"), w:alive(mob), w:alive(nil), (select(3, w:get_pose(mob))) }, { nil, false, false, "not_found" })
 end)
 
+test("shown strings and telegraphs", function()
+  local w <close> = h.world({ mob = 'self:show("mood", "grim") self:telegraph { length = 8, width = 2, seconds = 2 }' },
+    { tick_rate = 2 })
+  local mob = assert(w:spawn("mob", { x = 3, y = 4 }))
+  h.run(w, 2)
+  same(w:get_pose(mob).shown, { mood = "grim" })
+  same(w:poses(nil, { shown = { mood = {} } }).shown.mood, { "grim" })
+  same(w:get_display(mob), {
+    state_seconds = 0.5, texts = { mood = { text = "grim", seconds = 0.5 } },
+    telegraphs = { {
+      x = 3.0, y = 4.0, facing = 0.0, radius = 0.0, angle = 0.0, length = 8.0, width = 2.0, progress = 0.25,
+      color = "red", follows = true,
+    } },
+  })
+end)
+
 test("poses fill flat arrays", function()
   local w <close> = h.world { mob = 'self:show("pace", 7)' }
   local mob, post = w:spawn("mob", { x = 3, y = 4, name = "bob", tags = { "red" } }), w:spawn("puppet", { x = 50 })

@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
-LICENCES = ["LICENSE", "LICENSE-third-party", "DejaVu", "FreeType", "Jansson", "SDL2", "SDL2_image", "SDL2_ttf", "expat",
+LICENCES = ["LICENSE", "LICENSE-third-party", "DejaVu", "FreeType", "Jansson", "SDL2", "SDL2_image", "SDL2_mixer", "SDL2_ttf", "expat",
             "zlib", "zstd"]
 
 

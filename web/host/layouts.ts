@@ -61,8 +61,11 @@ export const layouts = {
     "text type name state",
     "pointer shown",
     "u32 shownCount",
-    "bool hasBody faulted paused",
+    "bool hasBody faulted paused displays",
   ),
+  shownText: struct("text name text", "f64 seconds"),
+  telegraph: struct("f64 x y facing radius angle length width progress", "text color", "bool follows"),
+  display: struct("u32 size", "f64 stateSeconds", "pointer texts telegraphs", "u32 textCount telegraphCount"),
   volley: struct("u64 id", "u32 first count", "text type hits", "u64 source", "f64 damage"),
   bulletArrays: struct(
     "u32 size count",
@@ -132,6 +135,6 @@ export const layouts = {
     "i32 width height",
     "text font",
     "bool inspectorOnly noInput",
-    "pointer user step events log",
+    "pointer user step events log sound",
   ),
 };

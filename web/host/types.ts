@@ -131,6 +131,25 @@ export interface Contact {
   ny?: number;
 }
 
+/** An arc about x, y, or else, with a radius of 0, a rectangle that runs from there along `facing`. */
+export interface Telegraph extends Point {
+  facing: number;
+  radius: number;
+  angle: number;
+  length: number;
+  width: number;
+  progress: number;
+  color: string;
+  follows: boolean;
+}
+
+/** Its times follow the actor's pauses and time scales. */
+export interface Display {
+  stateSeconds: number;
+  texts: Record<string, { text: string; seconds: number }>;
+  telegraphs: Telegraph[];
+}
+
 export interface Pose extends Point {
   actor: Actor;
   previousX: number;
@@ -142,7 +161,7 @@ export interface Pose extends Point {
   type: string;
   name?: string;
   state?: string;
-  shown: Record<string, number>;
+  shown: Record<string, number | string>;
   hasBody: boolean;
   faulted: boolean;
   paused: boolean;

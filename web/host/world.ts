@@ -9,6 +9,7 @@ import {
   type Bullets,
   type Command,
   type Contact,
+  type Display,
   type DrawOptions,
   EVENT_KINDS,
   type Hit,
@@ -22,6 +23,7 @@ import {
   type Stats,
   type Subject,
   type Table,
+  type Telegraph,
   type Tile,
   type TileOptions,
   type Timeline,
@@ -33,11 +35,16 @@ import { newValue, readValue, VALUE_SIZE } from "./values.js";
 
 const id = (actor: Actor) => whole(actor, "an actor");
 
-function readPose(engine: Engine, address: number): Pose {
-  type Raw = Omit<Pose, "shown"> & { shown: number; shownCount: number };
-  const { shown, shownCount, ...pose } = engine.read<Raw>(layouts.pose, address);
+/** With `display`, what it shows includes its strings. */
+function readPose(engine: Engine, address: number, display?: (actor: Actor) => Display): Pose {
+  type Raw = Omit<Pose, "shown"> & { shown: number; shownCount: number; displays: boolean };
+  const { shown, shownCount, displays, ...pose } = engine.read<Raw>(layouts.pose, address);
   const values = engine.readAll<{ name: string; value: number }>(layouts.shown, shown, shownCount);
-  return Object.assign(pose, { shown: Object.fromEntries(values.map(({ name, value }) => [name, value])) });
+  const entries = values.map(({ name, value }): [string, number | string] => [name, value]);
+  if (displays && display) {
+    for (const [name, { text }] of Object.entries(display(pose.actor).texts)) entries.push([name, text]);
+  }
+  return Object.assign(pose, { shown: Object.fromEntries(entries) });
 }
 
 function readSubject(engine: Engine, address: number): Subject {
@@ -193,11 +200,29 @@ export class World {
     return this.#handle.scoped((engine) => {
       const pose = engine.struct(layouts.pose);
       this.#handle.run("get_pose", id(actor), pose);
-      return readPose(engine, pose);
+      return readPose(engine, pose, (shower) => this.getDisplay(shower));
     });
   }
   poses(tag?: string): Pose[] {
-    return this.#list("poses", () => [tag], layouts.pose.size, readPose);
+    const display = (actor: Actor) => this.getDisplay(actor);
+    return this.#list("poses", () => [tag], layouts.pose.size, (engine, address) =>
+      readPose(engine, address, display),
+    );
+  }
+  getDisplay(actor: Actor): Display {
+    return this.#handle.scoped((engine) => {
+      const address = engine.struct(layouts.display);
+      this.#handle.run("get_display", id(actor), address);
+      type Raw = Record<"stateSeconds" | "texts" | "textCount" | "telegraphs" | "telegraphCount", number>;
+      type Text = { name: string; text: string; seconds: number };
+      const raw = engine.read<Raw>(layouts.display, address);
+      const texts = engine.readAll<Text>(layouts.shownText, raw.texts, raw.textCount);
+      return {
+        stateSeconds: raw.stateSeconds,
+        texts: Object.fromEntries(texts.map(({ name, ...rest }) => [name, rest])),
+        telegraphs: engine.readAll<Telegraph>(layouts.telegraph, raw.telegraphs, raw.telegraphCount),
+      };
+    });
   }
   move(actor: Actor, x: number, y: number): void {
     this.#handle.run("move", id(actor), +x, +y);

@@ -199,6 +199,19 @@ test("the level, bodies, queries and drawing", (t) => {
   assert.deepEqual([...images], [`${SOURCE}/demos/castle/tiles.png`]);
 });
 
+test("shown strings and telegraphs", (t) => {
+  const world = worldOf(t, sceneRunning("self:show('mood', 'grim') self:telegraph { radius = 8, seconds = 1 }"));
+  steps(world, 31);
+  const [{ actor, shown }] = world.poses();
+  assert.deepEqual(shown, { mood: "grim" });
+  const { stateSeconds, texts, telegraphs } = world.getDisplay(actor);
+  assert.deepEqual([stateSeconds, texts], [0.5, { mood: { text: "grim", seconds: 0.5 } }]);
+  assert.deepEqual(
+    telegraphs.map(({ radius, progress, color, follows }) => [radius, progress, color, follows]),
+    [[8, 0.5, "red", true]],
+  );
+});
+
 test("bullets come as typed arrays", (t) => {
   const world = worldOf(t, sceneRunning("self:fire { ring = true, count = 4, speed = 60, variant = 2 }"));
   steps(world, 5);

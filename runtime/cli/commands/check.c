@@ -1,7 +1,11 @@
 /* skulk check: scripts validated without running the game. */
 #include <stdlib.h>
 #include <string.h>
+#ifdef SKULK_HAS_VIEW
+#include <skulk/view.h>
+#endif
 
+#include "base/path.h"
 #include "cli/cli.h"
 #include "cli/commands/test/suite.h"
 #include "cli/common/disk.h"
@@ -30,10 +34,50 @@ static int check_test(const CliSetup *setup, const char *path) {
   return status;
 }
 
+#ifdef SKULK_HAS_VIEW
+static void print_bad_look(void *path, skulk_log_level level, const char *message) {
+  (void)level;
+  cli_print(stderr, "%s: %s\n", (const char *)path, message);
+}
+
+static void log_nothing(void *user, skulk_log_level level, const char *message) {
+  (void)user, (void)level, (void)message;
+}
+
+/* A module that shows looks names its files from its scene's folder, so it is judged with that scene. */
+static bool is_part_of_a_scene(skulk_world *world, const char *path) {
+  size_t actors = 0;
+  skulk_poses(world, NULL, &actors);
+  char folder[SK_MAX_PATH], scene[SK_MAX_PATH];
+  sk_path_folder(folder, path);
+  size_t size;
+  char *above = !actors && sk_path_join(scene, folder, "../scene.lua") ? cli_read_file(scene, &size) : NULL;
+  bool found = above && strcmp(sk_path_name(path), "scene.lua") != 0;
+  free(above);
+  return found;
+}
+
+/* What is not a scene does not load as one, and has no looks. */
+static int check_looks(const CliSetup *setup, const char *path) {
+  CliSetup quiet = *setup;
+  quiet.options.log = log_nothing;
+  skulk_world *world = cli_setup_world(&quiet);
+  bool bad = world && skulk_load_scene(world, path) == SKULK_OK && skulk_world_shown(world)->length &&
+             !is_part_of_a_scene(world, path) && skulk_view_check(world, print_bad_look, (void *)path) != SKULK_OK;
+  skulk_destroy(world);
+  return bad ? CLI_FAILED : CLI_OK;
+}
+#else
+static int check_looks(const CliSetup *setup, const char *path) {
+  (void)setup, (void)path;
+  return CLI_OK;
+}
+#endif
+
 static int check_file(const CliSetup *setup, skulk_world *world, const char *path) {
   if (cli_ends_with(path, CLI_TEST_ENDING)) return check_test(setup, path);
   skulk_status status = skulk_check(world, path);
-  if (status == SKULK_OK) return CLI_OK;
+  if (status == SKULK_OK) return check_looks(setup, path);
   cli_print(stderr, "%s\n", skulk_error(world));
   return status == SKULK_IO_ERROR || status == SKULK_OUT_OF_MEMORY ? CLI_BAD_INPUT : CLI_FAILED;
 }
@@ -64,7 +108,7 @@ int cli_check(int argc, char **argv) {
   CliParser parser = {
       .operands = "FILE...",
       .about =
-          "Loads and validates behaviours, modules, scenes and tests without running the game.\n"
+          "Loads and validates behaviours, modules, scenes, looks and tests without running the game.\n"
           "A folder stands for every .lua file under it.",
       .least = 1,
       .most = CLI_ANY_NUMBER,

@@ -93,7 +93,7 @@ void cli_trace_event(CliTrace *trace, const skulk_event *event) {
   cli_json_close(json, '}');
 }
 
-void cli_trace_pose_fields(CliJson *json, const skulk_pose *pose) {
+void cli_trace_pose_fields(CliJson *json, const skulk_pose *pose, const skulk_display *display) {
   cli_json_number(json, "x", pose->x);
   cli_json_number(json, "y", pose->y);
   cli_json_number(json, "vx", pose->vx);
@@ -102,6 +102,8 @@ void cli_trace_pose_fields(CliJson *json, const skulk_pose *pose) {
   cli_json_string(json, "state", pose->state);
   cli_json_open(json, "show", '{');
   for (uint32_t i = 0; i < pose->shown_count; i++) cli_json_number(json, pose->shown[i].name, pose->shown[i].value);
+  for (uint32_t i = 0; display && i < display->text_count; i++)
+    cli_json_string(json, display->texts[i].name, display->texts[i].text);
   cli_json_close(json, '}');
 }
 
@@ -113,7 +115,9 @@ void cli_trace_poses(CliTrace *trace, skulk_world *world) {
   for (size_t i = 0; i < count; i++) {
     if (!poses[i].has_body) continue;
     cli_trace_record(json, skulk_tick(world), "pose", poses[i].actor, poses[i].name);
-    cli_trace_pose_fields(json, &poses[i]);
+    skulk_display display = {.size = sizeof display};
+    if (poses[i].displays) skulk_get_display(world, poses[i].actor, &display);
+    cli_trace_pose_fields(json, &poses[i], &display);
     cli_json_close(json, '}');
   }
   char hash[17];

@@ -25,6 +25,6 @@ void cli_trace_poses(CliTrace *trace, skulk_world *world);
 /* Begins a record of your own; `actor` may be 0 and `name` null. End it with cli_json_close(json, '}'). */
 void cli_trace_record(CliJson *json, int64_t tick, const char *kind, skulk_actor actor, const char *name);
 /* Adds the fields of a `pose` record to an open object. */
-void cli_trace_pose_fields(CliJson *json, const skulk_pose *pose);
+void cli_trace_pose_fields(CliJson *json, const skulk_pose *pose, const skulk_display *display);
 
 #endif

@@ -16,6 +16,7 @@ extern "C" {
 /* An actor:
  *   id, name, type, extends, file, state, arg, since (the tick at which it entered the state), tags, params, mem
  *   states    those that it is in or has suspended, outermost first: an array of {name, since, suspended}
+ *   shown     what it has given to self:show(), by name
  *   paused    seconds of pause left
  *   time_scale, and time_factors: an array of {name, factor, left (seconds)}
  *   fault     {message, file, line, traceback, tick}
@@ -47,6 +48,7 @@ SKULK_API skulk_status skulk_inspect_mem(skulk_world *world, skulk_actor actor, 
 SKULK_API skulk_status skulk_inspect_type(skulk_world *world, const char *type, skulk_value *facts);
 
 /* The world:
+ *   scene     the path of its file
  *   types     the names of the behaviours loaded, sorted
  *   entered   how many times a state of each name has been entered
  *   faults    one for each line at which actors are now stopped: {message, file, line, traceback, count, actor}

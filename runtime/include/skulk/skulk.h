@@ -281,11 +281,12 @@ typedef struct skulk_pose {
   const char *type;
   const char *name;         /* null if it has none */
   const char *state;        /* null for a prop, and before its script starts */
-  const skulk_shown *shown; /* what the script gave to self:show() */
+  const skulk_shown *shown; /* the numbers that the script gave to self:show() */
   uint32_t shown_count;
   bool has_body; /* false for a zone or a pure logic actor */
   bool faulted;
   bool paused;
+  bool displays; /* false if skulk_get_display() would give no texts and no telegraphs */
 } skulk_pose;
 
 SKULK_API skulk_status skulk_get_pose(skulk_world *world, skulk_actor actor, skulk_pose *pose);
@@ -293,6 +294,34 @@ SKULK_API skulk_status skulk_get_pose(skulk_world *world, skulk_actor actor, sku
 /* The poses of all living actors with `tag`, or of all if it is null, in order of id. The array lasts until the world
  * changes or this is called again. */
 SKULK_API const skulk_pose *skulk_poses(skulk_world *world, const char *tag, size_t *count);
+
+typedef struct skulk_shown_text {
+  const char *name, *text;
+  double seconds; /* since it changed to this */
+} skulk_shown_text;
+
+/* From self:telegraph(): an arc about x, y, or else a rectangle that runs from there along `facing`. */
+typedef struct skulk_telegraph {
+  double x, y, facing;
+  double radius, angle; /* an arc's; the angle is its whole width */
+  double length, width; /* a rectangle's */
+  double progress;      /* from 0 to 1 over its `seconds`; 0 if it has none */
+  const char *color;
+  bool follows; /* x, y are the actor's */
+} skulk_telegraph;
+
+/* What an actor is animated by. Times are its own: they follow its pauses and time scales, a state's stands still
+ * while it is interrupted, and all are exact after a load or a rewind. */
+typedef struct skulk_display {
+  size_t size;
+  double state_seconds;
+  const skulk_shown_text *texts; /* the strings that the script gave to self:show(), oldest first */
+  const skulk_telegraph *telegraphs;
+  uint32_t text_count, telegraph_count;
+} skulk_display;
+
+/* Set `display->size` first. Its arrays last until the world changes or this is called again. */
+SKULK_API skulk_status skulk_get_display(skulk_world *world, skulk_actor actor, skulk_display *display);
 
 /* The actors whose bodies reach within `radius` of a point, nearest first. `tag` may be null. The array lasts until
  * this or skulk_overlapping() is called again. */

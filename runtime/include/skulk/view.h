@@ -50,6 +50,9 @@ typedef struct skulk_view_options {
   void (*events)(void *user, skulk_world *world);
   /* Takes the view's own messages, such as a missing font or a bad look, once each. Default: silence. */
   void (*log)(void *user, skulk_log_level level, const char *message);
+  /* Plays a sound file, with a `volume` from 0 to 1 and a `pan` from -1, on the left, to 1. Default: SDL2_mixer, on the
+   * device that you have opened with it, or else on one of the view's own. */
+  void (*sound)(void *user, const char *path, double volume, double pan);
 } skulk_view_options;
 
 /* `options` may be null. On failure `*view` is null and the log callback is told why: SKULK_IO_ERROR means that there
@@ -61,6 +64,12 @@ SKULK_API void skulk_view_destroy(skulk_view *view);
 
 /* Why the last failed call on `view` failed. Never null. */
 SKULK_API const char *skulk_view_error(const skulk_view *view);
+
+/* Reads all that the world shows, and the files that it names, with no window and no audio device. Each thing that is
+ * wrong goes to `log`, and gives SKULK_SCRIPT_ERROR. It turns tracking off. */
+SKULK_API skulk_status skulk_view_check(skulk_world *world,
+                                        void (*log)(void *user, skulk_log_level level, const char *message),
+                                        void *user);
 
 /* ---- A frame ----------------------------------------------------------------------------------------------------- */
 
@@ -75,7 +84,7 @@ SKULK_API bool skulk_view_handle(skulk_view *view, const union SDL_Event *event)
  * It stops early after a tick that makes a request. */
 SKULK_API skulk_status skulk_view_advance(skulk_view *view, double seconds);
 
-/* Runs one tick, paused or not. */
+/* Runs one tick, paused or not, in silence. */
 SKULK_API skulk_status skulk_view_step(skulk_view *view);
 
 /* Stands in for skulk_fraction(). */

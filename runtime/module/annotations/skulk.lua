@@ -88,6 +88,25 @@
 ---@field nx? number The normal, which points at `actor`.
 ---@field ny? number
 
+---An arc about x, y, or else a rectangle that runs from there along `facing`.
+---@class skulk.host.Telegraph
+---@field x number
+---@field y number
+---@field facing number
+---@field radius number 0 for a rectangle.
+---@field angle number
+---@field length number
+---@field width number
+---@field progress number From 0 to 1.
+---@field color string
+---@field follows boolean Whether x, y are the actor's.
+
+---Its times follow the actor's pauses and time scales.
+---@class skulk.host.Display
+---@field state_seconds number
+---@field texts table<string, { text: string, seconds: number }>
+---@field telegraphs skulk.host.Telegraph[]
+
 ---@class skulk.host.Pose
 ---@field actor integer
 ---@field x number
@@ -101,7 +120,7 @@
 ---@field type string
 ---@field name? string
 ---@field state? string
----@field shown table<string, number> What the script gave to self:show().
+---@field shown table<string, number|string> What the script gave to self:show().
 ---@field has_body boolean
 ---@field faulted boolean
 ---@field paused boolean
@@ -121,7 +140,7 @@
 ---@field type? string[]
 ---@field name? (string|false)[]
 ---@field state? (string|false)[]
----@field shown? table<string, (number|false)[]> An array for each name that you want.
+---@field shown? table<string, (number|string|false)[]> An array for each name that you want.
 ---@field has_body? boolean[]
 ---@field faulted? boolean[]
 ---@field paused? boolean[]
@@ -487,6 +506,11 @@ function World:get_mem(actor, key) end
 ---@param value skulk.host.Data
 ---@return boolean? ok, string? message, skulk.host.Status? status
 function World:set_mem(actor, key, value) end
+
+---What an actor is animated by.
+---@param actor integer
+---@return skulk.host.Display? display, string? message, skulk.host.Status? status
+function World:get_display(actor) end
 
 ---All that scripts gave to world:show(), by name.
 ---@return table<string, any>

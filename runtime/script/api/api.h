@@ -42,6 +42,7 @@ const SkSensor *sk_check_sensor(lua_State *L, int index, const SkRig *rig);
 /* A route's name, or its points. The caller releases it. */
 SkRoute *sk_check_route(lua_State *L, int index);
 
+extern const luaL_Reg sk_display_methods[];
 extern const luaL_Reg sk_body_methods[], sk_time_methods[], sk_task_methods[], sk_move_methods[], sk_talk_methods[];
 extern const luaL_Reg sk_handle_methods[], sk_state_methods[], sk_alter_methods[], sk_part_methods[],
     sk_strike_methods[];

@@ -4,10 +4,10 @@
 #include "script/api/api.h"
 #include "vm/freezer.h"
 
-static const luaL_Reg *const actor_methods[] = {sk_body_methods,  sk_time_methods, sk_task_methods,   sk_state_methods,
-                                                sk_move_methods,  sk_talk_methods, sk_steer_methods,  sk_joint_methods,
-                                                sk_alter_methods, sk_part_methods, sk_strike_methods, sk_bullet_methods,
-                                                sk_walk_methods};
+static const luaL_Reg *const actor_methods[] = {
+    sk_body_methods, sk_time_methods,    sk_task_methods,   sk_state_methods, sk_move_methods,
+    sk_talk_methods, sk_display_methods, sk_steer_methods,  sk_joint_methods, sk_alter_methods,
+    sk_part_methods, sk_strike_methods,  sk_bullet_methods, sk_walk_methods};
 static const luaL_Reg *const world_methods[] = {sk_world_build_methods, sk_world_query_methods, sk_world_space_methods,
                                                 sk_world_grid_methods,  sk_world_talk_methods,  sk_world_noise_methods,
                                                 sk_world_map_methods,   sk_world_bullet_methods};

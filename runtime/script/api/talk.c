@@ -74,17 +74,6 @@ static int world_emit(lua_State *L) {
   return 0;
 }
 
-static int show(lua_State *L) {
-  SkAgent *agent = sk_check_receiver(L);
-  const char *name = sk_check_text(L, 2, "the name");
-  double value = sk_check_number(L, 3, "the value", -1e300, 1e300);
-  if (sk_may_command(L, agent) &&
-      !sk_actor_show(sk_script_of(L)->sim, &agent->actor, sk_name_passing(sk_script_of(L)->names, name), value)) {
-    sk_raise(L, "show: an actor may show %d values at most", SK_MAX_SHOWN);
-  }
-  return 0;
-}
-
 static int world_show(lua_State *L) {
   SkScript *script = sk_check_world(L);
   sk_check_may_build(L);
@@ -215,8 +204,7 @@ static int input(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg sk_talk_methods[] = {
-    {"send", send_event}, {"emit", emit}, {"show", show}, {"perform", perform}, {NULL, NULL}};
+const luaL_Reg sk_talk_methods[] = {{"send", send_event}, {"emit", emit}, {"perform", perform}, {NULL, NULL}};
 const luaL_Reg sk_world_talk_methods[] = {
     {"broadcast", broadcast}, {"emit", world_emit},   {"show", world_show}, {"call", call},
     {"input", input},         {"stand_in", stand_in}, {NULL, NULL}};

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "script/code/maps.h"
+#include "script/code/restyle.h"
 #include "script/code/sharing.h"
 #include "script/run/blame.h"
 #include "script/run/params.h"
@@ -242,6 +243,7 @@ static bool run_top_level(lua_State *L, SkModule *module, bool may_build, const 
   luaL_unref(L, LUA_REGISTRYINDEX, module->roots);
   if (ran) {
     take_catalog(L, module, begun);
+    if (may_build) sk_restyle_note(script, module);
     lua_replace(L, chunk);
   } else if (!is_scene) {
     keep_thrown(L, module);

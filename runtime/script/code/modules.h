@@ -29,11 +29,12 @@ typedef struct SkModule {
   int thrown;     /* a reference to what that try raised, unless that was a string; or 0 */
   const void *thrown_table; /* its address, if it is a table */
   SkModules needs;
-  SkUnit unit;        /* what the code that is running declared */
-  uint64_t text_hash; /* of that code's text */
-  int roots;          /* while it loads: a reference to a table of the definitions that it has made */
-  int changes;        /* that its top level made to older objects (vm/changes.h) */
-  bool has_own;       /* some of those are not shared */
+  SkUnit unit;                    /* what the code that is running declared */
+  uint64_t text_hash;             /* of that code's text */
+  uint64_t token_hash, play_hash; /* see restyle.h; 0 unless it ran as part of the scene */
+  int roots;                      /* while it loads: a reference to a table of the definitions that it has made */
+  int changes;                    /* that its top level made to older objects (vm/changes.h) */
+  bool has_own;                   /* some of those are not shared */
   /* While what a module requires is being listed. */
   uint64_t visit;
   size_t needs_visited;

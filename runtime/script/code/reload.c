@@ -45,14 +45,17 @@ static void mark_from(SkScript *script, const SkModule *changed, bool siblings) 
   spread_dirt(script, siblings);
 }
 
-const char *sk_script_scene_change(SkScript *script) {
+const char *sk_script_scene_change(SkScript *script) { return sk_script_scene_change_besides(script, NULL); }
+
+const char *sk_script_scene_change_besides(SkScript *script, bool (*excused)(const SkModule *module)) {
   const SkModule *scene = &script->code.scene;
-  if (scene->source && scene->source->version != scene->version) return scene->source->path;
+  if (scene->source && scene->source->version != scene->version && !(excused && excused(scene)))
+    return scene->source->path;
   SK_EACH (SkDataFile, file, script->code.data_files) {
     if (file->source->exists && file->source->version != file->version) return file->source->path;
   }
   SK_EACH (SkModule *, module, script->code.modules) {
-    if (!differs_from_last_try(script, *module)) continue;
+    if (!differs_from_last_try(script, *module) || (excused && excused(*module))) continue;
     mark_from(script, *module, false);
     const SkSource *source = sk_module_search(script, *module, false);
     if (needs_dirty(scene)) return source ? source->path : (*module)->name;

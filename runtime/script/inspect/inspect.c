@@ -217,6 +217,17 @@ static SkTable describe_problem(SkArena *arena, const char *message, const char 
   return facts;
 }
 
+static skulk_value describe_shown(const SkScript *script, const SkAgent *agent, SkArena *arena) {
+  SkTable shown = {.arena = arena};
+  SkDisplayRoom room;
+  skulk_display display = sk_display_read(script, agent, &room);
+  for (uint32_t i = 0; i < agent->actor.shown_count; i++)
+    sk_table_set(&shown, sk_arena_string(arena, agent->actor.shown[i].name), skulk_number(agent->actor.shown[i].value));
+  for (uint32_t i = 0; i < display.text_count; i++)
+    sk_table_set(&shown, sk_arena_string(arena, display.texts[i].name), sk_value_string(arena, display.texts[i].text));
+  return sk_table_value(&shown);
+}
+
 static skulk_value describe_volleys(const SkScript *script, const SkActor *actor, SkArena *arena) {
   SkTable list = {.arena = arena};
   SK_EACH (const SkVolley, volley, script->sim->bullets.volleys) {
@@ -259,6 +270,7 @@ skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
     sk_table_set(&facts, values[value],
                  unmade ? skulk_table(NULL, 0) : sk_data_export(L, -1, arena, SK_PACK_SHOWN, values[value]));
   }
+  if (actor->shown_count || actor->displays) sk_table_set(&facts, "shown", describe_shown(script, agent, arena));
   int64_t paused = actor->paused_until - sk_now(script);
   if (paused > 0) sk_table_set(&facts, "paused", skulk_number(sk_clock_seconds(&script->sim->clock, paused)));
   if (agent->fault) {

@@ -2,6 +2,7 @@
 #ifndef SK_SCRIPT_RUN_AGENT_H
 #define SK_SCRIPT_RUN_AGENT_H
 
+#include "script/run/display.h"
 #include "script/run/scope.h"
 
 typedef struct SkTransition {
@@ -57,11 +58,12 @@ struct SkAgent {
   int64_t faulted_at;
   struct SkFault *fault;
   SkRestart restart;
+  SkDisplay *display;    /* or null */
   SkTransition *history; /* SK_HISTORY, the latest last; or null */
 };
 
 /* The size of an agent's userdata. Budgets and the heap's limit count it, so it is the same on every host. */
-enum { SK_AGENT_BYTES = 416 };
+enum { SK_AGENT_BYTES = 424 };
 _Static_assert(sizeof(SkAgent) <= SK_AGENT_BYTES, "raise SK_AGENT_BYTES to an agent's size on 64 bits");
 
 static inline SkScope *sk_scope_at(const SkAgent *agent, int level) {

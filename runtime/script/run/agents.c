@@ -256,6 +256,7 @@ void sk_agent_bury(SkScript *script, lua_State *L, SkAgent *agent) {
     lua_pop(L, 1);
   }
   agent->outermost.since = sk_top_scope(agent)->since;
+  sk_display_free(script, agent);
   while (agent->depth) sk_scope_pop(script, L, agent);
   SK_RELEASE(script->memory, agent->outermost.credits);
   if (agent->inner) SK_RELEASE(script->memory, *agent->inner);
@@ -284,7 +285,7 @@ static const char *const field_names[] = {"id",  "name",   "type", "state",  "si
                                           "arg", "params", "mem",  "home_x", "home_y"};
 
 /* A state's own code sees its own scope, and anyone else the innermost. */
-static int level_seen(lua_State *L, const SkAgent *agent) {
+int sk_level_seen(lua_State *L, const SkAgent *agent) {
   const SkTask *task = sk_script_of(L)->turn.task;
   if (task && task->head.agent == agent && task->head.level < agent->depth) return task->head.level;
   return agent->depth ? agent->depth - 1 : 0;
@@ -296,10 +297,10 @@ static void push_field(lua_State *L, SkAgent *agent, Field field) {
     case NAME: sk_push_string(L, agent->actor.name); break;
     case TYPE: sk_push_string(L, sk_text_of(sk_script_of(L), agent->actor.type)); break;
     case STATE: sk_push_string(L, sk_text_of(sk_script_of(L), agent->actor.state)); break;
-    case SINCE: lua_pushinteger(L, sk_scope_at(agent, level_seen(L, agent))->since); break;
+    case SINCE: lua_pushinteger(L, sk_scope_at(agent, sk_level_seen(L, agent))->since); break;
     case ARG:
       if (agent->depth > 1) {
-        sk_scope_push_arg(L, agent, level_seen(L, agent));
+        sk_scope_push_arg(L, agent, sk_level_seen(L, agent));
       } else {
         lua_getiuservalue(L, 1, SK_VALUE_ARG);
       }

@@ -112,6 +112,7 @@ void sk_agent_pause(lua_State *L, SkAgent *agent, int64_t first, int64_t ticks) 
     sk_timer_new(L, agent, SK_TIMER_UNPAUSE, until);
   }
   agent->actor.paused_until = until;
+  sk_display_settle(script, agent);
   sk_actor_update_freeze(script->sim, &agent->actor);
 }
 
@@ -124,6 +125,7 @@ void sk_agent_unpause(lua_State *L, SkAgent *agent) {
   each_alarm(script, agent, shift, &sooner);
   sk_timer_free(L, unpause);
   agent->actor.paused_until = sk_now(script);
+  sk_display_settle(script, agent);
   sk_actor_update_freeze(script->sim, &agent->actor);
 }
 
@@ -156,6 +158,7 @@ double sk_product_of_factors(const SkAgent *agent) {
 void sk_agent_rescale(SkScript *script, SkAgent *agent) {
   double scale = sk_product_of_factors(agent);
   if (scale == agent->actor.time_scale) return;
+  sk_display_settle(script, agent);
   each_alarm(script, agent, take_out, NULL);
   sk_actor_set_time_scale(script->sim, &agent->actor, scale);
   each_alarm(script, agent, put_back, NULL);

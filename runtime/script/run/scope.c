@@ -22,11 +22,13 @@ SkScope *sk_scope_push(lua_State *L, SkAgent *agent, SkState *state) {
   scope->state = state;
   scope->since = sk_now(script);
   agent->depth++;
+  sk_display_enter(script, agent);
   return scope;
 }
 
 void sk_scope_pop(SkScript *script, lua_State *L, SkAgent *agent) {
   SkScope *scope = sk_top_scope(agent);
+  sk_display_leave(script, agent);
   if (scope->parked) sk_parked_move_free(script->sim, scope->parked);
   scope->parked = NULL;
   scope->state = NULL;
@@ -97,6 +99,7 @@ static void freeze_spin(SkScript *script, SkAgent *agent, int level, bool frozen
 void sk_scope_suspend(SkScript *script, SkAgent *agent, int level, int by) {
   SkScope *scope = sk_scope_at(agent, level);
   bool already = scope->suspended_by;
+  sk_display_settle(script, agent);
   scope->suspended_by = (uint16_t)by;
   if (already) return;
   set_suspended(script, agent, level, true);
@@ -125,6 +128,7 @@ static void resume_movement(lua_State *L, SkAgent *agent, int level, SkParkedMov
 void sk_scope_resume(lua_State *L, SkAgent *agent, int level) {
   SkScope *scope = sk_scope_at(agent, level);
   SkParkedMove *parked = scope->parked;
+  sk_display_settle(sk_script_of(L), agent);
   scope->parked = NULL;
   scope->suspended_by = 0;
   set_suspended(sk_script_of(L), agent, level, false);

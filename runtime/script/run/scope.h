@@ -28,6 +28,8 @@ SkScope *sk_scope_push(lua_State *L, SkAgent *agent, SkState *state);
 /* `L` is null when the whole script is being freed. */
 void sk_scope_pop(SkScript *script, lua_State *L, SkAgent *agent);
 void sk_scope_push_arg(lua_State *L, const SkAgent *agent, int level);
+/* The level of the running code, if that is the actor's, and otherwise the top. */
+int sk_level_seen(lua_State *L, const SkAgent *agent);
 /* The level of the scope that is in `state`; or SK_NO_LEVEL. */
 int sk_level_of(const SkAgent *agent, const SkState *state);
 /* The level at which the interruption that holds `level` begins; or SK_NO_LEVEL. */

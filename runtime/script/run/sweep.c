@@ -18,6 +18,7 @@ static void mark_agent(void *user, SkAgent *agent) {
   }
   for (uint32_t i = 0; i < agent->actor.shown_count; i++)
     sk_name_mark(names, sk_name_find(names, agent->actor.shown[i].name));
+  sk_display_mark_names(names, agent);
   mark_behaviour(names, agent->behaviour);
   sk_rig_mark_tags(names, sk_body(&script->sim->physics, agent->actor.body)->rig);
   sk_tags_mark(sk_actor_tags(script->sim, &agent->actor));

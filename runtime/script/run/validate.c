@@ -108,6 +108,7 @@ static void validate_agent(void *user, SkAgent *agent) {
   const SkScript *script = user;
   SK_ASSERT(!agent->buried && !agent->unsettled && !agent->leaving && !agent->doomed && !agent->next_state);
   SK_ASSERT(agent->behaviour && agent->anchor != LUA_NOREF && agent->header.order == agent->actor.id);
+  SK_ASSERT(sk_display_is_sound(agent));
   SK_ASSERT(sk_scopes_are_sound(agent) && (!agent->depth || sk_top_scope(agent)->state->name == agent->actor.state));
   SK_ASSERT(agent->actor.time_scale == sk_product_of_factors(agent));
   SK_ASSERT(!agent->actor.faulted || (!agent->tasks.count && !agent->state_timers.count));

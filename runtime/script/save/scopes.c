@@ -251,6 +251,7 @@ void sk_code_scopes(SkSave *save, SkAgent *agent) {
     code_timers(save, agent, &agent->state_timers);
   }
   code_timers(save, agent, &agent->timers);
+  sk_display_code(codec, save->script, agent);
   agent->created = sk_code_u32(codec, agent->created, UINT32_MAX, "a count of tasks");
   /* Where it can make no difference, it is no part of a hash. */
   if (sk_codec_hashes(codec) && depth <= 1) return;

@@ -111,6 +111,7 @@ static void hear(skulk_view *view) {
       case SKULK_EVENT_LOAD:
         restarted = view->needs_faults = true;
         view->effect_count = 0;
+        sk_assets_find_folder(&view->assets);
         if (event->message) sk_notices_add(&view->notices, SKULK_LOG_INFO, "Loaded after an edit: %s", event->message);
         break;
       case SKULK_EVENT_FAULT:
@@ -121,7 +122,6 @@ static void hear(skulk_view *view) {
   if (restarted) {
     if (view->timeline.leaving) view->timeline.first = sk_timeline_of(view).position + 1;
     sk_view_track(view);
-    sk_tiles_forget(&view->tiles);
     sk_camera_measure(&view->camera, view->world);
   }
   view->timeline.leaving = false;
@@ -136,6 +136,7 @@ static skulk_status tick(skulk_view *view) {
   } else if (!view->options.no_input) {
     sk_devices_apply(&view->devices, view->world, &view->camera);
   }
+  view->ticks_run++;
   double start = sk_view_seconds();
   skulk_status status =
       view->options.step ? view->options.step(view->options.user, view->world) : skulk_step(view->world);
@@ -218,7 +219,10 @@ skulk_status skulk_view_advance(skulk_view *view, double seconds) {
   if (status != SKULK_OK) return status;
   seconds = fmin(seconds, LONGEST_FRAME);
   pass_time(view, seconds);
+  sk_assets_watch(&view->assets, seconds);
+  view->audible = !view->timeline.seeking;
   status = view->timeline.seeking ? sk_timeline_work(view) : run(view, seconds);
+  view->audible = false;
   view->busy = false;
   return status;
 }

@@ -241,7 +241,7 @@ bool skulk_view_handle(skulk_view *view, const SDL_Event *event) {
       }
       break;
     case SDL_RENDER_DEVICE_RESET:
-      sk_tiles_forget(&view->tiles);
+      sk_assets_forget(&view->assets);
       sk_paint_open(&view->painter, view->renderer);
       break;
     default: break;

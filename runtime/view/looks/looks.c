@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-#define LOOK_KEYS "shape color size alpha layer hidden turns label badge sensors sensor_color"
+#define LOOK_KEYS "shape color size alpha layer hidden turns label badge sensors sensor_color " SK_COSTUME_KEYS
 #define OWN_SHAPE_REACH 1.1
 enum { MOST_BASES = 8 };
 
@@ -80,20 +80,32 @@ static void apply(SkLooks *looks, const SkDatum *data, const char *keys, SkLook 
   look->turns = sk_datum_flag(data, "turns", look->turns);
   look->labelled = sk_datum_flag(data, "label", look->labelled);
   look->badge = sk_datum_string(data, "badge", look->badge);
-  looks->any_sized |= look->size > 0;
+  look->turns_image = sk_datum_flag(data, "turns", look->turns_image);
+  if (sk_datum_given(&shape)) look->costume.picture = NULL;
+  sk_costume_apply(&look->costume, looks->assets, data);
+  looks->any_sized |= look->size > 0 || look->costume.picture;
+}
+
+static SkLook check_over(SkLooks *looks, const SkDatum *data, const char *keys, SkLook look) {
+  apply(looks, data, keys, &look);
+  sk_costume_check(&look.costume, data);
+  if (look.costume.picture) {
+    SDL_Rect whole = sk_costume_frame(&look.costume, NULL, 0).untrimmed;
+    looks->largest_picture = fmax(looks->largest_picture, hypot(whole.w, whole.h) * look.costume.scale);
+  }
+  return look;
 }
 
 static void check(SkLooks *looks, const SkDatum *data) {
-  SkLook scratch = {0};
-  apply(looks, data, LOOK_KEYS " states variants", &scratch);
+  SkLook base = check_over(looks, data, LOOK_KEYS " states variants", (SkLook){.costume = SK_NO_COSTUME});
   SkDatum states = sk_datum_field(data, "states"), variants = sk_datum_field(data, "variants");
   for (size_t i = 0, count = sk_datum_record(&states, NULL) ? states.value->length : 0; i < count; i++) {
     SkDatum state = sk_datum_entry(&states, i);
-    apply(looks, &state, LOOK_KEYS, &scratch);
+    check_over(looks, &state, LOOK_KEYS, base);
   }
   for (size_t i = 0, count = sk_datum_list(&variants); i < count; i++) {
     SkDatum variant = sk_datum_entry(&variants, i);
-    apply(looks, &variant, LOOK_KEYS, &scratch);
+    check_over(looks, &variant, LOOK_KEYS, base);
   }
 }
 
@@ -104,6 +116,7 @@ static void forget_resolved(SkLooks *looks) {
 void sk_looks_read(SkLooks *looks, const SkDatum *shown) {
   looks->shown = *shown;
   looks->any_sized = false;
+  looks->largest_picture = 0;
   looks->own_count = 0;
   forget_resolved(looks);
   for (size_t i = 0; i < shown->value->length; i++) {
@@ -120,6 +133,7 @@ void sk_looks_read(SkLooks *looks, const SkDatum *shown) {
 static SkLook default_look(const skulk_pose *pose) {
   uint32_t hash = sk_view_hash(pose->type, strlen(pose->type));
   SkLook look = {.type_hash = hash, .color = sk_color_pick(hash), .alpha = 1, .labelled = true, .all_sensors = true};
+  look.costume = SK_NO_COSTUME;
   return look;
 }
 
@@ -183,6 +197,7 @@ static void apply_states(SkLooks *looks, const SkDatum *states, const char *path
     }
     if (least == SIZE_MAX) return;
     apply(looks, &next, LOOK_KEYS, look);
+    look->costume.of_state = sk_datum_string(&next, "animation", look->costume.of_state);
     applied = least;
   }
 }
@@ -206,6 +221,8 @@ static SkLook resolve(SkLooks *looks, const skulk_pose *pose, int variant) {
     }
     if (pose->state) apply_states(looks, &states, pose->state, &look);
   }
+  if (look.costume.picture && pose->state) sk_costume_meet_state(&look.costume, pose->state);
+  if (look.costume.picture) look.turns = look.turns_image;
   notices->data.left_out = left_out;
   return look;
 }

@@ -2,7 +2,7 @@
 #ifndef SK_VIEW_LOOKS_LOOKS_H
 #define SK_VIEW_LOOKS_LOOKS_H
 
-#include "view/looks/datum.h"
+#include "view/looks/costume.h"
 #include "view/looks/silhouette.h"
 
 enum { SK_LOOK_SLOTS = 256, SK_MAX_OWN_SHAPES = 64, SK_LAYERS = 5, SK_MAX_TYPES = 512, SK_TYPE_SIZE = 256 };
@@ -17,7 +17,9 @@ typedef struct SkLook {
   int layer;
   bool described; /* the scene gave its type a look */
   bool hidden, turns, labelled, all_sensors;
+  bool turns_image; /* a picture turns only if the look says so */
   const char *sensor, *badge;
+  SkCostume costume;
 } SkLook;
 
 /* What a script gave to self:show(). */
@@ -26,8 +28,10 @@ typedef struct SkShowing {
 } SkShowing;
 
 typedef struct SkLooks {
+  SkAssets *assets;
   SkDatum shown;
-  bool any_sized; /* so actors with no body may be visible */
+  double largest_picture; /* how far any may reach from its actor, in world pixels */
+  bool any_sized;         /* so actors with no body may be visible */
   struct {
     const char *type, *state;
     int variant;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { WHITE_SIDE = 4, SPAN_BATCH = 256, MAX_CROSSINGS = 64 };
+enum { WHITE_SIDE = 4, SPAN_BATCH = 256, MAX_CROSSINGS = 64, WIDEST_OUTLINE = 3 };
 
 /* ---- The atlas ---- */
 
@@ -136,7 +136,7 @@ static SDL_Color channels(SkColor color) {
   return (SDL_Color){(Uint8)(color >> 24), (Uint8)(color >> 16), (Uint8)(color >> 8), (Uint8)color};
 }
 
-static void use_color(SkPainter *painter, SkColor color) {
+void sk_paint_use_color(SkPainter *painter, SkColor color) {
   sk_paint_flush(painter);
   SDL_Color c = channels(color);
   SDL_SetRenderDrawColor(painter->renderer, c.r, c.g, c.b, c.a);
@@ -190,7 +190,7 @@ void sk_paint_rect(SkPainter *painter, SkRect rect, SkColor color) {
   SDL_Rect pixels = pixels_of(painter, rect);
   if (pixels.w <= 0 || pixels.h <= 0 || !(color & 0xff)) return;
   if (painter->software) {
-    use_color(painter, color);
+    sk_paint_use_color(painter, color);
     SDL_RenderFillRect(painter->renderer, &pixels);
   } else {
     add_upright(painter, pixels, (SDL_Rect){WHITE_SIDE / 2, WHITE_SIDE / 2, 0, 0}, color);
@@ -246,7 +246,7 @@ void sk_paint_polygon(SkPainter *painter, const skulk_point *points, size_t coun
   if (is_upright_box(points, count)) {
     sk_paint_rect(painter, box, color);
   } else if (painter->software) {
-    use_color(painter, color);
+    sk_paint_use_color(painter, color);
     fill_spans(painter, points, count, pixels_of(painter, box));
   } else {
     const float white = WHITE_SIDE / 2.0F / SK_ATLAS_SIDE;
@@ -276,10 +276,16 @@ void sk_paint_path(SkPainter *painter, const skulk_point *points, size_t count, 
   if (closed && count > 2) sk_paint_line(painter, points[count - 1], points[0], width, color);
 }
 
-/* Enough corners to stay within a third of a pixel of the circle; none if it is off the screen. */
+void sk_paint_gradient(SkPainter *painter, const skulk_point corners[4], SkColor first, SkColor second) {
+  add_quad(painter, corners, (SDL_Rect){WHITE_SIDE / 2, WHITE_SIDE / 2, 0, 0}, first);
+  SDL_Vertex *vertices = &painter->vertices[painter->vertex_count - 6];
+  vertices[2].color = vertices[4].color = vertices[5].color = channels(second);
+}
+
+/* Enough corners to stay within an eighth of a pixel of the circle; none if it is off the screen. */
 static size_t trace_circle(const SkPainter *painter, skulk_point centre, double radius, skulk_point *points) {
   if (radius <= 0 || !on_screen(painter, sk_rect_grow((SkRect){centre.x, centre.y, 0, 0}, radius + 8))) return 0;
-  size_t count = (size_t)sk_view_clamp(4.5 * sqrt(radius * painter->density), 10, 128);
+  size_t count = (size_t)sk_view_clamp(7 * sqrt(radius * painter->density), 10, 128);
   double c = cos(SK_TURN / (double)count), s = sin(SK_TURN / (double)count);
   skulk_point arm = {radius, 0};
   for (size_t i = 0; i < count; i++) {
@@ -298,7 +304,11 @@ void sk_paint_disc(SkPainter *painter, skulk_point centre, double radius, SkColo
 void sk_paint_ring(SkPainter *painter, skulk_point centre, double radius, double width, SkColor color) {
   skulk_point points[SK_MAX_CORNERS];
   size_t count = trace_circle(painter, centre, radius, points);
-  if (count) sk_paint_path(painter, points, count, true, width, color);
+  if (width <= WIDEST_OUTLINE) {
+    sk_paint_outline(painter, points, count, width, color);
+  } else {
+    sk_paint_path(painter, points, count, true, width, color);
+  }
 }
 
 void sk_paint_arrowhead(SkPainter *painter, skulk_point tip, double angle, double size, SkColor color) {

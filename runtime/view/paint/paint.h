@@ -66,6 +66,8 @@ void sk_paint_begin(SkPainter *painter);
 void sk_paint_end(SkPainter *painter);
 /* Call it before drawing with SDL directly, which is in pixels. */
 void sk_paint_flush(SkPainter *painter);
+/* Flushes, and sets the colour that SDL draws in. */
+void sk_paint_use_color(SkPainter *painter, SkColor color);
 /* Null lifts the clip. */
 void sk_paint_clip(SkPainter *painter, const SkRect *rect);
 
@@ -76,6 +78,10 @@ void sk_paint_polygon(SkPainter *painter, const skulk_point *points, size_t coun
 void sk_paint_line(SkPainter *painter, skulk_point from, skulk_point to, double width, SkColor color);
 void sk_paint_path(SkPainter *painter, const skulk_point *points, size_t count, bool closed, double width,
                    SkColor color);
+/* For a GPU alone, in pixels: the first two corners have one colour, and the last two the other. */
+void sk_paint_gradient(SkPainter *painter, const skulk_point corners[4], SkColor first, SkColor second);
+/* A thin closed path with soft edges. */
+void sk_paint_outline(SkPainter *painter, const skulk_point *points, size_t count, double width, SkColor color);
 void sk_paint_disc(SkPainter *painter, skulk_point centre, double radius, SkColor color);
 void sk_paint_ring(SkPainter *painter, skulk_point centre, double radius, double width, SkColor color);
 void sk_paint_arrowhead(SkPainter *painter, skulk_point tip, double angle, double size, SkColor color);

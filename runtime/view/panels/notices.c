@@ -68,7 +68,8 @@ void sk_notices_bad_data(SkViewNotices *notices, const char *message) {
   for (int i = 0; i < notices->data.count; i++) {
     if (strcmp(notices->data.items[i].text, message) == 0) return;
   }
-  if (append(&notices->data, SKULK_LOG_WARNING, message)) sk_notices_tell(notices, message);
+  if (append(&notices->data, SKULK_LOG_WARNING, message) || notices->data.left_out < SK_MAX_TOLD / 2)
+    sk_notices_tell(notices, message);
 }
 
 /* The heading gives the place, so the message need not. */

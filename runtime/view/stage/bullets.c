@@ -14,6 +14,18 @@ static skulk_point place_of(const skulk_view *view, size_t i, double fraction) {
                              all->previous_y[i] + (all->y[i] - all->previous_y[i]) * fraction);
 }
 
+static void draw_pictures(skulk_view *view, const skulk_volley *volley, const SkLook *look) {
+  const skulk_bullet_arrays *all = &view->bullets;
+  const SkCostume *costume = &look->costume;
+  SkFrame frame =
+      sk_costume_frame(costume, costume->animation, (double)skulk_tick(view->world) * skulk_dt(view->world));
+  for (size_t i = volley->first; i < volley->first + volley->count; i++) {
+    SkStance stance = {place_of(view, i, skulk_view_fraction(view)),
+                       .facing = atan2(all->facing_y[i], all->facing_x[i])};
+    sk_sprite_draw(view, look, frame, stance, 1, sk_color_fade(costume->tint, look->alpha), 0);
+  }
+}
+
 static void draw_volley(skulk_view *view, const skulk_volley *volley, const SkLook *look) {
   const skulk_bullet_arrays *all = &view->bullets;
   const SkSilhouette *silhouette = look->silhouette ? look->silhouette : sk_silhouette_find("dot");
@@ -46,7 +58,8 @@ void sk_bullets_draw(skulk_view *view, int layer) {
   for (size_t i = 0; i < view->bullets.volley_count; i++) {
     const skulk_volley *volley = &view->bullets.volleys[i];
     const SkLook *look = look_of(view, volley, view->bullets.variant[volley->first]);
-    if (look->layer == layer && !look->hidden && look->alpha > 0) draw_volley(view, volley, look);
+    if (look->layer == layer && !look->hidden && look->alpha > 0)
+      (look->costume.picture ? draw_pictures : draw_volley)(view, volley, look);
   }
 }
 

@@ -7,6 +7,7 @@
 enum { CROWD = 150 };
 #define CULL_MARGIN 96.0 /* a look may be larger than its body */
 #define SMALLEST_NAMED 3.5
+#define SLOWEST_MOVING 2.0
 #define PICK_SLACK 6.0
 
 static bool make_room(void **items, size_t *capacity, size_t needed, size_t size) {
@@ -26,6 +27,7 @@ static SkFigure *add_figure(skulk_view *view, const skulk_pose *pose, skulk_poin
   *figure = (SkFigure){.actor = pose->actor,
                        .showing = sk_looks_showing(pose),
                        .state = pose->state,
+                       .moving = fabs(pose->vx) + fabs(pose->vy) > SLOWEST_MOVING,
                        .faulted = pose->faulted,
                        .paused = pose->paused,
                        .has_body = pose->has_body,
@@ -84,7 +86,7 @@ void sk_cast_gather(skulk_view *view) {
   SkCast *cast = &view->cast;
   cast->count = cast->corner_count = 0;
   memset(cast->of_type, 0, sizeof cast->of_type);
-  SkRect area = sk_rect_grow(view->camera.visible, CULL_MARGIN);
+  SkRect area = sk_rect_grow(view->camera.visible, fmax(CULL_MARGIN, view->looks.largest_picture));
   double fraction = skulk_view_fraction(view);
   skulk_draw_options options = {sizeof options, view,         SKULK_LAYER_BODIES, area.x,     area.y, area.w,
                                 area.h,         1 - fraction, on_circle,          on_polygon, NULL};
@@ -95,7 +97,8 @@ void sk_cast_gather(skulk_view *view) {
   for (size_t i = 0; i < count; i++) {
     if (poses[i].has_body || !sk_rect_holds(area, poses[i].x, poses[i].y)) continue;
     SkShowing showing = sk_looks_showing(&poses[i]);
-    if (sk_looks_of(&view->looks, &poses[i], &showing)->size > 0) {
+    const SkLook *look = sk_looks_of(&view->looks, &poses[i], &showing);
+    if (look->size > 0 || look->costume.picture) {
       add_figure(view, &poses[i], sk_pose_between(&poses[i], fraction), 0);
     }
   }
@@ -173,8 +176,25 @@ static void draw_figure(skulk_view *view, const SkFigure *figure) {
   }
 }
 
+static void draw_picture(skulk_view *view, const SkFigure *figure) {
+  double alpha = figure->look.alpha * figure->showing.alpha,
+         white = fmax(figure->showing.flash, figure->paused ? 0.3 : 0);
+  SkColor tint = figure->faulted ? SK_GRAY : figure->look.costume.tint;
+  SkColor flash = figure->flash ? figure->flash : sk_color_fade(0xffffffffU, white);
+  sk_sprite_draw(view, &figure->look, figure->frame, figure->stance, figure->showing.scale, sk_color_fade(tint, alpha),
+                 sk_color_fade(flash, alpha));
+}
+
+static int compare_depths(const void *left, const void *right) {
+  const SkFigure *a = *(const SkFigure *const *)left, *b = *(const SkFigure *const *)right;
+  if (a->stance.at.y != b->stance.at.y) return a->stance.at.y < b->stance.at.y ? -1 : 1;
+  return (a->actor > b->actor) - (a->actor < b->actor);
+}
+
 void sk_cast_draw(skulk_view *view, int lowest_layer, int highest_layer) {
   for (int layer = lowest_layer; layer <= highest_layer; layer++) {
+    SkCast *cast = &view->cast;
+    size_t pictures = 0;
     for (size_t i = 0; i < view->cast.count; i++) {
       const SkFigure *figure = &view->cast.figures[i];
       if (figure->look.layer != layer || !is_drawn(figure)) continue;
@@ -183,8 +203,15 @@ void sk_cast_draw(skulk_view *view, int lowest_layer, int highest_layer) {
         sk_paint_disc(&view->painter, figure->stance.at, range, sk_color_fade(figure->look.color, 0.06));
         sk_paint_ring(&view->painter, figure->stance.at, range, 1, sk_color_fade(figure->look.color, 0.45));
       }
-      draw_figure(view, figure);
+      if (!figure->look.costume.picture) {
+        draw_figure(view, figure);
+      } else if (!figure->continued &&
+                 make_room((void **)&cast->pictured, &cast->pictured_capacity, pictures + 1, sizeof *cast->pictured)) {
+        cast->pictured[pictures++] = figure;
+      }
     }
+    if (pictures) SDL_qsort((void *)cast->pictured, pictures, sizeof *cast->pictured, compare_depths);
+    for (size_t i = 0; i < pictures; i++) draw_picture(view, cast->pictured[i]);
     sk_bullets_draw(view, layer);
   }
 }
@@ -201,7 +228,8 @@ static void draw_brackets(SkPainter *painter, skulk_point at, double reach) {
 static void annotate(skulk_view *view, const SkFigure *figure) {
   skulk_point at = figure->stance.at;
   bool selected = figure->actor == view->selected, own = !view->options.inspector_only && is_drawn(figure);
-  double radius = figure->stance.radius, reach = selected ? radius * 1.15 + 5 : radius, top = at.y - reach - 4;
+  double radius = figure->stance.radius, reach = selected ? radius * 1.15 + 5 : radius,
+         top = at.y - fmax(reach, figure->height) - 4;
   bool legible = selected || (!sk_cast_crowded(&view->cast, &figure->look) && radius >= SMALLEST_NAMED);
   if (selected) draw_brackets(&view->painter, at, reach);
   if (own && figure->showing.health < 1 && radius >= 2) {

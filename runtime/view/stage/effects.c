@@ -4,9 +4,10 @@
 
 #include "view/view.h"
 
-enum { FLASH, RING, BURST, BEAM, TEXT, SHAKE, TINT };
-#define KINDS "flash ring burst beam text shake tint"
+enum { FLASH, RING, BURST, BEAM, TEXT, SHAKE, TINT, SOUND };
+#define KINDS "flash ring burst beam text shake tint sound"
 #define KEYS "x y actor to to_x to_y text color size seconds"
+#define SOUND_KEYS "x y actor file volume"
 #define PREFIX "view."
 
 static const struct {
@@ -37,14 +38,24 @@ static skulk_actor read_actor(const SkDatum *data, const char *key, skulk_actor 
   return otherwise;
 }
 
-/* `target` is where a beam goes if the data does not say. */
+static void start_sound(skulk_view *view, const skulk_event *event, const SkDatum *data) {
+  skulk_point at = {sk_datum_place(data, "x", NAN), sk_datum_place(data, "y", NAN)};
+  skulk_actor actor = read_actor(data, "actor", event ? event->actor : 0);
+  sk_sounds_play(view, data, !isnan(at.x + at.y) || locate(view, actor, &at) ? &at : NULL);
+}
+
+/* With no event it only checks the data. `target` is where a beam goes if the data does not say. */
 static void start(skulk_view *view, const skulk_event *event, int kind, const SkDatum *data, skulk_actor target) {
+  if (kind == SOUND) {
+    start_sound(view, event, data);
+    return;
+  }
   SkDigits digits;
   SkEffect effect = {.kind = kind,
-                     .tick = event->tick,
+                     .tick = event ? event->tick : 0,
                      .seconds = sk_datum_number(data, "seconds", defaults[kind].seconds, 0.01, 60),
                      .size = sk_datum_number(data, "size", defaults[kind].size, 0, kind == TEXT ? 128 : 4096),
-                     .actor = read_actor(data, "actor", event->actor),
+                     .actor = read_actor(data, "actor", event ? event->actor : 0),
                      .color = sk_datum_color(data, "color", defaults[kind].color)};
   bool bare = data->value->type != SKULK_TABLE && kind == TEXT;
   SDL_utf8strlcpy(effect.text, sk_datum_text(data, bare ? NULL : "text", &digits), sizeof effect.text);
@@ -52,6 +63,7 @@ static void start(skulk_view *view, const skulk_event *event, int kind, const Sk
   effect.to = (skulk_point){sk_datum_place(data, "to_x", NAN), sk_datum_place(data, "to_y", NAN)};
   target = read_actor(data, "to", target);
   bool placed = !isnan(effect.at.x + effect.at.y), aimed = !isnan(effect.to.x + effect.to.y);
+  if (!event) return;
   if (kind == FLASH && !effect.actor) {
     sk_datum_complain(data, "needs an actor");
   } else if (kind < SHAKE && !placed && !effect.actor) {
@@ -66,9 +78,26 @@ static void start(skulk_view *view, const skulk_event *event, int kind, const Sk
 }
 
 static void start_described(skulk_view *view, const skulk_event *event, const SkDatum *data) {
-  if (!sk_datum_record(data, "kind " KEYS)) return;
   int kind = sk_datum_choice(data, "kind", KINDS, RING);
-  start(view, event, kind, data, event->data.type == SKULK_ACTOR ? event->data.as.actor : 0);
+  if (!sk_datum_record(data, kind == SOUND ? "kind " SOUND_KEYS : "kind " KEYS)) return;
+  start(view, event, kind, data, event && event->data.type == SKULK_ACTOR ? event->data.as.actor : 0);
+}
+
+static void start_all(skulk_view *view, const skulk_event *event, const SkDatum *data) {
+  bool several = data->value->type == SKULK_TABLE && data->value->length && !sk_datum_entry(data, 0).key;
+  if (!several) start_described(view, event, data);
+  for (size_t i = 0, count = several ? sk_datum_list(data) : 0; i < count; i++) {
+    SkDatum item = sk_datum_entry(data, i);
+    start_described(view, event, &item);
+  }
+}
+
+void sk_effects_check(skulk_view *view) {
+  SkDatum table = sk_datum_field(&view->shown, "effects");
+  for (size_t i = 0, count = sk_datum_record(&table, NULL) ? table.value->length : 0; i < count; i++) {
+    SkDatum data = sk_datum_entry(&table, i);
+    start_all(view, NULL, &data);
+  }
 }
 
 void sk_effects_hear(skulk_view *view, const skulk_event *event, const skulk_value *by_name) {
@@ -78,18 +107,14 @@ void sk_effects_hear(skulk_view *view, const skulk_event *event, const skulk_val
     int kind = sk_datum_choice(&data, NULL, KINDS, -1);
     data.value = &event->data;
     if (kind < 0) return;
-    if (kind != TEXT || event->data.type == SKULK_TABLE) sk_datum_record(&data, KEYS);
+    if ((kind != TEXT && kind != SOUND) || event->data.type == SKULK_TABLE)
+      sk_datum_record(&data, kind == SOUND ? SOUND_KEYS : KEYS);
     start(view, event, kind, &data, 0);
     return;
   }
   SkDatum table = {by_name, .key = "effects", .notices = &view->notices, .emitted = true};
   SkDatum data = sk_datum_field(&table, event->name);
-  bool several = data.value->type == SKULK_TABLE && data.value->length && !sk_datum_entry(&data, 0).key;
-  if (!several) start_described(view, event, &data);
-  for (size_t i = 0, count = several ? sk_datum_list(&data) : 0; i < count; i++) {
-    SkDatum item = sk_datum_entry(&data, i);
-    start_described(view, event, &item);
-  }
+  start_all(view, event, &data);
 }
 
 /* From 0 to 1 over its life. */
@@ -117,6 +142,7 @@ void sk_effects_flash(skulk_view *view) {
     for (size_t at = 0; effect->kind == FLASH && at < view->cast.count; at++) {
       SkFigure *figure = &view->cast.figures[at];
       if (figure->actor != effect->actor) continue;
+      figure->flash = sk_color_fade(effect->color, fmin(1.6 * (1 - progress_of(view, effect)), 1));
       figure->look.color = sk_color_mix(figure->look.color, effect->color, 1.6 * (1 - progress_of(view, effect)));
     }
   }

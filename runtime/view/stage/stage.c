@@ -7,6 +7,7 @@
 #define LEVEL_KEYS "background floor grid walls routes route_color markers stars"
 #define FAINT_GRID 32.0
 #define WALL_EDGE 1.0
+#define DOT_SPACING 7.0
 
 typedef struct Level {
   SkColor background, floor, wall, route;
@@ -65,13 +66,17 @@ static void draw_stars(skulk_view *view, SkRect area, double speed) {
   }
 }
 
-static void draw_floor(skulk_view *view, const Level *level) {
-  const SkCamera *camera = &view->camera;
+/* The part of the level that is in sight. */
+static SkRect ground_of(const SkCamera *camera) {
   SkRect area = camera->frame.w > 0 ? camera->frame : camera->visible;
   /* Walls that are not round the whole level are not its edge. */
   if (camera->frame.w < 0 && camera->walls.w >= camera->bounds.w) area = camera->walls;
-  area = overlap(area, camera->visible);
-  SkRect ground = sk_camera_rect(camera, area);
+  return overlap(area, camera->visible);
+}
+
+static void draw_floor(skulk_view *view, const Level *level) {
+  const SkCamera *camera = &view->camera;
+  SkRect area = ground_of(camera), ground = sk_camera_rect(camera, area);
   sk_paint_rect(&view->painter, (SkRect){0, 0, view->painter.width, view->painter.height}, level->background);
   if (area.w <= 0 || area.h <= 0) return;
   sk_paint_rect(&view->painter, ground, level->floor);
@@ -93,8 +98,15 @@ static SkColor color_of_label(const char *label) {
   return label ? sk_color_pick(sk_view_hash(label, strlen(label))) : SK_GRAY;
 }
 
+/* A wall that stops only one tag is open to the player, unless it is for the player, so it must not look shut. */
+static bool is_threshold(const Pass *pass, const skulk_subject *subject) {
+  return subject->layer == SKULK_LAYER_WALLS && subject->label && strcmp(subject->label, "player") != 0 &&
+         !pass->view->options.inspector_only;
+}
+
 static Ink wall_ink(const Pass *pass, const skulk_subject *subject) {
   SkColor wall = pass->level->wall;
+  if (is_threshold(pass, subject)) return (Ink){0, pass->edges ? sk_color_fade(SK_ORANGE, 0.55) : 0, 1};
   if (!pass->level->walls) return (Ink){0, pass->edges ? SK_GRAY : 0, 1};
   if (subject->label || !subject->active) {
     SkColor tint = subject->label ? SK_ORANGE : SK_BLUE;
@@ -153,6 +165,27 @@ static void on_circle(void *user, const skulk_subject *subject, double x, double
   if (ink.line) sk_paint_ring(&pass->view->painter, centre, radius, ink.width, ink.line);
 }
 
+/* A row of dots along the middle of a wall, or round it if it is not a strip. */
+static void draw_dots(SkPainter *painter, const skulk_point *corners, size_t count, SkColor color) {
+  skulk_point middle[2];
+  if (count == 4) {
+    size_t end = hypot(corners[1].x - corners[0].x, corners[1].y - corners[0].y) >
+                 hypot(corners[2].x - corners[1].x, corners[2].y - corners[1].y);
+    for (size_t i = 0; i < 2; i++) {
+      skulk_point a = corners[end + 2 * i], b = corners[(end + 2 * i + 1) % 4];
+      middle[i] = (skulk_point){(a.x + b.x) / 2, (a.y + b.y) / 2};
+    }
+  }
+  for (size_t i = 0; i < (count == 4 ? 1 : count); i++) {
+    skulk_point a = count == 4 ? middle[0] : corners[i], b = count == 4 ? middle[1] : corners[(i + 1) % count];
+    int dots = (int)sk_view_clamp(hypot(b.x - a.x, b.y - a.y) / DOT_SPACING, 1, 1024);
+    for (int dot = 0; dot < dots; dot++) {
+      double along = (dot + 0.5) / dots;
+      sk_paint_rect(painter, (SkRect){a.x + (b.x - a.x) * along - 1, a.y + (b.y - a.y) * along - 1, 2, 2}, color);
+    }
+  }
+}
+
 static void on_polygon(void *user, const skulk_subject *subject, const skulk_point *points, size_t count) {
   const Pass *pass = user;
   SkPainter *painter = &pass->view->painter;
@@ -162,7 +195,13 @@ static void on_polygon(void *user, const skulk_subject *subject, const skulk_poi
   if (!corners) return;
   for (size_t i = 0; i < count; i++) corners[i] = sk_camera_to_screen(&pass->view->camera, points[i].x, points[i].y);
   if (ink.fill) sk_paint_polygon(painter, corners, count, ink.fill);
-  if (ink.line) sk_paint_path(painter, corners, count, true, ink.width, ink.line);
+  if (ink.line && subject->layer == SKULK_LAYER_SENSORS) {
+    sk_paint_outline(painter, corners, count, ink.width, ink.line);
+  } else if (ink.line && is_threshold(pass, subject)) {
+    draw_dots(painter, corners, count, ink.line);
+  } else if (ink.line) {
+    sk_paint_path(painter, corners, count, true, ink.width, ink.line);
+  }
   if (corners != few) SDL_free(corners);
 }
 
@@ -238,10 +277,11 @@ void sk_stage_draw(skulk_view *view) {
   sk_bullets_gather(view);
   if (sk_looks_learn_bases(&view->looks, view->world)) sk_cast_gather(view);
   if (game) {
+    sk_sprites_animate(view);
     sk_effects_flash(view);
     draw_floor(view, &level);
     /* Over a map's own pictures, walls are only outlined. */
-    if (sk_tiles_draw(&view->tiles, &view->painter, &view->camera, view->world, &view->notices) && level.walls) {
+    if (sk_tiles_draw(&view->assets, &view->camera) && level.walls) {
       level.walls = false;
       overlays |= SKULK_LAYER_WALLS;
     }
@@ -252,8 +292,12 @@ void sk_stage_draw(skulk_view *view) {
     sk_cast_draw(view, -2, -2);
   }
   draw_layers(pass, ways, visible);
+  SkRect ground = sk_camera_rect(&view->camera, ground_of(&view->camera));
+  if (game) sk_paint_clip(&view->painter, &ground);
   if (game || overlays & SKULK_LAYER_SENSORS) draw_layers(pass, SKULK_LAYER_SENSORS, sensor_area(view));
   draw_selected(pass, SKULK_LAYER_SENSORS);
+  if (game) sk_telegraphs_draw(view);
+  if (game) sk_paint_clip(&view->painter, NULL);
   if (level.walls || overlays & SKULK_LAYER_WALLS) draw_layers(edges, SKULK_LAYER_WALLS, visible);
   if (level.walls) draw_layers(pass, SKULK_LAYER_WALLS, visible);
   draw_layers(pass, (overlays & SKULK_LAYER_PATHS) | (game ? SKULK_LAYER_JOINTS : overlays & SKULK_LAYER_JOINTS),

@@ -1,80 +1,76 @@
 #include "view/stage/tiles.h"
 
-#include <SDL_image.h>
 #include <math.h>
 #include <skulk/map.h>
 #include <string.h>
 
-enum { MAX_SHEETS = 4096 };
+#include "view/assets/picture.h"
 
-typedef struct SkSheet {
-  char *path;
-  uint32_t hash, clear_color;
-  SDL_Texture *texture; /* null if the image could not be read */
+typedef struct Sheet {
+  SDL_Surface *image;
+  SDL_Texture *texture;
+  uint32_t clear_color; /* that the texture was made with */
   int width, height;
   bool opaque;
-} SkSheet;
+} Sheet;
 
 /* Runs of tiles from one image go to the renderer together, in the painter's idle vertex buffer. */
 typedef struct TileBatch {
-  SkTiles *tiles;
+  SkAssets *assets;
   SkPainter *painter;
   const SkCamera *camera;
-  SkViewNotices *notices;
-  SkSheet sheet;
+  const SkAsset *asset;
+  Sheet sheet;
   int vertex_count;
   bool drew;
 } TileBatch;
 
-static void load_texture(SkSheet *sheet, SDL_Renderer *renderer) {
-  SDL_Surface *loaded = IMG_Load(sheet->path);
-  SDL_Surface *image = loaded ? SDL_ConvertSurfaceFormat(loaded, SDL_PIXELFORMAT_ARGB8888, 0) : NULL;
-  SDL_FreeSurface(loaded);
+static void *decode(SkAssets *assets, const char *path, const void *bytes, size_t size) {
+  (void)assets, (void)path;
+  SDL_Surface *image = sk_picture_decode(bytes, size);
+  Sheet *sheet = image ? SDL_malloc(sizeof *sheet) : NULL;
+  if (sheet) *sheet = (Sheet){image, .width = image->w, .height = image->h};
+  if (!sheet) SDL_FreeSurface(image);
+  return sheet;
+}
+
+static void free_sheet(void *content) {
+  Sheet *sheet = content;
+  if (sheet->texture) SDL_DestroyTexture(sheet->texture);
+  SDL_FreeSurface(sheet->image);
+  SDL_free(sheet);
+}
+
+static const SkAssetKind sheet_kind = {decode, free_sheet};
+
+static void make_texture(Sheet *sheet, SDL_Renderer *renderer, uint32_t clear_color) {
+  SDL_Surface *image = SDL_DuplicateSurface(sheet->image);
   if (!image) return;
-  bool opaque = true;
+  sheet->opaque = true;
   for (int y = 0; y < image->h; y++) {
     uint32_t *row = (uint32_t *)image->pixels + (size_t)y * (size_t)image->pitch / sizeof *row;
     for (int x = 0; x < image->w; x++) {
-      if (row[x] == sheet->clear_color) row[x] = 0;
-      opaque &= row[x] >> 24 == 0xff;
+      if (row[x] == clear_color) row[x] = 0;
+      sheet->opaque &= row[x] >> 24 == 0xff;
     }
   }
-  /* As for the painter's atlas, a static texture would be encoded again and again by the software renderer. */
-  sheet->texture =
-      SDL_CreateTexture(renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STREAMING, image->w, image->h);
-  if (sheet->texture) {
-    SDL_UpdateTexture(sheet->texture, NULL, image->pixels, image->pitch);
-    SDL_SetTextureScaleMode(sheet->texture, SDL_ScaleModeNearest);
-  }
-  sheet->opaque = opaque;
-  sheet->width = image->w;
-  sheet->height = image->h;
+  if (sheet->texture) SDL_DestroyTexture(sheet->texture);
+  sheet->texture = sk_picture_upload(renderer, image);
+  sheet->clear_color = clear_color;
   SDL_FreeSurface(image);
 }
 
-static void warn_of_sheet(SkViewNotices *notices, const char *path) {
-  char message[sizeof notices->passing.items->text];
+static void find_sheet(TileBatch *batch, const skulk_tile *tile) {
+  batch->asset = sk_assets_at(batch->assets, &sheet_kind, tile->image);
+  Sheet *sheet = batch->asset ? batch->asset->content : NULL;
+  if (sheet && (!sheet->texture || sheet->clear_color != tile->clear_color))
+    make_texture(sheet, batch->painter->renderer, tile->clear_color);
+  batch->sheet = sheet ? *sheet : (Sheet){.clear_color = tile->clear_color};
+  if (batch->sheet.texture) return;
+  char message[SK_PATH_SIZE];
   SDL_snprintf(message, sizeof message, "the picture %s is missing or cannot be read, so its tiles are not drawn",
-               path);
-  sk_notices_add(notices, SKULK_LOG_WARNING, "%s", message);
-  sk_notices_tell(notices, message);
-}
-
-static SkSheet find_sheet(const TileBatch *batch, const skulk_tile *tile) {
-  SkTiles *tiles = batch->tiles;
-  SkSheet sheet = {.hash = sk_view_hash(tile->image, strlen(tile->image)), .clear_color = tile->clear_color};
-  for (size_t i = 0; i < tiles->count; i++) {
-    const SkSheet *known = &tiles->sheets[i];
-    if (known->hash == sheet.hash && known->clear_color == sheet.clear_color && strcmp(known->path, tile->image) == 0)
-      return *known;
-  }
-  if (!tiles->sheets) tiles->sheets = SDL_calloc(MAX_SHEETS, sizeof *tiles->sheets);
-  if (!tiles->sheets || tiles->count == MAX_SHEETS) return sheet;
-  sheet.path = SDL_strdup(tile->image);
-  if (!sheet.path) return sheet;
-  load_texture(&sheet, batch->painter->renderer);
-  if (!sheet.texture) warn_of_sheet(batch->notices, sheet.path);
-  return tiles->sheets[tiles->count++] = sheet;
+               tile->image);
+  sk_notices_bad_data(batch->assets->notices, message);
 }
 
 static void flush(TileBatch *batch) {
@@ -134,12 +130,12 @@ static void blit(const TileBatch *batch, const skulk_tile *tile) {
 
 static void on_tile(void *user, const skulk_tile *given) {
   TileBatch *batch = user;
-  if (!batch->sheet.path || given->clear_color != batch->sheet.clear_color ||
-      strcmp(given->image, batch->sheet.path) != 0) {
+  if (!batch->asset || given->clear_color != batch->sheet.clear_color ||
+      strcmp(given->image, batch->asset->path) != 0) {
     flush(batch);
-    batch->sheet = find_sheet(batch, given);
+    find_sheet(batch, given);
   }
-  const SkSheet *sheet = &batch->sheet;
+  const Sheet *sheet = &batch->sheet;
   skulk_tile tile = *given;
   if (tile.source_w == 0) {
     tile.source_w = sheet->width;
@@ -157,23 +153,14 @@ static void on_tile(void *user, const skulk_tile *given) {
   }
 }
 
-bool sk_tiles_draw(SkTiles *tiles, SkPainter *painter, const SkCamera *camera, skulk_world *world,
-                   SkViewNotices *notices) {
-  TileBatch batch = {.tiles = tiles, .painter = painter, .camera = camera, .notices = notices};
+bool sk_tiles_draw(SkAssets *assets, const SkCamera *camera) {
+  SkPainter *painter = assets->painter;
+  TileBatch batch = {.assets = assets, .painter = painter, .camera = camera};
   SkRect area = camera->visible;
   if (area.w <= 0 || area.h <= 0) return false;
   sk_paint_flush(painter);
-  skulk_draw_tiles(world,
+  skulk_draw_tiles(assets->world,
                    &(skulk_tile_options){sizeof(skulk_tile_options), &batch, area.x, area.y, area.w, area.h, on_tile});
   flush(&batch);
   return batch.drew;
-}
-
-void sk_tiles_forget(SkTiles *tiles) {
-  for (size_t i = 0; i < tiles->count; i++) {
-    if (tiles->sheets[i].texture) SDL_DestroyTexture(tiles->sheets[i].texture);
-    SDL_free(tiles->sheets[i].path);
-  }
-  SDL_free(tiles->sheets);
-  *tiles = (SkTiles){0};
 }

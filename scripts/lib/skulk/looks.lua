@@ -15,6 +15,16 @@
 ---@field badge? string a mark over it, such as "!"
 ---@field sensors? boolean|string all of its sensors, or one by name
 ---@field sensor_color? string
+---@field image? string|false a picture or Aseprite's JSON, relative to the scene
+---@field frame? number[] the width and height of a grid's frames
+---@field origin? number[] the pixel of a frame that lies on the actor; default: the middle
+---@field scale? number world pixels to one of the picture's
+---@field animations? table<string, { frames?: integer[], from?: integer, to?: integer, fps?: number, loop?: boolean }>
+---@field animation? string
+---@field moving? string the animation to play while it moves
+---@field flips? boolean whether it is mirrored when it faces left; default: true
+---@field smooth? boolean whether its pixels are blended
+---@field tint? string multiplies the picture's colours
 ---@field states? table<string, skulk.Look> changes by state
 ---@field variants? skulk.Look[] changes chosen by self:show("variant", n)
 

@@ -196,7 +196,7 @@ static void trace_divergence(CliJson *json, const Divergence *found, const skulk
   for (int side = 0; side < SIDES; side++) {
     if (!poses[side].actor) continue;
     cli_json_open(json, keys[side], '{');
-    cli_trace_pose_fields(json, &poses[side]);
+    cli_trace_pose_fields(json, &poses[side], NULL);
     cli_json_close(json, '}');
   }
   cli_json_string(json, "message", message);
