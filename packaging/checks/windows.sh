@@ -10,7 +10,7 @@ configure "$folder" -DSKULK_TESTS=ON -DCMAKE_CROSSCOMPILING_EMULATOR=wine -DSKUL
 build "$folder"
 
 # Wine names files in the locale's encoding. Its server is kept up, as a start takes seconds.
-export WINEPREFIX=$PWD/$folder/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+export WINEPREFIX=$PWD/$folder/wine WINEDEBUG=-all,err+virtual LC_ALL=C.UTF-8
 export WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe='
 unset DISPLAY WAYLAND_DISPLAY
 mkdir -p "$WINEPREFIX"
