@@ -55,6 +55,18 @@ static const cpShape *lay_out(SkSolverPiece *piece, const SkShape *shape, cpVect
   return &piece->polygon.shape;
 }
 
+/* Where Chipmunk's search for the nearest edge would end, if `point` lies well in front of one. Or else 0. */
+static cpCollisionID facing_edge(const SkShape *polygon, cpVect point) {
+  for (int from = 0; from < polygon->count; from++) {
+    int to = from + 1 < polygon->count ? from + 1 : 0;
+    cpVect normal = sk_to_cp(polygon->normals[from]), along = cpvperp(normal);
+    cpVect start = cpvsub(point, sk_to_cp(polygon->corners[from])), end = cpvsub(point, sk_to_cp(polygon->corners[to]));
+    if (cpvdot(start, normal) > SK_SLOP && cpvdot(start, along) > SK_SLOP && cpvdot(end, along) < -SK_SLOP)
+      return (cpCollisionID)from << 16 | (cpCollisionID)to;
+  }
+  return 0;
+}
+
 /* With the body of `a` at the origin, so that far from the world's origin nothing is lost. The normal points from `a`
  * to `b`. */
 static int collide(SkSolver *solver, const SkShape *a, cpVect place, const SkShape *b, cpVect offset, uint64_t key,
@@ -67,7 +79,7 @@ static int collide(SkSolver *solver, const SkShape *a, cpVect place, const SkSha
     /* Chipmunk parts concentric circles along x alone, and concentric polygons not at all. */
     second = lay_out(&solver->pieces[1], b, cpvadd(offset, cpvmult(cpvforangle((double)(sk_mix(key) >> 48)), 1e-3)), 0);
   }
-  struct cpCollisionInfo info = cpCollide(first, second, 0, touch->points);
+  struct cpCollisionInfo info = cpCollide(first, second, a->count ? 0 : facing_edge(b, cpvsub(place, offset)), touch->points);
   bool swapped = info.a != first;
   touch->arbiter.n = swapped ? cpvneg(info.n) : info.n;
   for (int i = 0; swapped && i < info.count; i++) {

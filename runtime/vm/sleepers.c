@@ -76,6 +76,7 @@ void sk_sandbox_prefetch(lua_State *thread, int stage) {
     return;
   }
   const CallInfo *call = thread->ci;
+  if (stage == 2 && call->next) prefetch_call(call->next); /* for the calls that it is about to make */
   for (int i = 1; i < stage && call->previous; i++) call = call->previous;
   prefetch_call(call);
   if (stage != 1) return;
