@@ -39,9 +39,11 @@ return {
         show_hud(self)
         while true do
           buttons.run(self, self.params.speed, self.params.jump)
+          self:show("animation", not self:grounded() and "jump" or nil)
           self:wait_tick()
         end
       end,
+      exit = function(self) self:show("animation", nil) end,
     },
     reel = function(self, away)
       self:emit("ouch")

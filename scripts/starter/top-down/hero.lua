@@ -46,18 +46,20 @@ return {
     stand = function(self)
       show_hud(self)
       while not buttons.pressed(self, "action") do
-        self:show("walking", buttons.walk(self, self.params.speed) and 1 or 0)
+        buttons.walk(self, self.params.speed)
         self:wait_tick()
       end
       return "slash"
     end,
     slash = function(self)
       self:emit("slash")
+      self:telegraph { radius = 24, angle = 2, seconds = 0.2, color = "white" }
       self:strike("sword", 0.2, { damage = 1 })
       return "stand"
     end,
     dead = function(self)
       self:remove_tag("player")
+      self:set_sensor("hands", false)
       self:emit("ouch")
       show_hud(self)
       world:broadcast("lose", "Bitten once too often")

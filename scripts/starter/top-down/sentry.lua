@@ -43,6 +43,7 @@ return {
     bite = function(self, player)
       self:face(self:angle_to(player))
       self:emit("growl")
+      self:telegraph { radius = 18, angle = 2, seconds = self.params.wind_up }
       self:wait(self.params.wind_up) -- time to step back, or to strike first
       self:strike("jaws", 0.1, { damage = 1 })
       self:wait(0.5)
