@@ -73,11 +73,17 @@ static bool read_path(skulk_world *world, char out[SK_MAX_PATH], const char *pat
                              "the path is longer than 1023 bytes");
 }
 
+/* "." resolves to nothing, which would stand for a world with no scene. */
+static bool read_file_path(skulk_world *world, char out[SK_MAX_PATH], const char *path) {
+  return read_path(world, out, path) &&
+         (out[0] || sk_fail_at(&world->error, SKULK_IO_ERROR, path, 0, "it is a folder, not a file"));
+}
+
 skulk_status skulk_load_scene(skulk_world *world, const char *path) {
   skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_LOAD_SCENE, .name = path});
   if (status) return status;
   char file[SK_MAX_PATH];
-  if (!read_path(world, file, path)) return sk_leave(world, false);
+  if (!read_file_path(world, file, path)) return sk_leave(world, false);
   memcpy(world->scene, file, strlen(file) + 1);
   world->unapplied |= sk_sources_refresh(&world->sources);
   return sk_leave(world, start_scene(world));
@@ -87,7 +93,7 @@ skulk_status skulk_check(skulk_world *world, const char *path) {
   skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_CHECK, .name = path});
   if (status) return status;
   char file[SK_MAX_PATH];
-  if (!read_path(world, file, path)) return sk_leave(world, false);
+  if (!read_file_path(world, file, path)) return sk_leave(world, false);
   world->unapplied |= sk_sources_refresh(&world->sources);
   return sk_leave(world, try_stage(world, false, check_file, file));
 }
@@ -202,7 +208,7 @@ skulk_status skulk_set_source(skulk_world *world, const char *path, const char *
       sk_enter_call(world, &(SkEntry){SK_CALL_SET_SOURCE, .name = path, .bytes = text, .count = size});
   if (status) return status;
   char file[SK_MAX_PATH];
-  if (!read_path(world, file, path) ||
+  if (!read_file_path(world, file, path) ||
       !sk_require_argument(world, size <= SK_MAX_FILE_BYTES, "the text is larger than 256 MB"))
     return sk_leave(world, false);
   if (!sk_source_supply(&world->sources, file, text, size))

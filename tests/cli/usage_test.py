@@ -47,6 +47,7 @@ class Usage(CommandTest):
             (["run", "s.lua", "--stats=no"], "--stats takes no value"),
             (["run", "s.lua", "--poses", "0"], "1 or more"),
             (["run", "s.lua", "--tick-rate", "1001"], "from 1 to 1000"),
+            (["run", "."], ".: it is a folder, not a file"),
             (["run", "s.lua", "--path", "nowhere"], "nowhere: there is no such folder"),
             (["run", "s.lua", "--limit", "max_actor=3"], "did you mean 'max_actors'?"),
             (["run", "s.lua", "--limit", "speed=3"], "heap_bytes"),
