@@ -103,6 +103,7 @@ class Copy(CommandTest):
             self.assertLessEqual(copied.items(), {**enemies, **original}.items())
             traces = [self.trace(folder / name / "scene.lua", "--ticks", 30) for folder in (self.folder, SOURCE / "demos")]
             self.assertEqual(*traces)
+            self.skulk("check", name)  # which finds a picture or a sound that was left behind
             spawned = {record["type"] + ".lua" for record in of_kind(traces[0], "spawn")}
             self.assertLessEqual(spawned & enemies.keys(), copied.keys())
 

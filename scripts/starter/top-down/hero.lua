@@ -7,7 +7,7 @@ local function show_hud(self)
   local hearts, coins = self.mem.health, self.mem.coins
   world:show("hud", {
     { icon = "heart", count = hearts.now, of = hearts.max, color = "red", at = "top_right" },
-    { icon = "coin", count = coins, of = coins + #world:tagged("coin"), color = "yellow", at = "top_right" },
+    { icon = "coin", count = coins, of = coins + #world:tagged("coin"), color = "yellow", at = "top" },
   })
 end
 
