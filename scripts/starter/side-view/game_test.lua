@@ -35,7 +35,7 @@ end)
 t.case("a hero who runs and jumps reaches the flag", function()
   t.scene("scene")
   for _, enemy in ipairs(world:tagged("enemy")) do enemy:despawn() end
-  local hero = world:find("you")
+  local hero = assert(world:find("you"))
   t.input("right", 1)
   t.run_until(function()
     local x, y = hero:position()

@@ -11,6 +11,7 @@ end
 ---@param self skulk.Actor
 ---@param enemy skulk.Actor
 ---@return string? state
+---@return integer? away
 local function meet(self, enemy)
   local x, y = self:position()
   local enemy_x, enemy_y = enemy:position()

@@ -37,7 +37,7 @@ end)
 t.case("a hero who walks to every coin wins", function()
   t.scene("scene")
   for _, enemy in ipairs(world:tagged("enemy")) do enemy:despawn() end
-  local hero = world:find("you")
+  local hero = assert(world:find("you"))
   world:define("guide", { body = { radius = 6, ignores = { "player" } }, initial = "tour", states = {
     tour = function(self)
       for _, coin in ipairs(world:tagged("coin")) do
