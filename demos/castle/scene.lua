@@ -17,8 +17,8 @@ for _, object in ipairs(map.objects) do
   if object.name == "portcullis" then
     world:spawn("portcullis", { x = object.x, y = object.y, params = { wall = object.wall, w = object.w } })
   elseif object.layer == "rooms" then
-    local y = object.y - object.h / 2 + map.tile_height / 2
-    labels[#labels + 1] = { kind = "text", text = object.name, x = object.x - object.w / 2 + 116, y = y, size = 8 }
+    local y = object.y + object.h / 2 - 2 * map.tile_height
+    labels[#labels + 1] = { kind = "text", text = object.name, x = object.x, y = y, size = 11, alpha = 0.4 }
   end
 end
 
@@ -34,7 +34,7 @@ require("skulk.looks").apply {
 }
 world:show("level", { floor = false, walls = false })
 world:show("camera", { follow = "thief", zoom = 2 })
-world:show("shapes.rooms", labels)
+world:show("decor.rooms", labels)
 world:show("effects", { alert = { kind = "ring", color = "red" } })
 world:show("title", "Castle")
 world:show("controls", { { "WASD", "move" }, { "Space", "smoke" }, { "R", "restart" } })

@@ -252,6 +252,9 @@ double sk_widget_button(skulk_view *view, skulk_point at, const char *label, boo
 double sk_widget_key(skulk_view *view, skulk_point at, const char *key);
 /* As much of the end of a dotted path as fits the pen's limit, after an ellipsis if that is not all of it. */
 const char *sk_widget_path(skulk_view *view, SkPen pen, const char *path, char room[SK_NAME_SIZE]);
+double sk_widget_key_width(skulk_view *view, const char *key);
+/* What keeps text readable over any game. */
+void sk_widget_plate(skulk_view *view, SkRect text, double alpha);
 void sk_widget_bar(skulk_view *view, SkRect rect, double amount, SkColor color);
 
 /* frame/timeline.c */

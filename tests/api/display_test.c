@@ -121,6 +121,20 @@ TEST(an_edit_of_looks_restarts_nothing_and_replays) {
   host_free(host);
 }
 
+TEST(a_save_after_an_edit_of_looks_opens_in_a_fresh_world) {
+  Host *host = playing(COUNTER LOOKS("red"), 10), *fresh = playing(COUNTER LOOKS("blue"), 0);
+  assert_ok(host, edit(host, COUNTER LOOKS("blue")));
+  const void *save;
+  size_t size;
+  assert_ok(host, skulk_save_bytes(host->world, &save, &size));
+  assert_ok(fresh, skulk_load_bytes(fresh->world, save, size));
+  host_step(fresh, 5);
+  assert_near(host_mem(fresh, "a", "n"), 15, 0);
+  assert_string_equal(color_of(fresh), "blue");
+  host_free(fresh);
+  host_free(host);
+}
+
 TEST(an_edit_that_may_change_play_restarts) {
 #define SHARED(color, use) "local c = { color = '" color "' } world:show('looks', { a = c }) " use
   const struct {
@@ -148,6 +162,7 @@ int main(void) {
       cmocka_unit_test(a_telegraph_waits_out_an_interruption_and_goes_with_its_state),
       cmocka_unit_test(times_come_back_with_a_load_and_a_rewind),
       cmocka_unit_test(an_edit_of_looks_restarts_nothing_and_replays),
+      cmocka_unit_test(a_save_after_an_edit_of_looks_opens_in_a_fresh_world),
       cmocka_unit_test(an_edit_that_may_change_play_restarts),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -137,6 +137,22 @@ class Level(PictureTest):
         self.assert_near(picture.box(GREEN), (130, 150, 270, 170))
         self.assertEqual((picture.at(200, 120), picture.at(50, 120)), ((16, 32, 48), BLACK))
 
+    def test_a_sensor_is_smooth_and_ends_with_the_level(self):
+        picture = self.shoot("""
+            world:show("level", {})
+            world:grid { cell = 20, rows = { "######", "#    #", "#    #", "#    #", "#    #", "######" } }
+            world:define("a", { body = { radius = 2 }, sensors = { eyes = { radius = 60, tag = "x" } } })
+            world:spawn("a", { x = 30, y = 30 })""")
+        left, top, right, bottom = picture.box(SLATE, (0, 0, 400, 262))
+        self.assertEqual({picture.at(left - 6, y) for y in range(top, bottom)}, {BLACK})
+        middle = (left + right) // 2
+        self.assertGreater(len({picture.at(x, y) for x in range(middle, middle + 45) for y in range(140, 185)}), 8)
+
+    def test_a_wall_for_enemies_looks_open(self):
+        for tag, is_open in ("enemy", True), ("player", False):
+            picture = self.shoot(STAGE + f'world:wall {{ x = 100, y = 100, w = 40, h = 40, blocks = "{tag}" }}')
+            self.assertEqual(1400 < len(picture.find(NIGHT, (100, 100, 140, 140))) < 1600, is_open)
+
     def test_decor_is_under_actors_and_shapes_over(self):
         picture = self.shoot(STAGE + DOT % "" + """
             doer("a", 100, 100)
@@ -169,6 +185,17 @@ class Hud(PictureTest):
         self.assertEqual(picture.box(GREEN), (14, 20, 79, 30))
         self.assert_near(picture.box(RED), (322, 17, 359, 33))
         self.assert_near(picture.box(PINK), (126, 246, 274, 256))
+
+    def test_lines_make_way_in_a_small_window(self):
+        picture = self.shoot(STAGE + """
+            world:show("hud", { { bar = 1, color = "pink", at = "top" }, { bar = 1, color = "green" },
+              { bar = 1, at = "top_right" }, { bar = 1, color = "blue", at = "bottom_left" } })
+            world:show("controls", { { "A", "something long" }, { "B", "something longer still" } })""")
+        self.assertEqual(picture.box(GREEN), (14, 20, 144, 30))
+        self.assertGreater(picture.box(PINK)[1], 40)
+        self.assertLess(picture.box(BLUE)[3], 240)
+        beside = self.shoot(STAGE + 'world:show("hud", { { bar = 1, color = "pink", at = "top" }, { bar = 1 } })')
+        self.assert_near(beside.box(PINK), (168, 20, 317, 30))
 
     def test_banner_and_menu(self):
         left, _, right, _ = self.shoot(STAGE + 'world:show("banner", { text = "Won", color = "green" })').box(GREEN)

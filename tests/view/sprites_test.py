@@ -1,13 +1,14 @@
 """Pictures, animations, telegraphs and sounds."""
 import json
 import os
+import re
 import struct
 import subprocess
 import unittest
 import wave
 import zlib
 
-from harness import SKULK
+from harness import SKULK, SOURCE
 from pictures import BLUE, GREEN, NIGHT, PINK, RED, YELLOW, Picture, PictureTest
 
 STAGE = """
@@ -135,6 +136,20 @@ class Sprites(PictureTest):
             self.skipTest("this SDL cannot write sound to a file")
         left, right = map(max, zip(*struct.iter_unpack("<hh", (self.folder / "heard.raw").read_bytes())))
         self.assert_near((left, right), (5000, 3250), slack=100)
+
+    def test_ogg_is_heard(self):
+        (self.folder / "slam.ogg").write_bytes((SOURCE / "demos/arena/art/slam.ogg").read_bytes())
+        self.play_sounds('world:emit("view.sound", "slam.ogg")', "disk")
+        if not (self.folder / "heard.raw").exists():
+            self.skipTest("this SDL cannot write sound to a file")
+        left, right = map(max, zip(*struct.iter_unpack("<hh", (self.folder / "heard.raw").read_bytes())))
+        self.assertTrue(left == right > 8000, (left, right))
+
+    def test_the_demos_have_good_looks_and_every_sound(self):
+        for demo in SOURCE / "demos/arena", SOURCE / "demos/mine":
+            self.skulk("check", demo)
+            named = {name for script in demo.glob("*.lua") for name in re.findall(r"art/\w+\.(?:wav|ogg)", script.read_text())}
+            self.assertEqual(named, {f"art/{file.name}" for file in demo.glob("art/*") if file.suffix in (".wav", ".ogg")})
 
     def test_with_no_audio_device_it_plays_on_and_names_a_missing_sound(self):
         said = self.play_sounds('self:emit("view.sound", "beep.wav") self:emit("view.sound", "gone.ogg")', "none").stderr

@@ -205,8 +205,11 @@ export class World {
   }
   poses(tag?: string): Pose[] {
     const display = (actor: Actor) => this.getDisplay(actor);
-    return this.#list("poses", () => [tag], layouts.pose.size, (engine, address) =>
-      readPose(engine, address, display),
+    return this.#list(
+      "poses",
+      () => [tag],
+      layouts.pose.size,
+      (engine, address) => readPose(engine, address, display),
     );
   }
   getDisplay(actor: Actor): Display {

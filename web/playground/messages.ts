@@ -68,5 +68,15 @@ export interface Line {
   text: string;
 }
 
+/** `pan` is from -1, on the left, to 1. */
+export interface Sound {
+  path: string;
+  volume: number;
+  pan: number;
+}
+
 export type Report =
-  { kind: "status"; status: Status; lines: Line[] } | { kind: "crash"; message: string } | { kind: "pong" };
+  | { kind: "status"; status: Status; lines: Line[] }
+  | { kind: "sound"; sound: Sound }
+  | { kind: "crash"; message: string }
+  | { kind: "pong" };

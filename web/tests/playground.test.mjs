@@ -36,6 +36,28 @@ test("every example plays and is drawn", async (t) => {
   }
 });
 
+test("sounds play once a key has been pressed, until it is muted", async (t) => {
+  const scene = sceneRunning('while true do world:emit("view.sound", "./art/slam.ogg") self:wait(0.1) end');
+  const visitor = await Visitor.arrive(t, pack({ example: "arena", open: "scene.lua", edits: [["scene.lua", scene]] }));
+  await visitor.page.evaluate(() => {
+    window.heard = [];
+    AudioBufferSourceNode.prototype.start = function () {
+      window.heard.push(this.buffer.duration);
+      this.onended();
+    };
+  });
+  const heard = () => visitor.page.evaluate(() => window.heard.splice(0));
+  await visitor.plays(20);
+  assert.deepEqual(await heard(), []);
+  await visitor.page.keyboard.press("d");
+  await visitor.page.waitForFunction(() => window.heard.length);
+  await visitor.page.click("#mute");
+  await visitor.plays(20);
+  assert.ok(Math.abs((await heard())[0] - 0.6) < 0.05);
+  await visitor.plays(20);
+  assert.deepEqual(await heard(), []);
+});
+
 test("a zombie that is clicked opens its script", async (t) => {
   const visitor = await Visitor.arrive(t);
   await visitor.plays(130);

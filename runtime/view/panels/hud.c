@@ -4,19 +4,62 @@
 
 #include "view/view.h"
 
-enum { TOP_LEFT, TOP, TOP_RIGHT, BOTTOM_LEFT, BOTTOM, BOTTOM_RIGHT, CORNERS, MAX_ICONS = 20 };
+enum { TOP_LEFT, TOP, TOP_RIGHT, BOTTOM_LEFT, BOTTOM, BOTTOM_RIGHT, CORNERS, MAX_ICONS = 20, MOST_LINES = 64 };
 #define PLACES "top_left top top_right bottom_left bottom bottom_right"
 #define LINE_KEYS "text color at bar icon count of size"
 #define STRIP_HEIGHT 30.0
+#define KEY_HEIGHT 21.0
 #define GAP 8.0
+#define LINE_GAP 6.0
 
-/* `used` is how much of each place is taken. */
-static void draw_line(skulk_view *view, const SkDatum *data, SkRect area, double used[CORNERS]) {
+/* The lines so far, so that no two overlap in a small window. */
+typedef struct Layout {
+  SkRect area;
+  double used[CORNERS]; /* how much of each place is taken */
+  SkRect taken[MOST_LINES];
+  size_t count;
+} Layout;
+
+static const SkRect *in_the_way(const Layout *layout, SkRect a) {
+  for (const SkRect *b = layout->taken; b < layout->taken + layout->count; b++) {
+    if (a.x < b->x + b->w + 2 * GAP && b->x < a.x + a.w + 2 * GAP && a.y < b->y + b->h && b->y < a.y + a.h) return b;
+  }
+  return NULL;
+}
+
+/* Moves it along its row to clear `other`, if there is room. */
+static bool step_aside(const Layout *layout, SkRect *line, const SkRect *other) {
+  SkRect moved = *line, area = layout->area;
+  moved.x = other->x < line->x ? other->x + other->w + 3 * GAP : other->x - line->w - 3 * GAP;
+  if (moved.x < area.x || moved.x + moved.w > area.x + area.w || in_the_way(layout, moved)) return false;
+  *line = moved;
+  return true;
+}
+
+/* The first free place, going inward. */
+static SkRect place_line(Layout *layout, int place, double width, double height) {
+  SkRect area = layout->area, line = {area.x + (area.w - width) * (place % 3) / 2, 0, width, height};
+  bool at_top = place < BOTTOM_LEFT;
+  for (size_t tries = 0; tries <= layout->count; tries++) {
+    line.y = at_top ? area.y + layout->used[place] : area.y + area.h - layout->used[place] - height;
+    const SkRect *other = in_the_way(layout, line);
+    if (!other || (place % 3 == SK_CENTRE && step_aside(layout, &line, other))) break;
+    layout->used[place] = LINE_GAP + (at_top ? other->y + other->h - area.y : area.y + area.h - other->y);
+  }
+  layout->used[place] += height + LINE_GAP;
+  if (width > 0 && layout->count < MOST_LINES) layout->taken[layout->count++] = line;
+  return line;
+}
+
+/* Those in the middle give way to those in the corners, and so are drawn in a later pass. */
+static void draw_line(skulk_view *view, const SkDatum *data, Layout *layout, bool middle) {
+  SkRect area = layout->area;
   bool record = data->value->type == SKULK_TABLE && sk_datum_record(data, LINE_KEYS);
   if (!sk_datum_given(data)) return;
   SkDigits digits;
   const char *text = sk_datum_text(data, record ? "text" : NULL, &digits);
   int place = sk_datum_choice(data, "at", PLACES, TOP_LEFT), align = place % 3;
+  if (middle != (align == SK_CENTRE)) return;
   SkColor color = sk_datum_color(data, "color", SK_WHITE);
   SkDatum icon = sk_datum_field(data, "icon"), bar = sk_datum_field(data, "bar");
   const SkSilhouette *silhouette = sk_datum_given(&icon) ? sk_looks_silhouette(&icon) : NULL;
@@ -29,11 +72,9 @@ static void draw_line(skulk_view *view, const SkDatum *data, SkRect area, double
   double text_width = sk_font_width(&view->font, pen, text), icon_width = icons ? icons * step + 4 : 0;
   double bar_width = !sk_datum_given(&bar) ? 0 : align == SK_CENTRE ? fmin(area.w * 0.4, 380) : 130;
   double gap = bar_width > 0 && *text ? GAP : 0, width = icon_width + text_width + gap + bar_width;
-  double x = area.x + (area.w - width) * align / 2;
-  double y = place < BOTTOM_LEFT ? area.y + used[place] : area.y + area.h - used[place] - height;
-  used[place] += height + 6;
-  if (width > 0)
-    sk_paint_rect(&view->painter, (SkRect){x - 6, y - 2, width + 12, height + 4}, sk_color_fade(SK_BLACK, 0.6));
+  SkRect line = place_line(layout, place, width, height);
+  double x = line.x, y = line.y;
+  sk_widget_plate(view, line, 1);
   for (int i = 0; i < icons; i++) {
     SkStance stance = {
         {x + (i + 0.5) * step, y + height / 2}, pen.size / 2, .facing = silhouette->upright ? 0 : -SK_TURN / 4};
@@ -46,14 +87,39 @@ static void draw_line(skulk_view *view, const SkDatum *data, SkRect area, double
   }
 }
 
-/* An item is a string, or a key and what it does. */
-static void draw_controls(skulk_view *view, SkRect strip) {
+static void draw_lines(skulk_view *view, Layout *layout, bool middle) {
+  for (size_t i = 0; i < view->shown.value->length; i++) {
+    SkDatum lines = sk_datum_entry(&view->shown, i);
+    if (!sk_datum_in_family(&lines, "hud")) continue;
+    bool several = lines.value->type == SKULK_TABLE && (!lines.value->length || !sk_datum_entry(&lines, 0).key);
+    if (!several) draw_line(view, &lines, layout, middle);
+    for (size_t at = 0, count = several ? sk_datum_list(&lines) : 0; at < count; at++) {
+      SkDatum line = sk_datum_entry(&lines, at);
+      draw_line(view, &line, layout, middle);
+    }
+  }
+}
+
+static void draw_title(skulk_view *view, Layout *layout) {
+  const char *title = sk_datum_string(&view->shown, "title", "");
+  SkPen pen = {16, SK_SILVER, true, .limit = layout->area.w / 2, .shadow = true};
+  SkDatum menu = sk_datum_field(&view->shown, "menu");
+  if (!*title || sk_datum_given(&menu)) return;
+  SkRect line = place_line(layout, TOP_LEFT, sk_font_width(&view->font, pen, title), sk_pen_height(pen));
+  sk_widget_plate(view, line, 1);
+  sk_font_line(&view->font, pen, line.x, line.y, title);
+}
+
+/* An item is a string, or a key and what it does. Gives the top of its highest row. */
+static double draw_controls(skulk_view *view, SkRect strip) {
   SkDatum controls = sk_datum_field(&view->shown, "controls");
   SkPen pen = {13, SK_SILVER, .limit = strip.w, .shadow = true};
   double x = strip.x;
   if (controls.value->type == SKULK_STRING) {
-    sk_font_line(&view->font, pen, x, strip.y + 1, controls.value->as.string);
-    return;
+    const char *text = controls.value->as.string;
+    sk_widget_plate(view, (SkRect){x, strip.y, sk_font_width(&view->font, pen, text), KEY_HEIGHT}, 1);
+    sk_font_line(&view->font, pen, x, strip.y + 1, text);
+    return strip.y;
   }
   for (size_t i = 0, count = sk_datum_list(&controls); i < count; i++) {
     SkDatum item = sk_datum_entry(&controls, i);
@@ -63,14 +129,16 @@ static void draw_controls(skulk_view *view, SkRect strip) {
     }
     SkDatum key = sk_datum_entry(&item, 0), action = sk_datum_entry(&item, 1);
     const char *key_text = sk_datum_string(&key, NULL, ""), *text = sk_datum_string(&action, NULL, "");
-    double width = sk_font_width(&view->font, pen, key_text) + sk_font_width(&view->font, pen, text) + 16;
+    double width = sk_widget_key_width(view, key_text) + 6 + sk_font_width(&view->font, pen, text);
     if (x + width > strip.x + strip.w && x > strip.x) {
       x = strip.x;
-      strip.y -= STRIP_HEIGHT - 6;
+      strip.y -= KEY_HEIGHT + LINE_GAP;
     }
+    sk_widget_plate(view, (SkRect){x, strip.y, width, KEY_HEIGHT}, 1);
     x += sk_widget_key(view, (skulk_point){x, strip.y}, key_text) + 6;
     x += sk_font_line(&view->font, pen, x, strip.y + 1, text) + 16;
   }
+  return strip.y;
 }
 
 static void draw_banner(skulk_view *view, SkRect screen) {
@@ -107,11 +175,13 @@ static void draw_menu_item(skulk_view *view, const SkDatum *data, SkRect row, bo
     sk_silhouette_draw(&view->painter, silhouette, sk_silhouette_key(silhouette), stance, color);
   }
   const char *detail = sk_datum_string(data, "detail", "");
-  if (row.h < 46) detail = "";
+  bool stacked = *detail && row.h >= 46;
   SkPen pen = {18, chosen ? SK_WHITE : SK_SILVER, true, .limit = fmax(row.x + row.w - x - 12, 1)};
-  double y = row.y + (row.h - (*detail ? 43 : 25)) / 2;
-  sk_font_line(&view->font, pen, x, y, sk_datum_text(data, record ? "text" : NULL, &digits));
-  sk_font_line(&view->font, (SkPen){13, chosen ? SK_SILVER : SK_GRAY, .limit = pen.limit}, x, y + 24, detail);
+  double y = row.y + (row.h - (stacked ? 43 : 25)) / 2;
+  double width = sk_font_line(&view->font, pen, x, y, sk_datum_text(data, record ? "text" : NULL, &digits));
+  double indent = stacked ? 0 : width + 2 * GAP;
+  SkPen small = {13, chosen ? SK_SILVER : SK_GRAY, .limit = pen.limit - indent};
+  if (small.limit > 4 * small.size) sk_font_line(&view->font, small, x + indent, y + (stacked ? 24 : 5), detail);
 }
 
 static void draw_menu(skulk_view *view, SkRect screen) {
@@ -120,7 +190,7 @@ static void draw_menu(skulk_view *view, SkRect screen) {
   size_t count = sk_datum_list(&items);
   const char *title = sk_datum_string(&data, "title", ""), *detail = sk_datum_string(&data, "detail", "");
   double selected = sk_datum_place(&data, "selected", 0), head = (*title ? 66 : 0) + (*detail ? 40 : 0);
-  double room = screen.h - head - 2 * STRIP_HEIGHT, width = fmin(560, screen.w - 2 * SK_PAD);
+  double room = screen.h - head - 2 * STRIP_HEIGHT, width = fmin(640, screen.w - 2 * SK_PAD);
   double step = floor(sk_view_clamp(room / fmax((double)count, 1), 38, 74));
   size_t rows = (size_t)sk_view_clamp(room / step, 1, fmax((double)count, 1));
   size_t first = (size_t)sk_view_clamp(selected - (double)rows / 2, 0, (double)(count > rows ? count - rows : 0));
@@ -136,34 +206,23 @@ static void draw_menu(skulk_view *view, SkRect screen) {
 }
 
 SkRect sk_hud_draw(skulk_view *view) {
-  SkRect screen = view->camera.screen, area = sk_rect_grow(screen, -SK_PAD);
-  double used[CORNERS] = {0};
-  SkRect strip = {area.x, screen.y + screen.h - STRIP_HEIGHT, area.w, STRIP_HEIGHT};
-  area.h = strip.y - area.y - GAP;
+  SkRect screen = view->camera.screen;
+  Layout layout = {.area = sk_rect_grow(screen, -SK_PAD)};
+  SkRect strip = {layout.area.x, screen.y + screen.h - STRIP_HEIGHT, layout.area.w, STRIP_HEIGHT};
+  SkPen hint = {12, SK_GRAY, .shadow = true};
+  const char *keys = "F1 help  \xc2\xb7  F2 inspector";
+  double width = sk_font_width(&view->font, hint, keys), x = strip.x + strip.w - width;
+  sk_widget_plate(view, (SkRect){x, strip.y, width, KEY_HEIGHT}, 1);
+  sk_font_line(&view->font, hint, x, strip.y + 2, keys);
+  strip.w -= width + 2 * GAP;
+  layout.area.h = (view->options.inspector_only ? strip.y : draw_controls(view, strip)) - layout.area.y - GAP;
   if (!view->options.inspector_only) {
-    const char *title = sk_datum_string(&view->shown, "title", "");
-    SkPen pen = {16, SK_SILVER, true, .limit = area.w / 2, .shadow = true};
-    SkDatum menu = sk_datum_field(&view->shown, "menu");
-    if (*title && !sk_datum_given(&menu)) {
-      sk_font_line(&view->font, pen, area.x, area.y - 4, title);
-      used[TOP_LEFT] = sk_pen_height(pen) + 2;
-    }
-    for (size_t i = 0; i < view->shown.value->length; i++) {
-      SkDatum lines = sk_datum_entry(&view->shown, i);
-      if (!sk_datum_in_family(&lines, "hud")) continue;
-      bool several = lines.value->type == SKULK_TABLE && (!lines.value->length || !sk_datum_entry(&lines, 0).key);
-      if (!several) draw_line(view, &lines, area, used);
-      for (size_t at = 0, count = several ? sk_datum_list(&lines) : 0; at < count; at++) {
-        SkDatum line = sk_datum_entry(&lines, at);
-        draw_line(view, &line, area, used);
-      }
-    }
+    draw_title(view, &layout);
+    draw_lines(view, &layout, false);
+    draw_lines(view, &layout, true);
     draw_banner(view, screen);
     draw_menu(view, screen);
   }
-  SkPen hint = {12, SK_GRAY, .align = SK_RIGHT, .shadow = true};
-  strip.w -= sk_font_line(&view->font, hint, strip.x + strip.w, strip.y + 2, "F1 help  \xc2\xb7  F2 inspector") + GAP;
-  if (!view->options.inspector_only) draw_controls(view, strip);
-  area.h -= used[BOTTOM_LEFT];
-  return area;
+  layout.area.h -= fmax(layout.used[BOTTOM_LEFT], layout.used[BOTTOM]);
+  return layout.area;
 }

@@ -34,12 +34,22 @@ double sk_widget_button(skulk_view *view, skulk_point at, const char *label, boo
   return rect.w;
 }
 
+void sk_widget_plate(skulk_view *view, SkRect text, double alpha) {
+  SkRect plate = {text.x - 6, text.y - 2, text.w + 12, text.h + 4};
+  if (text.w > 0) sk_paint_rect(&view->painter, plate, sk_color_fade(SK_BLACK, 0.85 * alpha));
+}
+
+static const SkPen key_pen = {12, SK_WHITE, .align = SK_CENTRE, .limit = 240};
+
+double sk_widget_key_width(skulk_view *view, const char *key) {
+  return fmax(round(sk_font_width(&view->font, key_pen, key)) + 10, 20);
+}
+
 double sk_widget_key(skulk_view *view, skulk_point at, const char *key) {
-  SkPen pen = {12, SK_WHITE, .align = SK_CENTRE, .limit = 240};
-  SkRect rect = {round(at.x), at.y, fmax(round(sk_font_width(&view->font, pen, key)) + 10, 20), 20};
+  SkRect rect = {round(at.x), at.y, sk_widget_key_width(view, key), 20};
   sk_paint_rect(&view->painter, rect, sk_color_mix(SK_NIGHT, SK_SLATE, 0.7));
   sk_paint_rect(&view->painter, (SkRect){rect.x, rect.y + rect.h, rect.w, 2}, SK_NIGHT);
-  sk_font_line(&view->font, pen, rect.x + rect.w / 2, rect.y + 2, key);
+  sk_font_line(&view->font, key_pen, rect.x + rect.w / 2, rect.y + 2, key);
   return rect.w;
 }
 

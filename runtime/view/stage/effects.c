@@ -179,7 +179,9 @@ void sk_effects_draw(skulk_view *view) {
       sk_paint_line(painter, at, to, size, color);
     } else if (effect->kind == TEXT) {
       SkPen pen = {round(effect->size), color, true, SK_CENTRE, .shadow = true};
-      sk_font_line(&view->font, pen, at.x, at.y - sk_pen_height(pen) - 8 - 26 * eased, effect->text);
+      double width = sk_font_width(&view->font, pen, effect->text), y = at.y - sk_pen_height(pen) - 8 - 26 * eased;
+      sk_widget_plate(view, (SkRect){at.x - width / 2, y + 2, width, sk_pen_height(pen) - 4}, (color & 0xff) / 255.0);
+      sk_font_line(&view->font, pen, at.x, y, effect->text);
     } else if (effect->kind == TINT && 1 - progress > tint) {
       tint = 1 - progress;
       tint_color = effect->color;

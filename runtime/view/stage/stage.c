@@ -7,7 +7,8 @@
 #define LEVEL_KEYS "background floor grid walls routes route_color markers stars"
 #define FAINT_GRID 32.0
 #define WALL_EDGE 1.0
-#define DOT_SPACING 7.0
+#define DOT_SPACING 9.0
+enum { MOST_DOTS = 1024 };
 
 typedef struct Level {
   SkColor background, floor, wall, route;
@@ -106,7 +107,7 @@ static bool is_threshold(const Pass *pass, const skulk_subject *subject) {
 
 static Ink wall_ink(const Pass *pass, const skulk_subject *subject) {
   SkColor wall = pass->level->wall;
-  if (is_threshold(pass, subject)) return (Ink){0, pass->edges ? sk_color_fade(SK_ORANGE, 0.55) : 0, 1};
+  if (is_threshold(pass, subject)) return (Ink){0, pass->edges ? sk_color_fade(SK_ORANGE, 0.4) : 0, 1};
   if (!pass->level->walls) return (Ink){0, pass->edges ? SK_GRAY : 0, 1};
   if (subject->label || !subject->active) {
     SkColor tint = subject->label ? SK_ORANGE : SK_BLUE;
@@ -165,24 +166,30 @@ static void on_circle(void *user, const skulk_subject *subject, double x, double
   if (ink.line) sk_paint_ring(&pass->view->painter, centre, radius, ink.width, ink.line);
 }
 
-/* A row of dots along the middle of a wall, or round it if it is not a strip. */
-static void draw_dots(SkPainter *painter, const skulk_point *corners, size_t count, SkColor color) {
-  skulk_point middle[2];
-  if (count == 4) {
-    size_t end = hypot(corners[1].x - corners[0].x, corners[1].y - corners[0].y) >
-                 hypot(corners[2].x - corners[1].x, corners[2].y - corners[1].y);
-    for (size_t i = 0; i < 2; i++) {
-      skulk_point a = corners[end + 2 * i], b = corners[(end + 2 * i + 1) % 4];
-      middle[i] = (skulk_point){(a.x + b.x) / 2, (a.y + b.y) / 2};
-    }
+static skulk_point between(skulk_point a, skulk_point b, int step, int steps) {
+  double along = (step + 0.5) / steps;
+  return (skulk_point){a.x + (b.x - a.x) * along, a.y + (b.y - a.y) * along};
+}
+
+static int dots_between(skulk_point a, skulk_point b) {
+  return (int)sk_view_clamp(round(hypot(b.x - a.x, b.y - a.y) / DOT_SPACING), 1, MOST_DOTS);
+}
+
+static void draw_row(SkPainter *painter, skulk_point a, skulk_point b, SkColor color) {
+  for (int i = 0, count = dots_between(a, b); i < count; i++) {
+    skulk_point at = between(a, b, i, count);
+    sk_paint_rect(painter, (SkRect){at.x - 1, at.y - 1, 2, 2}, color);
   }
-  for (size_t i = 0; i < (count == 4 ? 1 : count); i++) {
-    skulk_point a = count == 4 ? middle[0] : corners[i], b = count == 4 ? middle[1] : corners[(i + 1) % count];
-    int dots = (int)sk_view_clamp(hypot(b.x - a.x, b.y - a.y) / DOT_SPACING, 1, 1024);
-    for (int dot = 0; dot < dots; dot++) {
-      double along = (dot + 0.5) / dots;
-      sk_paint_rect(painter, (SkRect){a.x + (b.x - a.x) * along - 1, a.y + (b.y - a.y) * along - 1, 2, 2}, color);
-    }
+}
+
+/* All over a box of a doorway's size, and round anything else. */
+static void draw_dots(SkPainter *painter, const skulk_point *corners, size_t count, SkColor color) {
+  int rows = count == 4 ? dots_between(corners[0], corners[3]) : 0;
+  if (rows && rows * dots_between(corners[0], corners[1]) < MOST_DOTS) {
+    for (int i = 0; i < rows; i++)
+      draw_row(painter, between(corners[0], corners[3], i, rows), between(corners[1], corners[2], i, rows), color);
+  } else {
+    for (size_t i = 0; i < count; i++) draw_row(painter, corners[i], corners[(i + 1) % count], color);
   }
 }
 

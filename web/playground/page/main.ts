@@ -196,6 +196,11 @@ for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("c
 control("pause", () => stage.send({ kind: "pause", paused: !status?.paused }));
 control("restart", () => (stage.running ? stage.send({ kind: "restart" }) : run()));
 control("again", run);
+control("mute", () => {
+  stage.speaker.wake();
+  stage.speaker.muted = !stage.speaker.muted;
+  byId("mute").textContent = stage.speaker.muted ? "Unmute" : "Mute";
+});
 for (const kind of ["rewind", "step", "takeOver"] as const) control(kind, () => stage.send({ kind }));
 const timeline = byId<HTMLInputElement>("timeline");
 timeline.addEventListener("input", () => stage.send({ kind: "seek", position: timeline.valueAsNumber }));

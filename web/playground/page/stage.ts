@@ -1,7 +1,8 @@
 // The game's canvas and its worker, which is ended if it stops answering.
 import type { Files, Line, Order, Report, Size, Status } from "../messages.js";
 import { code, fonts, workerUrl } from "./assets.js";
-import { element } from "./dom.js";
+import { element, toast } from "./dom.js";
+import { Speaker } from "./speaker.js";
 
 const PING_PERIOD = 500; // milliseconds
 const MOST_UNANSWERED = 10; // counted and not timed, so that a machine that slept is not taken for a runaway
@@ -34,6 +35,7 @@ export class Stage {
   #unanswered = 0;
   #starts = 0;
   running = false;
+  readonly speaker = new Speaker(toast);
 
   /** `frame` takes the focus, since a canvas lasts only as long as its worker. */
   constructor(frame: HTMLElement, listener: StageListener) {
@@ -41,6 +43,7 @@ export class Stage {
     this.#listener = listener;
     new ResizeObserver(() => this.send({ kind: "resize", size: this.#size() })).observe(frame);
     setInterval(() => this.#ping(), PING_PERIOD);
+    for (const type of ["keydown", "pointerup"]) frame.addEventListener(type, () => this.speaker.wake());
     this.#forwardKeys();
     this.#forwardPointer();
   }
@@ -49,6 +52,7 @@ export class Stage {
     this.#stop();
     const start = ++this.#starts;
     this.running = true;
+    this.speaker.use(originals);
     try {
       const compiled = await code;
       if (start !== this.#starts) return;
@@ -105,6 +109,7 @@ export class Stage {
   #hear(report: Report): void {
     this.#unanswered = 0;
     if (report.kind === "status") this.#listener.status(report.status, report.lines);
+    if (report.kind === "sound") void this.speaker.play(report.sound);
     if (report.kind === "crash") this.#fail(report.message);
   }
 

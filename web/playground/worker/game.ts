@@ -4,7 +4,7 @@ import { Handle } from "../../host/handle.js";
 import { layouts } from "../../host/layouts.js";
 import { LOG_LEVELS, type LogLevel, SkulkError } from "../../host/types.js";
 import { World } from "../../host/world.js";
-import { type Chosen, type Files, type Problem, SCENE, type Status, type Wait } from "../messages.js";
+import { type Chosen, type Files, type Problem, SCENE, type Sound, type Status, type Wait } from "../messages.js";
 
 export interface ViewNative extends Native {
   FS: {
@@ -42,7 +42,12 @@ export class Game {
   /** The world judges only the files that it is using, and none while it is rewound. */
   #unsound = new Map<string, Problem>();
 
-  constructor(native: ViewNative, fonts: Files, log: (level: LogLevel, text: string) => void) {
+  constructor(
+    native: ViewNative,
+    fonts: Files,
+    log: (level: LogLevel, text: string) => void,
+    play: (sound: Sound) => void,
+  ) {
     this.#native = native;
     this.#log = log;
     for (const [name, data] of fonts) this.#write(`${FONTS}/${name}`, data);
@@ -52,7 +57,7 @@ export class Game {
     this.#handle = new Handle(this.#engine).create({ log, heapBytes: 256 * MEGABYTE });
     this.#world = new World(this.#handle);
     this.#world.record({ maxBytes: 128 * MEGABYTE });
-    this.#openView();
+    this.#openView(play);
   }
 
   /** Edits that do not load are put to the original game, so that there is old code to play on. */
@@ -168,16 +173,19 @@ export class Game {
     this.#native.FS.writeFile(path, data);
   }
 
-  #openView(): void {
+  #openView(play: (sound: Sound) => void): void {
     let said = "";
     const hear = (_user: number, level: number, message: number) => {
       said = this.#engine.readText(message);
       this.#log(LOG_LEVELS[level], said);
     };
     const log = this.#handle.keep("view log", this.#engine.callback("viii", hear));
+    const relay = (_user: number, path: number, volume: number, pan: number) =>
+      play({ path: this.#engine.readText(path), volume, pan });
+    const sound = this.#handle.keep("view sound", this.#engine.callback("viidd", relay));
     this.#view = this.#handle.scoped((engine) => {
       const made = engine.allocate(4);
-      this.#handle.ask("view_create", engine.struct(layouts.viewOptions, { log }), made);
+      this.#handle.ask("view_create", engine.struct(layouts.viewOptions, { log, sound }), made);
       return engine.readPointer(made);
     });
     if (!this.#view) throw new Error(said);

@@ -2,7 +2,7 @@
 import createNative from "skulk_playground";
 import { instantiate } from "../../host/engine.js";
 import type { LogLevel } from "../../host/types.js";
-import type { Line, Order, Report } from "../messages.js";
+import type { Line, Order, Report, Sound } from "../messages.js";
 import { Game } from "./game.js";
 import { StandInWindow } from "./window.js";
 
@@ -20,6 +20,8 @@ const report = (message: Report) => postMessage(message);
 function log(level: LogLevel, text: string): void {
   if (lines.push({ level, text }) > MOST_LINES) lines.shift();
 }
+
+const play = (sound: Sound) => report({ kind: "sound", sound });
 
 function crash(error: unknown): void {
   report({ kind: "crash", message: error instanceof Error ? error.message : String(error) });
@@ -42,7 +44,7 @@ function frame(running: Game, now: number): void {
 
 async function start({ canvas, size, code, fonts, originals, edits }: Order & { kind: "start" }): Promise<void> {
   standIn = new StandInWindow(canvas, size);
-  game = new Game(await instantiate(createNative, code, { canvas }), fonts, log);
+  game = new Game(await instantiate(createNative, code, { canvas }), fonts, log, play);
   game.start(originals, edits);
   for (const order of early.splice(0)) obey(game, order);
   frame(game, 0);
