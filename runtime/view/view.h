@@ -31,7 +31,6 @@ typedef struct SkFigure {
   double disc_radius;
   SkRect covered; /* in the world, by this piece and those that continue it */
   SkFrame frame;  /* of its picture, if it has one */
-  double height;  /* how far that reaches above it on the screen */
   SkColor flash;  /* laid over that */
   bool moving;
   bool faulted, paused, has_body, continued; /* continued: one more piece of the figure before */
@@ -209,6 +208,8 @@ skulk_actor sk_cast_pick(const SkCast *cast, skulk_point at);
 /* stage/sprites.c */
 /* Chooses the frame of each figure that has a picture. */
 void sk_sprites_animate(skulk_view *view);
+/* How far its picture reaches above it on the screen, at rest, so that a bar over it does not bob. */
+double sk_sprite_height(const skulk_view *view, const SkFigure *figure);
 /* Where a frame lies, from its actor, if it faces right. */
 SkRect sk_sprite_place(const SkCostume *costume, SkFrame frame, double zoom);
 void sk_sprite_draw(skulk_view *view, const SkLook *look, SkFrame frame, SkStance stance, double scale, SkColor tint,

@@ -31,7 +31,7 @@ def png(rows):
     def chunk(name, data):
         return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
     pixels = b"".join(b"\0" + bytes(value for colour in row for value in colour) for row in rows)
-    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 2, 0, 0, 0)
+    header = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 2 if len(rows[0][0]) == 3 else 6, 0, 0, 0)
     return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(pixels)) + chunk(b"IEND", b"")
 
 
@@ -83,6 +83,12 @@ class Sprites(PictureTest):
     def test_a_trimmed_frame_keeps_its_place(self):
         scene = self.sheet({}, spriteSourceSize={"x": 6, "y": 1, "w": 4, "h": 4}, sourceSize={"w": 10, "h": 10})
         self.assertEqual(self.shoot(STAGE + scene).box(RED), (105, 80, 125, 100))
+
+    def test_a_health_bar_sits_on_what_is_drawn(self):
+        (self.folder / "tall.png").write_bytes(png([[(0, 0, 0, 0)]] * 6 + [[(*PINK, 255)]] * 14))
+        picture = self.shoot(STAGE + """world:show("looks", { a = { image = "tall.png", scale = 5 } })
+            doer(function(self) self:show("health", 0.9) end)""")
+        self.assertEqual((picture.box(PINK)[1], picture.box(GREEN)[3]), (80, 74))
 
     def test_check_finds_bad_looks_with_no_window(self):
         self.write("broken.png", "no picture")

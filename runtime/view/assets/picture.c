@@ -1,6 +1,7 @@
 #include "view/assets/picture.h"
 
 #include <SDL_image.h>
+#include <string.h>
 
 SDL_Surface *sk_picture_decode(const void *bytes, size_t size) {
   /* TGA has no signature, so it is tried last and only by name. */
@@ -30,20 +31,32 @@ static void free_picture(void *content) {
   SDL_free(picture);
 }
 
-static void whiten(SDL_Surface *image) {
+int sk_picture_headroom(const SkPicture *picture, SDL_Rect part) {
+  for (int y = 0; y < part.h; y++) {
+    if (memchr(picture->inked + (size_t)(part.y + y) * (size_t)picture->width + part.x, 1, (size_t)part.w)) return y;
+  }
+  return part.h;
+}
+
+static void whiten(SDL_Surface *image, uint8_t *inked) {
   for (int y = 0; y < image->h; y++) {
     uint32_t *row = (uint32_t *)image->pixels + (size_t)y * (size_t)image->pitch / sizeof *row;
-    for (int x = 0; x < image->w; x++) row[x] |= 0xffffff;
+    for (int x = 0; x < image->w; x++) {
+      *inked++ = row[x] >> 24 != 0;
+      row[x] |= 0xffffff;
+    }
   }
 }
 
 static void *decode(SkAssets *assets, const char *path, const void *bytes, size_t size) {
   (void)path;
   SDL_Surface *image = sk_picture_decode(bytes, size);
-  SkPicture *picture = image ? SDL_calloc(1, sizeof *picture) : NULL;
+  SkPicture *picture = image ? SDL_calloc(1, sizeof *picture + (size_t)image->w * (size_t)image->h) : NULL;
   if (picture) {
-    *picture = (SkPicture){sk_picture_upload(assets->painter->renderer, image), NULL, image->w, image->h};
-    whiten(image);
+    picture->texture = sk_picture_upload(assets->painter->renderer, image);
+    picture->width = image->w;
+    picture->height = image->h;
+    whiten(image, picture->inked);
     if (picture->texture) picture->blank = sk_picture_upload(assets->painter->renderer, image);
   }
   SDL_FreeSurface(image);

@@ -8,9 +8,13 @@ typedef struct SkPicture {
   SDL_Texture *texture;
   SDL_Texture *blank; /* its outline filled with white, for flashes */
   int width, height;
+  uint8_t inked[]; /* 1 for each pixel that is not clear */
 } SkPicture;
 
 extern const SkAssetKind sk_picture_kind;
+
+/* How many rows at the top of a part of it are clear. */
+int sk_picture_headroom(const SkPicture *picture, SDL_Rect part);
 
 /* In ARGB8888. Null, with the reason in SDL_GetError(). */
 SDL_Surface *sk_picture_decode(const void *bytes, size_t size);

@@ -377,6 +377,7 @@ static void draw_actor(Page *page, const skulk_pose *pose) {
   draw_volleys(page, skulk_field(&facts, "volleys"));
   draw_table(page, "MEM", skulk_field(&facts, "mem"));
   draw_table(page, "PARAMS", skulk_field(&facts, "params"));
+  draw_table(page, "SHOWN", skulk_field(&facts, "shown"));
 }
 
 typedef struct ActorsOfType {

@@ -228,8 +228,9 @@ static void draw_brackets(SkPainter *painter, skulk_point at, double reach) {
 static void annotate(skulk_view *view, const SkFigure *figure) {
   skulk_point at = figure->stance.at;
   bool selected = figure->actor == view->selected, own = !view->options.inspector_only && is_drawn(figure);
-  double radius = figure->stance.radius, reach = selected ? radius * 1.15 + 5 : radius,
-         top = at.y - fmax(reach, figure->height) - 4;
+  double radius = figure->stance.radius, reach = selected ? radius * 1.15 + 5 : radius;
+  bool marked = figure->faulted || figure->look.badge || figure->showing.health < 1;
+  double top = at.y - fmax(reach, marked ? sk_sprite_height(view, figure) : 0) - 4;
   bool legible = selected || (!sk_cast_crowded(&view->cast, &figure->look) && radius >= SMALLEST_NAMED);
   if (selected) draw_brackets(&view->painter, at, reach);
   if (own && figure->showing.health < 1 && radius >= 2) {

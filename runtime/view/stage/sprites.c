@@ -33,6 +33,15 @@ static const char *choose_animation(skulk_view *view, const SkFigure *figure, do
   return figure->moving && costume->moving ? costume->moving : costume->animation;
 }
 
+double sk_sprite_height(const skulk_view *view, const SkFigure *figure) {
+  const SkCostume *costume = &figure->look.costume;
+  if (!costume->picture) return 0;
+  SkFrame frame = sk_costume_frame(costume, costume->animation, 0);
+  double zoom = view->camera.zoom * figure->showing.scale;
+  return -sk_sprite_place(costume, frame, zoom).y -
+         sk_picture_headroom(costume->picture, frame.source) * zoom * costume->scale;
+}
+
 void sk_sprites_animate(skulk_view *view) {
   for (size_t i = 0; i < view->cast.count; i++) {
     SkFigure *figure = &view->cast.figures[i];
@@ -41,7 +50,6 @@ void sk_sprites_animate(skulk_view *view) {
     const char *animation = choose_animation(view, figure, &seconds);
     figure->frame = sk_costume_frame(&figure->look.costume, animation, seconds);
     SkRect place = sk_sprite_place(&figure->look.costume, figure->frame, view->camera.zoom * figure->showing.scale);
-    figure->height = -place.y;
     if (figure->stance.radius <= 0) figure->stance.radius = fmax(place.w, place.h) / 2;
   }
 }
