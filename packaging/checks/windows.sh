@@ -11,7 +11,8 @@ build "$folder"
 
 # Wine names files in the locale's encoding. Its server is kept up, as a start takes seconds.
 export WINEPREFIX=$PWD/$folder/wine WINEDEBUG=-all,err+virtual LC_ALL=C.UTF-8
-export WINEDLLOVERRIDES='mscoree=;mshtml=;winemenubuilder.exe='
+# Wine's debugger would wait for ever after a crash. Its XInput leaves a thread running when it is unloaded.
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe,xinput1_4,xinput1_3,xinput9_1_0='
 unset DISPLAY WAYLAND_DISPLAY
 mkdir -p "$WINEPREFIX"
 trap 'wineserver -k || true' EXIT
@@ -22,6 +23,9 @@ under_wine -R '^view\.window$'
 wineserver -w
 wineserver -p
 wineboot >/dev/null 2>&1
+# The first window would start Wine's desktop, which then holds that test's pipes open. An idle shell keeps this one up.
+exec 9> >(exec wine cmd >/dev/null 2>&1)
+wine explorer /desktop >/dev/null 2>&1 &
 under_wine -E '^view\.'
 
 # Linux's last run serves, if it was of this build and left nothing out.
