@@ -125,6 +125,9 @@ void sk_sandbox_describe(lua_State *thread, SkError *error, SkBuffer *traceback)
 
 /* The innermost script frame of a thread: its path in full (valid while the function lives) and line. */
 bool sk_sandbox_where(lua_State *thread, const char **path, int *line);
+/* Pushes on `L` the next local of a call from lua_getstack(thread), and gives its name; or null after the last. Begin
+ * with `*number` at 0: it is left as lua_getlocal() counts. The thread is only read, so it may be a sleeper. */
+const char *sk_sandbox_push_local(lua_State *L, lua_State *thread, const lua_Debug *frame, int *number);
 
 /* In an __index function. If all that the script does with the result is to read one field, as in `a.b.c`, pushes that
  * field's key. The script then never has the result itself. */

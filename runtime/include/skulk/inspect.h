@@ -22,7 +22,9 @@ extern "C" {
  *   fault     {message, file, line, traceback, tick}
  *   restarted {file, line, tick}: the line of the edit that last made its `run` start again, in this state
  *   tasks     an array of {kind ("run", "task", "branch", "handler", "timer"), waiting (in words), file, line,
- *             awaiting (an event's name, if there is no timeout), state (that owns it), suspended}
+ *             awaiting (an event's name, if there is no timeout), state (that owns it), suspended, frames}
+ *             `frames` is its innermost 8 calls, innermost first: {name, file, line, locals = {{name, value}}}. A
+ *             local is shown to 64 entries, 4 tables deep, and 256 bytes a string; then "<table>" or "<long string>"
  *   command   {vx, vy, pursuing (an actor), avoiding (an array of actors, if any)}: the velocity that it asks for
  *   body      {gravity, angular_velocity, parent, parts, joints = {{id, kind, other (an actor), force}}},
  *             and for a body that the host moves, host = {vx, vy (its wish), contacts (a count), reported (lately)}

@@ -57,7 +57,8 @@ static skulk_value describe_factors(const SkScript *script, const SkAgent *agent
   return sk_table_value(&factors);
 }
 
-static skulk_value describe_tasks(SkScript *script, const SkAgent *agent, SkArena *arena) {
+static skulk_value describe_tasks(lua_State *L, const SkAgent *agent, SkArena *arena) {
+  SkScript *script = sk_script_of(L);
   static const char *const kinds[] = {"run", "task", "branch", "handler", "timer", "enter", "exit"};
   SkTable tasks = {.arena = arena};
   for (const SkTask *task = agent->tasks.first; task && tasks.count < MOST_LISTED; task = task->next) {
@@ -75,6 +76,7 @@ static skulk_value describe_tasks(SkScript *script, const SkAgent *agent, SkAren
       sk_table_set(&facts, "file", sk_value_string(arena, file));
       sk_table_set(&facts, "line", skulk_integer(line));
     }
+    sk_table_set(&facts, "frames", sk_inspect_frames(L, task->thread.L, arena));
     sk_table_append(&tasks, sk_table_value(&facts));
   }
   return sk_table_value(&tasks);
@@ -289,7 +291,7 @@ skulk_value sk_inspect_agent(lua_State *L, SkAgent *agent, SkArena *arena) {
   sk_table_set(&facts, "time_factors", describe_factors(script, agent, arena));
   sk_table_set(&facts, "command", describe_command(script->sim, actor->body, arena));
   sk_table_set(&facts, "body", describe_body(&script->sim->physics, actor, arena));
-  sk_table_set(&facts, "tasks", describe_tasks(script, agent, arena));
+  sk_table_set(&facts, "tasks", describe_tasks(L, agent, arena));
   sk_table_set(&facts, "timers", describe_timers(script, agent, arena));
   sk_table_set(&facts, "sensors", describe_sensors(script, agent, arena));
   sk_table_set(&facts, "history", describe_history(script, agent, arena));
