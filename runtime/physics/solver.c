@@ -79,7 +79,8 @@ static int collide(SkSolver *solver, const SkShape *a, cpVect place, const SkSha
     /* Chipmunk parts concentric circles along x alone, and concentric polygons not at all. */
     second = lay_out(&solver->pieces[1], b, cpvadd(offset, cpvmult(cpvforangle((double)(sk_mix(key) >> 48)), 1e-3)), 0);
   }
-  struct cpCollisionInfo info = cpCollide(first, second, a->count ? 0 : facing_edge(b, cpvsub(place, offset)), touch->points);
+  struct cpCollisionInfo info =
+      cpCollide(first, second, a->count ? 0 : facing_edge(b, cpvsub(place, offset)), touch->points);
   bool swapped = info.a != first;
   touch->arbiter.n = swapped ? cpvneg(info.n) : info.n;
   for (int i = 0; swapped && i < info.count; i++) {

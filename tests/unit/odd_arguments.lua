@@ -1,5 +1,5 @@
 -- Finds out which arguments and fields take numbers, and raises if one of them accepts an absurd one.
-local absurd = { 0 / 0, 1 / 0, -1 / 0, 1e308, -1e308, "1" }
+local absurd = { 0 / 0, 1 / 0, -1 / 0, 1e308, -1e308 }
 local odd = { 0, -1, 1e-320, math.maxinteger, math.mininteger, true, "", "a\0", {}, { {} }, { a = print }, world }
 
 world:grid { cell = 16, rows = { "..", ".#" } }
@@ -7,11 +7,12 @@ world:route("a", { { 0, 0 }, { 9, 0 } })
 world.mem.numbers = 0
 local other = world:spawn("puppet", { x = 40, params = { type = "dynamic" } })
 
--- `try` makes the call with a value in one place. A place that takes a number and no boolean is for numbers only.
+-- `try` makes the call with a value in one place. A place that takes a number and no boolean is checked.
 local function check_place(try, place)
   if try(1) and not try(true) then
     world.mem.numbers = world.mem.numbers + 1
     for _, value in ipairs(absurd) do assert(not try(value), ("%s takes %q"):format(place, value)) end
+    assert(try("1") == try("any text"), place .. " reads a number from text")
   end
   for _, value in ipairs(odd) do try(value) end
 end

@@ -1,4 +1,5 @@
 """Drives the real window, on a private X server, with xdotool."""
+import contextlib
 import os
 import shutil
 import subprocess
@@ -69,8 +70,18 @@ class Window(PictureTest):
         self.game = self.run_in_background(
             SKULK, command, operand, "--size", f"{WIDTH}x{HEIGHT}", "--trace", "trace.jsonl", "--watch", "--poses", "5",
             "--screenshot", "last.png", *args, env=self.environment, stderr=subprocess.PIPE, encoding="utf-8")
-        self.window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "Window test").split()[0]
+        self.window = self.find_window()
         self.xdotool("windowfocus", "--sync", self.window)
+
+    def find_window(self):
+        """A search dies of any window that closes under it, as those do on which SDL tries its renderers."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            with contextlib.suppress(subprocess.CalledProcessError):
+                return self.xdotool("search", "--onlyvisible", "--name", "Window test").split()[0]
+            self.assertIsNone(self.game.poll(), "the game ended")
+            time.sleep(0.1)
+        self.fail("no window opened")
 
     def xdotool(self, *args):
         command = ["xdotool", *map(str, args)]
