@@ -19,6 +19,7 @@ BELOW = {
     "sim": {"nav", "physics", "base"},
     "script": {"vm", "sim", "nav", "physics", "level", "os", "base"},
     "world": {"script", "vm", "sim", "nav", "physics", "level", "os", "base"},
+    "debug": {"world", "script", "vm", "os", "base"},
     "view": {"os", "base"},
     "cli": {"os", "base"},
     "module": {"os", "base"},
@@ -31,11 +32,11 @@ LUA_INSIDES = (r"(.*/)?l(api|code|ctype|debug|do|func|gc|jumptab|lex|limits|mem|
 # Any other header from outside is taken for the operating system's.
 LIBRARIES = [
     ("Chipmunk", r"chipmunk/.*", {"physics"}),
-    ("Lua", r"(.*/)?(lua|lauxlib|lualib|luaconf)\.h(pp)?", {"vm", "script", "world", "module"}),
+    ("Lua", r"(.*/)?(lua|lauxlib|lualib|luaconf)\.h(pp)?", {"vm", "script", "world", "debug", "module"}),
     ("Lua's private headers", LUA_INSIDES, {"vm"}),
     ("SDL", r"(SDL2/)?SDL.*", {"view"}),
     ("a map's parsers", r"(expat|zstd|zstd_errors)\.h", {"level"}),
-    ("Jansson", r"jansson\.h", {"level", "view"}),
+    ("Jansson", r"jansson\.h", {"level", "debug", "view"}),
     ("zlib", r"zlib\.h", {"level", "world"}),
 ]
 INCLUDE = re.compile(r'^[ \t]*#\s*include\s*[<"]([^>"]+)[>"]', re.M)

@@ -7,7 +7,7 @@ add_custom_command(OUTPUT bundled.c DEPENDS ${bundled} cmake/Embed.cmake VERBATI
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
   runtime/base/*.c runtime/os/*.c runtime/physics/*.c runtime/nav/*.c runtime/sim/*.c runtime/level/*.c
-  runtime/vm/*.c runtime/script/*.c runtime/world/*.c)
+  runtime/vm/*.c runtime/script/*.c runtime/world/*.c runtime/debug/*.c)
 # Signals and threads belong to a program: the library leaves its host's process alone.
 list(FILTER core_sources EXCLUDE REGEX "/runtime/os/[^/]+/program/|${SKULK_OTHER_PORT}")
 

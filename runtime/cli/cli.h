@@ -15,6 +15,7 @@ enum {
 int cli_run(int argc, char **argv);
 int cli_play(int argc, char **argv);
 int cli_replay(int argc, char **argv);
+int cli_debug(int argc, char **argv);
 int cli_soak(int argc, char **argv);
 int cli_test(int argc, char **argv);
 int cli_check(int argc, char **argv);

@@ -32,6 +32,7 @@ static const Command COMMANDS[] = {
     {"check", cli_check, "validate scripts without running the game"},
     {"test", cli_test, "run behaviour tests"},
     {"replay", cli_replay, "run a recording again, or against edited scripts"},
+    {"debug", cli_debug, "let an editor stop, step and rewind a game, by the Debug Adapter Protocol"},
     {"soak", cli_soak, "run many seeds, and report faults and stuck or flickering actors"},
     {"graph", cli_graph, "print a behaviour's states as Graphviz or Mermaid"},
     {"map", cli_map, "say what a Tiled or LDtk map holds and what becomes of it"},

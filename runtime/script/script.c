@@ -1,5 +1,6 @@
 /* Setting the script layer up. */
 #include "script/api/api.h"
+#include "script/debug/points.h"
 
 static void print_to_host(void *owner, const char *text, size_t length) {
   SkScript *script = owner;
@@ -33,6 +34,7 @@ bool sk_script_init(SkScript *script, SkSim *sim, SkHost *host, SkSources *sourc
   _Static_assert(sizeof(SkTimer) <= sizeof(SkTask), "they share a pool");
   sk_pool_init(&script->scheduler.pool, memory, sizeof(SkTask));
   SkError error;
-  return !memory->failed && sk_sandbox_open(&script->sandbox) &&
-         sk_sandbox_protect(&script->sandbox, sk_api_open, script, &error);
+  if (memory->failed || !sk_sandbox_open(&script->sandbox)) return false;
+  sk_points_follow_host(script);
+  return sk_sandbox_protect(&script->sandbox, sk_api_open, script, &error);
 }

@@ -8,6 +8,8 @@ static void dispatch(lua_State *L, lua_Debug *frame) {
   if (frame->event == LUA_HOOKCOUNT) {
     bool steps = sandbox->inner->watch.changes && lua_gethookcount(L) == 1 && !sk_over_budget(sandbox);
     if (!steps || sk_watch_instruction(L, frame)) sk_budget_count(L, frame);
+  } else if (frame->event != LUA_HOOKLINE) {
+    if (sandbox->inner->guard) sk_guard_call(L, frame);
   } else if (sandbox->inner->line_watcher) {
     sandbox->inner->line_watcher(sandbox->owner, L, frame->currentline);
   }
@@ -20,7 +22,8 @@ void sk_hook_arm(lua_State *thread, int period) {
 }
 
 void sk_hook_refresh(lua_State *thread) {
-  int mask = sk_sandbox_of(thread)->inner->line_watcher ? LUA_MASKLINE : 0;
+  const SkSandboxInner *inner = sk_sandbox_of(thread)->inner;
+  int mask = inner->guard ? LUA_MASKCALL : inner->line_watcher ? LUA_MASKLINE : 0;
   if (thread->hookmask != mask) {
     int left = thread->hookcount;
     lua_sethook(thread, dispatch, mask, thread->basehookcount);

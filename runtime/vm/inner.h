@@ -69,6 +69,7 @@ typedef struct SkSandboxInner {
   SkAllocation last_allocation;
   uint64_t serial;
   SkLineWatcher line_watcher;
+  struct SkCallGuard *guard; /* while a debugger's code runs; or null */
   bool has_cursors;
   bool free_of_charge; /* what is allocated now costs the turn nothing */
   lua_Integer labels;
@@ -166,6 +167,9 @@ void sk_describe_text(SkSandbox *sandbox, const char *text, size_t length, const
 void sk_hook_arm(lua_State *thread, int period);
 /* Makes an armed thread follow a change of line watcher, and leaves its count alone. */
 void sk_hook_refresh(lua_State *thread);
+
+/* debug/aside.c: the hook for a call, while there is a guard. */
+void sk_guard_call(lua_State *L, lua_Debug *frame);
 
 /* internals.c */
 bool sk_internals_is_sweeping(const SkSandbox *sandbox);

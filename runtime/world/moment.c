@@ -14,7 +14,7 @@ static skulk_value copy_value(SkArena *arena, skulk_value value) {
   return skulk_table(entries, entries ? value.length : 0);
 }
 
-static void append_events(SkOutbox *to, const SkOutbox *from, size_t first) {
+void sk_outbox_append(SkOutbox *to, const SkOutbox *from, size_t first) {
   for (size_t i = first; i < from->events.count; i++) {
     skulk_event event = from->events.items[i];
     /* Its `type` and `state` are lasting names. */
@@ -39,7 +39,7 @@ bool sk_moment_take(skulk_world *world, SkMoment **place) {
   SK_EACH_ENTRY (input, world->host.inputs) SK_PUSH(memory, moment->inputs, *input);
   moment->unpublished.arena.memory = memory;
   sk_outbox_clear(&moment->unpublished);
-  append_events(&moment->unpublished, &world->pending, world->settled_events);
+  sk_outbox_append(&moment->unpublished, &world->pending, world->settled_events);
   return sk_stage_copy(world, &moment->image) && !memory->failed;
 }
 
@@ -55,7 +55,7 @@ void sk_moment_restore(skulk_world *world, const SkMoment *moment) {
   }
   if (!world->settled_events) sk_outbox_clear(&world->pending);
   world->pending.events.count = world->settled_events;
-  append_events(&world->pending, &moment->unpublished, 0);
+  sk_outbox_append(&world->pending, &moment->unpublished, 0);
 }
 
 SkMoment *sk_moment_hold(SkMoment *moment) {

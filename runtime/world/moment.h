@@ -16,6 +16,9 @@ typedef struct SkMoment {
 bool sk_moment_take(skulk_world *world, SkMoment **place);
 void sk_moment_restore(skulk_world *world, const SkMoment *moment);
 
+/* Copies the events from the place `first` on. */
+void sk_outbox_append(SkOutbox *to, const SkOutbox *from, size_t first);
+
 /* These allow null. */
 SkMoment *sk_moment_hold(SkMoment *moment);
 void sk_moment_drop(skulk_world *world, SkMoment **place);

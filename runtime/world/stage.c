@@ -46,6 +46,7 @@ void sk_stage_put_back(skulk_world *world, const SkStageImage *image) {
   if (world->stage != image->stage) sk_stage_free(world->stage);
   sk_region_put_back(&image->contents);
   world->stage = image->stage;
+  sk_points_follow_host(&world->stage->script);
   world->shown_revision = UINT64_MAX;
 }
 

@@ -52,6 +52,7 @@ static void run_tick(lua_State *L, void *context) {
 #ifdef SKULK_CHECKS
   if (!world->memory.failed && !world->stage->script.heap_full) sk_script_validate(&world->stage->script);
 #endif
+  if (world->host.pass && !world->memory.failed) world->host.pass(world, &(SkPoint){.kind = SK_POINT_TICK});
 }
 
 static bool has_heap(skulk_world *world) {
@@ -74,6 +75,7 @@ static skulk_status run_ticks(skulk_world *world, int64_t count) {
   sk_outbox_take_room(&world->pending, &world->published);
   for (; !status && count > 0; count--) {
     status = sk_next_tick(world);
+    if (world->observing.observer) world->observing.observer->between_ticks(world->observing.observer->user);
     world->settled_events = world->pending.events.count;
   }
   world->settled_events = 0;

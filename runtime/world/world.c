@@ -49,7 +49,10 @@ skulk_status sk_leave(skulk_world *world, bool done) {
     world->error = error;
   }
   if (world->depth == 1 && world->tape) sk_tape_end_call(world, done ? SKULK_OK : world->error.status);
-  if (--world->depth == 0) sk_os_locale_use(world->hosts_locale);
+  if (--world->depth == 0) {
+    sk_os_locale_use(world->hosts_locale);
+    world->observing.passed = 0;
+  }
   if (world->memory.failed) done = sk_fail_memory(&world->error);
   return done ? SKULK_OK : world->error.status;
 }
@@ -110,10 +113,12 @@ void sk_push_argument(lua_State *L, const skulk_world *world) {
 
 void sk_log(void *user, skulk_log_level level, const char *text, size_t length) {
   skulk_world *world = user;
-  if (!world->options.log || sk_tape_is_seeking(world)) return;
+  const SkObserver *observer = world->observing.observer;
+  if (!(world->options.log || observer) || sk_tape_is_seeking(world)) return;
   world->log_text.count = 0;
   sk_print_harmless(&world->log_text, text, length);
-  world->options.log(world->options.user, level, sk_buffer_string(&world->log_text));
+  if (observer && !observer->log(observer->user, level, sk_buffer_string(&world->log_text))) return;
+  if (world->options.log) world->options.log(world->options.user, level, sk_buffer_string(&world->log_text));
 }
 
 bool sk_world_reset(skulk_world *world) {
@@ -214,6 +219,7 @@ void skulk_destroy(skulk_world *world) {
   }
   SkMemory *memory = &world->memory;
   if (world->tape) skulk_stop_recording(world);
+  if (world->observing.observer) world->observing.observer->forget(world->observing.observer->user);
   sk_tape_free(world); /* which that cannot do with no memory */
   sk_snapshots_free(world);
   sk_stage_free(world->stage);

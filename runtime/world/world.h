@@ -4,6 +4,7 @@
 
 #include <skulk/inspect.h>
 
+#include "world/debug/observer.h"
 #include "world/moment.h"
 #include "world/record/entry.h"
 
@@ -71,7 +72,8 @@ struct skulk_world {
   SK_ARRAY(SkShelf) shelves;
   SkCall *call;
   struct SkTape *tape; /* its recording; or null */
-  bool begun;          /* it is too late to start one */
+  SkObserving observing;
+  bool begun; /* it is too late to start one */
 
   char scene[SK_MAX_PATH]; /* the last that was asked for; empty if none */
   bool scene_refused;      /* it did not load, and is tried again when any file changes */

@@ -82,13 +82,17 @@ bool cli_session_load_scene(CliSession *session, const char *scene) {
   return false;
 }
 
-bool cli_session_open(CliSession *session, const char *scene) {
-  if (!cli_session_check_outputs(session, scene) || !cli_session_create(session)) return false;
+bool cli_session_load(CliSession *session, const char *scene) {
   if (skulk_register_function(session->world, "skulk.file", cli_session_find_file, session) != SKULK_OK ||
       !cli_session_load_scene(session, scene) || (session->load_path && !load_save(session))) {
     return cli_session_fail(session, CLI_BAD_INPUT, skulk_error(session->world));
   }
-  return cli_session_start(session);
+  return true;
+}
+
+bool cli_session_open(CliSession *session, const char *scene) {
+  return cli_session_check_outputs(session, scene) && cli_session_create(session) && cli_session_load(session, scene) &&
+         cli_session_start(session);
 }
 
 static bool open_recording(CliSession *session) {

@@ -51,10 +51,11 @@ void cli_session_flags(CliSession *session, CliParser *parser);
 
 /* Makes the world, loads the scene and any save, and starts. */
 bool cli_session_open(CliSession *session, const char *scene);
-/* The first and last parts of cli_session_open(), for a command that fills the world in another way. Starting opens the
+/* The parts of cli_session_open(), for a command that fills the world in another way. Starting opens the
  * trace, reports the events so far, and catches the signals that end a run. */
 bool cli_session_check_outputs(CliSession *session, const char *input);
 bool cli_session_create(CliSession *session);
+bool cli_session_load(CliSession *session, const char *scene);
 bool cli_session_start(CliSession *session);
 /* Whether the screenshot would spare the pictures of the maps that are loaded now. Starting asks this too. */
 bool cli_session_check_pictures(CliSession *session);

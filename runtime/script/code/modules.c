@@ -4,6 +4,7 @@
 #include "script/code/maps.h"
 #include "script/code/restyle.h"
 #include "script/code/sharing.h"
+#include "script/debug/points.h"
 #include "script/run/blame.h"
 #include "script/run/params.h"
 #include "script/values/arguments.h"
@@ -51,6 +52,8 @@ static bool call_apart(lua_State *L, int arg_count, const SkBudget *budget, SkEr
     lua_settop(thread, 1);
   } else {
     sk_describe_error(thread, error, NULL);
+    if (script->host->pass && script->turn.module == &script->code.scene && !script->turn.rigging)
+      sk_pass_fault(script, NULL, thread, error);
   }
   if (sandbox->stop == SK_STOP_NONE || status == LUA_OK) {
     lua_xmove(thread, L, 1);

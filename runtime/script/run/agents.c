@@ -44,6 +44,7 @@ static void push_own_mem(lua_State *L, int index) {
   if (lua_getiuservalue(L, index, SK_VALUE_MEM) != LUA_TNIL) return;
   lua_pop(L, 1);
   lua_newtable(L);
+  if (sk_script_of(L)->turn.only_reads) return;
   lua_pushvalue(L, -1);
   lua_setiuservalue(L, index, SK_VALUE_MEM);
 }

@@ -1,6 +1,7 @@
 /* Stopping one actor, and telling the host: an event for each actor, and a message for each line at fault. */
 #include <stdio.h>
 
+#include "script/debug/points.h"
 #include "script/run/blame.h"
 #include "script/run/shots.h"
 #include "script/script.h"
@@ -60,8 +61,9 @@ void sk_fault_list(SkScript *script, SkAgent *agent, const SkError *error, const
 }
 
 /* The script's `traceback` holds the frames, if any were left to see. */
-static void fault(lua_State *L, SkAgent *agent, const SkError *error) {
+static void fault(lua_State *L, SkAgent *agent, lua_State *thread, const SkError *error) {
   SkScript *script = sk_script_of(L);
+  if (script->host->pass && !agent->actor.faulted) sk_pass_fault(script, agent, thread, error);
   if (!script->scratch.traceback.count) sk_print(&script->scratch.traceback, "  %s:%d", error->file, error->line);
   const char *traceback = sk_buffer_string(&script->scratch.traceback);
   SkActor *actor = &agent->actor;
@@ -102,7 +104,7 @@ void sk_fault_thread(lua_State *L, SkAgent *agent, lua_State *thread) {
   sk_take_back_bullets(script, agent, &error);
   if (!error.file[0]) place_in_state(L, agent, LUA_NOREF, NULL, &error);
   sk_blame_tail_call(L, agent, thread, &error);
-  fault(L, agent, &error);
+  fault(L, agent, thread, &error);
 }
 
 void sk_fault_at(lua_State *L, SkAgent *agent, int reference, const char *word, const char *format, ...) {
@@ -114,7 +116,7 @@ void sk_fault_at(lua_State *L, SkAgent *agent, int reference, const char *word, 
   va_end(args);
   place_in_state(L, agent, reference, word, &error);
   script->scratch.traceback.count = 0;
-  fault(L, agent, &error);
+  fault(L, agent, NULL, &error);
 }
 
 bool sk_function_place(lua_State *L, int reference, const char **file, int *line) {

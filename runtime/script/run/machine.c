@@ -2,6 +2,7 @@
  * carried out here once no script is on the C stack. */
 #include <skulk/inspect.h>
 
+#include "script/debug/points.h"
 #include "script/run/remains.h"
 #include "script/save/format1/bookmarks.h"
 #include "script/script.h"
@@ -131,6 +132,7 @@ static void switch_state(lua_State *L, SkAgent *agent) {
     event->cause = sk_arena_string(&script->sim->outbox->arena, sk_text_of(script, agent->next_cause));
   }
   if (script->host->tracking & SKULK_TRACK_HISTORY) remember_transition(script, agent, from, target);
+  if (script->host->pass && !agent->next_resumes) sk_pass_state(L, agent, parent);
 }
 
 static void run_exit(lua_State *L, SkAgent *agent, int level) {

@@ -9,6 +9,7 @@ typedef struct SkTurn {
   SkAgent *agent;             /* null for a scene or the host */
   SkTask *task;               /* null outside its tasks, as in a file that it causes to load */
   bool closing;               /* the task is closing its variables */
+  bool only_reads;            /* a debugger is looking, so no mem or params may be made */
   bool may_build;             /* false at a behaviour's top level, which a reload runs again */
   SkModule *module;           /* whose top level it is; or null */
   const SkBehaviour *rigging; /* whose body or sensors function it is; or null */

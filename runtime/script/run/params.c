@@ -123,6 +123,7 @@ void sk_push_params_of(lua_State *L, int self) {
 /* With the sources on the stack, which it replaces. */
 static void make_own(lua_State *L, int self) {
   merge(L);
+  if (sk_script_of(L)->turn.only_reads) return;
   lua_pushvalue(L, -1);
   lua_setiuservalue(L, self, SK_VALUE_PARAMS);
   sk_to_agent(L, self)->own_params = true;

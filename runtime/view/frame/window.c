@@ -51,7 +51,7 @@ void sk_window_draw_afresh(skulk_view *view) {
   skulk_view_draw(view);
 }
 
-bool skulk_view_frame(skulk_view *view) {
+static bool show_frame(skulk_view *view, bool advances) {
   if (!view) return false;
   SDL_Event event;
   while (SDL_PollEvent(&event)) {
@@ -60,8 +60,9 @@ bool skulk_view_frame(skulk_view *view) {
   }
   if (view->closed) return false;
   double now = sk_view_seconds();
-  skulk_view_advance(view, view->last_frame > 0 ? now - view->last_frame : 0);
-  view->last_frame = now;
+  double seconds = view->last_frame > 0 ? now - view->last_frame : 0;
+  view->last_frame = now; /* first, since a debugger may hold a tick up, and show frames meanwhile */
+  if (advances) skulk_view_advance(view, seconds);
   sk_window_draw_afresh(view);
   SDL_RenderPresent(view->renderer);
 #ifndef __EMSCRIPTEN__ /* where the browser paces the frames, and a delay would spin */
@@ -70,3 +71,7 @@ bool skulk_view_frame(skulk_view *view) {
 #endif
   return !view->closed;
 }
+
+bool skulk_view_frame(skulk_view *view) { return show_frame(view, true); }
+
+bool skulk_view_still_frame(skulk_view *view) { return show_frame(view, false); }

@@ -15,6 +15,7 @@ typedef enum SkEntryKind {
   SK_ENTRY_FILE = 4,
   SK_ENTRY_ANSWER = 5,
   SK_ENTRY_SUGGESTION = 6,
+  SK_ENTRY_CHANGE = 7, /* since format 2 */
   SK_ENTRY_NOTES_END,
 
   SK_CALL_STEP = 16,
@@ -75,6 +76,10 @@ typedef struct SkEntry {
 } SkEntry;
 
 static inline bool sk_entry_is_call(const SkEntry *entry) { return entry->kind >= SK_CALL_STEP; }
+
+static inline bool sk_entry_is_note(const SkEntry *entry) {
+  return entry->kind >= SK_ENTRY_FILE && entry->kind < SK_ENTRY_NOTES_END;
+}
 
 /* A call whose effect outlives a restart. */
 static inline bool sk_entry_is_setup(const SkEntry *entry) {

@@ -210,7 +210,7 @@ static bool fill_tape(Opening *opening, skulk_world *world) {
     return sk_fail_at(&opening->error, SKULK_BAD_FILE, opening->name, 0,
                       "the recording is corrupt: more follows its end");
   sk_put_bytes(&tape->entries, opening->entries.items, size);
-  tape->cursor = opening->begin_size;
+  tape->cursor = tape->call_start = opening->begin_size;
   tape->max_bytes += size;
   return !world->memory.failed || sk_fail_memory(&opening->error);
 }

@@ -185,8 +185,12 @@ void sk_tape_load_note(skulk_world *world, const SkEntry *entry) {
     if (tape->playing == SK_PLAYING_EXACTLY) note_file(world, entry);
     return;
   }
+  if (entry->kind == SK_ENTRY_CHANGE) {
+    SK_PUSH(&world->memory, tape->changes, *entry);
+    return;
+  }
   if (entry->kind == SK_ENTRY_ANSWER && !entry->status) keep(sk_region_memory(world->setup), &tape->results, entry);
-  SK_PUSH(&world->memory, tape->answers, (SkAnswer){*entry, answer_key(entry->kind, entry->name, entry->id), 0});
+  SK_PUSH(&world->memory, tape->answers, (SkAnswer){*entry, answer_key(entry->kind, entry->name, entry->id), 0, false});
 }
 
 /* Answers are found by who asked and what, and not by order, so that an edit to one script leaves the others theirs. */
@@ -203,7 +207,8 @@ void sk_tape_index_answers(skulk_world *world) {
 static const SkEntry *take_answer(SkTape *tape, SkEntryKind kind, const char *name, uint64_t actor) {
   SkKeyed *first = tape->answers.count ? sk_map_find(&tape->next_answers, answer_key(kind, name, actor)) : NULL;
   if (!first || !first->number) return NULL;
-  const SkAnswer *answer = &tape->answers.items[first->number - 1];
+  SkAnswer *answer = &tape->answers.items[first->number - 1];
+  answer->taken = true;
   first->number = answer->next;
   return &answer->entry;
 }

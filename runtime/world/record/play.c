@@ -10,8 +10,6 @@ typedef struct Group {
   bool unchecked; /* it need not end as it did */
 } Group;
 
-static bool is_note(const SkEntry *entry) { return entry->kind >= SK_ENTRY_FILE && entry->kind < SK_ENTRY_NOTES_END; }
-
 /* False at the end, or with no memory. */
 static bool peek(skulk_world *world, Group *group) {
   SkTape *tape = world->tape;
@@ -25,7 +23,7 @@ static bool peek(skulk_world *world, Group *group) {
   sk_arena_reset(&tape->arena);
   while (reader.left) {
     if (!sk_entry_get(&reader, &tape->arena, &group->last)) return false;
-    if (!is_note(&group->last)) break;
+    if (!sk_entry_is_note(&group->last)) break;
     group->notes.left = start.left - reader.left;
     group->last.kind = 0;
   }
@@ -58,7 +56,7 @@ static skulk_status make_call(skulk_world *world, const Group *group) {
   const SkStage *stage = world->stage;
   skulk_status status = sk_tape_perform(world, call);
   if (group->unchecked) return status;
-  if (group->source == SK_PLAYING_EXACTLY) {
+  if (world->tape->playing == SK_PLAYING_EXACTLY) {
     if (status != call->status || (call->kind == SK_CALL_STEP && sk_tape_digest(world) != call->id))
       note_mismatch(world);
   } else if (call->kind == SK_CALL_RELOAD && call->restarted && stage == world->stage) {
@@ -78,13 +76,24 @@ static skulk_status play(skulk_world *world, Group *group) {
   for (SkEntry note; group->notes.left && sk_entry_get(&group->notes, &tape->arena, &note);)
     sk_tape_load_note(world, &note);
   sk_tape_index_answers(world);
+  if (tape->changes.count) sk_points_listen(world);
   skulk_status status = SKULK_OK;
   if (sk_entry_is_call(&group->last)) status = make_call(world, group);
   if (group->last.kind == SK_ENTRY_HASH && exact) check_hash(world, &group->last);
   if (tape->answers.count) sk_map_clear(&tape->next_answers);
   tape->answers.count = 0;
+  if (tape->changes.count) {
+    tape->changes.count = tape->changes_made = 0;
+    sk_points_listen(world);
+  }
+  if (tape->playing == SK_PLAYING_EXACTLY) tape->call_start = tape->cursor;
   tape->playing = SK_NOT_PLAYING;
   return status;
+}
+
+void sk_tape_play_call(skulk_world *world) {
+  Group group;
+  if (peek(world, &group)) play(world, &group);
 }
 
 static skulk_status status_of_memory(skulk_world *world, skulk_status otherwise) {

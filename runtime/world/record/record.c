@@ -25,7 +25,7 @@ void sk_tape_free(skulk_world *world) {
   SkMemory *memory = &world->memory;
   if (!tape) return;
   if (tape->file >= 0) sk_os_close(tape->file);
-  SkBuffer *buffers[] = {&tape->entries, &tape->future, &tape->call, &tape->chunk, &tape->image};
+  SkBuffer *buffers[] = {&tape->entries, &tape->future, &tape->call, &tape->chunk, &tape->image, &tape->retired};
   for (size_t i = 0; i < SK_COUNT_OF(buffers); i++) sk_buffer_free(buffers[i]);
   sk_tape_free_kept(memory, &tape->files);
   sk_keyframes_drop_after(world, 0);
@@ -36,6 +36,7 @@ void sk_tape_free(skulk_world *world) {
   sk_map_free(memory, &tape->noted);
   sk_map_free(memory, &tape->next_answers);
   SK_RELEASE(memory, tape->answers);
+  SK_RELEASE(memory, tape->changes);
   SK_RELEASE(memory, tape->functions);
   sk_arena_free(&tape->arena);
   sk_mem_free(memory, tape, sizeof *tape);
@@ -53,7 +54,13 @@ void sk_tape_fork(skulk_world *world) {
   sk_buffer_free(&tape->future);
   tape->future = future;
   tape->future_cursor = 0;
-  tape->entries.count = tape->cursor;
+  sk_tape_cut(world, tape->cursor);
+}
+
+void sk_tape_cut(skulk_world *world, size_t size) {
+  SkTape *tape = world->tape;
+  tape->entries.count = tape->cursor = size;
+  tape->forks++;
   tape->outdated |= tape->written > tape->cursor;
   tape->hashed_at = tape->position;
   while (tape->file_notes.count && tape->file_notes.items[tape->file_notes.count - 1] >= tape->cursor)
@@ -67,6 +74,7 @@ void sk_tape_append(skulk_world *world, const SkEntry *entry) {
   if (entry->kind == SK_ENTRY_FILE) SK_PUSH(&world->memory, tape->file_notes, tape->entries.count);
   sk_entry_put(&tape->entries, entry);
   tape->cursor = tape->entries.count;
+  if (!sk_entry_is_note(entry)) tape->call_start = tape->cursor;
 }
 
 uint32_t sk_tape_digest(const skulk_world *world) {
@@ -197,7 +205,7 @@ static void write_call(skulk_world *world, SkEntryKind kind, skulk_status status
     sk_tape_fork(world);
     sk_put_bytes(&tape->entries, tape->call.items, tape->call.count);
     sk_entry_put_outcome(&tape->entries, status, restarted);
-    tape->cursor = tape->entries.count;
+    tape->cursor = tape->call_start = tape->entries.count;
   }
   /* The input that is left was meant for a run that has gone. */
   if (restarted && !tape->playing) {
@@ -223,7 +231,7 @@ static void write_setup(skulk_world *world) {
   SkTape *tape = world->tape;
   const SkNames *names = &world->host.names;
   sk_entry_put_begin(&tape->entries, &world->options);
-  tape->cursor = tape->entries.count;
+  tape->cursor = tape->call_start = tape->entries.count;
   SK_EACH (char *, folder, world->sources.folders)
     sk_tape_append(world, &(SkEntry){SK_CALL_ADD_PATH, .name = (*folder)[0] ? *folder : "."});
   SK_EACH (SkSource *, entry, world->sources.files) {

@@ -46,10 +46,13 @@ static void leap(skulk_world *world, const SkKeyframe *keyframe) {
     if (own) *function = *own;
   }
   sk_tape_recall_files(world);
+  tape->call_start = tape->cursor;
   tape->flushed_position = tape->position;
   tape->keyframe_owed = false;
   sk_leave(world, true);
 }
+
+void sk_tape_leap(skulk_world *world, int64_t position) { leap(world, sk_keyframe_before(world->tape, position)); }
 
 /* ---- Playing on ---- */
 

@@ -22,6 +22,7 @@ typedef struct SkAnswer {
   SkEntry entry;
   uint64_t key;
   size_t next; /* with the same key, counting from 1; or 0 */
+  bool taken;
 } SkAnswer;
 
 /* All that playing the tape up to `cursor` would make, just after the tick at `position`. */
@@ -47,6 +48,8 @@ typedef enum SkPlaying { SK_NOT_PLAYING, SK_PLAYING_EXACTLY, SK_PLAYING_FUTURE }
 typedef struct SkTape {
   SkBuffer entries, future;
   size_t cursor, future_cursor;
+  size_t call_start; /* in `entries`, of the notes of the call in progress, or of the next */
+  uint64_t forks;
   int64_t position, length;
   uint64_t max_bytes;
   bool seekable;
@@ -89,7 +92,10 @@ typedef struct SkTape {
   uint64_t scripts_used;
   SkMap files, results; /* SkKept, by path and by function */
   SK_ARRAY(SkAnswer) answers;
-  SkMap next_answers;    /* by key: the first not yet used, counting from 1 */
+  SkMap next_answers;        /* by key: the first not yet used, counting from 1 */
+  SK_ARRAY(SkEntry) changes; /* that a debugger made in this call */
+  size_t changes_made;
+  SkBuffer retired;      /* see amend.c */
   SkFunctions functions; /* the host's own, which a seek must not lose */
   SkArena arena;
 } SkTape;
@@ -101,6 +107,8 @@ static inline bool sk_tape_is_ahead(const SkTape *tape) {
 /* record.c */
 bool sk_tape_new(skulk_world *world);
 void sk_tape_fork(skulk_world *world);
+/* Forgets the entries from `size` on. */
+void sk_tape_cut(skulk_world *world, size_t size);
 void sk_tape_append(skulk_world *world, const SkEntry *entry);
 /* A few facts of the tick just run that cost next to nothing to gather. */
 uint32_t sk_tape_digest(const skulk_world *world);
@@ -110,6 +118,12 @@ bool sk_tape_hash_matches(skulk_world *world, uint64_t hash);
 /* For a hash whose entry has this `x`. */
 enum { SK_HASH_OF_SLICE = 1 };
 bool sk_tape_slice_matches(skulk_world *world, uint64_t hash);
+
+/* amend.c */
+void sk_tape_amend(skulk_world *world, const SkEntry *change);
+
+/* seek.c: goes to the last keyframe that is not after `position`, or to before the first call. */
+void sk_tape_leap(skulk_world *world, int64_t position);
 
 /* file.c */
 bool sk_tape_open_file(skulk_world *world, const char *path);
@@ -144,6 +158,8 @@ void sk_keyframes_thin(skulk_world *world, int64_t focus);
 void sk_keyframes_drop_after(skulk_world *world, size_t cursor);
 
 /* play.c */
+/* One call or hash. */
+void sk_tape_play_call(skulk_world *world);
 /* Up to the next tick, through it, and then as sk_tape_finish_tick(). */
 skulk_status sk_tape_play_tick(skulk_world *world);
 /* Checks the hash of the tick just run. After the last tick come the calls that led to no other. */

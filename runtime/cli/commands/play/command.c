@@ -264,11 +264,15 @@ static void trace_view(CliPlayer *player) {
   cli_trace_check(trace, true);
 }
 
+static bool goes_on(const CliPlayer *player) {
+  return !cli_session_done(player->session) && (!player->goes_on || player->goes_on(player->user));
+}
+
 static void play_in_real_time(CliPlayer *player) {
   CliSession *session = player->session;
   session->watch = true;
   skulk_view_set_paused(player->view, player->paused);
-  while (!cli_session_done(session) && skulk_view_frame(player->view) && serve_requests(player)) {
+  while (goes_on(player) && skulk_view_frame(player->view) && serve_requests(player)) {
     if (skulk_watch(session->world) != SKULK_OK) cli_session_fail(session, CLI_FAILED, skulk_error(session->world));
     if (!cli_session_done(session)) trace_view(player);
   }
@@ -277,7 +281,7 @@ static void play_in_real_time(CliPlayer *player) {
 static void play_at_once(CliPlayer *player) {
   if (player->session->ticks == CLI_ENDLESS) player->session->ticks = SCREENSHOT_TICKS;
   bool paused = player->paused;
-  while (!cli_session_done(player->session) && !skulk_view_paused(player->view)) {
+  while (goes_on(player) && !skulk_view_paused(player->view)) {
     skulk_view_step(player->view);
     if (!serve_requests(player)) break;
   }

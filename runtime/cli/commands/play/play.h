@@ -12,6 +12,9 @@ typedef struct CliPlayer {
   skulk_view *view;
   CliList scenes; /* the one being played comes last, after those that opened it */
 
+  bool (*goes_on)(void *user); /* asked before each frame; or null */
+  void *user;
+
   /* From the flags. */
   const char *size, *font, *overlays, *panels, *select, *pause_on;
   double speed;

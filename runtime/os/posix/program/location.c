@@ -1,6 +1,10 @@
 #include "os/program/location.h"
 
+#include <unistd.h>
+
 #include "os/folders.h"
+
+bool sk_os_enter_folder(const char *path) { return chdir(path) == 0; }
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
