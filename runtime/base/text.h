@@ -29,6 +29,11 @@ static inline SkCharacter sk_utf8_decode(const char *text, size_t left) {
   return (SkCharacter){code, length, length == wanted && code >= least[wanted] && in_range};
 }
 
+/* The length of the byte-order mark that starts `text`, or 0. */
+static inline size_t sk_utf8_mark(const char *text, size_t size) {
+  return size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
 static inline bool sk_is_control(uint32_t code) { return code < 0x20 || (code >= 0x7f && code < 0xa0); }
 
 /* Whether a terminal can be given it: valid, and no control code but newline or tab. */

@@ -1,5 +1,6 @@
 /* Finds, decodes and parses each file of a map, once. */
 #include "base/path.h"
+#include "base/text.h"
 #include "level/loader.h"
 
 static void put_utf8(SkBuffer *out, uint32_t code) {
@@ -32,7 +33,7 @@ static const char *editor_of(const SkMapFile *file, const char *what) {
 
 static SkNode *parse_utf8(SkLoader *loader, const SkMapFile *file, const char *text, size_t size, const char *what) {
   int line = 1;
-  while (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) text += 3, size -= 3;
+  for (size_t mark; (mark = sk_utf8_mark(text, size)); size -= mark) text += mark;
   for (; size > 0 && sk_is_blank(*text); text++, size--) line += *text == '\n';
   if (size == 0) {
     sk_loader_fail_in(loader, file, 0, "the file is empty");

@@ -1,6 +1,7 @@
 /* Opening and closing the state, entering it, and compiling for it. */
 #include <stdio.h>
 
+#include "base/text.h"
 #include "vm/inner.h"
 
 static void open_state(lua_State *L, void *context) {
@@ -109,7 +110,7 @@ bool sk_sandbox_compile(lua_State *L, const char *path, const char *text, size_t
   if (is_utf16(text, size)) {
     return sk_fail_at(error, SKULK_SCRIPT_ERROR, path, 1, "the file is saved as UTF-16; save it as UTF-8");
   }
-  size_t start = starts_with(text, size, "\xef\xbb\xbf") ? 3 : 0;
+  size_t start = sk_utf8_mark(text, size);
   if (start < size && text[start] == '#') {
     while (start < size && text[start] != '\n' && text[start] != '\r') start++;
   }

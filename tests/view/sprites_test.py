@@ -80,6 +80,12 @@ class Sprites(PictureTest):
             self.assertEqual(self.frames(self.sheet(tag, as_hash), ticks), wanted)
         self.assertEqual(self.frames(self.sheet({"direction": "pingpong_reverse", "repeat": "2"}), [21, 45]), [1, 3])
 
+    def test_a_sheet_that_was_saved_by_notepad(self):
+        scene = self.sheet({})
+        sheet = json.loads((self.folder / "sheet.json").read_text())
+        self.write("sheet.json", "\ufeff" + json.dumps(sheet, indent=1).replace("\n", "\r\n"))
+        self.assertEqual(self.frames(scene, [3, 9]), [1, 2])
+
     def test_a_trimmed_frame_keeps_its_place(self):
         scene = self.sheet({}, spriteSourceSize={"x": 6, "y": 1, "w": 4, "h": 4}, sourceSize={"w": 10, "h": 10})
         self.assertEqual(self.shoot(STAGE + scene).box(RED), (105, 80, 125, 100))

@@ -3,6 +3,8 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "base/text.h"
+
 enum { MOST_PIXELS = 65535, MOST_MILLISECONDS = 65535, MOST_PASSES = 65535, MOST_FRAMES = 65535 };
 
 static bool read_whole_number(const json_t *object, const char *key, int least, int most, int *number) {
@@ -110,7 +112,8 @@ static void free_sheet(void *content) {
 static void *decode(SkAssets *assets, const char *path, const void *bytes, size_t size) {
   (void)assets;
   json_error_t problem;
-  json_t *root = json_loadb(bytes, size, 0, &problem);
+  size_t mark = sk_utf8_mark(bytes, size);
+  json_t *root = json_loadb((const char *)bytes + mark, size - mark, 0, &problem);
   if (!root) SDL_SetError("bad JSON on line %d: %s", problem.line, problem.text);
   SkAseprite *sheet = root ? SDL_calloc(1, sizeof *sheet) : NULL;
   if (sheet && !read_sheet(sheet, root, path)) {

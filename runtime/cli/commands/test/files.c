@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "cli/commands/test/journal.h"
 #include "cli/common/disk.h"
 #include "os/folders.h"
@@ -41,12 +42,8 @@ static bool is_beside_test(const CliFiles *files, const char *path, const char *
 
 /* A module cannot change the world as it loads, so a scene is handed over as a function, on the same lines. */
 static void wrap_scene(CliFiles *files, const void **data, size_t *size) {
-  const char *text = *data;
-  size_t length = *size;
-  if (length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) {
-    text += 3;
-    length -= 3;
-  }
+  size_t mark = sk_utf8_mark(*data, *size), length = *size - mark;
+  const char *text = (const char *)*data + mark;
   SkOsMemoryStream wrapped;
   FILE *out = cli_open_text(&wrapped);
   fprintf(out, "return function(...) %s", length && text[0] == '#' ? "--" : "");
