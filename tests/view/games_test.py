@@ -41,7 +41,7 @@ class DungeonTest(PictureTest):
 
         def picture(presses, ticks):
             """All but the notices at the bottom."""
-            self.play("dungeon/scene.lua", *inputs(presses), "--ticks", ticks, "--size=640x360", "--screenshot=end.png")
+            self.play("dungeon/scene.lua", *inputs(presses), "--ticks", ticks, "--size=640x400", "--screenshot=end.png")
             return Picture(self.folder / "end.png").rows[:280]
 
         fresh = picture([(5, "load")], 90)
