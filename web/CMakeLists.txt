@@ -27,6 +27,7 @@ function(add_module target library)
 endfunction()
 
 file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/include/skulk/*.h")
+list(FILTER headers EXCLUDE REGEX "/debug\\.h$") # a stop blocks on its stream, which a page cannot do
 add_module(skulk_playground "skulk::view;skulk" ${headers})
 target_link_options(skulk_playground PRIVATE -sEXPORTED_RUNTIME_METHODS=addFunction,removeFunction,FS)
 

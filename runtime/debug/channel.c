@@ -48,8 +48,10 @@ static void send(skulk_debugger *debugger, json_t *message) {
   channel->output.count = 0;
   if (message) sk_wire_put(&channel->output, message);
   json_decref(message);
+  channel->is_writing = true;
   channel->closed = channel->closed || !message || debugger->memory.failed ||
                     !debugger->options.write(debugger->options.user, channel->output.items, channel->output.count);
+  channel->is_writing = false;
 }
 
 static json_t *response_to(const SkEditorRequest *request, bool success, json_t *body) {

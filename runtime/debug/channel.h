@@ -9,7 +9,7 @@
 typedef struct SkChannel {
   SkBuffer input, output, text;
   json_int_t sent;
-  bool closed;
+  bool closed, is_writing;
 } SkChannel;
 
 typedef struct SkEditorRequest {

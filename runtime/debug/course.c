@@ -85,7 +85,7 @@ bool sk_course_log(void *user, skulk_log_level level, const char *text) {
   const SkDebugCourse *course = &debugger->course;
   bool is_unseen = course->mode > SK_STEPPING && (course->is_away || sk_debugger_is_heeded(debugger));
   if (is_unseen || (sk_is_reliving(debugger) && sk_is_before(sk_when(debugger->world), course->heard))) return false;
-  sk_say_log(debugger, level, text);
+  if (debugger->launched) sk_say_log(debugger, level, text);
   return true;
 }
 

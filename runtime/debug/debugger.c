@@ -15,7 +15,7 @@ static void detach(skulk_debugger *debugger) {
 static void forget_world(void *debugger) { detach(debugger); }
 
 static bool is_busy(const skulk_debugger *debugger) {
-  return debugger->depth || (debugger->world && debugger->world->depth);
+  return debugger->depth || debugger->channel.is_writing || (debugger->world && debugger->world->depth);
 }
 
 skulk_status skulk_debugger_create(const skulk_debugger_options *given, skulk_debugger **made) {
@@ -94,6 +94,7 @@ skulk_debug_order skulk_debugger_poll(skulk_debugger *debugger, double seconds) 
 
 skulk_status skulk_debugger_log(skulk_debugger *debugger, skulk_log_level level, const char *message) {
   if (!debugger || !message) return SKULK_BAD_ARGUMENT;
+  if (debugger->channel.is_writing) return SKULK_BUSY;
   sk_say_log(debugger, level, message);
   return debugger->channel.closed ? SKULK_IO_ERROR : SKULK_OK;
 }

@@ -81,7 +81,9 @@ static bool holds_text(skulk_debugger *debugger, const char *path, const SkSourc
 
 /* The editor's own spelling comes first, since it would open another as a second file. */
 static bool find_file(skulk_debugger *debugger, const SkSource *source, char found[SK_MAX_PATH]) {
-  bool is_here = is_from_disk(debugger, source) && sk_os_exists(source->path);
+  /* In the past, a file that has been edited since would show the wrong lines. */
+  bool is_here = is_from_disk(debugger, source) && sk_os_exists(source->path) &&
+                 (!debugger->course.is_away || holds_text(debugger, source->path, source));
   SK_EACH (SkMarkedFile, file, debugger->breakpoints.files) {
     if (!file->is_served && sk_source_is_file(debugger, source, file->path, &file->text) &&
         (is_here || holds_text(debugger, file->path, source)))

@@ -23,7 +23,7 @@ bool sk_stride_ends(const SkScript *script, const SkStride *stride, const SkPoin
   if (sk_stride_has(stride, point)) return true;
   SkStrand own = stride->strand;
   bool is_actors = point->kind == SK_POINT_LINE && sk_point_strand(point).actor == own.actor;
-  if (!own.task) return point->kind == SK_POINT_TICK || (point->kind == SK_POINT_LINE && !own.actor && !stride->depth);
+  if (!own.task) return point->kind == SK_POINT_TICK;
   if (point->kind != SK_POINT_TICK && (!is_actors || !point->task || point->task->head.serial == own.task))
     return false;
   return !sk_strand_task(script, own);

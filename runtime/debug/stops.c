@@ -30,6 +30,9 @@ static void announce(skulk_debugger *debugger, const SkPoint *point, SkStopCause
     json_object_set_new(body, "text", sk_json_text(debugger, point->message));
   } else if (point->kind == SK_POINT_STATE && !cause.description) {
     json_object_set_new(body, "description", json_string("Paused on entering a state"));
+  } else if (point->kind == SK_POINT_TICK && !cause.description) {
+    json_object_set_new(body, "description",
+                        json_sprintf("Paused after tick %lld", (long long)skulk_tick(debugger->world)));
   }
   sk_tell(debugger, "stopped", body);
 }

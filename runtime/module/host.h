@@ -5,20 +5,21 @@
 #ifndef SK_MODULE_HOST_H
 #define SK_MODULE_HOST_H
 
-#include <skulk/skulk.h>
+#include <skulk/debug.h>
 
 #include "compat.h"
 
 #define SK_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 typedef struct SkLuaHost {
-  skulk_world *world; /* null once destroyed */
-  lua_State *thread;  /* the one whose method is running, and so the one that callbacks run on */
-  int depth;          /* methods running: more than one when a callback reads the world */
-  bool converting;    /* C holds the world's pointers, so a finalizer must not call in */
-  bool failed;        /* a callback raised SK_HOST_ERROR, which the outermost method raises again */
-  lua_CFunction body; /* the callback that is about to begin, */
-  void *context;      /* and what it is given */
+  skulk_world *world;       /* null once destroyed */
+  lua_State *thread;        /* the one whose method is running, and so the one that callbacks run on */
+  int depth;                /* methods running: more than one when a callback reads the world */
+  bool converting;          /* C holds the world's pointers, so a finalizer must not call in */
+  bool failed;              /* a callback raised SK_HOST_ERROR, which the outermost method raises again */
+  lua_CFunction body;       /* the callback that is about to begin, */
+  void *context;            /* and what it is given */
+  skulk_debugger *debugger; /* or null */
 } SkLuaHost;
 
 /* The user values of a world. */
@@ -32,6 +33,9 @@ enum {
   SK_HOST_FILE_STAMP,
   SK_HOST_SPARE_COMMANDS,
   SK_HOST_REPORTS,
+  SK_HOST_DEBUG_READ,
+  SK_HOST_DEBUG_WRITE,
+  SK_HOST_DEBUG_IDLE,
   SK_HOST_TEXT, /* the file last lent to the library; before there is a world, why there is none */
   SK_HOST_ERROR,
   SK_HOST_SLOTS = SK_HOST_ERROR
@@ -46,9 +50,10 @@ typedef struct SkHostMethod {
 extern const SkHostMethod sk_host_world_methods[], sk_host_actor_methods[], sk_host_pose_methods[],
     sk_host_talk_methods[], sk_host_draw_methods[], sk_host_inspect_methods[], sk_host_map_methods[],
     sk_host_record_methods[], sk_host_save_methods[], sk_host_snapshot_methods[], sk_host_bullet_methods[],
-    sk_host_hosted_methods[];
+    sk_host_hosted_methods[], sk_host_debug_methods[];
 
 int sk_host_free_snapshot(lua_State *L);
+void sk_host_drop_debugger(SkLuaHost *host);
 
 /* ---- check.c: arguments. Each raises an error that calls the value `what`. */
 

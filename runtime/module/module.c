@@ -61,6 +61,7 @@ static int call_method(lua_State *L) {
 
 static int run_destroy(lua_State *L, SkLuaHost *host) {
   if (host->depth > 1) return luaL_error(L, "a world cannot be destroyed by its own callback");
+  sk_host_drop_debugger(host);
   skulk_destroy(host->world);
   host->world = NULL;
   return 0;
@@ -170,7 +171,8 @@ static void open_world(lua_State *L) {
   static const SkHostMethod *const groups[] = {
       sk_host_world_methods, sk_host_actor_methods,    sk_host_pose_methods,   sk_host_talk_methods,
       sk_host_draw_methods,  sk_host_inspect_methods,  sk_host_map_methods,    sk_host_record_methods,
-      sk_host_save_methods,  sk_host_snapshot_methods, sk_host_bullet_methods, sk_host_hosted_methods};
+      sk_host_save_methods,  sk_host_snapshot_methods, sk_host_bullet_methods, sk_host_hosted_methods,
+      sk_host_debug_methods};
   static const luaL_Reg metamethods[] = {{"__gc", destroy}, {"__close", destroy}, {NULL, NULL}};
   luaL_newmetatable(L, WORLD);
   luaL_setfuncs(L, metamethods, 0);

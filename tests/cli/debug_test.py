@@ -5,52 +5,7 @@ import unittest
 
 from editor import DebugTest, Refused
 from harness import PATIENCE, SOURCE, of_kind, parse_trace, scene_running
-
-SMITH = """local HEAT = 10
-local function strike(self, blow, ...)
-  local force = blow * HEAT
-  self.mem.total = self.mem.total + force
-  return force
-end
-
-return {
-  params = { rest = 2 },
-  mem = { total = 0 },
-  initial = "forge",
-  states = {
-    forge = function(self)
-      for blow = 1, 4 do
-        local force = strike(self, blow, "extra")
-
-        print(self.name, blow, force)
-        self:wait(self.params.rest)
-      end
-      return "rest"
-    end,
-    rest = function(self)
-      self:wait(100)
-    end,
-  },
-}
-"""
-SCENE = """local first = "north"
-world:spawn("smith", { name = first })
-world:spawn("smith", { name = "south", params = { rest = 1 } })
-"""
-
-
-class SmithTest(DebugTest):
-    def setUp(self):
-        super().setUp()
-        self.write("smith.lua", SMITH)
-        self.write("scene.lua", SCENE)
-
-    def stopped_at(self, *breakpoints, **arguments):
-        editor = self.editor()
-        editor.mark("smith.lua", *breakpoints)
-        editor.launch(**arguments)
-        editor.stopped()
-        return editor
+from smiths import SMITH, SmithTest
 
 
 class BreakpointTest(SmithTest):
@@ -245,7 +200,7 @@ class ValueTest(SmithTest):
                            ("self:wait(1)", "wait"), ("world:call('skulk.file', 'smith')", "could not be undone"),
                            ("force = 1; mem.total = nil + 1", "arithmetic"), ("force = 1; while true do end", "work budget"),
                            ("force = 1; self:despawn()", "cannot act"), ("mem.f = function() end", "a function cannot be set"),
-                           ("params.typo = 1", "unknown param"), ("1 end, 2, function() return 3", "near")]:
+                           ("mem.f = _KEY", "a function cannot be set"), ("params.typo = 1", "unknown param"), ("1 end, 2, function() return 3", "near")]:
             with self.assertRaisesRegex(Refused, says):
                 editor.value(code, "repl")
         with self.assertRaises(Refused):

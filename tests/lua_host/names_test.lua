@@ -8,13 +8,14 @@ local function read(path)
 end
 
 local headers = ""
-for _, name in ipairs { "skulk", "inspect", "map", "record", "save", "snapshot" } do
+for _, name in ipairs { "skulk", "inspect", "map", "record", "save", "snapshot", "debug" } do
   headers = headers .. read("include/skulk/" .. name .. ".h")
 end
 local annotations = read("module/annotations/skulk.lua")
 
--- Lua has its own ways to make and read values, to return and to raise.
-local not_needed = "boolean integer number string table field to_number to_string return raise"
+-- Lua has its own ways to make and read values, to return and to raise. A world holds its own debugger.
+local not_needed = "boolean integer number string table field to_number to_string return raise "
+  .. "debugger_create debugger_destroy"
 
 local function names(text, pattern)
   local set = {}

@@ -7,6 +7,7 @@ import sys
 import time
 import unittest
 
+from editor import Editor
 from harness import PATIENCE, SKULK, WINDOWS, parse_record
 from pictures import PANEL, PINK, RED, Picture, PictureTest
 
@@ -183,6 +184,20 @@ class Window(PictureTest):
                 self.wait_for("emit", name="jump")
                 self.xdotool("keydown", "ctrl", "key", quits, "keyup", "ctrl")
                 self.assertEqual(self.game.wait(PATIENCE), 0)
+
+    def test_it_draws_and_closes_while_a_debugger_holds_it(self):
+        editor = Editor(self.folder, self.environment)
+        self.addCleanup(editor.close)
+        self.game = editor.process
+        editor.ask("initialize", adapterID="skulk")
+        editor.mark("crier.lua", {"line": 5, "hitCondition": "2"})
+        editor.launch(headless=False, size=f"{WIDTH}x{HEIGHT}", watch=True, screenshot="last.png")
+        self.assertEqual([editor.stopped(), editor.go("stepBack")], [5, 4])
+        self.xdotool("windowfocus", "--sync", self.find_window())
+        self.xdotool("mousemove", 303, 198, "click", 1, "keydown", "ctrl", "key", "q", "keyup", "ctrl")
+        self.assertEqual(editor.exit_code(), 0)
+        self.assertRegex(editor.console, r"Ran 1\d ticks")
+        self.assertEqual(Picture(self.folder / "last.png").at(WIDTH - 8, 4), PANEL)  # only a frame can take a click
 
     def test_the_window_resizes(self):
         self.open()

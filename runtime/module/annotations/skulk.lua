@@ -706,6 +706,33 @@ function World:load(path) end
 ---@return boolean? ok, string? message, skulk.host.Status? status
 function World:load_bytes(bytes) end
 
+---The stream to an editor. Its functions may only read the world.
+---@class skulk.host.DebuggerOptions
+---@field read fun(size: integer, seconds: number): string? Up to `size` bytes, "" if none came in `seconds`, or nil at the end.
+---@field write fun(bytes: string): any Gives a true value if it wrote them all.
+---@field idle? fun(): boolean? Called while the editor holds the world up, so that you can draw. False lets the world go.
+
+---Lets an editor attach by the Debug Adapter Protocol. Call it before the scene, so that it can go backwards.
+---@param options skulk.host.DebuggerOptions? Nil ends it.
+---@return true? ok, string? message, skulk.host.Status? status
+function World:debugger_attach(options) end
+
+---Serves the editor, and says what it wants. Call it once a frame.
+---@param seconds? number How long to wait for the editor to speak.
+---@return "wait"|"start"|"run"|"quit"|"closed"
+function World:debugger_poll(seconds) end
+
+---Writes a line to the editor's console.
+---@param level "print"|"info"|"warning"|"error"
+---@param message string
+---@return true? ok, string? message, skulk.host.Status? status
+function World:debugger_log(level, message) end
+
+---Tells the editor that the game has ended.
+---@param exit_status integer
+---@return true? ok, string? message, skulk.host.Status? status
+function World:debugger_finish(exit_status) end
+
 ---A world as it was, in memory. It is freed by `skulk.free_snapshot`, a `<close>` variable, or the collector.
 ---@class skulk.host.Snapshot
 

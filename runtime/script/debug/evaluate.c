@@ -17,7 +17,7 @@ typedef struct CodeRun {
   SkCallFrame frame;
   bool has_frame, done;
   int count;
-  SkFrameVariable *bound; /* the frame's variables that the code names */
+  SkFrameVariable bound[SK_MAX_FRAME_VARIABLES]; /* the frame's variables that the code names */
 } CodeRun;
 
 bool sk_viewpoint_frame(const SkScript *script, const SkPoint *point, SkViewpoint viewpoint, SkCallFrame *frame) {
@@ -45,6 +45,14 @@ static bool needs_default(const CodeRun *job, const char *name) {
   return job->agent && mentions(job->evaluation->code, name);
 }
 
+static bool takes_key_function(const char *code) {
+  for (const char *at = code; (at = strstr(at, SK_NAME_OF_KEY)); at++) {
+    char next = at[strlen(SK_NAME_OF_KEY)];
+    if ((at == code || !is_letter(at[-1])) && !is_letter(next) && next != '(') return true;
+  }
+  return false;
+}
+
 /* Replaces the text on the stack with a function, or with a message. */
 static bool load(lua_State *L) {
   size_t length;
@@ -60,7 +68,7 @@ static void push_function(lua_State *L, CodeRun *job) {
   /* Alone first, so that it cannot close the function that it is put in. */
   lua_pushfstring(L, "%s%s", start, code);
   if (!load(L)) lua_error(L);
-  if (job->licence == SK_MAY_SET_VALUES && sk_holds_functions(L, -1))
+  if (job->licence == SK_MAY_SET_VALUES && (sk_holds_functions(L, -1) || takes_key_function(code)))
     luaL_error(L, "a function cannot be set, since a save could not hold it; write it in a file");
   lua_pop(L, 1);
 
@@ -108,7 +116,6 @@ static void run(lua_State *L, void *context) {
   CodeRun *job = context;
   SkEvaluation *evaluation = job->evaluation;
   if (strlen(evaluation->code) > SK_LONGEST_CODE) luaL_error(L, "it is longer than %d KB", SK_LONGEST_CODE >> 10);
-  job->bound = lua_newuserdatauv(L, job->has_frame ? sizeof(SkFrameVariable[SK_MAX_FRAME_VARIABLES]) : 0, 0);
   for (int i = 0, all = job->has_frame ? sk_frame_variables(&job->frame, job->bound) : 0; i < all; i++) {
     if (job->count < MOST_BOUND && mentions(evaluation->code, job->bound[i].name))
       job->bound[job->count++] = job->bound[i];
