@@ -708,9 +708,9 @@ function World:load_bytes(bytes) end
 
 ---The stream to an editor. Its functions may only read the world.
 ---@class skulk.host.DebuggerOptions
----@field read fun(size: integer, seconds: number): string? Up to `size` bytes, "" if none came in `seconds`, or nil at the end.
+---@field read fun(size: integer, seconds: number): string? Up to `size` bytes, "" if none came, or nil at the end.
 ---@field write fun(bytes: string): any Gives a true value if it wrote them all.
----@field idle? fun(): boolean? Called while the editor holds the world up, so that you can draw. False lets the world go.
+---@field idle? fun(): boolean? Lets you draw while the editor holds the world up. False lets the world go.
 
 ---Lets an editor attach by the Debug Adapter Protocol. Call it before the scene, so that it can go backwards.
 ---@param options skulk.host.DebuggerOptions? Nil ends it.
