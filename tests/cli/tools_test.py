@@ -83,6 +83,13 @@ class New(CommandTest):
                 copy = self.folder / folder / original.relative_to(source)
                 self.assertEqual(copy.read_bytes(), original.read_bytes())
 
+    def test_a_projects_own_launch_configuration_is_kept(self):
+        for command in ["new"], ["copy", "showcase"]:
+            self.write(f"{command[0]}/.vscode/launch.json", "mine")
+            self.skulk(*command, command[0])
+            self.assertEqual((self.folder / command[0] / ".vscode/launch.json").read_text(), "mine")
+            self.assertTrue((self.folder / command[0] / "scene.lua").is_file())
+
     def test_it_writes_nothing_if_any_file_is_in_the_way(self):
         self.write("game/sentry.lua", "mine")
         self.refused("new", "game", says="game/sentry.lua already exists")

@@ -66,7 +66,7 @@ static bool copy_demo(const char *name, const char *folder, const CliList *enemi
   for (size_t i = 0; i < enemies->count; i++) {
     if (borrows(&kit, enemies->items[i])) add_enemy(&kit, enemies->items[i]);
   }
-  cli_kit_add_editor_files(&kit);
+  cli_kit_add_editor_files(&kit, folder);
   if (!cli_kit_write(&kit, folder)) return false;
   const char *quote = cli_quote_for(folder);
   cli_print(stdout, "Copied the demo %s, with its enemies. Edit its files while it runs:\n\n  skulk play %s%s%s\n",

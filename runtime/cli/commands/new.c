@@ -8,7 +8,7 @@ int cli_new(int argc, char **argv) {
       .operands = "DIR",
       .about =
           "Writes a small game, seen from above: a hero, an enemy to edit, a map, tests, and settings for the Lua\n"
-          "language server. It never replaces a file.",
+          "language server and the debugger. It never replaces a file.",
       .least = 1,
       .most = 1,
   };
@@ -19,7 +19,7 @@ int cli_new(int argc, char **argv) {
   const char *folder = parser.args[0], *quote = cli_quote_for(folder);
   CliKit kit = {0};
   cli_kit_add(&kit, cli_starter_files, side_view ? "side-view/" : "top-down/", "");
-  cli_kit_add_editor_files(&kit);
+  cli_kit_add_editor_files(&kit, folder);
   if (!cli_kit_write(&kit, folder)) return CLI_BAD_INPUT;
   cli_print(stdout,
             "Wrote a starter game. Next:\n\n  cd %s%s%s\n"

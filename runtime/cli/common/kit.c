@@ -6,6 +6,8 @@
 #include "cli/common/disk.h"
 #include "os/folders.h"
 
+static const char LAUNCH_FILE[] = ".vscode/launch.json";
+
 void cli_kit_add(CliKit *kit, const CliKitFile *files, const char *from, const char *to) {
   size_t length = strlen(from);
   for (const CliKitFile *file = files; file->name; file++) {
@@ -15,7 +17,11 @@ void cli_kit_add(CliKit *kit, const CliKitFile *files, const char *from, const c
   }
 }
 
-void cli_kit_add_editor_files(CliKit *kit) {
+void cli_kit_add_editor_files(CliKit *kit, const char *folder) {
+  /* A project may have its own, for its other programs. The extension needs none. */
+  char *launch = cli_format("%s/%s", folder, LAUNCH_FILE);
+  if (!sk_os_exists(launch)) cli_kit_add(kit, cli_starter_files, "launch.json", LAUNCH_FILE);
+  free(launch);
   cli_kit_add(kit, cli_starter_files, ".luarc.json", ".luarc.json");
   cli_kit_add(kit, cli_annotation_files, "", ".skulk/annotations/");
   cli_kit_add(kit, cli_library_files, "", ".skulk/lib/");

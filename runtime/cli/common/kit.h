@@ -25,8 +25,8 @@ typedef struct CliKit {
 
 /* Adds the files whose names start with `from`, with `to` in its place. */
 void cli_kit_add(CliKit *kit, const CliKitFile *files, const char *from, const char *to);
-/* Adds the settings and annotations for the Lua language server. */
-void cli_kit_add_editor_files(CliKit *kit);
+/* Adds the settings and annotations for the Lua language server, and a launch configuration if `folder` has none. */
+void cli_kit_add_editor_files(CliKit *kit, const char *folder);
 
 /* Writes nothing if any of the files is there already. It frees the kit. False means that it has printed why. */
 bool cli_kit_write(CliKit *kit, const char *folder);
