@@ -119,6 +119,8 @@ typedef struct Visit {
   uint64_t cells[BATCH];
 } Visit;
 
+/* The analyzer does not see that a count grows by one at most, and only past what was just written. */
+// NOLINTBEGIN(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.ArraySubscript)
 static bool visit_items(const Visit *visit, const uint32_t *items, size_t count) {
   for (size_t i = 0; i < count; i++) {
     if (!visit->visit(visit->user, items[i])) return false;
@@ -144,6 +146,7 @@ static bool visit_batch(Visit *visit) {
   visit->count = 0;
   return visit_items(visit, items, count);
 }
+// NOLINTEND(clang-analyzer-core.CallAndMessage, clang-analyzer-core.uninitialized.ArraySubscript)
 
 static bool visit_level(const SkGrid *grid, uint32_t level, SkBounds bounds, bool (*visit)(void *, uint32_t),
                         void *user) {
