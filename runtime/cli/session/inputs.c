@@ -56,6 +56,13 @@ bool cli_inputs_apply(CliInputs *inputs, skulk_world *world, int64_t tick) {
   return ok;
 }
 
+bool cli_inputs_have(const CliInputs *inputs, const char *name) {
+  for (size_t i = 0; i < inputs->count; i++) {
+    if (strcmp(inputs->items[i].name, name) == 0) return true;
+  }
+  return false;
+}
+
 void cli_inputs_free(CliInputs *inputs) {
   for (size_t i = 0; i < inputs->count; i++) free(inputs->items[i].name);
   free(inputs->items);

@@ -18,6 +18,7 @@ typedef struct CliInputs {
 bool cli_inputs_parse(CliInputs *inputs);
 /* Sets what scripts should read in `tick`. If time has gone back, the script of inputs starts again. */
 bool cli_inputs_apply(CliInputs *inputs, skulk_world *world, int64_t tick);
+bool cli_inputs_have(const CliInputs *inputs, const char *name);
 void cli_inputs_free(CliInputs *inputs);
 
 #endif

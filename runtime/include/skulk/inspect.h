@@ -53,6 +53,7 @@ SKULK_API skulk_status skulk_inspect_type(skulk_world *world, const char *type, 
  *   scene     the path of its file
  *   types     the names of the behaviours loaded, sorted
  *   entered   how many times a state of each name has been entered
+ *   inputs    the first 64 names that scripts have read with world:input() while tracking history, sorted
  *   faults    one for each line at which actors are now stopped: {message, file, line, traceback, count, actor}
  *   errors    one for each file that is now refused: {message, file, line}
  *   edit      the last one: {kept, restarted, causes}. The first two count actors, and `causes` is an array of
@@ -65,7 +66,7 @@ SKULK_API skulk_status skulk_inspect_type(skulk_world *world, const char *type, 
 SKULK_API skulk_status skulk_inspect_world(skulk_world *world, skulk_value *facts);
 
 typedef enum skulk_tracking {
-  SKULK_TRACK_HISTORY = 1, /* each actor's last transitions, and each type's transitions taken */
+  SKULK_TRACK_HISTORY = 1, /* each actor's last transitions, each type's transitions taken, and the inputs read */
   SKULK_TRACK_TIME = 2     /* time by phase, type and state */
 } skulk_tracking;
 

@@ -1,4 +1,6 @@
 /* How scripts talk to each other and to the host. */
+#include <skulk/inspect.h>
+
 #include "script/api/api.h"
 #include "script/save/format1/bookmarks.h"
 #include "script/values/data.h"
@@ -194,10 +196,19 @@ static int call(lua_State *L) {
   return 1;
 }
 
+static void tally_input(SkScript *script, const char *name) {
+  enum { MOST_TALLIED = 64 };
+  size_t length = strlen(name);
+  if (script->tallies.inputs.count == MOST_TALLIED || !length || length > SK_MAX_NAME_LENGTH) return;
+  SkKeyed *entry = sk_map_put(script->memory, &script->tallies.inputs, sk_hash_bytes(0, name, length) | 1);
+  if (entry && !entry->pointer) entry->pointer = (char *)sk_arena_string(&script->tallies.arena, name);
+}
+
 static int input(lua_State *L) {
-  const SkScript *script = sk_check_world(L);
-  const SkKeyed *entry =
-      sk_map_find(&script->host->inputs, sk_name_find(&script->host->names, sk_check_text(L, 2, "the input's name")));
+  SkScript *script = sk_check_world(L);
+  const char *name = sk_check_text(L, 2, "the input's name");
+  const SkKeyed *entry = sk_map_find(&script->host->inputs, sk_name_find(&script->host->names, name));
+  if (script->host->tracking & SKULK_TRACK_HISTORY) tally_input(script, name);
   double value = 0;
   if (entry) memcpy(&value, &entry->number, sizeof value);
   lua_pushnumber(L, value);

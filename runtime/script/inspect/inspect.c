@@ -370,6 +370,11 @@ void sk_inspect_script(SkScript *script, const SkError *scene_error, SkTable *fa
   SK_EACH (SkModule *, module, script->code.modules) {
     if ((*module)->refused && (*module)->error) list_error(&errors, (*module)->error);
   }
+  SkTable inputs = {.arena = arena};
+  SK_EACH_ENTRY (entry, script->tallies.inputs) {
+    if (entry->pointer) sk_table_append(&inputs, sk_value_string(arena, entry->pointer));
+  }
+  if (inputs.count) sk_table_set(facts, "inputs", sorted_list(&inputs, by_text));
   sk_table_set(facts, "types", sorted_list(&types, by_text));
   sk_table_set(facts, "faults", sk_table_value(&faults));
   sk_table_set(facts, "errors", sk_table_value(&errors));

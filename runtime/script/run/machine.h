@@ -28,6 +28,7 @@ typedef struct SkTaken {
 typedef struct SkTallies {
   SkMap by_state;    /* SkTally, by type and state */
   SkMap transitions; /* SkTaken, while tracking */
+  SkMap inputs;      /* the names that scripts have read while tracking, by their hash */
   SkArena arena;
 } SkTallies;
 

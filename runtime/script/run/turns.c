@@ -6,6 +6,7 @@
 void sk_tallies_free(SkScript *script) {
   sk_map_free(script->memory, &script->tallies.by_state);
   sk_map_free(script->memory, &script->tallies.transitions);
+  sk_map_free(script->memory, &script->tallies.inputs);
   sk_arena_free(&script->tallies.arena);
   sk_runaways_end_tick(script);
 }

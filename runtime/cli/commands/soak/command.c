@@ -12,12 +12,21 @@
 #include "os/program/signals.h"
 #include "os/program/threads.h"
 
-enum { DEFAULT_TICKS = 3600, DEFAULT_FLICKER = 12, DEFAULT_STUCK = 10, MAX_JOBS = 1024 };
+/* A game that is played takes longer to show what it has, and costs more. */
+enum {
+  DEFAULT_TICKS = 3600,
+  PLAYED_TICKS = 10800,
+  DEFAULT_FLICKER = 12,
+  DEFAULT_STUCK = 10,
+  DEFAULT_TRIES = 8,
+  MAX_JOBS = 1024
+};
 
 typedef struct Pool {
   CliSoak soak;
   const char *out;
   CliList allowed;
+  bool coverage;
   uint64_t first, count;
 
   /* The threads' lock is over the rest. */
@@ -64,13 +73,13 @@ static void run_seeds(Pool *pool, int64_t jobs) {
   cli_progress_end(&pool->progress);
 }
 
-static bool is_allowed(const Pool *pool, const CliNote *note) {
-  char *whole = cli_format("%s.%s", note->type, note->state), *other = cli_format("%s.%s", note->type, note->place);
+static bool is_allowed(const Pool *pool, const char *type, const char *state, const char *other_state) {
+  char *whole = cli_format("%s.%s", type, state), *other = cli_format("%s.%s", type, other_state);
   bool allowed = false;
   for (size_t i = 0; i < pool->allowed.count; i++) {
     const char *name = pool->allowed.items[i];
-    allowed |= strcmp(name, note->type) == 0 || (strlen(name) > strlen(note->type) &&
-                                                 (sk_path_is_within(whole, name) || sk_path_is_within(other, name)));
+    allowed |= strcmp(name, type) == 0 ||
+               (strlen(name) > strlen(type) && (sk_path_is_within(whole, name) || sk_path_is_within(other, name)));
   }
   free(whole);
   free(other);
@@ -84,18 +93,12 @@ static bool was_noted(const Pool *pool, CliNoteKind kind, const char *type, cons
 /* What a note is called if it is a finding; or null. A soak that was broken off cannot say "never". */
 static const char *finding_name(const Pool *pool, const CliNote *note) {
   bool whole = pool->done == pool->count;
-  if (note->kind != CLI_NOTE_FAULT && is_allowed(pool, note)) return NULL;
+  if (note->kind != CLI_NOTE_FAULT && is_allowed(pool, note->type, note->state, note->place)) return NULL;
   switch (note->kind) {
     case CLI_NOTE_FAULT: return "fault";
     case CLI_NOTE_STUCK: return "stuck";
     case CLI_NOTE_FLICKER: return "flicker";
     case CLI_NOTE_AWAITING: return whole && !was_noted(pool, CLI_NOTE_LEFT, note->type, note->state) ? "stuck" : NULL;
-    case CLI_NOTE_EXISTS:
-      /* Its parent, or the type if it has none: what lies inside a state that was never reached goes without saying. */
-      return whole && was_noted(pool, CLI_NOTE_ENTERED, note->type, note->place) &&
-                     !was_noted(pool, CLI_NOTE_ENTERED, note->type, note->state)
-                 ? "never reached"
-                 : NULL;
     default: return NULL;
   }
 }
@@ -123,6 +126,32 @@ static bool leave_recording(const Pool *pool, const CliNote *note, const char *n
   return written;
 }
 
+/* Gives how many it has told. */
+static size_t tell_misses(const Pool *pool, bool of_transitions) {
+  const CliCoverage *coverage = &pool->notes.coverage;
+  size_t told = 0;
+  for (size_t i = 0; i < coverage->count; i++) {
+    const CliMark *mark = &coverage->marks[i];
+    if ((*mark->to != '\0') != of_transitions || !cli_coverage_misses(coverage, mark) ||
+        is_allowed(pool, mark->type, mark->state, mark->to))
+      continue;
+    cli_coverage_write_miss(stdout, mark);
+    told++;
+  }
+  return told;
+}
+
+/* Gives the count of findings, which transitions are not: few games take them all. */
+static size_t tell_coverage(const Pool *pool) {
+  size_t unreached = tell_misses(pool, false);
+  if (pool->coverage) tell_misses(pool, true);
+  if (pool->coverage) cli_coverage_write_totals(stdout, &pool->notes.coverage);
+  fflush(stdout);
+  if (unreached && was_noted(pool, CLI_NOTE_UNSET_INPUT, NULL, NULL))
+    cli_fail("the scene reads inputs, and nobody was at the keys; --random-input plays it");
+  return unreached;
+}
+
 static int tell_findings(Pool *pool) {
   if (pool->notes.count) qsort(pool->notes.items, pool->notes.count, sizeof *pool->notes.items, by_subject);
   size_t found = 0;
@@ -132,15 +161,12 @@ static int tell_findings(Pool *pool) {
     const char *name = finding_name(pool, note);
     if (!name) continue;
     found++;
-    if (note->kind == CLI_NOTE_EXISTS) {
-      cli_print(stdout, "%s: %s.%s\n", name, note->type, note->state);
-      continue;
-    }
     cli_print(stdout, "%s: %s\n  in %" PRIu64 " seed%s; first in seed %" PRIu64 ", at tick %" PRId64 "\n", name,
               note->words, note->seeds, cli_plural(note->seeds), note->seed, note->tick);
     written = written && leave_recording(pool, note, name, found);
   }
   bool whole = pool->done == pool->count;
+  if (whole) found += tell_coverage(pool);
   printf("%s %" PRIu64 " seed%s of %" PRId64 " tick%s: ", whole ? "Soaked" : "Interrupted after", pool->done,
          cli_plural(pool->done), pool->soak.ticks, cli_plural((uint64_t)pool->soak.ticks));
   if (found) printf("%zu finding%s.\n", found, cli_plural(found));
@@ -179,13 +205,14 @@ int cli_soak(int argc, char **argv) {
       .least = 1,
       .most = 1,
   };
-  Pool pool = {.soak = {.ticks = DEFAULT_TICKS, .stuck_seconds = DEFAULT_STUCK, .flicker_changes = DEFAULT_FLICKER},
+  Pool pool = {.soak = {.stuck_seconds = DEFAULT_STUCK, .flicker_changes = DEFAULT_FLICKER, .tries = DEFAULT_TRIES},
                .out = "soak-findings"};
-  const char *seeds = "1..100";
+  const char *seeds = NULL;
   int64_t cores = (int64_t)sk_os_core_count(), jobs = cores > MAX_JOBS ? MAX_JOBS : cores;
   const CliFlag flags[] = {
-      {"seeds", "A..B", "the seeds to run, both ends included (default 1..100)", .text = &seeds},
-      {"ticks", "N", "of each seed (default 3600)", .integer = &pool.soak.ticks, .min = 1, .max = INT64_MAX},
+      {"seeds", "A..B", "the seeds to run, both ends included (default 1..100; 1..20 if played)", .text = &seeds},
+      {"ticks", "N", "of each seed (default 3600; 10800 if played)", .integer = &pool.soak.ticks, .min = 1,
+       .max = INT64_MAX},
       {"jobs", "N", "threads (default: one a core)", .integer = &jobs, .min = 1, .max = MAX_JOBS},
       {"out", "DIR", "where recordings go (default soak-findings)", .text = &pool.out},
       {"stuck", "SECONDS", "of getting nowhere before an actor is stuck (default 10; 0 is off)",
@@ -193,6 +220,10 @@ int cli_soak(int argc, char **argv) {
       {"flicker", "N", "brief states in a row that make a flicker (default 12; 0 is off)",
        .integer = &pool.soak.flicker_changes, .max = INT64_MAX},
       {"allow", "TYPE[.STATE]", "report nothing of it but faults (repeatable)", .list = &pool.allowed},
+      {"coverage", NULL, "also list the transitions never taken, and counts for each type", .on = &pool.coverage},
+      {"random-input", NULL, "play the game, through the inputs that its scripts read", .on = &pool.soak.random_input},
+      {"tries", "N", "ways that --random-input tries each half second (default 8; 1 plays blind)",
+       .integer = &pool.soak.tries, .min = 1, .max = 1000},
       {"input", "NAME=VALUE[@TICK]", "set world:input(NAME) (repeatable)", .list = &pool.soak.inputs.texts},
       {"tick-rate", "N", "ticks a second (default 60)", .integer = &pool.soak.setup.tick_rate, .min = 1, .max = 1000},
   };
@@ -200,6 +231,8 @@ int cli_soak(int argc, char **argv) {
   cli_setup_load_flags(&pool.soak.setup, &parser);
   if (cli_parse(&parser, argc, argv)) {
     pool.soak.scene = parser.args[0];
+    if (!seeds) seeds = pool.soak.random_input ? "1..20" : "1..100";
+    if (!pool.soak.ticks) pool.soak.ticks = pool.soak.random_input ? PLAYED_TICKS : DEFAULT_TICKS;
     parser.status = soak(&pool, seeds, jobs);
   }
   cli_notes_free(&pool.notes);

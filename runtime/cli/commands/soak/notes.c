@@ -39,6 +39,7 @@ void cli_notes_merge(CliNotes *all, CliNotes *more, uint64_t seed) {
     known->seed = seed;
     known->tick = note->tick;
   }
+  cli_coverage_merge(&all->coverage, &more->coverage);
   cli_notes_free(more);
 }
 
@@ -48,5 +49,6 @@ void cli_notes_free(CliNotes *notes) {
     for (size_t text = 0; text < sizeof texts / sizeof *texts; text++) free(texts[text]);
   }
   free(notes->items);
+  cli_coverage_free(&notes->coverage);
   *notes = (CliNotes){0};
 }

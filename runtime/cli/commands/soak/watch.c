@@ -203,24 +203,11 @@ static void look_for_awaiting(Watch *watch) {
   for (size_t i = 0; i < count; i++) look_at_wait(watch, &poses[i]);
 }
 
-static void count_states(Watch *watch) {
+static void look_for_unset_inputs(Watch *watch) {
   skulk_value facts;
   skulk_inspect_world(watch->world, &facts);
-  const skulk_value *listed = skulk_field(&facts, "types");
-  CliList types = {0};
-  for (size_t i = 0; i < listed->length; i++) cli_list_add(&types, listed->as.entries[i].value.as.string);
-  for (size_t type = 0; type < types.count; type++) {
-    skulk_inspect_type(watch->world, types.items[type], &facts);
-    const skulk_value *states = skulk_field(&facts, "states");
-    for (size_t i = 0; i < states->length; i++) {
-      const char *name = text_in(states, i, "name");
-      cli_notes_add(watch->notes, CLI_NOTE_EXISTS, types.items[type], name, text_in(states, i, "parent"));
-      if (skulk_to_number(skulk_field(&states->as.entries[i].value, "entered"), 0) == 0) continue;
-      cli_notes_add(watch->notes, CLI_NOTE_ENTERED, types.items[type], name, NULL);
-      cli_notes_add(watch->notes, CLI_NOTE_ENTERED, types.items[type], NULL, NULL);
-    }
-  }
-  cli_list_free(&types);
+  const skulk_value *read = skulk_field(&facts, "inputs");
+  if (read->length && !watch->soak->inputs.count) cli_notes_add(watch->notes, CLI_NOTE_UNSET_INPUT, NULL, NULL, NULL);
 }
 
 static void ignore_log(void *user, skulk_log_level level, const char *message) {
@@ -231,9 +218,11 @@ static void report_failure(Watch *watch, const char *place) {
   report(watch, CLI_NOTE_FAULT, &(skulk_event){0}, place, cli_format("cannot go on: %s", skulk_error(watch->world)));
 }
 
-static void run(Watch *watch, CliInputs *inputs, int64_t ticks) {
+static void run(Watch *watch, CliInputs *inputs, uint64_t seed, int64_t ticks) {
+  CliBot *bot = watch->soak->random_input && ticks ? cli_bot_new(watch->soak, seed) : NULL;
   bool seeks_stuck = watch->soak->stuck_seconds > 0;
   for (int64_t tick = 1; tick <= ticks && !sk_os_interrupted(); tick++) {
+    if (bot) cli_bot_apply(bot, watch->world, tick);
     if (!cli_inputs_apply(inputs, watch->world, tick) || skulk_step(watch->world) != SKULK_OK) {
       report_failure(watch, "tick");
       break;
@@ -242,23 +231,31 @@ static void run(Watch *watch, CliInputs *inputs, int64_t ticks) {
     if (seeks_stuck && tick % SAMPLE_TICKS == 0) look_for_stuck(watch);
   }
   if (seeks_stuck) look_for_awaiting(watch);
-  count_states(watch);
+  if (!bot) look_for_unset_inputs(watch);
+  cli_coverage_add(&watch->notes->coverage, watch->world, NULL, NULL);
+  cli_bot_free(bot);
+}
+
+skulk_world *cli_soak_world(const CliSoak *soak, uint64_t seed) {
+  CliSetup setup = soak->setup;
+  setup.options.seed = seed;
+  setup.options.log = ignore_log;
+  skulk_world *world = cli_setup_world(&setup);
+  if (world) skulk_set_tracking(world, SKULK_TRACK_HISTORY);
+  return world;
 }
 
 bool cli_soak_seed(const CliSoak *soak, uint64_t seed, int64_t ticks, const char *recording, bool strictly,
                    CliNotes *notes) {
-  CliSetup setup = soak->setup;
   CliInputs inputs = soak->inputs;
-  setup.options.seed = seed;
-  setup.options.log = ignore_log;
-  Watch watch = {.soak = soak, .world = cli_setup_world(&setup), .notes = notes};
+  Watch watch = {.soak = soak, .world = cli_soak_world(soak, seed), .notes = notes};
   if (!watch.world) return false;
   skulk_record_options options = {.size = sizeof options, .path = recording};
   bool ready =
       !recording || skulk_record(watch.world, &options) == SKULK_OK || cli_fail("%s", skulk_error(watch.world));
   ready = ready && cli_inputs_apply(&inputs, watch.world, 0);
   if (ready && skulk_load_scene(watch.world, soak->scene) == SKULK_OK) {
-    run(&watch, &inputs, ticks);
+    run(&watch, &inputs, seed, ticks);
   } else if (ready && strictly) {
     ready = cli_fail("%s", skulk_error(watch.world));
   } else if (ready) {

@@ -9,12 +9,13 @@ typedef struct Tests {
   CliSetup setup;
   CliReport report;
   const char *filter;
-  bool list, tap, junit;
+  bool list, tap, junit, covers;
+  CliCoverage coverage;
   size_t matched;
 } Tests;
 
 static void run_file(Tests *tests, const char *path) {
-  CliSuite suite = {.path = path};
+  CliSuite suite = {.path = path, .coverage = tests->covers ? &tests->coverage : NULL};
   cli_suite_load(&suite, &tests->setup);
   for (size_t i = 0; i < suite.count; i++) {
     if (!strstr(suite.cases[i].name, tests->filter)) continue;
@@ -41,6 +42,7 @@ static int run_files(Tests *tests, const CliList *files) {
   if (tests->list) report->format = CLI_FORMAT_TEXT;
   cli_report_begin(report);
   for (size_t i = 0; i < files->count; i++) run_file(tests, files->items[i]);
+  cli_report_coverage(report, &tests->coverage);
   if (!tests->list) cli_report_end(report);
 
   if (!tests->matched && !report->broken) cli_fail("no case has '%s' in its name", tests->filter);
@@ -70,6 +72,7 @@ int cli_test(int argc, char **argv) {
       {"tap", NULL, "short for --format tap", .on = &tests.tap},
       {"junit", NULL, "short for --format junit", .on = &tests.junit},
       {"verbose", NULL, "list the cases that pass, too", .on = &tests.report.verbose},
+      {"coverage", NULL, "list the states and transitions that no case came to", .on = &tests.covers},
       {"list", NULL, "print the cases without running them", .on = &tests.list},
   };
   for (size_t i = 0; i < CLI_COUNT(flags); i++) cli_flag(&parser, flags[i]);
@@ -82,6 +85,7 @@ int cli_test(int argc, char **argv) {
     parser.status = found ? run_files(&tests, &files) : CLI_BAD_INPUT;
   }
   cli_list_free(&files);
+  cli_coverage_free(&tests.coverage);
   cli_setup_free(&tests.setup);
   return parser.status;
 }

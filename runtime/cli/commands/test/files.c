@@ -54,9 +54,18 @@ static void wrap_scene(CliFiles *files, const void **data, size_t *size) {
   *size = wrapped.size;
 }
 
-bool cli_files_read(CliFiles *files, const char *path, const void **data, size_t *size) {
+static const CliWrittenFile *last_written(const CliFiles *files, const char *path) {
   const CliWrittenFile *file = files->newest;
   while (file && !is_beside_test(files, path, file->name)) file = file->older;
+  return file;
+}
+
+bool cli_files_made_up(const CliFiles *files, const char *path) {
+  return last_written(files, path) && !sk_os_exists(path);
+}
+
+bool cli_files_read(CliFiles *files, const char *path, const void **data, size_t *size) {
+  const CliWrittenFile *file = last_written(files, path);
   if (file) {
     *data = skulk_to_string(&file->text, NULL);
     *size = file->text.length;

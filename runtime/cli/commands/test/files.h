@@ -16,6 +16,8 @@ typedef struct CliFiles {
 } CliFiles;
 
 void cli_files_write(CliFiles *files, const char *name, const skulk_value *text);
+/* Whether a case has written it, and the disk has no such file. */
+bool cli_files_made_up(const CliFiles *files, const char *path);
 /* As skulk_options' read_file. */
 bool cli_files_read(CliFiles *files, const char *path, const void **data, size_t *size);
 void cli_files_free(CliFiles *files);

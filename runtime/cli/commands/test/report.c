@@ -1,5 +1,6 @@
 #include "cli/commands/test/report.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -134,6 +135,25 @@ void cli_report_suite(CliReport *report, const CliSuite *suite) {
     write_tap_case(report, suite, &(CliCase){.name = "loads", .failure = suite->error});
   fflush(stdout);
   cli_fail("%s", suite->error);
+}
+
+void cli_report_coverage(const CliReport *report, const CliCoverage *coverage) {
+  SkOsMemoryStream stream;
+  FILE *out = cli_open_text(&stream);
+  for (int transitions = 0; transitions < 2; transitions++) {
+    for (size_t i = 0; i < coverage->count; i++) {
+      const CliMark *mark = &coverage->marks[i];
+      if ((*mark->to != '\0') == transitions && cli_coverage_misses(coverage, mark)) cli_coverage_write_miss(out, mark);
+    }
+  }
+  cli_coverage_write_totals(out, coverage);
+  char *text = cli_close_text(&stream);
+  if (report->format == CLI_FORMAT_JUNIT) {
+    fputs(text, stderr);
+  } else {
+    write_lines(report->format == CLI_FORMAT_TAP ? "# " : "", text);
+  }
+  free(text);
 }
 
 void cli_report_end(const CliReport *report) {

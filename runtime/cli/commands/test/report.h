@@ -17,6 +17,8 @@ void cli_report_begin(const CliReport *report);
 void cli_report_case(CliReport *report, const CliSuite *suite, const CliCase *result);
 /* Call it after a file's cases, also if it did not load. */
 void cli_report_suite(CliReport *report, const CliSuite *suite);
+/* Before the end. JUnit has no place for it, so there it goes to standard error. */
+void cli_report_coverage(const CliReport *report, const CliCoverage *coverage);
 void cli_report_end(const CliReport *report);
 
 #endif

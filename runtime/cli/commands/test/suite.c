@@ -5,6 +5,7 @@
 
 #include "cli/commands/test/trial.h"
 #include "os/clock.h"
+#include "os/folders.h"
 
 void cli_suite_load(CliSuite *suite, const CliSetup *setup) {
   CliTrial trial = {.suite = suite};
@@ -37,6 +38,13 @@ static uint64_t whole_option(const CliCase *chosen, const char *name, uint64_t o
   return value->type == SKULK_INTEGER ? (uint64_t)value->as.integer : otherwise;
 }
 
+/* The types that a test makes up, and the runner's own, are not what is being tested. */
+static bool is_scaffolding(void *user, const char *file) {
+  const CliTrial *trial = user;
+  return sk_os_same_file(file, trial->suite->path) || cli_ends_with(file, "skulk/test/runner.lua") ||
+         cli_files_made_up(&trial->files, file);
+}
+
 void cli_suite_run(CliSuite *suite, size_t index, const CliSetup *setup) {
   CliCase *chosen = &suite->cases[index];
   chosen->ran = true;
@@ -48,6 +56,7 @@ void cli_suite_run(CliSuite *suite, size_t index, const CliSetup *setup) {
     CliTrial trial = {.suite = suite, .chosen = chosen};
     if (cli_trial_open(&trial, setup, first + i)) cli_trial_run(&trial);
     if (trial.failure) chosen->failure = cli_list_keep(&suite->owned, describe_failure(&trial, first + i));
+    if (suite->coverage && trial.world) cli_coverage_add(suite->coverage, trial.world, is_scaffolding, &trial);
     cli_trial_close(&trial);
   }
   chosen->seconds = sk_os_seconds() - start;

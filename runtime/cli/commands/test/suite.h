@@ -2,6 +2,7 @@
 #ifndef SK_CLI_COMMANDS_TEST_SUITE_H
 #define SK_CLI_COMMANDS_TEST_SUITE_H
 
+#include "cli/output/coverage.h"
 #include "cli/session/setup.h"
 
 #define CLI_TEST_ENDING "_test.lua"
@@ -17,10 +18,11 @@ typedef struct CliCase {
   double seconds;
 } CliCase;
 
-/* Set `path` and zero the rest. */
+/* Set the first two, and zero the rest. */
 typedef struct CliSuite {
   const char *path;
-  const char *error; /* why it cannot be run at all */
+  CliCoverage *coverage; /* that its cases add to; or null */
+  const char *error;     /* why it cannot be run at all */
   CliCase *cases;
   size_t count;
   CliList owned;

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <skulk/inspect.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,6 +81,7 @@ bool cli_trial_open(CliTrial *trial, const CliSetup *setup, uint64_t seed) {
   cli_setup_free(&combined);
   if (!trial->world)
     return cli_trial_fail(trial, 0, cli_format("its world could not be made; standard error says why"));
+  if (trial->suite->coverage) skulk_set_tracking(trial->world, SKULK_TRACK_HISTORY);
   return cli_trial_register(trial) || check(trial, SKULK_BAD_ARGUMENT);
 }
 
