@@ -170,6 +170,13 @@ static int set_mem(lua_State *L, SkLuaHost *host) {
   return sk_host_result(L, host, skulk_set_mem(host->world, actor, key, &value));
 }
 
+static int set_value(lua_State *L, SkLuaHost *host) {
+  skulk_actor actor = sk_host_actor(L, 2);
+  lua_settop(L, 4);
+  skulk_value path = sk_host_value(L, 3, "path"), value = sk_host_value(L, 4, "value");
+  return sk_host_result(L, host, skulk_set_value(host->world, actor, &path, &value));
+}
+
 static int world_shown(lua_State *L, SkLuaHost *host) {
   sk_host_push_value(L, skulk_world_shown(host->world));
   return 1;
@@ -194,5 +201,6 @@ const SkHostMethod sk_host_actor_methods[] = {{"spawn", spawn},
                                               {"set_angular_velocity", set_angular_velocity},
                                               {"get_mem", get_mem},
                                               {"set_mem", set_mem},
+                                              {"set_value", set_value},
                                               {"world_shown", world_shown},
                                               {NULL, NULL}};

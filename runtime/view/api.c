@@ -92,6 +92,7 @@ skulk_status skulk_view_create(skulk_world *world, const skulk_view_options *opt
 void skulk_view_destroy(skulk_view *view) {
   if (!view) return;
   if (view->painter.atlas) skulk_set_tracking(view->world, 0);
+  sk_prompt_close(view);
   sk_devices_close(&view->devices);
   sk_font_close(&view->font);
   sk_assets_forget(&view->assets);
@@ -227,6 +228,7 @@ skulk_status skulk_view_select(skulk_view *view, skulk_actor actor) {
   if (!view) return SKULK_BAD_ARGUMENT;
   if (actor && !skulk_alive(view->world, actor)) return sk_view_fail(view, SKULK_NOT_FOUND, "there is no such actor");
   if (actor != view->selected) {
+    sk_prompt_close(view);
     view->pause_on[0] = '\0';
     view->scroll = 0;
     view->camera.chased = view->camera.chased ? actor : 0;

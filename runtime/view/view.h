@@ -8,11 +8,12 @@
 
 #include "view/assets/sound.h"
 #include "view/input/devices.h"
+#include "view/input/text_field.h"
 #include "view/looks/looks.h"
 #include "view/stage/tiles.h"
 
 enum { SK_MAX_EFFECTS = 1024, SK_MAX_HOTSPOTS = 512, SK_MAX_REQUESTS = 4, SK_NAME_SIZE = 128 };
-enum { SK_PHASES = 6, SK_MAX_COSTS = 6, SK_TICK_SAMPLES = 120, SK_MAX_SUSPENDED = 32 };
+enum { SK_PHASES = 6, SK_MAX_COSTS = 6, SK_TICK_SAMPLES = 120, SK_MAX_SUSPENDED = 32, SK_MAX_UNFOLDED = 32 };
 
 #define SK_PANEL_COLOR 0x12151fffU
 #define SK_ACCENT SK_TEAL
@@ -68,6 +69,10 @@ typedef enum SkCommand {
   SK_DO_SELECT_NEXT,
   SK_DO_PAUSE_ON,  /* the hotspot's name */
   SK_DO_SET_STATE, /* likewise */
+  SK_DO_PROMPT,    /* opens it, with the hotspot's name typed */
+  SK_DO_CHANGE,    /* the same, to set the value whose path is the name */
+  SK_DO_FOLD,      /* or unfolds the table of that path */
+  SK_DO_POINT,     /* puts the prompt's caret at the pointer */
   SK_DO_CHASE,
   SK_DO_ZOOM,
   SK_DO_RECENTRE,
@@ -119,6 +124,17 @@ typedef struct SkWhereabouts {
   size_t suspended_count;
 } SkWhereabouts;
 
+typedef struct SkPrompt {
+  bool open; /* it has the keys, and the game waits */
+  SkTextField field;
+  double shift; /* how much of the text lies to the left of its box */
+  char error[SK_LINE_SIZE], last[SK_LINE_SIZE];
+  bool warned;         /* that this text will take over the replay */
+  bool had_text_input; /* before it opened */
+  bool muted;          /* the text that comes next is of a key that was not pressed in it */
+  bool typed[SDL_NUM_SCANCODES];
+} SkPrompt;
+
 typedef struct SkViewRequest {
   skulk_request kind;
   char argument[SK_PATH_SIZE];
@@ -167,6 +183,9 @@ struct skulk_view {
   SkRect sidebar;
   double scroll;
   double graph_top; /* the lowest that the chosen actor's graph has begun, down the sidebar's page */
+  SkPrompt prompt;
+  char unfolded[SK_MAX_UNFOLDED][SK_NAME_SIZE]; /* the paths of tables, oldest first */
+  size_t unfolded_count;
   SkHotspot hotspots[SK_MAX_HOTSPOTS];
   size_t hotspot_count;
   bool game_has_pointer;
@@ -269,7 +288,20 @@ skulk_status sk_timeline_work(skulk_view *view);
 void sk_timeline_draw(skulk_view *view, SkRect row);
 void sk_timeline_draw_progress(skulk_view *view);
 
+/* panels/prompt.c */
+void sk_prompt_open(skulk_view *view, const char *text, size_t selected_from);
+void sk_prompt_close(skulk_view *view);
+/* True if the event is typing, which is then for nothing else. */
+bool sk_prompt_handle(skulk_view *view, const SDL_Event *event);
+void sk_prompt_point(skulk_view *view);
+/* What `state NAME` does, at once. */
+void sk_prompt_force_state(skulk_view *view, const char *state);
+double sk_prompt_height(skulk_view *view);
+void sk_prompt_draw(skulk_view *view, SkRect area);
+
 /* The rest of panels/ */
+void sk_values_change(skulk_view *view, const char *path);
+void sk_values_fold(skulk_view *view, const char *path);
 void sk_inspector_draw(skulk_view *view);
 /* Gives its height. `type` is from skulk_inspect_type(). */
 double sk_graph_draw(skulk_view *view, const skulk_value *type, SkRect area, const SkWhereabouts *actor);

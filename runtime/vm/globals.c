@@ -115,8 +115,10 @@ static int write_library(lua_State *L) {
                     key_name(L), lua_tostring(L, lua_upvalueindex(1)));
 }
 
+bool sk_sandbox_is_read_only(lua_State *L, int index) { return sk_block_at(L, index)->bits & SK_MARK_SEALED; }
+
 void sk_check_writable(lua_State *L, int index) {
-  if (lua_istable(L, index) && (sk_block_at(L, index)->bits & SK_MARK_SEALED)) {
+  if (lua_istable(L, index) && sk_sandbox_is_read_only(L, index)) {
     luaL_argerror(L, index, "the table is read-only; change a copy of it");
   }
 }

@@ -67,6 +67,9 @@ bool sk_sandbox_protect(SkSandbox *sandbox, void (*body)(lua_State *L, void *con
  * holds only for functions, and the rest may change. */
 void sk_sandbox_set_members(lua_State *L);
 
+/* Whether the table at `index` is one that scripts cannot change. Nor may the owner. */
+bool sk_sandbox_is_read_only(lua_State *L, int index);
+
 /* Pops a value and makes it a global that scripts can read. */
 void sk_sandbox_set_global(lua_State *L, const char *name);
 

@@ -3,6 +3,7 @@
 
 #include "physics/hosted.h"
 #include "script/api/api.h"
+#include "script/inspect/change.h"
 #include "script/values/data.h"
 #include "world/world.h"
 
@@ -219,4 +220,41 @@ skulk_status skulk_set_mem(skulk_world *world, skulk_actor actor, const char *ke
   Request request = {world, actor ? sk_require_actor(world, actor) : NULL, key, NULL};
   return sk_leave(world, (request.agent || !actor) && sk_require_argument(world, key, "the key is null") &&
                              sk_pack_argument(world, value) && sk_with_lua(world, set_mem, &request));
+}
+
+static bool is_text(const skulk_value *value, const char *text) {
+  return value->type == SKULK_STRING && value->length == strlen(text) && !memcmp(value->as.string, text, value->length);
+}
+
+static bool require_path(skulk_world *world, const skulk_value *path, bool of_actor) {
+  bool is_array = path && path->type == SKULK_TABLE && path->length >= 2 && path->length <= SK_MAX_DATA_DEPTH;
+  for (size_t i = 0; is_array && i < path->length; i++) {
+    const skulk_value *place = &path->as.entries[i].key, *key = &path->as.entries[i].value;
+    is_array = place->type == SKULK_INTEGER && place->as.integer == (int64_t)i + 1 && key->type != SKULK_NIL &&
+               key->type != SKULK_TABLE && (key->type != SKULK_NUMBER || !isnan(key->as.number));
+    if (is_array && key->type == SKULK_ACTOR && !sk_require_actor(world, key->as.actor)) return false;
+  }
+  const skulk_value *root = is_array ? &path->as.entries[0].value : NULL;
+  return sk_require_argument(
+      world, root && (is_text(root, "mem") || (of_actor && is_text(root, "params"))),
+      "the path must be an array of \"mem\", or of an actor's \"params\", and then 1 to 99 keys");
+}
+
+static void set_value(lua_State *L, void *context) {
+  const Request *request = context;
+  sk_push_argument(L, request->world);
+  lua_rawgeti(L, -1, 1);
+  lua_rawgeti(L, -2, 2);
+  sk_change_value(L, request->agent);
+}
+
+skulk_status skulk_set_value(skulk_world *world, skulk_actor actor, const skulk_value *path, const skulk_value *value) {
+  const skulk_value nil = {0};
+  const skulk_entry both[] = {{skulk_integer(1), path ? *path : nil}, {skulk_integer(2), value ? *value : nil}};
+  const skulk_value pair = skulk_table(both, SK_COUNT_OF(both));
+  skulk_status status = sk_enter_call(world, &(SkEntry){SK_CALL_SET_VALUE, .id = actor, .value = &pair});
+  if (status) return status;
+  Request request = {.world = world, .agent = actor ? sk_require_actor(world, actor) : NULL};
+  return sk_leave(world, (request.agent || !actor) && sk_pack_argument(world, &pair) &&
+                             require_path(world, path, actor) && sk_with_lua(world, set_value, &request));
 }

@@ -226,6 +226,9 @@ test("plain data goes in and comes out the same", function()
   for _, owner in ipairs { echo, 0 } do
     assert(w:set_mem(owner, "kept", data))
     same({ w:get_mem(owner, "kept"), w:get_mem(owner) }, { data, { kept = data } })
+    assert(w:set_value(owner, { "mem", "kept", "deep" }, { 5 }))
+    same(w:get_mem(owner, "kept").deep, { 5 })
+    h.holds(select(2, w:set_value(owner, { "mem", "kept", "deep", 1, "x" })), "mem.kept.deep[1] is 5, not a table")
     assert(w:set_mem(owner, "kept", nil))
     same(table.pack(w:get_mem(owner, "kept")), { n = 1 })
   end

@@ -164,6 +164,26 @@ class Window(PictureTest):
         self.assertGreaterEqual(self.wait_for("emit", name="jump")["tick"], end)
         self.quit()
 
+    def test_what_is_typed_changes_the_actor_and_replays(self):
+        self.write("crier.lua", """return { params = { word = "old" }, body = { radius = 12 }, initial = "cry",
+          on = { ask = function(self, what) self:emit(self.params.word, what.n + self.mem.deep.n) end },
+          mem = { deep = { n = 0 } }, states = { cry = {}, sulk = function(self, why) self:emit("sulks", why) end } }""")
+        self.open("--select", "crier", "--record", "game.skrec")
+        self.wait_for("view", id=2)
+        for text in ['params.word = "new, 1.5"', "mem.deep.n = 40", "send ask {n = 2}", "state sulk 'rain'"]:
+            self.xdotool("key", "grave")
+            self.wait_for("view", typing=True)
+            self.xdotool("type", text)
+            self.xdotool("key", "Return")
+            self.wait_for("view", typing=None)
+        self.xdotool("key", "space")
+        self.wait_for("emit", name="jump")
+        self.quit()
+        emits = [(record["name"], record["data"])
+                 for record in map(parse_record, self.skulk("replay", "game.skrec", "--trace", "-").stdout.splitlines())
+                 if record["kind"] == "emit" and record["id"] == 2]
+        self.assertEqual(emits, [("new, 1.5", 42), ("sulks", "rain")])
+
     def test_a_recording_plays_in_a_window(self):
         self.skulk("run", "scene.lua", "--ticks", 40, "--input", "right=1", "--record", "game.skrec")
         self.open("--play", command="replay", operand="game.skrec")

@@ -255,6 +255,10 @@ export class World {
   setMem(actor: Actor, key: string, value: Value): void {
     this.#with("set_mem", (engine) => [id(actor), key, newValue(engine, value)]);
   }
+  /** At any depth, as in `["mem", "health", "now"]` or `["params", "speed"]`. */
+  setValue(actor: Actor, path: ["mem" | "params", ...Value[]], value: Value): void {
+    this.#with("set_value", (engine) => [id(actor), newValue(engine, path), newValue(engine, value)]);
+  }
   worldShown(): Table {
     return readValue(this.#handle.engine, this.#handle.ask("world_shown")) as Table;
   }

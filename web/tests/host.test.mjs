@@ -134,6 +134,9 @@ test("plain data crosses whole", (t) => {
     world.setMem(0, "key", value);
     assert.deepEqual(world.getMem(0, "key"), value);
   }
+  world.setMem(0, "key", { a: [1, 2] });
+  world.setValue(0, ["mem", "key", "a", 2], "two");
+  assert.deepEqual(world.getMem(0, "key"), { a: [1, "two"] });
   const loop = {};
   loop.loop = loop;
   for (const value of [loop, () => {}, new Date(), Symbol(), 2n ** 63n]) {

@@ -388,6 +388,13 @@ SKULK_API skulk_status skulk_set_angular_velocity(skulk_world *world, skulk_acto
 SKULK_API skulk_status skulk_get_mem(skulk_world *world, skulk_actor actor, const char *key, skulk_value *value);
 SKULK_API skulk_status skulk_set_mem(skulk_world *world, skulk_actor actor, const char *key, const skulk_value *value);
 
+/* Sets one value at any depth. `path` is an array: "mem" or "params", and then the keys, as {"mem", "health", "now"}.
+ * The tables on the way must be there, and stay the same ones. A param is checked as a spawn's is, and a body or
+ * sensors that are a function of the params are made again. It holds until that param's default is edited. A refusal
+ * changes nothing. */
+SKULK_API skulk_status skulk_set_value(skulk_world *world, skulk_actor actor, const skulk_value *path,
+                                       const skulk_value *value);
+
 /* A table of all that scripts gave to world:show(), by name: a score, a message, a camera's target. Never null. Lasts
  * until the world changes. */
 SKULK_API const skulk_value *skulk_world_shown(skulk_world *world);

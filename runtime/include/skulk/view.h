@@ -80,8 +80,11 @@ SKULK_API bool skulk_view_frame(skulk_view *view);
 /* The same, but no time passes. It may be called from inside a tick, as by a debugger's `idle`. */
 SKULK_API bool skulk_view_still_frame(skulk_view *view);
 
-/* Offers one event. True if the view used it, so that your game should not. */
+/* Offers one event. True if the view used it, so that your game should not. Offer text events too. */
 SKULK_API bool skulk_view_handle(skulk_view *view, const union SDL_Event *event);
+
+/* Whether the inspector's prompt is open. No tick runs meanwhile, and a game that polls the keyboard should not. */
+SKULK_API bool skulk_view_typing(const skulk_view *view);
 
 /* Stands in for skulk_advance(): runs the ticks that `seconds` adds up to at the chosen speed, and none while paused.
  * It stops early after a tick that makes a request. */

@@ -507,6 +507,13 @@ function World:get_mem(actor, key) end
 ---@return boolean? ok, string? message, skulk.host.Status? status
 function World:set_mem(actor, key, value) end
 
+---Sets one value at any depth of an actor's `mem` or params. Actor 0 is the world.
+---@param actor skulk.host.Actor
+---@param path skulk.host.Data[] `"mem"` or `"params"`, and then the keys: `{ "mem", "health", "now" }`.
+---@param value skulk.host.Data
+---@return boolean? ok, string? message, skulk.host.Status? status
+function World:set_value(actor, path, value) end
+
 ---What an actor is animated by.
 ---@param actor integer
 ---@return skulk.host.Display? display, string? message, skulk.host.Status? status

@@ -34,20 +34,6 @@ void sk_adoption_free(SkScript *script, SkAdoption *adoption) {
   SK_RELEASE(script->memory, adoption->revisions);
 }
 
-void sk_adoption_plan(lua_State *L, SkAdoption *adoption) {
-  int top = lua_gettop(L), spawn = top + 2;
-  SK_EACH (SkAdopter, actor, adoption->actors) {
-    SkBehaviour *next = actor->behaviour;
-    if (!next) continue;
-    sk_agent_push(L, actor->agent);
-    lua_getiuservalue(L, -1, SK_VALUE_SPAWN);
-    sk_spawn_tags(L, next, spawn);
-    if (next->rig_varies) sk_push_params(L, next, spawn);
-    actor->rig = sk_rig_share(sk_behaviour_rig(L, next, spawn + 1, actor->agent->actor.id));
-    lua_settop(L, top);
-  }
-}
-
 static int defaults_of(const SkBehaviour *behaviour, Defaults which) {
   return which == PARAMS ? behaviour->params : behaviour->mem;
 }
@@ -69,13 +55,35 @@ static bool push_edited(lua_State *L, const SkAdoption *adoption, const SkAdopte
   return lua_istable(L, -1);
 }
 
+/* Pushes the actor, and its spawn as the edit leaves it. */
+static void push_with_spawn(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor) {
+  int self = lua_gettop(L) + 1;
+  sk_agent_push(L, actor->agent);
+  push_edited(L, adoption, actor, PARAMS);
+  sk_push_edited_spawn(L, self, self + 1);
+  lua_remove(L, self + 1);
+}
+
+void sk_adoption_plan(lua_State *L, SkAdoption *adoption) {
+  int top = lua_gettop(L), spawn = top + 2;
+  SK_EACH (SkAdopter, actor, adoption->actors) {
+    SkBehaviour *next = actor->behaviour;
+    if (!next) continue;
+    push_with_spawn(L, adoption, actor);
+    sk_spawn_tags(L, next, spawn);
+    if (next->rig_varies) sk_push_params(L, next, spawn);
+    actor->rig = sk_rig_share(sk_behaviour_rig(L, next, spawn + 1, actor->agent->actor.id));
+    lua_settop(L, top);
+  }
+}
+
 /* Pushes the spawn's overrides, and then the params whose edit reaches this actor. False if there are none. */
 static bool push_edited_params(lua_State *L, const SkAdoption *adoption, const SkAdopter *actor) {
   lua_pushnil(L);
   if (!push_edited(L, adoption, actor, PARAMS)) return false;
   int keys = lua_gettop(L), overrides = keys - 1;
-  sk_agent_push(L, actor->agent);
-  if (lua_getiuservalue(L, -1, SK_VALUE_SPAWN) == LUA_TTABLE && sk_push_field(L, -1, "params") == LUA_TTABLE) {
+  push_with_spawn(L, adoption, actor);
+  if (lua_istable(L, -1) && sk_push_field(L, -1, "params") == LUA_TTABLE) {
     lua_replace(L, overrides);
     lua_newtable(L);
     int own = lua_gettop(L);
@@ -256,8 +264,9 @@ static void take_behaviour(lua_State *L, const SkAdoption *adoption, const SkAdo
   SkScript *script = sk_script_of(L);
   SkAgent *agent = actor->agent;
   int self = lua_gettop(L) + 1;
-  sk_agent_push(L, agent);
-  lua_getiuservalue(L, self, SK_VALUE_SPAWN);
+  push_with_spawn(L, adoption, actor);
+  lua_pushvalue(L, -1);
+  lua_setiuservalue(L, self, SK_VALUE_SPAWN);
   const SkTags *tags = sk_actor_tags(script->sim, &agent->actor);
   sk_body_change(&script->sim->physics, agent->actor.body, actor->rig, sk_spawn_tags(L, actor->behaviour, self + 1));
   if (sk_actor_tags(script->sim, &agent->actor) != tags) sk_trip_choose_again(script->sim, agent->actor.body);

@@ -164,3 +164,91 @@ void sk_drop_overrides(lua_State *L, int self) {
   }
   lua_settop(L, top);
 }
+
+/* ---- Tuning ---- */
+
+/* Among the overrides, the set of those that only the host has given. It is the name of no param, so it reaches none.
+ */
+static const char TUNED[] = "(tuned)";
+
+/* Pushes a table with the same entries; an empty one for nil. */
+static void push_shallow_copy(lua_State *L, int table) {
+  lua_newtable(L);
+  if (!lua_istable(L, table)) return;
+  for (lua_pushnil(L); lua_next(L, table); lua_rawset(L, -4)) {
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+  }
+}
+
+/* Gives the table on top of the stack a copy of one of its fields, and pushes that. */
+static void unshare_field(lua_State *L, const char *key) {
+  int table = lua_gettop(L);
+  sk_push_field(L, table, key);
+  push_shallow_copy(L, table + 1);
+  lua_remove(L, table + 1);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, table, key);
+}
+
+/* Pushes copies of an actor's spawn, of its overrides and of the set of those that are tuned, each in the one before.
+ */
+static void push_spawn_draft(lua_State *L, int self) {
+  lua_getiuservalue(L, self, SK_VALUE_SPAWN);
+  push_shallow_copy(L, lua_gettop(L));
+  lua_remove(L, -2);
+  unshare_field(L, "params");
+  unshare_field(L, TUNED);
+}
+
+static bool has_key(lua_State *L, int table, int key) {
+  lua_pushvalue(L, key);
+  bool has = lua_rawget(L, table) != LUA_TNIL;
+  lua_pop(L, 1);
+  return has;
+}
+
+/* Pops the value. */
+static void set_key(lua_State *L, int table, int key) {
+  lua_pushvalue(L, key);
+  lua_insert(L, -2);
+  lua_rawset(L, table);
+}
+
+void sk_push_tuned_spawn(lua_State *L, int self, int changes) {
+  int spawn = lua_gettop(L) + 1, overrides = spawn + 1, tuned = spawn + 2, key = spawn + 3;
+  push_spawn_draft(L, self);
+  for (lua_pushnil(L); lua_next(L, changes); set_key(L, overrides, key)) {
+    if (has_key(L, overrides, key)) continue;
+    lua_pushboolean(L, true);
+    set_key(L, tuned, key);
+  }
+  lua_settop(L, spawn);
+}
+
+void sk_push_edited_spawn(lua_State *L, int self, int edited) {
+  int spawn = lua_gettop(L) + 1, overrides = spawn + 1, tuned = spawn + 2, key = spawn + 3;
+  lua_getiuservalue(L, self, SK_VALUE_SPAWN);
+  bool is_tuned = lua_istable(L, edited) && push_overrides(L, spawn) && sk_push_field(L, overrides, TUNED) != LUA_TNIL;
+  lua_settop(L, spawn);
+  if (!is_tuned) return;
+  lua_pop(L, 1);
+  push_spawn_draft(L, self);
+  for (lua_pushnil(L); lua_next(L, edited); lua_settop(L, key)) {
+    if (!has_key(L, tuned, key)) continue;
+    lua_pushnil(L);
+    set_key(L, tuned, key);
+    lua_pushnil(L);
+    set_key(L, overrides, key);
+  }
+  lua_settop(L, spawn);
+}
+
+void sk_push_own_params(lua_State *L, int self) {
+  if (sk_to_agent(L, self)->own_params) {
+    lua_getiuservalue(L, self, SK_VALUE_PARAMS);
+  } else {
+    push_sources(L, self);
+    make_own(L, self);
+  }
+}

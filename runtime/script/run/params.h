@@ -22,5 +22,15 @@ void sk_push_params_of(lua_State *L, int self);
 void sk_push_params_for_script(lua_State *L, int self);
 /* Takes the overrides out of an actor's spawn. Its params stay as they are. */
 void sk_drop_overrides(lua_State *L, int self);
+/* Pushes an actor's, to be changed. */
+void sk_push_own_params(lua_State *L, int self);
+
+/* A param that the host sets is an override like a spawn's, so that the rig follows it, but only until its default is
+ * edited. These two leave the actor as it is. */
+
+/* Pushes what an actor's spawn would be with the table at `changes` among its overrides. */
+void sk_push_tuned_spawn(lua_State *L, int self, int changes);
+/* Pushes what it would be after an edit of the defaults whose keys are in the set at `edited`, if that is a table. */
+void sk_push_edited_spawn(lua_State *L, int self, int edited);
 
 #endif

@@ -193,7 +193,7 @@ static void hear_between_ticks(skulk_view *view) {
 static skulk_status run(skulk_view *view, double seconds) {
   skulk_status status = SKULK_OK;
   hear_between_ticks(view);
-  if (view->paused) {
+  if (view->paused || view->prompt.open) {
     view->fraction = 1;
     while (view->steps_asked && status == SKULK_OK && !view->requested) {
       view->steps_asked--;

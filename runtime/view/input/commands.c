@@ -37,6 +37,7 @@ static const struct {
     {SDL_SCANCODE_LEFTBRACKET, SK_DO_SPEED, .argument = -1},
     {SDL_SCANCODE_RIGHTBRACKET, SK_DO_SPEED, .argument = 1},
     {SDL_SCANCODE_BACKSLASH, SK_DO_SPEED, .argument = 0},
+    {SDL_SCANCODE_GRAVE, .command = SK_DO_PROMPT},
     {SDL_SCANCODE_TAB, SK_DO_SELECT_NEXT, .repeats = true},
     {SDL_SCANCODE_MINUS, SK_DO_ZOOM, -1, .repeats = true},
     {SDL_SCANCODE_EQUALS, SK_DO_ZOOM, 1, .repeats = true},
@@ -68,20 +69,6 @@ static void toggle_fullscreen(SDL_Window *window) {
   SDL_SetWindowFullscreen(window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
 }
 
-/* The change comes at the start of a tick, so a paused game goes on by one. */
-static void set_state(skulk_view *view, const char *state) {
-  skulk_pose pose;
-  if (view->timeline.seeking || skulk_get_pose(view->world, view->selected, &pose) != SKULK_OK) return;
-  if (pose.faulted) {
-    skulk_view_notify(view, SKULK_LOG_WARNING, "A fault has stopped it. Mend and save its script first.");
-  } else if ((sk_timeline_of(view).replaying && skulk_go_live(view->world) != SKULK_OK) ||
-             skulk_set_state(view->world, view->selected, state, NULL) != SKULK_OK) {
-    skulk_view_notify(view, SKULK_LOG_ERROR, skulk_error(view->world));
-  } else if (view->paused && !view->steps_asked) {
-    view->steps_asked = 1;
-  }
-}
-
 void sk_view_do(skulk_view *view, SkCommand command, int64_t argument, const char *name) {
   SkRect screen = view->camera.screen;
   switch (command) {
@@ -101,7 +88,11 @@ void sk_view_do(skulk_view *view, SkCommand command, int64_t argument, const cha
     case SK_DO_SELECT: skulk_view_select(view, (skulk_actor)argument); break;
     case SK_DO_SELECT_NEXT: select_next(view, argument < 0); break;
     case SK_DO_PAUSE_ON: skulk_view_pause_on(view, strcmp(name, view->pause_on) == 0 ? NULL : name); break;
-    case SK_DO_SET_STATE: set_state(view, name); break;
+    case SK_DO_SET_STATE: sk_prompt_force_state(view, name); break;
+    case SK_DO_PROMPT: sk_prompt_open(view, name, SK_LINE_SIZE); break;
+    case SK_DO_CHANGE: sk_values_change(view, name); break;
+    case SK_DO_FOLD: sk_values_fold(view, name); break;
+    case SK_DO_POINT: sk_prompt_point(view); break;
     case SK_DO_CHASE:
       view->camera.chased = view->camera.chased ? 0 : view->selected;
       view->camera.panned = false;
@@ -132,11 +123,14 @@ static bool is_q(const SDL_Keysym *key) {
   return key->scancode == SDL_SCANCODE_Q && !is_latin_letter && SDL_GetScancodeFromKey(SDLK_q) == SDL_SCANCODE_UNKNOWN;
 }
 
+static bool quits(const skulk_view *view, const SDL_Event *event) {
+  /* Windows gives AltGr as Ctrl and Alt, and with Q that is a German @. */
+  if (event->type == SDL_KEYDOWN && view->prompt.open && event->key.keysym.mod & KMOD_ALT) return false;
+  return event->type == SDL_KEYDOWN && event->key.keysym.mod & (KMOD_CTRL | KMOD_GUI) && is_q(&event->key.keysym) &&
+         view->window;
+}
+
 static bool on_key(skulk_view *view, const SDL_KeyboardEvent *event) {
-  if (event->keysym.mod & (KMOD_CTRL | KMOD_GUI) && is_q(&event->keysym) && view->window) {
-    sk_view_request(view, SKULK_REQUEST_QUIT, "");
-    return true;
-  }
   /* These belong to the desktop: Alt+Tab to the editor must not choose an actor. */
   if (event->keysym.mod & (KMOD_LALT | KMOD_GUI)) return false;
   for (size_t i = 0; i < SK_LENGTH(keys); i++) {
@@ -144,6 +138,7 @@ static bool on_key(skulk_view *view, const SDL_KeyboardEvent *event) {
     if (view->options.inspector_only && !view->panels && !keys[i].always) return false;
     bool backward = keys[i].command == SK_DO_SELECT_NEXT && event->keysym.mod & KMOD_SHIFT;
     if (!event->repeat || keys[i].repeats) sk_view_do(view, keys[i].command, backward ? -1 : keys[i].argument, "");
+    view->prompt.muted = view->prompt.open;
     return true;
   }
   return false;
@@ -158,6 +153,7 @@ static const SkHotspot *hotspot_under_pointer(const skulk_view *view) {
 
 static bool on_press(skulk_view *view, Uint8 button) {
   const SkHotspot *hotspot = hotspot_under_pointer(view);
+  if (!sk_widget_hovered(view, view->sidebar)) sk_prompt_close(view);
   if (hotspot) {
     bool is_other = button == SDL_BUTTON_RIGHT || (button == SDL_BUTTON_LEFT && SDL_GetModState() & KMOD_SHIFT);
     if (is_other && hotspot->command == SK_DO_PAUSE_ON) {
@@ -220,6 +216,11 @@ static bool is_for_another_window(const skulk_view *view, const SDL_Event *event
 
 bool skulk_view_handle(skulk_view *view, const SDL_Event *event) {
   if (!view || !event || is_for_another_window(view, event)) return false;
+  if (quits(view, event)) {
+    sk_view_request(view, SKULK_REQUEST_QUIT, "");
+    return true;
+  }
+  if (sk_prompt_handle(view, event)) return true;
   bool used = false;
   switch (event->type) {
     case SDL_KEYDOWN: used = on_key(view, &event->key); break;

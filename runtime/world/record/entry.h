@@ -54,6 +54,7 @@ typedef enum SkEntryKind {
   SK_CALL_IMPULSE_AT = 49,
   SK_CALL_SET_ANGULAR_VELOCITY = 50,
   SK_CALL_SYNC_BODIES = 51,
+  SK_CALL_SET_VALUE = 52,
   SK_CALLS_END
 } SkEntryKind;
 

@@ -51,6 +51,12 @@ static skulk_status sync_bodies(skulk_world *world, const SkEntry *call) {
   return skulk_sync_bodies(world, all.bodies, all.body_count, all.contacts, all.contact_count);
 }
 
+static skulk_status set_value(skulk_world *world, const SkEntry *call) {
+  const skulk_value *pair = call->value;
+  if (!pair || pair->type != SKULK_TABLE || pair->length != 2) return SKULK_BAD_FILE;
+  return skulk_set_value(world, call->id, &pair->as.entries[0].value, &pair->as.entries[1].value);
+}
+
 static skulk_status perform(skulk_world *world, const SkEntry *call) {
   const char *name = call->name;
   skulk_value facts;
@@ -80,6 +86,7 @@ static skulk_status perform(skulk_world *world, const SkEntry *call) {
     case SK_CALL_SYNC_BODIES: return sync_bodies(world, call);
     case SK_CALL_FACE: return skulk_face(world, call->id, call->x);
     case SK_CALL_SET_MEM: return skulk_set_mem(world, call->id, name, call->value);
+    case SK_CALL_SET_VALUE: return set_value(world, call);
     case SK_CALL_ADD_WALL: return add_wall(world, call);
     case SK_CALL_REMOVE_WALL: return skulk_remove_wall(world, call->id);
     case SK_CALL_SET_GRID: return skulk_set_grid(world, call->x, call->strings, call->count);

@@ -125,6 +125,11 @@ export class Stage {
         if (type === "keydown" && isForBrowser(event)) return;
         event.preventDefault();
         this.send({ kind: "event", type, fields: pick(event, KEY_FIELDS) });
+        // SDL takes text from a keypress, which the browser does not send after preventDefault().
+        if (type === "keydown" && [...event.key].length === 1) {
+          const fields = { ...pick(event, KEY_FIELDS), charCode: event.key.codePointAt(0) };
+          this.send({ kind: "event", type: "keypress", fields });
+        }
       });
     }
     for (const type of ["focus", "blur"]) {

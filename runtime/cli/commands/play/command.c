@@ -248,18 +248,22 @@ static bool serve_requests(CliPlayer *player) {
 static void trace_view(CliPlayer *player) {
   CliTrace *trace = &player->session->trace;
   skulk_actor selected = skulk_view_selected(player->view);
-  bool paused = skulk_view_paused(player->view);
+  bool paused = skulk_view_paused(player->view), typing = skulk_view_typing(player->view);
   skulk_timeline timeline = {.size = sizeof timeline};
   skulk_get_timeline(player->session->world, &timeline);
   bool moved = paused && timeline.position != player->traced.position;
   if (!trace->json.out || skulk_view_seeking(player->view)) return;
-  if (!moved && selected == player->traced.selected && paused == player->traced.paused) return;
+  if (!moved && selected == player->traced.selected && paused == player->traced.paused &&
+      typing == player->traced.typing)
+    return;
   player->traced.position = timeline.position;
   player->traced.selected = selected;
   player->traced.paused = paused;
+  player->traced.typing = typing;
   cli_trace_record(&trace->json, skulk_tick(player->session->world), "view", selected, NULL);
   cli_json_boolean(&trace->json, "paused", paused);
   cli_json_boolean(&trace->json, "replaying", timeline.replaying);
+  if (typing) cli_json_boolean(&trace->json, "typing", true);
   cli_json_close(&trace->json, '}');
   cli_trace_check(trace, true);
 }

@@ -18,13 +18,13 @@ typedef struct CliPlayer {
   /* From the flags. */
   const char *size, *font, *overlays, *panels, *select, *pause_on;
   double speed;
-  bool paused;
+  bool paused, typing;
 
   bool stepped; /* the session has reported the world's events already */
   struct {
     skulk_actor selected;
     int64_t position;
-    bool paused;
+    bool paused, typing;
   } traced;
 } CliPlayer;
 
