@@ -32,9 +32,8 @@ void sk_search_pass(skulk_debugger *debugger, const SkPoint *point) {
   course->by_anyone = here;
 }
 
-static void leap(skulk_debugger *debugger, SkExcursion *excursion, int64_t position) {
+static void leap(skulk_debugger *debugger, int64_t position) {
   sk_tape_leap(debugger->world, position);
-  excursion->at_tick = true;
   debugger->breakpoints.sources_version = 0;
 }
 
@@ -46,7 +45,7 @@ static bool is_called_off(const skulk_debugger *debugger) {
 static SkWhen search_stretch(skulk_debugger *debugger, SkExcursion *excursion) {
   SkDebugCourse *course = &debugger->course;
   skulk_world *world = debugger->world;
-  leap(debugger, excursion, course->limit.position);
+  leap(debugger, course->limit.position);
   SkWhen start = sk_when(world);
   course->by_actor.found = course->by_anyone.found = false;
   if (course->quest == SK_FOR_LINE) note_births(course, sk_debugged(debugger));
@@ -85,11 +84,10 @@ static void set_out(skulk_debugger *debugger, SkExcursion *excursion) {
   bool is_opening = course->quest == SK_FOR_OPENING;
   course->best = is_opening ? (SkFind){0} : search(debugger, excursion);
   course->mode = is_opening ? SK_RUNNING : SK_HEADING;
-  leap(debugger, excursion, course->best.when.position);
+  leap(debugger, course->best.when.position);
 }
 
-void sk_course_travel(void *user) {
-  skulk_debugger *debugger = user;
+void sk_course_travel(skulk_debugger *debugger, bool after_tick) {
   SkDebugCourse *course = &debugger->course;
   skulk_world *world = debugger->world;
   if (course->mode != SK_LEAVING || !sk_debugger_is_heeded(debugger) || debugger->never_stops) return;
@@ -99,7 +97,7 @@ void sk_course_travel(void *user) {
   }
   debugger->depth++;
   SkExcursion excursion;
-  sk_excursion_begin(world, &excursion);
+  sk_excursion_begin(world, &excursion, after_tick);
   course->is_away = true;
   while (sk_debugger_is_heeded(debugger) && !world->memory.failed) {
     if (course->mode == SK_LEAVING) set_out(debugger, &excursion);

@@ -89,6 +89,8 @@ bool sk_course_log(void *user, skulk_log_level level, const char *text) {
   return true;
 }
 
+void sk_course_after_tick(void *user) { sk_course_travel(user, true); }
+
 void sk_course_poll(skulk_debugger *debugger) {
   SkDebugCourse *course = &debugger->course;
   skulk_world *world = debugger->world;
@@ -99,5 +101,5 @@ void sk_course_poll(skulk_debugger *debugger) {
     sk_stop_at(debugger, &(SkPoint){.kind = SK_POINT_TICK}, (SkStopCause){.reason = course->pause_reason});
     sk_leave(world, true);
   }
-  sk_course_travel(debugger);
+  sk_course_travel(debugger, false);
 }

@@ -31,7 +31,7 @@ skulk_status skulk_debugger_create(const skulk_debugger_options *given, skulk_de
   if (!debugger) return SKULK_OUT_OF_MEMORY;
   debugger->memory = first;
   debugger->options = options;
-  debugger->observer = (SkObserver){debugger, sk_course_pass, sk_course_log, sk_course_travel, forget_world};
+  debugger->observer = (SkObserver){debugger, sk_course_pass, sk_course_log, sk_course_after_tick, forget_world};
   debugger->channel.input.memory = debugger->channel.output.memory = debugger->channel.text.memory =
       debugger->halt.arena.memory = &debugger->memory;
   debugger->first_line = debugger->first_column = 1;

@@ -23,7 +23,7 @@ static bool path_of_uri(const char *uri, char path[SK_MAX_PATH]) {
     at += 2;
   }
   path[length] = '\0';
-  if (length && has_drive(path + 1)) memmove(path, path + 1, length);
+  if (length > 2 && has_drive(path + 1)) memmove(path, path + 1, length);
   return true;
 }
 

@@ -47,8 +47,7 @@ typedef struct SkDebugCourse {
 /* course.c. The first three are a world's observer. */
 void sk_course_pass(void *user, const SkPoint *point);
 bool sk_course_log(void *user, skulk_log_level level, const char *text);
-/* backward.c: makes the trip that has been asked for, if any, and returns in the present. */
-void sk_course_travel(void *user);
+void sk_course_after_tick(void *user);
 void sk_course_begin(skulk_debugger *debugger);
 void sk_course_poll(skulk_debugger *debugger);
 /* At a stop. */
@@ -59,7 +58,8 @@ bool sk_can_go_back(const skulk_debugger *debugger);
 /* Whether what is running now has run before, just so. */
 bool sk_is_reliving(const skulk_debugger *debugger);
 
-/* backward.c */
+/* backward.c. The first makes the trip that has been asked for, if any, and returns in the present. */
+void sk_course_travel(skulk_debugger *debugger, bool after_tick);
 void sk_search_pass(skulk_debugger *debugger, const SkPoint *point);
 
 /* stepping.c */

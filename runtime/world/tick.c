@@ -21,6 +21,7 @@ static void run_tick(lua_State *L, void *context) {
   bool timed = world->host.tracking & SKULK_TRACK_TIME;
   double began = timed ? sk_os_seconds() : 0;
   world->timed_ticks += timed;
+  world->observing.events_before_tick = world->pending.events.count;
 
   sk_clock_advance(&sim->clock);
   sim->step_is_coming = true;
@@ -75,7 +76,7 @@ static skulk_status run_ticks(skulk_world *world, int64_t count) {
   sk_outbox_take_room(&world->pending, &world->published);
   for (; !status && count > 0; count--) {
     status = sk_next_tick(world);
-    if (world->observing.observer) world->observing.observer->between_ticks(world->observing.observer->user);
+    if (world->observing.observer) world->observing.observer->after_tick(world->observing.observer->user);
     world->settled_events = world->pending.events.count;
   }
   world->settled_events = 0;

@@ -184,6 +184,20 @@ TEST(a_game_that_runs_no_ticks_can_be_paused_and_rewound) {
   end(&game);
 }
 
+TEST(a_rewrite_between_ticks_repeats_no_event) {
+  Game game;
+  begin(&game, (const Cue[]){OPENING("\"threads\""), {0}}, false);
+  play(&game, 3);
+  const Cue cues[] = {{0, "\"pause\""},        {1, BREAK_AT(4, "turn == 2")}, {1, "\"reverseContinue\""},
+                      {2, TYPE("roll = 100")}, {2, "\"continue\""},           {0}};
+  for (game.cue = cues; game.cue->request;) skulk_debugger_poll(game.debugger, 0);
+  host_step(game.host, 1);
+  assert_int_equal(text_count(&game.host->events, "emit"), 4);
+  assert_has(text_of(&game.host->events), "sum 21\nemit r sum 133\n");
+  assert_replays(&game);
+  end(&game);
+}
+
 TEST(running_out_of_memory_at_any_time_is_safe) {
   const Cue cues[] = {OPENING(BREAK_AT(4, "turn == 3 and tostring(turn)")),
                       {1, BREAK_AT(4, "turn == 2")},
@@ -230,6 +244,7 @@ int main(void) {
                                      cmocka_unit_test(a_change_in_the_past_keeps_the_hosts_answers),
                                      cmocka_unit_test(with_no_recording_it_only_goes_forwards),
                                      cmocka_unit_test(a_game_that_runs_no_ticks_can_be_paused_and_rewound),
+                                     cmocka_unit_test(a_rewrite_between_ticks_repeats_no_event),
                                      cmocka_unit_test(running_out_of_memory_at_any_time_is_safe),
                                      cmocka_unit_test(misuse_is_refused)};
   return cmocka_run_group_tests(tests, NULL, NULL);

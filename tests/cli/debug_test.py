@@ -1,4 +1,5 @@
 """skulk debug, going forwards."""
+import contextlib
 import random
 import re
 import unittest
@@ -222,6 +223,31 @@ class LookingTest(DebugTest):
         return [f"{owner}:{name}({args})" for owner in ("self", "world") for name in names
                 for args in ("", "1", "9, 9", "'a'", "self", "1, print")]
 
+    def test_any_call_is_safe_at_any_kind_of_stop(self):
+        self.write("part.lua", "local t = {}\nt.x = 1\nreturn t")
+        self.write("scene.lua", """world:define("a", { body = function()
+            return { radius = 4 } end, initial = "a", states = { a = { run = function(self)
+              local part = require "part"
+              local guard <close> = setmetatable({}, { __close = function()
+                part.x = 2 end })
+              self:wait(0.05) assert(self.id == 1) self:despawn() end, exit = function(self)
+                self.mem.left = true end } } })
+            world:spawn("a") world:spawn("a")""")
+        flags = ["--ticks=9", "--poses=1", "--limit=turn_work=100000"]
+        chance, calls, editor, stops = random.Random(1), self.calls(), self.editor(), 0
+        editor.ask("setExceptionBreakpoints", filters=["fault", "state"])
+        editor.mark("scene.lua", 2, 5, 7, 8)
+        editor.mark("part.lua", 2)
+        editor.launch(args=flags, trace="looked.jsonl")
+        while editor.event("stopped", "exited")["event"] == "stopped":
+            stops += 1
+            for code in self.EFFECTS + chance.sample(calls, 60):
+                with contextlib.suppress(Refused):
+                    editor.ask("evaluate", expression=code)
+            editor.ask("continue")
+        self.assertGreaterEqual(stops, 10)
+        self.assertEqual(parse_trace((self.folder / "looked.jsonl").read_text()), self.trace("scene.lua", *flags, status=1))
+
     def test_looking_changes_nothing(self):
         flags = {"ticks": 150, "poses": 1, "path": str(SOURCE / "scripts/enemies"), "limit": "turn_work=200000"}
         scene, calls = str(SOURCE / "demos/showcase/scene.lua"), self.calls()
@@ -239,10 +265,8 @@ class LookingTest(DebugTest):
                 editor.thread = chance.choice([stop["threadId"], chance.choice(editor.ask("threads")["threads"])["id"]])
                 frame = chance.choice(editor.frames())
                 for code in chance.sample(self.EFFECTS, 2) + chance.sample(calls, 6):
-                    try:
+                    with contextlib.suppress(Refused):
                         editor.value(code, chance.choice(["watch", "hover", "repl"]), frame)
-                    except Refused:
-                        pass
                 editor.values(chance.choice(list(editor.scopes(frame))), frame)
                 editor.ask(chance.choice(["continue", "continue", "continue", "stepIn", "next", "stepBack"]), threadId=stop["threadId"])
             self.assertEqual((self.folder / f"{seed}.jsonl").read_text(), plain.stdout)
@@ -270,6 +294,9 @@ class SessionTest(SmithTest):
         editor.launch("bad.lua", cwd="deep")
         self.assertEqual(editor.exit_code(), 2)
         self.assertIn("bad.lua:1:", editor.console)
+        self.write("deep/good.lua", "print 'mended'")
+        editor.ask("restart", arguments={"program": "good.lua", "cwd": "deep", "headless": True})
+        self.assertEqual((editor.exit_code(), editor.console.count("mended\n")), (0, 1))
 
     def test_pause_restart_and_terminate(self):
         editor = self.stopped_at({"line": 3, "hitCondition": "2"}, ticks=10**15, save="end.sav")

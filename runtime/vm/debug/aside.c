@@ -48,6 +48,8 @@ int sk_call_aside(lua_State *L, int arg_count, SkBudget budget, SkCallGuard *gua
   lua_xmove(L, thread, arg_count + 1);
 
   Interrupted other = {.budget = budget, .overrun = {.traceback = {.memory = sandbox->memory}}};
+  /* Code with no guard may load a file, which goes by the watch of the one that is loading. */
+  if (!guard) other.watch = sandbox->inner->watch;
   exchange(sandbox, &other);
   sandbox->inner->guard = guard;
   int count = 0, status = sk_sandbox_resume(thread, L, arg_count, &count);

@@ -14,7 +14,7 @@ typedef struct SkCallGuard {
 enum { SK_ASIDE_FAILED = -1 };
 
 /* Calls the function below `arg_count` arguments on a thread of its own, unseen by any watcher, and gives the count of
- * the results that it leaves; or fills `error`. `guard` may be null. */
+ * the results that it leaves; or fills `error`. With no `guard`, the sandbox must be put back afterwards. */
 int sk_call_aside(lua_State *L, int arg_count, SkBudget budget, SkCallGuard *guard, SkError *error);
 
 #endif

@@ -21,7 +21,7 @@ typedef struct SkObserver {
   /* Gives whether the host is to hear it too. */
   bool (*log)(void *user, skulk_log_level level, const char *text);
   /* After each tick that the host asked for, outside any call. */
-  void (*between_ticks)(void *user);
+  void (*after_tick)(void *user);
   /* The world is being destroyed. */
   void (*forget)(void *user);
 } SkObserver;
@@ -29,6 +29,7 @@ typedef struct SkObserver {
 typedef struct SkObserving {
   const SkObserver *observer; /* or null */
   uint64_t passed;            /* points, in this call */
+  size_t events_before_tick;  /* of those pending, when the last tick began */
   SkRegionImage stage, setup; /* room for a look */
 } SkObserving;
 

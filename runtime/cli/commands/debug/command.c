@@ -6,7 +6,9 @@
 #include "cli/cli.h"
 #include "cli/commands/debug/launch.h"
 #include "os/clock.h"
+#include "os/folders.h"
 #include "os/program/conversation.h"
+#include "os/program/location.h"
 #include "os/program/signals.h"
 
 enum { DEFAULT_TICKS = 600 };
@@ -18,6 +20,7 @@ typedef struct Adapter {
   CliList words;     /* of the last good configuration */
   CliLaunch *launch; /* or null */
   bool is_attached;
+  char home[SK_MAX_PATH]; /* the folder that it started in */
   SkMemory memory;
   SkBuffer printed;
 } Adapter;
@@ -61,11 +64,14 @@ static const char *configure(void *user, const skulk_value *arguments) {
   pass_on_printed(adapter);
   CliList words = {0};
   CliLaunch trial = {0};
+  char before[SK_MAX_PATH];
+  bool has_left = sk_os_real_path(".", before) && sk_os_enter_folder(adapter->home);
   bool good = cli_launch_words(arguments, &words) && cli_launch_read(&trial, &words);
   cli_session_close(&trial.session);
   cli_list_free(&trial.words);
   cli_list_free(good ? &adapter->words : &words);
   if (good) adapter->words = words;
+  if (!good && has_left) sk_os_enter_folder(before);
   return good ? NULL : take_printed(adapter);
 }
 
@@ -194,7 +200,12 @@ int cli_debug(int argc, char **argv) {
   cli_fail("there is no debugger under Node; use a native build");
   return CLI_BAD_INPUT;
 #endif
+  if (sk_os_is_terminal(stdin)) {
+    cli_fail("'debug' is for an editor to start, and not for a terminal; docs/debugging.md says how");
+    return CLI_BAD_INPUT;
+  }
   Adapter adapter = {.printed = {.memory = &adapter.memory}};
+  sk_os_real_path(".", adapter.home);
   skulk_debugger_options options = {sizeof options, &adapter, hear, say, idle, configure};
   bool began = sk_os_begin_conversation() && skulk_debugger_create(&options, &adapter.debugger) == SKULK_OK;
   if (began) serve(&adapter);
