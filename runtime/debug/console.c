@@ -9,22 +9,27 @@ static bool change(SkEditorRequest *request, SkViewpoint viewpoint, const char *
   return sk_change(debugger->world, &evaluation) || sk_refuse(request, "%s", evaluation.error.message);
 }
 
-static void show(SkEditorRequest *request, SkViewpoint viewpoint, const char *code, const char *key, bool explains) {
+static void show(SkEditorRequest *request, SkViewpoint viewpoint, const char *code, const char *key, bool is_typed) {
   skulk_debugger *debugger = request->debugger;
-  SkEvaluation evaluation = {.viewpoint = viewpoint, .code = code};
+  SkBuffer text = {.memory = &debugger->memory};
+  SkEvaluation evaluation = {.viewpoint = viewpoint, .code = code, .printed = is_typed ? &text : NULL};
   json_t *body = sk_describe_expression(debugger, &evaluation);
-  if (!body) {
+  if (body) {
+    const char *value = sk_text_field(body, "value");
+    /* A call that gives nothing was made for its effect. */
+    if (is_typed && evaluation.refused && !text.count && (!value || !debugger->halt.has_explained)) {
+      debugger->halt.has_explained = true;
+      sk_say(debugger, "console", "Whatever an expression does is undone. To change the run, assign: mem.hp = 3");
+    }
+    if (value) sk_print(&text, "%s", value);
+    if (!value && text.count) text.count--;
+    json_object_del(body, "value");
+    json_object_set_new(body, key, sk_json_text(debugger, sk_buffer_string(&text)));
+    sk_respond(request, body);
+  } else {
     sk_refuse(request, "%s", evaluation.error.message);
-    return;
   }
-  if (explains && evaluation.refused && !debugger->halt.has_explained) {
-    debugger->halt.has_explained = true;
-    sk_say(debugger, "console", "Whatever an expression does is undone. To change the run, assign: mem.hp = 3");
-  }
-  json_t *value = json_incref(json_object_get(body, "value"));
-  json_object_del(body, "value");
-  json_object_set_new(body, key, value);
-  sk_respond(request, body);
+  sk_buffer_free(&text);
 }
 
 void sk_serve_evaluate(SkEditorRequest *request) {
@@ -34,6 +39,7 @@ void sk_serve_evaluate(SkEditorRequest *request) {
   bool is_typed = context && strcmp(context, "repl") == 0;
   SkViewpoint viewpoint;
   if (!sk_request_frame(request, &viewpoint)) return;
+  if (code && strncmp(code, "return ", strlen("return ")) == 0) code += strlen("return ");
   if (!code) {
     sk_refuse(request, "\"expression\" must be some Lua");
   } else if (!is_typed || !sk_is_statement(sk_debugged(debugger), code)) {

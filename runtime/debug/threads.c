@@ -4,6 +4,8 @@
 
 #include "debug/debugger.h"
 #include "debug/files.h"
+#include "debug/lines.h"
+#include "os/os.h"
 
 enum { MOST_THREADS = 64, MOST_FRAMES = 1000 };
 /* An id must fit in 31 bits. */
@@ -74,11 +76,14 @@ bool sk_request_frame(SkEditorRequest *request, SkViewpoint *viewpoint) {
 
 /* ---- The list ---- */
 
+/* Coins and bullets have no stack to show, so they come last. */
+typedef enum RollRank { NAMED, BUSY, IDLE, RANKS } RollRank;
+
 typedef struct Roll {
   skulk_debugger *debugger;
   json_t *threads;
   SkStrand stopped;
-  bool wants_named;
+  RollRank wanted;
   size_t unlisted;
 } Roll;
 
@@ -129,7 +134,8 @@ static void add_tasks(Roll *roll, const SkAgent *agent) {
 
 static void add_agent(void *user, SkAgent *agent) {
   Roll *roll = user;
-  if (agent->actor.id == roll->stopped.actor || roll->wants_named != (agent->actor.name != NULL)) return;
+  RollRank rank = agent->actor.name ? NAMED : agent->tasks.first ? BUSY : IDLE;
+  if (agent->actor.id == roll->stopped.actor || rank != roll->wanted) return;
   add_tasks(roll, agent);
   if (agent->tasks.first) return;
   if (json_array_size(roll->threads) < MOST_THREADS) {
@@ -142,7 +148,7 @@ static void add_agent(void *user, SkAgent *agent) {
 /* The stopped one, its actor's others, those of actors with names, and then as many more as are worth listing. */
 void sk_serve_threads(SkEditorRequest *request) {
   skulk_debugger *debugger = request->debugger;
-  Roll roll = {debugger, json_array(), .wants_named = true};
+  Roll roll = {debugger, json_array(), .wanted = NAMED};
   SkBuffer name = {.memory = &debugger->memory};
   if (debugger->halt.point) {
     SkScript *script = sk_debugged(debugger);
@@ -150,9 +156,7 @@ void sk_serve_threads(SkEditorRequest *request) {
     add_strand(&roll, roll.stopped);
     const SkAgent *agent = sk_living_agent(script, roll.stopped.actor);
     if (agent) add_tasks(&roll, agent);
-    sk_each_agent(script, add_agent, &roll);
-    roll.wants_named = false;
-    sk_each_agent(script, add_agent, &roll);
+    for (; roll.wanted < RANKS; roll.wanted++) sk_each_agent(script, add_agent, &roll);
     if (roll.unlisted) sk_print(&name, "and %zu more", roll.unlisted);
     if (roll.unlisted) add_thread(&roll, UNLISTED_THREAD, &name);
   } else {
@@ -168,7 +172,21 @@ typedef struct StackListing {
   skulk_debugger *debugger;
   json_t *frames, *source;
   const char *path; /* of `source` */
+  SkBuffer edited;  /* its file, if that has changed since the world read it */
 } StackListing;
+
+/* A file that is saved during a stop is not reloaded until the tick ends, but the editor shows it at once. */
+static void read_edit(StackListing *tracing) {
+  const SkSource *script =
+      sk_text_field(tracing->source, "path") ? sk_loaded_source(tracing->debugger, tracing->path) : NULL;
+  char file[SK_MAX_PATH];
+  bool is_served;
+  SkError error;
+  tracing->edited.count = 0;
+  if (!script || !sk_read_source(tracing->debugger, tracing->source, file, &is_served) ||
+      !sk_os_read(file, SK_MAX_FILE_BYTES, &tracing->edited, &error) || sk_same_lines(&script->text, &tracing->edited))
+    tracing->edited.count = 0;
+}
 
 static void add_frame(StackListing *tracing, SkViewpoint viewpoint, SkBuffer *name, const char *path, int line) {
   skulk_debugger *debugger = tracing->debugger;
@@ -177,7 +195,10 @@ static void add_frame(StackListing *tracing, SkViewpoint viewpoint, SkBuffer *na
     json_decref(tracing->source);
     tracing->source = path ? sk_describe_source(debugger, path) : NULL;
     tracing->path = path;
+    read_edit(tracing);
   }
+  if (tracing->edited.count)
+    line = sk_follow_line(&debugger->memory, &sk_loaded_source(debugger, path)->text, &tracing->edited, line);
   json_array_append_new(
       tracing->frames,
       json_pack("{sI so sO* si si}", "id", (json_int_t)debugger->halt.frames.count, "name",
@@ -213,7 +234,7 @@ void sk_serve_stack_trace(SkEditorRequest *request) {
   const SkTask *task = is_stopped ? point->task : sk_strand_task(script, strand);
   int first = sk_count_field(request->arguments, "startFrame"), levels = sk_count_field(request->arguments, "levels");
   if (!levels || levels > MOST_FRAMES) levels = MOST_FRAMES;
-  StackListing tracing = {debugger, .frames = json_array()};
+  StackListing tracing = {debugger, .frames = json_array(), .edited = {.memory = &debugger->memory}};
   SkBuffer name = {.memory = &debugger->memory};
   int count = 0;
   for (SkCallFrame frame = {sk_strand_calls(script, point, strand), NULL}; sk_frame_next(&frame); count++) {
@@ -227,6 +248,7 @@ void sk_serve_stack_trace(SkEditorRequest *request) {
     add_frame(&tracing, (SkViewpoint){strand, 0}, &name, is_stopped ? point->path : NULL, point->line);
   }
   sk_buffer_free(&name);
+  sk_buffer_free(&tracing.edited);
   json_decref(tracing.source);
   sk_respond(request, json_pack("{so si}", "stackFrames", tracing.frames, "totalFrames", count ? count : 1));
 }

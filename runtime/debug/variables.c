@@ -8,8 +8,9 @@ typedef struct Member {
 } Member;
 
 static const Member actor_members[] = {
-    {"id", ".id"},   {"name", ".name"},           {"type", ".type"},           {"state", ".state"},  {"arg", ".arg"},
-    {"mem", ".mem"}, {"position", ":position()"}, {"velocity", ":velocity()"}, {"params", ".params"}};
+    {"id", ".id"},         {"name", ".name"},     {"type", ".type"},           {"state", ".state"},
+    {"arg", ".arg"},       {"mem", ".mem"},       {"position", ":position()"}, {"velocity", ":velocity()"},
+    {"params", ".params"}, {"home_x", ".home_x"}, {"home_y", ".home_y"}};
 static const Member world_members[] = {{"tick", ":tick()"}, {"time", ":time()"}, {"mem", ".mem"}};
 
 typedef struct Showing {
@@ -110,11 +111,15 @@ static void list_expression(const Showing *showing, const char *name, const char
   list(showing, name, code, sk_describe_expression(showing->debugger, &evaluation));
 }
 
+/* They are not variables, though what is in their tables may be set. */
 static void list_members(const Showing *showing, const char *owner, const Member *members, size_t count) {
   SkBuffer code = {.memory = &showing->debugger->memory};
   for (size_t i = 0; i < count; i++, code.count = 0) {
     sk_print(&code, "%s%s", owner, members[i].code);
-    list_expression(showing, members[i].name, sk_buffer_string(&code));
+    SkEvaluation evaluation = {.viewpoint = showing->viewpoint, .code = sk_buffer_string(&code)};
+    json_t *variable = sk_describe_expression(showing->debugger, &evaluation);
+    json_object_set_new(variable, "presentationHint", json_pack("{s[s]}", "attributes", "readOnly"));
+    list(showing, members[i].name, evaluation.code, variable);
   }
   sk_buffer_free(&code);
 }

@@ -31,6 +31,7 @@ typedef struct SkEvaluation {
   /* If not null, it is given the results, which are the top `count` values. */
   void (*take)(lua_State *L, int count, void *user);
   void *user;
+  SkBuffer *printed; /* if not null, it gets the lines that the code prints */
 
   bool refused; /* it went beyond its licence */
   SkError error;

@@ -2,8 +2,12 @@
  * putting back. That is sound even in a callback, since the C stack above it is not touched meanwhile. */
 #include "world/record/tape.h"
 
-static void drop_log(void *user, skulk_log_level level, const char *text, size_t length) {
-  (void)user, (void)level, (void)text, (void)length;
+enum { MOST_PRINTED = 64 << 10 };
+
+static void keep_print(void *world, skulk_log_level level, const char *text, size_t length) {
+  SkBuffer *printed = ((skulk_world *)world)->observing.printed;
+  if (!printed || level != SKULK_LOG_PRINT || printed->count >= MOST_PRINTED) return;
+  sk_print(printed, "%.*s\n", (int)(length < MOST_PRINTED ? length : MOST_PRINTED), text);
 }
 
 static bool refuse_call(void *user, const char *name, uint32_t actor, SkReader args, size_t count, SkBuffer *result,
@@ -20,7 +24,8 @@ static bool try_and_undo(skulk_world *world, SkEvaluation *evaluation, SkLicence
   SkHost host = world->host;
   SkSources sources = world->sources;
   SkOutbox pending = world->pending;
-  world->host.log = drop_log;
+  room->printed = evaluation->printed;
+  world->host.log = keep_print;
   world->host.call = refuse_call;
   world->host.pass = NULL;
   world->sources.tap = (SkSourceTap){0};
@@ -30,6 +35,7 @@ static bool try_and_undo(skulk_world *world, SkEvaluation *evaluation, SkLicence
   world->pending = pending;
   world->sources = sources;
   world->host = host;
+  room->printed = NULL;
   sk_region_put_back(&room->setup);
   sk_region_put_back(&room->stage);
   return done;

@@ -31,6 +31,7 @@ typedef struct SkObserving {
   uint64_t passed;            /* points, in this call */
   size_t events_before_tick;  /* of those pending, when the last tick began */
   SkRegionImage stage, setup; /* room for a look */
+  SkBuffer *printed;          /* during one, or null */
 } SkObserving;
 
 /* Null ends it. Not in a callback. */
