@@ -10,15 +10,25 @@ SkStopCause sk_cause_of_hit(const SkBreakpoint *breakpoint) {
   return (SkStopCause){reason, .breakpoint = breakpoint->id};
 }
 
-/* The host's own calls must not show in what the interrupted one goes on to report. */
-void sk_let_host_idle(skulk_debugger *debugger) {
-  skulk_world *world = debugger->world;
-  if (!debugger->options.idle || sk_enter(world, SK_READS)) return;
-  SkError error = world->error, raised = sk_debugged(debugger)->code.raised;
+static void idle(skulk_debugger *debugger) {
   if (!debugger->options.idle(debugger->options.user)) debugger->quit_due = true;
+}
+
+static void resume(skulk_debugger *debugger) { debugger->options.resume(debugger->options.user); }
+
+/* The host's own calls must not show in what the interrupted one goes on to report. */
+static void call_host(skulk_debugger *debugger, void (*call)(skulk_debugger *debugger)) {
+  skulk_world *world = debugger->world;
+  if (sk_enter(world, SK_READS)) return;
+  SkError error = world->error, raised = sk_debugged(debugger)->code.raised;
+  call(debugger);
   sk_debugged(debugger)->code.raised = raised;
   world->error = error;
   sk_leave(world, true);
+}
+
+void sk_let_host_idle(skulk_debugger *debugger) {
+  if (debugger->options.idle) call_host(debugger, idle);
 }
 
 static void announce(skulk_debugger *debugger, const SkPoint *point, SkStopCause cause) {
@@ -48,6 +58,7 @@ void sk_stop_at(skulk_debugger *debugger, const SkPoint *point, SkStopCause caus
     sk_serve_requests(debugger, debugger->options.idle ? IDLE_WAIT : PLAIN_WAIT);
     if (halt->point) sk_let_host_idle(debugger);
   }
+  if (!halt->point && debugger->options.resume) call_host(debugger, resume);
   if (halt->point) sk_tell(debugger, "continued", json_pack("{si sb}", "threadId", 1, "allThreadsContinued", true));
   halt->point = NULL;
   halt->frames.count = halt->containers.count = halt->listed.count = 0;

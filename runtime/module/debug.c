@@ -61,6 +61,14 @@ static bool idle(void *user) {
   return goes_on;
 }
 
+static int resume_body(lua_State *L) {
+  lua_getiuservalue(L, 1, SK_HOST_DEBUG_RESUME);
+  sk_host_call(L, 0, 0);
+  return 0;
+}
+
+static void resume(void *user) { sk_host_call_back(user, resume_body, NULL); }
+
 void sk_host_drop_debugger(SkLuaHost *host) {
   skulk_debugger *debugger = host->debugger;
   host->debugger = NULL;
@@ -68,19 +76,21 @@ void sk_host_drop_debugger(SkLuaHost *host) {
 }
 
 static int attach(lua_State *L, SkLuaHost *host) {
-  static const char *const keys[] = {"read", "write", "idle", NULL};
+  static const char *const keys[] = {"read", "write", "idle", "resume", NULL};
   if (host->depth > 1) return luaL_error(L, "a callback cannot change the debugger");
   if (lua_isnil(L, 2)) {
     sk_host_drop_debugger(host);
     return sk_host_result(L, host, SKULK_OK);
   }
   sk_host_options(L, 2, keys);
+  bool resumes = sk_host_function_field(L, 2, "resume");
   bool idles = sk_host_function_field(L, 2, "idle");
   if (!sk_host_function_field(L, 2, "write") || !sk_host_function_field(L, 2, "read"))
     return luaL_error(L, "the options need the functions read and write");
   sk_host_drop_debugger(host);
-  for (int slot = SK_HOST_DEBUG_READ; slot <= SK_HOST_DEBUG_IDLE; slot++) lua_setiuservalue(L, 1, slot);
-  skulk_debugger_options options = {sizeof options, host, read_stream, write_stream, idles ? idle : NULL, NULL};
+  for (int slot = SK_HOST_DEBUG_READ; slot <= SK_HOST_DEBUG_RESUME; slot++) lua_setiuservalue(L, 1, slot);
+  skulk_debugger_options options = {sizeof options,         host, read_stream, write_stream, idles ? idle : NULL, NULL,
+                                    resumes ? resume : NULL};
   skulk_status status = skulk_debugger_create(&options, &host->debugger);
   if (status) return sk_host_failure(L, skulk_status_text(status), status);
   return sk_host_result(L, host, skulk_debugger_attach(host->debugger, host->world));

@@ -36,6 +36,7 @@ enum {
   SK_HOST_DEBUG_READ,
   SK_HOST_DEBUG_WRITE,
   SK_HOST_DEBUG_IDLE,
+  SK_HOST_DEBUG_RESUME,
   SK_HOST_TEXT, /* the file last lent to the library; before there is a world, why there is none */
   SK_HOST_ERROR,
   SK_HOST_SLOTS = SK_HOST_ERROR

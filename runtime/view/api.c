@@ -125,8 +125,8 @@ static void draw_time_badge(skulk_view *view) {
     snprintf(speed, sizeof speed, view->speed < 1 ? "1/%.3g speed" : "%.3g\xc3\x97 speed",
              fmax(view->speed, 1 / view->speed));
   }
-  const char *pace = view->paused ? "paused" : speed;
-  bool replaying = sk_timeline_of(view).replaying;
+  const char *pace = view->is_held ? "held by the debugger" : view->paused ? "paused" : speed;
+  bool replaying = sk_timeline_of(view).replaying && !view->is_held;
   snprintf(text, sizeof text, "%s%s%s", pace, *pace && replaying ? "  \xc2\xb7  " : "",
            replaying ? "replay: T takes over" : "");
   if (!*text) return;

@@ -150,6 +150,7 @@ struct skulk_view {
   Uint32 subsystems;
   char title[SK_NAME_SIZE], default_title[SK_NAME_SIZE];
   double last_frame;
+  bool was_still, is_held; /* the last frame, and the one being drawn */
 
   SkPainter painter;
   SkFont font;

@@ -67,7 +67,7 @@ static void roll(const skulk_call *call) {
 /* With `late`, the scene is loaded before the debugger comes. */
 static void begin(Game *game, const Cue *cues, bool late) {
   *game = (Game){.host = host_new(NULL), .cue = cues};
-  skulk_debugger_options options = {sizeof options, game, read_cue, write_down, draw, NULL};
+  skulk_debugger_options options = {sizeof options, game, read_cue, write_down, draw, NULL, NULL};
   assert_int_equal(skulk_debugger_create(&options, &game->debugger), SKULK_OK);
   assert_ok(game->host, skulk_register_function(game->host->world, "roll", roll, game));
   if (late) host_scene(game->host, ROLLER);
@@ -231,7 +231,7 @@ TEST(misuse_is_refused) {
   Game game;
   begin(&game, (const Cue[]){OPENING("\"restart\""), {0}}, false);
   assert_has(text_of(&game.heard), "no game has been launched");
-  skulk_debugger_options options = {sizeof options, &game, read_cue, write_down, NULL, NULL};
+  skulk_debugger_options options = {sizeof options, &game, read_cue, write_down, NULL, NULL, NULL};
   assert_int_equal(skulk_debugger_create(&options, &other), SKULK_OK);
   assert_int_equal(skulk_debugger_attach(other, game.host->world), SKULK_BAD_ARGUMENT);
   assert_has(skulk_error(game.host->world), "has a debugger already");

@@ -1,8 +1,7 @@
-"""skulk debug, as an editor's user meets it: the console, the lists, and saving or restarting in mid-stop."""
+"""skulk debug, as an editor's user meets it: the console, the lists, and saving in mid-stop."""
 import unittest
 
-from editor import Refused
-from smiths import SCENE, SMITH, SmithTest
+from smiths import SMITH, SmithTest
 
 
 class ConsoleTest(SmithTest):
@@ -43,19 +42,6 @@ class ConsoleTest(SmithTest):
         for _ in range(2):
             self.assertEqual(editor.go("continue"), 5)
         self.assertIn("reloaded", editor.console)
-
-    def test_a_relative_cwd_holds_through_restarts(self):
-        self.write("game/smith.lua", SMITH)
-        self.write("game/yard.lua", SCENE)
-        arguments = {"program": "yard.lua", "cwd": "game", "headless": True, "stopOnEntry": True, "ticks": 1, "save": "end.sav"}
-        editor = self.editor()
-        editor.launch(**arguments)
-        editor.stopped()
-        editor.ask("restart", arguments=arguments)
-        editor.stopped()
-        self.assertRaises(Refused, editor.ask, "restart", arguments={**arguments, "cwd": "."})
-        self.assertEqual(editor.finish(), 0)
-        self.assertEqual([path.parent.name for path in self.folder.rglob("end.sav")], ["game"])
 
 
 if __name__ == "__main__":

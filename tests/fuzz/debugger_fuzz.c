@@ -85,7 +85,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   }
   skulk_world *world = new_small_world();
   skulk_debugger *debugger;
-  skulk_debugger_options options = {sizeof options, &stream, read_some, check_written, NULL, NULL};
+  skulk_debugger_options options = {sizeof options, &stream, read_some, check_written, NULL, NULL, NULL};
   require(skulk_debugger_create(&options, &debugger) == SKULK_OK && !skulk_debugger_attach(debugger, world) &&
               !skulk_set_source(world, "scene.lua", scene, strlen(scene)) && !skulk_load_scene(world, "scene.lua") &&
               skulk_debugger_poll(debugger, 0) == SKULK_DEBUG_START,

@@ -6,7 +6,7 @@ local function request(text)
   return ("Content-Length: %d\r\n\r\n%s"):format(#body, body)
 end
 
-local function debugged(when_stopped, idle)
+local function debugged(when_stopped, idle, resume)
   local world, heard = h.world { counter = "local n = 41\nself:wait(1)\nself.mem.n = n\nself:wait(9)" }, {}
   local coming = request '"setBreakpoints","arguments":{"source":{"path":"counter.lua"},"breakpoints":[{"line":4}]}'
     .. request '"attach"' .. request '"configurationDone"'
@@ -22,18 +22,20 @@ local function debugged(when_stopped, idle)
       return true
     end,
     idle = idle,
+    resume = resume,
   })
   h.same(world:debugger_poll(), "start")
   return world, assert(world:spawn "counter"), heard
 end
 
 h.test("the editor stops the world, steps back and sets a value", function()
-  local frames = 0
-  local world, counter, heard = debugged({ "", request '"stepBack","arguments":{"threadId":4}',
+  local frames, resumes = 0, 0
+  local world, counter, heard = debugged({ "", request '"stepBack","arguments":{"threadId":5}',
     request '"evaluate","arguments":{"context":"repl","expression":"n = n + 1"}', request '"continue"',
-    request '"continue"' }, function() frames = frames + 1 end)
+    request '"continue"' }, function() frames = frames + 1 end, function() resumes = resumes + 1 end)
   for _ = 1, 70 do assert(world:step()) end
   h.same({ world:get_mem(counter, "n"), world:tick(), frames > 0, world:debugger_poll() }, { 42, 70, true, "run" })
+  h.same({ resumes, (table.concat(heard):find('"success":false')) }, { 3 })
   assert(world:debugger_log("info", "level over"))
   assert(world:debugger_finish(3))
   h.holds(table.concat(heard), '"output":"level over\\n"')

@@ -219,6 +219,18 @@ class Window(PictureTest):
         self.assertRegex(editor.console, r"Ran 1\d ticks")
         self.assertEqual(Picture(self.folder / "last.png").at(WIDTH - 8, 4), PANEL)  # only a frame can take a click
 
+    def test_a_debuggers_step_unpauses_it(self):
+        editor = Editor(self.folder, self.environment)
+        self.addCleanup(editor.close)
+        editor.ask("initialize", adapterID="skulk")
+        editor.launch(headless=False, size=f"{WIDTH}x{HEIGHT}", paused=True, ticks=3)
+        editor.ask("pause", threadId=1)
+        editor.stopped()
+        self.assertEqual(editor.value("world:tick()"), "0")
+        editor.go("next")
+        self.assertEqual(editor.value("world:tick()"), "1")
+        self.assertEqual(editor.finish(), 0)
+
     def test_the_window_resizes(self):
         self.open()
         self.xdotool("windowsize", "--sync", self.window, 400, 250, "key", "space")

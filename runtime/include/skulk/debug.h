@@ -37,6 +37,9 @@ typedef struct skulk_debugger_options {
   /* Takes the `arguments` of a launch or a restart, and gives null, or why they will not do. It must not change the
    * world: wait for SKULK_DEBUG_START. Default: the editor attaches to a game that you run, and cannot restart it. */
   const char *(*launch)(void *user, const skulk_value *arguments);
+  /* Called as the editor steps or continues. If your game is paused, unpause it, or the step will not end. It may only
+   * read the world. Default: none. */
+  void (*resume)(void *user);
 } skulk_debugger_options;
 
 /* On failure `*debugger` is null. */

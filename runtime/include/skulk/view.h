@@ -77,7 +77,8 @@ SKULK_API skulk_status skulk_view_check(skulk_world *world,
  * for the screen. False once the window has been closed or a script has asked to quit. */
 SKULK_API bool skulk_view_frame(skulk_view *view);
 
-/* The same, but no time passes. It may be called from inside a tick, as by a debugger's `idle`. */
+/* The same, but no time passes, and it says that a debugger holds the game. It may be called from inside a tick, as by
+ * a debugger's `idle`. */
 SKULK_API bool skulk_view_still_frame(skulk_view *view);
 
 /* Offers one event. True if the view used it, so that your game should not. Offer text events too. */

@@ -718,6 +718,7 @@ function World:load_bytes(bytes) end
 ---@field read fun(size: integer, seconds: number): string? Up to `size` bytes, "" if none came, or nil at the end.
 ---@field write fun(bytes: string): any Gives a true value if it wrote them all.
 ---@field idle? fun(): boolean? Lets you draw while the editor holds the world up. False lets the world go.
+---@field resume? fun() Called as the editor steps or continues, so that you can unpause your game.
 
 ---Lets an editor attach by the Debug Adapter Protocol. Call it before the scene, so that it can go backwards.
 ---@param options skulk.host.DebuggerOptions? Nil ends it.

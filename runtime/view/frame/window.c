@@ -63,7 +63,11 @@ static bool show_frame(skulk_view *view, bool advances) {
   double seconds = view->last_frame > 0 ? now - view->last_frame : 0;
   view->last_frame = now; /* first, since a debugger may hold a tick up, and show frames meanwhile */
   if (advances) skulk_view_advance(view, seconds);
+  /* One still frame between ticks is only a slow condition. */
+  view->is_held = !advances && view->was_still;
+  view->was_still = !advances;
   sk_window_draw_afresh(view);
+  view->is_held = false;
   SDL_RenderPresent(view->renderer);
 #ifndef __EMSCRIPTEN__ /* where the browser paces the frames, and a delay would spin */
   double wait = now + (view->painter.software ? SOFTWARE_FRAME : SHORTEST_FRAME) - sk_view_seconds();

@@ -59,6 +59,13 @@ static bool idle(void *user) {
   return !sk_os_interrupted();
 }
 
+static void resume(void *user) {
+#ifdef SKULK_HAS_VIEW
+  skulk_view_set_paused(((Adapter *)user)->launch->player.view, false);
+#endif
+  (void)user;
+}
+
 static const char *configure(void *user, const skulk_value *arguments) {
   Adapter *adapter = user;
   pass_on_printed(adapter);
@@ -206,7 +213,7 @@ int cli_debug(int argc, char **argv) {
   }
   Adapter adapter = {.printed = {.memory = &adapter.memory}};
   sk_os_real_path(".", adapter.home);
-  skulk_debugger_options options = {sizeof options, &adapter, hear, say, idle, configure};
+  skulk_debugger_options options = {sizeof options, &adapter, hear, say, idle, configure, resume};
   bool began = sk_os_begin_conversation() && skulk_debugger_create(&options, &adapter.debugger) == SKULK_OK;
   if (began) serve(&adapter);
   skulk_debugger_destroy(adapter.debugger);
