@@ -66,6 +66,15 @@ Host *host_new(const skulk_options *limits) {
   return host;
 }
 
+Host *host_replaying(Host *recorded) {
+  Host *host = calloc(1, sizeof *host);
+  skulk_options callbacks = host_options(host);
+  skulk_replay_options options = {.size = sizeof options, .world = &callbacks};
+  assert_ok(recorded, skulk_recording_bytes(recorded->world, &options.data, &options.data_size));
+  assert_int_equal(skulk_replay(&options, &host->world), SKULK_OK);
+  return host;
+}
+
 void host_free(Host *host) {
   skulk_destroy(host->world);
   size_t leaked = host->bytes;

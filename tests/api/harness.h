@@ -5,6 +5,7 @@
 #include <math.h>
 #include <setjmp.h>
 #include <skulk/inspect.h>
+#include <skulk/record.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -47,6 +48,8 @@ typedef struct Host {
 skulk_options host_options(Host *host);
 /* `limits` may be null; its callbacks are ignored. */
 Host *host_new(const skulk_options *limits);
+/* At the start of what the other has recorded. */
+Host *host_replaying(Host *recorded);
 /* Fails the test if the world leaked. */
 void host_free(Host *host);
 

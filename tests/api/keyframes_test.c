@@ -78,15 +78,6 @@ static void run_free(Run *run) {
   host_free(&run->host);
 }
 
-static Host *replay_of(Host *recorded) {
-  Host *host = calloc(1, sizeof *host);
-  skulk_options callbacks = host_options(host);
-  skulk_replay_options options = {.size = sizeof options, .world = &callbacks};
-  assert_ok(recorded, skulk_recording_bytes(recorded->world, &options.data, &options.data_size));
-  assert_int_equal(skulk_replay(&options, &host->world), SKULK_OK);
-  return host;
-}
-
 /* Gives the number of ticks that it simulated. */
 static int64_t seek(Host *host, const Run *run, int64_t position) {
   skulk_value facts;
@@ -118,7 +109,7 @@ TEST(a_recording_from_a_file_is_played_once_and_then_has_keyframes) {
   enum { LENGTH = 3000 };
   Run *run = run_new();
   play(run, LENGTH, 150, 12);
-  Host *host = replay_of(&run->host);
+  Host *host = host_replaying(&run->host);
   assert_int_equal(seek(host, run, LENGTH), LENGTH);
   for (int64_t position = LENGTH - 1; position > LENGTH - 300; position--)
     assert_in_range(seek(host, run, position), 0, MOST_TICKS);
@@ -149,7 +140,7 @@ TEST(keyframes_of_a_future_that_was_given_up_are_not_used) {
       for (int i = 0; i < 8; i++) seek(host, run, 1 + (int64_t)dice_roll(&dice, 299));
       seek(host, run, 300);
     }
-    Host *replay = replay_of(host);
+    Host *replay = host_replaying(host);
     for (int64_t position = 1; position <= 300; position++) assert_int_equal(seek(replay, run, position), 1);
     host_free(replay);
     run_free(run);

@@ -13,15 +13,6 @@ static skulk_timeline timeline_of(const Host *host) {
   return timeline;
 }
 
-static Host *replay_of(Host *recorded) {
-  Host *host = calloc(1, sizeof *host);
-  skulk_options callbacks = host_options(host);
-  skulk_replay_options options = {.size = sizeof options, .world = &callbacks};
-  assert_ok(recorded, skulk_recording_bytes(recorded->world, &options.data, &options.data_size));
-  assert_int_equal(skulk_replay(&options, &host->world), SKULK_OK);
-  return host;
-}
-
 /* Plays on, and gives a line for each event and each hash. */
 static Text story_of(Host *host, Chaos *chaos, int ticks) {
   text_clear(&host->events);
@@ -247,7 +238,7 @@ TEST(a_recording_of_rollbacks_replays_and_seeks) {
   roll_back_often(host, hashes, LENGTH);
   assert_true(skulk_tick(host->world) < LENGTH / 2);
 
-  Host *stepped = replay_of(host), *hurried = replay_of(host);
+  Host *stepped = host_replaying(host), *hurried = host_replaying(host);
   for (int position = 1; position <= LENGTH; position++) {
     host_step(stepped, 1);
     assert_int_equal(skulk_hash(stepped->world), hashes[position]);

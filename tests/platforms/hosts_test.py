@@ -10,6 +10,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from package_test import unpack
+
 SOURCE = Path(__file__).resolve().parents[2]
 PAGE = (SOURCE / "docs/embedding.md").read_text()
 ROWS = {host: rest for host, *rest in re.findall(r"^\| ([^|]+) \| \[`([\w.]+)`\]\(#.*?\) \| `(.*?)` \|", PAGE, re.M)}
@@ -21,12 +23,8 @@ CAUGHT = "chase at x = 64\n"
 class Hosts:
     @classmethod
     def setUpClass(cls):
-        scratch = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(scratch.cleanup)
-        cls.scratch = Path(scratch.name)
-        (archive,) = SOURCE.glob(f"dist/skulk-*-{cls.__name__.lower()}.*")
-        shutil.unpack_archive(archive, cls.scratch / "Mes jeux é 日本")
-        (cls.package,) = (cls.scratch / "Mes jeux é 日本").iterdir()
+        cls.package = unpack(cls)
+        cls.scratch = cls.package.parents[1]
 
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp(dir=self.scratch))

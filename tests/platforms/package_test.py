@@ -14,15 +14,22 @@ LICENCES = ["LICENSE", "LICENSE-third-party", "DejaVu", "FreeType", "Jansson", "
             "zlib", "zstd"]
 
 
+def unpack(test_class):
+    """Gives the root of the package that the class is named after, in a scratch folder that lasts while its tests run."""
+    scratch = tempfile.TemporaryDirectory()
+    test_class.addClassCleanup(scratch.cleanup)
+    folder = Path(scratch.name) / "Mes jeux é 日本"
+    (archive,) = SOURCE.glob(f"dist/skulk-*-{test_class.__name__.lower()}.*")
+    shutil.unpack_archive(archive, folder)
+    (root,) = folder.iterdir()
+    return root
+
+
 class Package:
     @classmethod
     def setUpClass(cls):
-        scratch = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(scratch.cleanup)
-        cls.folder = Path(scratch.name)
-        (archive,) = SOURCE.glob(f"dist/skulk-*-{cls.__name__.lower()}.*")
-        shutil.unpack_archive(archive, cls.folder / "Mes jeux é 日本")
-        (cls.root,) = (cls.folder / "Mes jeux é 日本").iterdir()
+        cls.root = unpack(cls)
+        cls.folder = cls.root.parents[1]
 
     def output(self, *command, cwd=None):
         done = subprocess.run(list(map(str, command)), cwd=cwd or self.folder, text=True, timeout=120, check=False,
