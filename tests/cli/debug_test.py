@@ -286,6 +286,8 @@ class SessionTest(SmithTest):
         for arguments, says in [({}, 'needs a "program"'), ({"program": "none.lua"}, "none.lua"),
                                 ({"program": "scene.lua", "ticks": "many"}, "--ticks takes a whole number"),
                                 ({"program": "scene.lua", "args": ["--sed", "1"]}, "did you mean '--seed'"),
+                                ({"program": "scene.lua", "tickRate": 30}, 'did you mean "tick-rate"'),
+                                ({"program": "scene.lua", "sead": 1}, 'did you mean "seed"'),
                                 ({"program": "scene.lua", "headless": 1}, "true or false"),
                                 ({"program": "scene.lua", "cwd": "nowhere"}, "no folder")]:
             with self.assertRaisesRegex(Refused, says):

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/file_kind.h"
+#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/common/disk.h"
 #include "os/folders.h"
@@ -51,6 +52,16 @@ static bool add_args(CliList *words, const skulk_value *args) {
   return is_list || cli_fail("\"args\" must be a list of strings, such as [\"--seed\", \"7\"]");
 }
 
+/* Editors add keys of their own, so only one that is a slip away from ours is refused. */
+static bool check_spelling(const skulk_value *arguments, const char *name) {
+  for (size_t i = 0; i < arguments->length; i++) {
+    const char *key = skulk_to_string(&arguments->as.entries[i].key, name);
+    bool is_slip = strcmp(key, name) != 0 && sk_edit_distance(key, name, SK_LONGEST_COMPARED, SK_CASE_IGNORED) <= 1;
+    if (is_slip) return cli_fail("there is no key \"%s\"; did you mean \"%s\"?", key, name);
+  }
+  return true;
+}
+
 bool cli_launch_words(const skulk_value *arguments, CliList *words) {
   const char *program = skulk_to_string(skulk_field(arguments, "program"), "");
   const char *folder = skulk_to_string(skulk_field(arguments, "cwd"), "");
@@ -61,9 +72,13 @@ bool cli_launch_words(const skulk_value *arguments, CliList *words) {
   add_flags(&unused, &parser);
   cli_list_add(words, "run");
   for (size_t i = 0; i < parser.flag_count; i++) {
-    if (!add_value(words, &parser.flags[i], skulk_field(arguments, parser.flags[i].name))) return false;
+    const CliFlag *flag = &parser.flags[i];
+    if (!check_spelling(arguments, flag->name) || !add_value(words, flag, skulk_field(arguments, flag->name)))
+      return false;
   }
-  if (!add_args(words, skulk_field(arguments, "args"))) return false;
+  if (!check_spelling(arguments, "stopOnEntry") || !check_spelling(arguments, "args") ||
+      !add_args(words, skulk_field(arguments, "args")))
+    return false;
   cli_list_add(words, "--");
   char *path = cli_list_keep(words, cli_format(sk_os_is_folder(program) ? "%s/scene.lua" : "%s", program));
   SkOsReason reason;
