@@ -10,6 +10,7 @@ end
 
 local function gives(value) return function() return value end end
 
+package.loaded.love = {}
 package.loaded["love.data"] = { hash = gives "", encode = gives "digest" }
 package.loaded["love.filesystem"] = {
   read = read,

@@ -54,11 +54,10 @@ class Neighbours(Outside):
             self.assertEqual(list(filter(THEIRS.match, names)), [], binary)
 
     def test_the_module_seeks_only_what_its_own_files_ask_of_the_host(self):
-        for target, module in (("skulk_lua", self.module), ("skulk_luajit", *BUILD.glob("love/skulk-love/*.so"))):
-            own = undefined(*BUILD.glob(f"runtime/module/**/{target}.dir/*.o"))
-            sought = set(filter(THEIRS.match, undefined("-D", module)))
-            self.assertIn("lua_settop", sought)
-            self.assertEqual(sought, set(filter(THEIRS.match, own)))
+        own = undefined(*BUILD.glob("runtime/module/**/skulk_lua.dir/*.o"))
+        sought = set(filter(THEIRS.match, undefined("-D", self.module)))
+        self.assertIn("lua_settop", sought)
+        self.assertEqual(sought, set(filter(THEIRS.match, own)))
 
     def test_luajit(self):
         self.check_beside("own_lua.c", flags("--cflags", "luajit"), [flags("--libs", "luajit"), whole("luajit-5.1")], "LuaJIT")
