@@ -276,7 +276,7 @@ class LookingTest(DebugTest):
 class SessionTest(SmithTest):
     def test_nothing_but_the_protocol_is_on_the_stream(self):
         editor = self.editor()
-        editor.launch(args=["--trace", "-", "--stats", "--account"], ticks=2, input=["a=1", "b=2"])
+        editor.launch(args=["--trace", "-", "--stats", "--account"], ticks=2, seed=3, speed=2, input=["a=1", "b=2"])
         self.assertEqual(editor.exit_code(), 0)
         records = parse_trace("\n".join(re.findall(r"^\{.*", editor.console, re.M)))
         self.assertEqual((len(of_kind(records, "spawn")), len(of_kind(records, "stats"))), (2, 1))

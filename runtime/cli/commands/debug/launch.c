@@ -52,12 +52,19 @@ static bool add_args(CliList *words, const skulk_value *args) {
   return is_list || cli_fail("\"args\" must be a list of strings, such as [\"--seed\", \"7\"]");
 }
 
+static bool is_flag(const CliParser *parser, const char *key) {
+  for (size_t i = 0; i < parser->flag_count; i++) {
+    if (strcmp(key, parser->flags[i].name) == 0) return true;
+  }
+  return false;
+}
+
 /* Editors add keys of their own, so only one that is a slip away from ours is refused. */
-static bool check_spelling(const skulk_value *arguments, const char *name) {
+static bool check_spelling(const CliParser *parser, const skulk_value *arguments, const char *name) {
   for (size_t i = 0; i < arguments->length; i++) {
     const char *key = skulk_to_string(&arguments->as.entries[i].key, name);
     bool is_slip = strcmp(key, name) != 0 && sk_edit_distance(key, name, SK_LONGEST_COMPARED, SK_CASE_IGNORED) <= 1;
-    if (is_slip) return cli_fail("there is no key \"%s\"; did you mean \"%s\"?", key, name);
+    if (is_slip && !is_flag(parser, key)) return cli_fail("there is no key \"%s\"; did you mean \"%s\"?", key, name);
   }
   return true;
 }
@@ -73,10 +80,10 @@ bool cli_launch_words(const skulk_value *arguments, CliList *words) {
   cli_list_add(words, "run");
   for (size_t i = 0; i < parser.flag_count; i++) {
     const CliFlag *flag = &parser.flags[i];
-    if (!check_spelling(arguments, flag->name) || !add_value(words, flag, skulk_field(arguments, flag->name)))
+    if (!check_spelling(&parser, arguments, flag->name) || !add_value(words, flag, skulk_field(arguments, flag->name)))
       return false;
   }
-  if (!check_spelling(arguments, "stopOnEntry") || !check_spelling(arguments, "args") ||
+  if (!check_spelling(&parser, arguments, "stopOnEntry") || !check_spelling(&parser, arguments, "args") ||
       !add_args(words, skulk_field(arguments, "args")))
     return false;
   cli_list_add(words, "--");
