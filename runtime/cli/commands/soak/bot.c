@@ -28,7 +28,7 @@ struct CliBot {
   int64_t tries, beat_ticks;
   SkRandom random;
   CliList names;
-  skulk_point bounds[2];
+  CliArea bounds;
   CliJudge judge;
   Try *played, *best, *next, room[3];
   double sent[MOST_INPUTS];
@@ -68,10 +68,10 @@ static void look_about(CliBot *bot) {
     for (size_t at = 0; at < bot->names.count; at++) known |= strcmp(bot->names.items[at], name) == 0;
     if (!known) cli_list_add(&bot->names, name);
   }
-  bot->bounds[0].x = skulk_to_number(skulk_field(bounds, "x"), 0);
-  bot->bounds[0].y = skulk_to_number(skulk_field(bounds, "y"), 0);
-  bot->bounds[1].x = skulk_to_number(skulk_field(bounds, "w"), 0);
-  bot->bounds[1].y = skulk_to_number(skulk_field(bounds, "h"), 0);
+  bot->bounds.x = skulk_to_number(skulk_field(bounds, "x"), 0);
+  bot->bounds.y = skulk_to_number(skulk_field(bounds, "y"), 0);
+  bot->bounds.w = skulk_to_number(skulk_field(bounds, "w"), 0);
+  bot->bounds.h = skulk_to_number(skulk_field(bounds, "h"), 0);
 }
 
 static bool play_beat(CliBot *bot, const CliWhim *whim, CliInputs *fixed, double *inputs, CliOutcome *outcome) {

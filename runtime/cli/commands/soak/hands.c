@@ -34,7 +34,7 @@ static skulk_actor choose_target(SkRandom *random, skulk_world *world) {
   return chosen;
 }
 
-CliWhim cli_whim_new(SkRandom *random, skulk_world *world, const skulk_point bounds[2], skulk_actor favourite) {
+CliWhim cli_whim_new(SkRandom *random, skulk_world *world, CliArea bounds, skulk_actor favourite) {
   CliWhim whim = {0};
   if (skulk_alive(world, favourite) && sk_random_between(random, 0, 1)) {
     whim.target = favourite;
@@ -46,8 +46,8 @@ CliWhim cli_whim_new(SkRandom *random, skulk_world *world, const skulk_point bou
   if (manner == 0) whim.turn = angle;
   if (manner == 1) whim.beside = (skulk_point){cos(angle) * distance, sin(angle) * distance};
   whim.still = sk_random_between(random, 0, 9) == 0;
-  whim.pointer.x = bounds[0].x + sk_random_unit(random) * bounds[1].x;
-  whim.pointer.y = bounds[0].y + sk_random_unit(random) * bounds[1].y;
+  whim.pointer.x = bounds.x + sk_random_unit(random) * bounds.w;
+  whim.pointer.y = bounds.y + sk_random_unit(random) * bounds.h;
   whim.buttons = sk_random_bits(random);
   return whim;
 }

@@ -22,8 +22,12 @@ typedef struct CliGesture {
   uint64_t buttons;
 } CliGesture;
 
-/* `bounds` is the level's corner and size. `favourite`, which may be 0 or dead, is the likeliest target. */
-CliWhim cli_whim_new(SkRandom *random, skulk_world *world, const skulk_point bounds[2], skulk_actor favourite);
+typedef struct CliArea {
+  double x, y, w, h;
+} CliArea;
+
+/* `bounds` is the level's. `favourite`, which may be 0 or dead, is the likeliest target. */
+CliWhim cli_whim_new(SkRandom *random, skulk_world *world, CliArea bounds, skulk_actor favourite);
 CliGesture cli_whim_gesture(const CliWhim *whim, skulk_world *world);
 /* The value of an input, which is told by its name. */
 double cli_gesture_input(const CliGesture *gesture, const char *name, SkRandom *random);
