@@ -201,7 +201,8 @@ static void bind_image(SkRegion *region, SkRegionImage *image) {
 void sk_region_warm_image(SkRegion *region, SkRegionImage *image, size_t size) {
   bind_image(region, image);
   SK_ASSERT(!image->blocks.count);
-  if (!make_room(region, image)) return;
+  size_t listed = image->blocks.capacity ? 0 : region->blocks.count + region->blocks.count / 16;
+  if (!SK_RESERVE(region->parent, image->blocks, listed) || !make_room(region, image)) return;
   size_t left = image->bytes.capacity - image->bytes.count;
   if (size > left) size = left;
   if (size) memset(image->bytes.items + image->bytes.count, 0, size);

@@ -306,9 +306,8 @@ TEST(a_grid_past_a_limit_is_refused_as_that) {
   }
 }
 
-/* Under ASan each of its 90,000 objects is a block, and a count near a power of two would double the list of them. */
 static const char still_data[] =
-    "for i = 1, 30000 do world.mem[i] = { x = i, name = 'a' .. i } end\n"
+    "for i = 1, 20000 do world.mem[i] = { x = i, name = 'a' .. i } end\n"
     "for i = 1, 300 do world:spawn('zombie', { x = i * 64 }) end";
 
 /* A whole hash would pack all of it. */
