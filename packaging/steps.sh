@@ -62,6 +62,7 @@ install_package() {
   cmake --install "$folder" --prefix "$package" --strip >/dev/null
   rm "$package"/lib/{libskulk.a,libskulk_view.a,pkgconfig/skulk-{static,view}.pc,cmake/skulk/skulk-{static,view}-*} \
     "$package/include/skulk/view.h"
+  sed -i '/^Libs\.private:/d' "$package/lib/pkgconfig/skulk.pc"
   add_font "$package/share/skulk/fonts"
   add_licences "$package/licences"
 }

@@ -1,5 +1,10 @@
 # Turns an archive into sources that are compiled as a part of the core.
 
+# Their messages hold __FILE__, and a binary should not say where it was built.
+if(NOT MSVC)
+  add_compile_options("-fmacro-prefix-map=${SKULK_PINNED_DIR}/=")
+endif()
+
 # Unpacks the archive `name`, whose top folder is `top`, and sets `folder` to where that now is. If the tree is new, it sets
 # `fresh`, and the caller makes its changes and then calls skulk_sources_ready().
 function(skulk_unpack name top folder fresh)

@@ -54,6 +54,12 @@ class Package:
         self.assertLessEqual({*LICENCES}, {path.name for path in (self.root / "licences").iterdir()})
         self.assertRegex((self.root / "licences/LICENSE-third-party").read_text(), "(?s)PUC-Rio.*Lembcke.*Felker")
 
+    def test_it_says_nothing_of_where_it_was_built(self):
+        # The libraries' sources, and what is built from them, lie in such folders wherever the cache is.
+        place = re.compile(re.escape(os.fsencode(SOURCE)) + rb"/|(?<!cmake)/(?:pinned|libraries)/")
+        for file in filter(Path.is_file, self.root.rglob("*")):
+            self.assertIsNone(place.search(file.read_bytes()), file)
+
     def build_host(self, *options):
         """The example of embedding, through the package's own CMake files."""
         project = self.folder / "host"

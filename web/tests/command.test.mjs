@@ -112,7 +112,8 @@ test("the package has its licences, and says nothing of where it was built", () 
     assert.ok(fs.existsSync(`${PACKAGE}/licences/${part}`), part);
   }
   for (const file of ["skulk.js", "skulk.wasm", "skulk.mjs", "skulk-core.wasm", "index.html"]) {
-    assert.ok(!fs.readFileSync(`${PACKAGE}/${file}`).includes(`${SOURCE}/`), file);
+    const content = fs.readFileSync(`${PACKAGE}/${file}`);
+    for (const place of [`${SOURCE}/`, "/pinned/"]) assert.ok(!content.includes(place), `${file} names ${place}`);
   }
   assert.doesNotMatch(fs.readFileSync(`${SOURCE}/web/package-lock.json`, "utf8"), /"resolved"/);
 });
