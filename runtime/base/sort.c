@@ -25,7 +25,13 @@ static void scatter_by_digit(const SkKeyed *from, SkKeyed *to, size_t count, int
 /* `room` holds as many again. */
 static void radix_sort(SkKeyed *items, size_t count, SkKeyed *room) {
   uint64_t varying = 0;
-  for (size_t i = 1; i < count; i++) varying |= items[i].key ^ items[0].key;
+  bool low_descends = false;
+  for (size_t i = 1; i < count; i++) {
+    varying |= items[i].key ^ items[0].key;
+    low_descends |= (uint32_t)items[i].key < (uint32_t)items[i - 1].key;
+  }
+  /* A list of pairs is often made in the order of one side. */
+  if (!low_descends) varying &= ~(uint64_t)UINT32_MAX;
   SkKeyed *from = items, *to = room;
   for (int shift = 0; shift < 64;) {
     if (!((varying >> shift) & 1)) {

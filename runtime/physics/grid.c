@@ -128,20 +128,24 @@ static bool visit_items(const Visit *visit, const uint32_t *items, size_t count)
   return true;
 }
 
+/* `heads` is a ring: a node that has another after it puts that at the back. */
 static bool visit_batch(Visit *visit) {
   uint32_t items[BATCH];
+  const SkGridNode *nodes = visit->nodes;
   size_t count = 0;
-  for (size_t i = 0; i < visit->count; i++) SK_PREFETCH(&visit->nodes[visit->heads[i]]);
-  for (size_t i = 0; i < visit->count; i++) {
-    uint32_t item = visit->heads[i];
-    do {
-      const SkGridNode *node = &visit->nodes[item];
-      items[count] = item;
-      count += (size_t)((node->cell == visit->cells[i]) & sk_bounds_overlap(node->bounds, visit->bounds));
-      if (count == BATCH && !visit_items(visit, items, count)) return false;
-      count %= BATCH;
-      item = node->next;
-    } while (item != SK_NONE);
+  for (size_t i = 0; i < visit->count; i++) SK_PREFETCH(&nodes[visit->heads[i]]);
+  for (size_t front = 0, back = visit->count; front < back; front++) {
+    uint32_t item = visit->heads[front % BATCH];
+    uint64_t cell = visit->cells[front % BATCH];
+    const SkGridNode *node = &nodes[item];
+    visit->heads[back % BATCH] = node->next;
+    visit->cells[back % BATCH] = cell;
+    back += node->next != SK_NONE;
+    items[count] = item;
+    count += (size_t)((node->cell == cell) & sk_bounds_overlap(&node->bounds, &visit->bounds));
+    if (count < BATCH) continue;
+    if (!visit_items(visit, items, count)) return false;
+    count = 0;
   }
   visit->count = 0;
   return visit_items(visit, items, count);
@@ -156,7 +160,7 @@ static bool visit_level(const SkGrid *grid, uint32_t level, SkBounds bounds, boo
   uint32_t top = column_of(bounds.min_y - overhang, per_cell), bottom = column_of(bounds.max_y + overhang, per_cell);
   if ((uint64_t)(right - left + 1) * (bottom - top + 1) >= grid->levels[level].count) {
     SK_EACH (const uint32_t, item, grid->levels[level]) {
-      if (sk_bounds_overlap(nodes[*item].bounds, bounds) && !visit(user, *item)) return false;
+      if (sk_bounds_overlap(&nodes[*item].bounds, &bounds) && !visit(user, *item)) return false;
     }
     return true;
   }

@@ -4,8 +4,8 @@
 #define SK_PHYSICS_GRID_H
 
 #include "base/assert.h"
+#include "base/duo.h"
 #include "base/memory.h"
-#include "base/vec.h"
 
 #define SK_NONE UINT32_MAX
 enum { SK_GRID_LEVELS = 28 };
@@ -21,8 +21,13 @@ static inline SkBox sk_bounds_box(SkBounds bounds) {
   return (SkBox){{bounds.min_x, bounds.min_y}, {bounds.max_x, bounds.max_y}};
 }
 
-static inline bool sk_bounds_overlap(SkBounds a, SkBounds b) {
-  return (a.min_x <= b.max_x) & (b.min_x <= a.max_x) & (a.min_y <= b.max_y) & (b.min_y <= a.max_y);
+static inline bool sk_bounds_overlap(const SkBounds *a, const SkBounds *b) {
+#ifdef __SSE2__
+  __m128 first = _mm_loadu_ps((const float *)a), second = _mm_loadu_ps((const float *)b);
+  return _mm_movemask_ps(_mm_cmple_ps(_mm_movelh_ps(first, second), _mm_movehl_ps(first, second))) == 15;
+#else
+  return (a->min_x <= b->max_x) & (b->min_x <= a->max_x) & (a->min_y <= b->max_y) & (b->min_y <= a->max_y);
+#endif
 }
 
 /* All that a box passes over as it travels in a straight line. */
@@ -34,7 +39,7 @@ typedef struct SkLane {
 SkLane sk_lane_of(SkBox box, SkVec travel);
 
 static inline bool sk_lane_meets(const SkLane *lane, SkBounds bounds) {
-  if (!sk_bounds_overlap(lane->bounds, bounds)) return false;
+  if (!sk_bounds_overlap(&lane->bounds, &bounds)) return false;
   SkBox box = sk_bounds_box(bounds);
   SkVec half = sk_scale(sk_sub(box.max, box.min), 0.5), reach = sk_add(half, lane->half);
   return fabs(sk_cross(lane->travel, sk_sub(sk_add(box.min, half), lane->centre))) <=

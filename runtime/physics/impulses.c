@@ -1,11 +1,8 @@
 /* The passes over one island's touches and joints. */
 #include "physics/solver.h"
 
-enum { ITERATIONS = 10 };
 /* With as few as the rest, a stack of polygons that can turn would sway for ever, and creep. */
 enum { STACK_ITERATIONS = 40 };
-/* A correction smaller than this, in pixels a second, is not worth passing on to the neighbours. */
-#define NEGLIGIBLE_SPEED 0.05
 
 static void disturb(const SkSolverTouch *touch, size_t count) {
   SkSolverParticipant *a = (SkSolverParticipant *)touch->arbiter.body_a,
@@ -36,17 +33,14 @@ static inline void exchange(cpVect *a, double give_a, cpVect *b, double give_b, 
   *b = cpvadd(*b, cpvmult(impulse, give_b));
 }
 
-/* With no branch, which the processor could not predict. */
-static inline double positive_part(double value) { return (value + fabs(value)) / 2; }
-
 /* What is left of cpArbiterApplyImpulse() for a touch that slides. */
 static inline void apply_along_normal(SkSolverTouch *touch) {
   cpBody *a = touch->arbiter.body_a, *b = touch->arbiter.body_b;
   struct cpContact *point = touch->points;
   cpVect normal = touch->arbiter.n;
   double bias = point->jBias, push = point->jnAcc;
-  point->jBias = positive_part(bias + (point->bias - cpvdot(cpvsub(b->v_bias, a->v_bias), normal)) * point->nMass);
-  point->jnAcc = positive_part(push - (point->bounce + cpvdot(cpvsub(b->v, a->v), normal)) * point->nMass);
+  point->jBias = sk_positive_part(bias + (point->bias - cpvdot(cpvsub(b->v_bias, a->v_bias), normal)) * point->nMass);
+  point->jnAcc = sk_positive_part(push - (point->bounce + cpvdot(cpvsub(b->v, a->v), normal)) * point->nMass);
   exchange(&a->v_bias, a->m_inv, &b->v_bias, b->m_inv, cpvmult(normal, point->jBias - bias));
   exchange(&a->v, a->m_inv, &b->v, b->m_inv, cpvmult(normal, point->jnAcc - push));
 }
@@ -76,14 +70,15 @@ static bool apply_if_disturbed(SkSolverTouch *touch, size_t count, bool always) 
     cpArbiterApplyImpulse(&touch->arbiter);
   }
   touch->applied_at = count + 1;
-  if (fabs(point->jnAcc - normal) + fabs(point->jBias - bias) > NEGLIGIBLE_SPEED * point->nMass) disturb(touch, count);
+  if (fabs(point->jnAcc - normal) + fabs(point->jBias - bias) > SK_NEGLIGIBLE_SPEED * point->nMass)
+    disturb(touch, count);
   return true;
 }
 
 void sk_solver_iterate(SkPhysics *physics) {
   SkSolver *solver = physics->solver;
   bool jointed = solver->constraints.count > 0, disturbed = true;
-  int passes = ITERATIONS;
+  int passes = SK_SOLVER_PASSES;
   SK_EACH (SkSolverTouch, touch, solver->touches) {
     const cpArbiter *arbiter = &touch->arbiter;
     if (arbiter->count > 1 && arbiter->body_a->i_inv != 0 && arbiter->body_b->i_inv != 0) passes = STACK_ITERATIONS;

@@ -161,6 +161,19 @@ void sk_solver_run(SkPhysics *physics);
 /* For a body with a `solver_slot`: its velocity for undoing overlaps in this step alone, and the same for its spin. */
 SkVec sk_solver_correction(const SkPhysics *physics, const SkBody *body, double *spin);
 
+typedef struct SkSolverCorrection {
+  SkVec velocity;
+  double spin;
+} SkSolverCorrection;
+
+/* All of them, by `solver_slot`, and then one more that changes nothing. */
+typedef struct SkCorrections {
+  const SkSolverCorrection *items;
+  uint32_t count;
+} SkCorrections;
+
+SkCorrections sk_solver_corrections(const SkPhysics *physics);
+
 /* How far a body may sink unhindered into a wall, or a body that it cannot push. */
 static inline double sk_body_tolerance(const SkBody *body) {
   if (body->flags & SK_BODY_ROUND || !body->rig->rotates) return SK_WALL_TOLERANCE;

@@ -57,12 +57,12 @@ bool sk_islands_find(SkPhysics *physics) {
   for (uint32_t link = 0, next = 0; link < count; link++) {
     uint32_t earlier =
         link < physics->touching.count ? earlier_contact(old, &next, physics->touching.items[link]) : SK_NONE;
-    links[link] = (SkLink){link, SK_NONE, 0, earlier};
+    links[link] = (SkLink){.root = link, .next = SK_NONE, .earlier = earlier};
   }
   for_each_end(physics, attach);
   for_each_end(physics, detach);
   for (uint32_t link = count; link-- > 0;) {
-    SkLink *root = &links[root_of(links, link)];
+    SkLink *root = &links[links[link].root = root_of(links, link)];
     root->size++;
     if (root == &links[link]) continue;
     links[link].next = root->next;

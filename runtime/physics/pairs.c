@@ -124,8 +124,8 @@ static Verdict judge_wall_pair(SkPhysics *physics, SkKeyed pair) {
   return body->flags & SK_BODY_COMPOUND ? PARTS_MAY_TOUCH : TOUCHING;
 }
 
-static bool is_still(const SkBody *body) {
-  return body->velocity.x == 0 && body->velocity.y == 0 && body->measured.x == 0 && body->measured.y == 0;
+static double motion_of(const SkBody *body) {
+  return fabs(body->velocity.x) + fabs(body->velocity.y) + (fabs(body->measured.x) + fabs(body->measured.y));
 }
 
 /* For the few pairs with a body that has changed, or that cannot be pushed. False if they no longer collide. */
@@ -140,9 +140,9 @@ SK_NOINLINE static bool review_pair(SkPhysics *physics, uint32_t first, uint32_t
   return true;
 }
 
+/* For two that live, and whose fat boxes overlap. */
 static Verdict judge_pair(SkPhysics *physics, SkKeyed pair, bool fresh) {
   const SkBody *a = sk_body(physics, sk_high(pair.number)), *b = sk_body(physics, sk_low(pair.number));
-  if (sk_join(a->id, b->id) != pair.key || !sk_bounds_overlap(a->fat, b->fat)) return APART;
   uint32_t both = a->flags & b->flags, either = a->flags | b->flags;
   if (both & SK_BODY_CROWDED && !fresh) return APART;
   if (either & (SK_BODY_REFILTER | SK_BODY_FIRM) && !review_pair(physics, sk_high(pair.number), sk_low(pair.number)))
@@ -151,7 +151,7 @@ static Verdict judge_pair(SkPhysics *physics, SkKeyed pair, bool fresh) {
   double reach_x = (double)a->half_x + b->half_x + SK_TOUCH_MARGIN;
   if (both & SK_BODY_ROUND) {
     double squared = sk_dot(offset, offset), settled = reach_x - SETTLED_OVERLAP;
-    if (squared > reach_x * reach_x || (is_still(a) && is_still(b) && squared > settled * settled)) return NEAR;
+    if (squared > reach_x * reach_x || (motion_of(a) + motion_of(b) == 0 && squared > settled * settled)) return NEAR;
   } else if (fabs(offset.x) > reach_x || fabs(offset.y) > (double)a->half_y + b->half_y + SK_TOUCH_MARGIN) {
     return NEAR;
   }
@@ -180,30 +180,53 @@ SK_NOINLINE static void touch_by_parts(SkPhysics *physics, SkKeyed pair) {
   }
 }
 
+/* False if they are no longer neighbours. */
+SK_NOINLINE static bool look_closely(SkPhysics *physics, SkKeyed pair, bool fresh) {
+  Verdict verdict = pair.key & SK_WALL_BIT ? judge_wall_pair(physics, pair) : judge_pair(physics, pair, fresh);
+  if (verdict == TOUCHING) SK_PUSH(physics->memory, physics->touching, pair);
+  if (verdict == PARTS_MAY_TOUCH) touch_by_parts(physics, pair);
+  return verdict != APART;
+}
+
+/* The same. Most pairs are of two discs that are well apart, and need no more than this. */
+static inline bool look(SkPhysics *physics, const SkBody *bodies, SkKeyed pair, bool fresh) {
+  enum { UNUSUAL = SK_BODY_CROWDED | SK_BODY_REFILTER | SK_BODY_FIRM };
+  if (pair.key & SK_WALL_BIT) return look_closely(physics, pair, fresh);
+  const SkBody *a = &bodies[sk_high(pair.number)], *b = &bodies[sk_low(pair.number)];
+  if (sk_join(a->id, b->id) != pair.key || !sk_bounds_overlap(&a->fat, &b->fat)) return false;
+  SkDuo offset = sk_duo_sub(sk_duo_load(&a->position), sk_duo_load(&b->position));
+  double reach = sk_duo_x(sk_duo_add(sk_duo_widen(&a->half_x), sk_duo_widen(&b->half_x))) + SK_TOUCH_MARGIN;
+  return (sk_duo_dot(offset, offset) > reach * reach && a->flags & b->flags & SK_BODY_ROUND &&
+          !((a->flags | b->flags) & UNUSUAL)) ||
+         look_closely(physics, pair, fresh);
+}
+
 void sk_pairs_update(SkPhysics *physics) {
-  SkKeyedList *kept = &physics->next_pairs, *touching = &physics->touching;
-  find_pairs(physics, touching);
+  SkKeyedList *kept = &physics->next_pairs;
+  find_pairs(physics, &physics->touching);
+  kept->count = physics->touching.count = 0;
+  if (!SK_RESERVE(physics->memory, physics->pairs, physics->pairs.count + LOOK_AHEAD + 1) ||
+      !SK_RESERVE(physics->memory, *kept, physics->pairs.count + physics->found_pairs.count + 1))
+    return;
   const SkKeyedList old = physics->pairs, found = physics->found_pairs;
-  kept->count = touching->count = 0;
-  if (!SK_RESERVE(physics->memory, *kept, old.count + found.count)) return;
+  for (size_t i = 0; i <= LOOK_AHEAD; i++) old.items[old.count + i] = (SkKeyed){UINT64_MAX, {0}};
+  const SkBody *bodies = physics->bodies.items;
+  const uint32_t last_body = (uint32_t)physics->bodies.count - 1;
+  const SkKeyed *pair = old.items;
   SkKeyed *next = kept->items;
-  uint64_t last_key = 0;
-  for (size_t i = 0, j = 0; i < old.count || j < found.count;) {
-    bool fresh = i == old.count || (j < found.count && found.items[j].key <= old.items[i].key);
-    SkKeyed pair = fresh ? found.items[j++] : old.items[i++];
-    if (pair.key == last_key) continue;
-    last_key = pair.key;
-    if (i + LOOK_AHEAD < old.count) {
-      SkKeyed coming = old.items[i + LOOK_AHEAD];
-      SK_PREFETCH(sk_body(physics, sk_high(coming.number)));
-      if (!(coming.key & SK_WALL_BIT)) SK_PREFETCH(sk_body(physics, sk_low(coming.number)));
+  for (size_t j = 0; j <= found.count; j++) {
+    uint64_t until = j < found.count ? found.items[j].key : UINT64_MAX;
+    for (; pair->key < until; pair++) {
+      uint32_t second = sk_low(pair[LOOK_AHEAD].number); /* or a wall's piece, which does no harm */
+      SK_PREFETCH(&bodies[sk_high(pair[LOOK_AHEAD].number)]);
+      SK_PREFETCH(&bodies[second < last_body ? second : last_body]);
+      if (look(physics, bodies, *pair, false)) *next++ = *pair;
     }
-    Verdict verdict = pair.key & SK_WALL_BIT ? judge_wall_pair(physics, pair) : judge_pair(physics, pair, fresh);
-    if (verdict != APART) *next++ = pair;
-    if (verdict == TOUCHING) SK_PUSH(physics->memory, *touching, pair);
-    if (verdict == PARTS_MAY_TOUCH) touch_by_parts(physics, pair);
+    if (j == found.count || (j && found.items[j - 1].key == until)) continue;
+    pair += pair->key == until;
+    if (look(physics, bodies, found.items[j], true)) *next++ = found.items[j];
   }
-  kept->count = next ? (size_t)(next - kept->items) : 0;
+  kept->count = (size_t)(next - kept->items);
   physics->pairs = *kept;
   *kept = old;
 }

@@ -7,6 +7,7 @@
 #define SK_PHYSICS_PHYSICS_H
 
 #include "base/bits.h"
+#include "base/duo.h"
 #include "base/sort.h"
 #include "physics/outline.h"
 #include "physics/rig.h"
@@ -182,6 +183,8 @@ typedef SK_ARRAY(SkContact) SkContacts;
 typedef struct SkLink {
   uint32_t root, next;
   uint32_t size;    /* of the island that it is the first of; else 0 */
+  bool is_rough;    /* that island is not for discs.c */
+  uint32_t misses;  /* if it is a crowd that is: how many of its discs are only near their walls */
   uint32_t earlier; /* a touch's contact in the last step, or SK_NONE */
 } SkLink;
 
@@ -310,9 +313,9 @@ static inline SkBody *sk_body(const SkPhysics *physics, uint32_t body) { return 
 static inline SkBodyExtra *sk_body_extra(const SkPhysics *physics, uint32_t body) {
   return &physics->extras.items[body];
 }
-static inline void sk_body_prefetch(const SkPhysics *physics, uint32_t body) {
-  SK_PREFETCH(sk_body(physics, body));
-  SK_PREFETCH(&sk_body(physics, body)->rig);
+static inline void sk_body_prefetch(const SkBody *body) {
+  SK_PREFETCH(body);
+  SK_PREFETCH(&body->rig);
 }
 static inline bool sk_member_lives(const SkPhysics *physics, SkMember member) {
   return sk_body(physics, member.body)->id == member.id;

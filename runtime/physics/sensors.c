@@ -177,18 +177,28 @@ SK_NOINLINE static Presence presence_by_parts(SkPhysics *physics, uint32_t owner
   return most;
 }
 
+static inline double gap_between_circles(const SkBody *owner, const SkSensor *sensor, const SkBody *target) {
+  return sk_distance(target->position, sk_add(owner->position, sensor->offset)) - target->rig->shape.radius -
+         sensor->shape.radius;
+}
+
+/* For two that have gone straight. */
+static inline bool cannot_have_crossed(const SkPhysics *physics, const SkBody *owner, const SkBody *target,
+                                       double gap) {
+  SkVec travel = sk_scale(sk_sub(target->measured, owner->measured), physics->dt);
+  return sk_dot(travel, travel) < gap * gap;
+}
+
 /* Most trials are of two circles, and most of those are settled by the distance between them. */
 static inline bool settle_circles(const SkPhysics *physics, const SkBody *owner, const SkSensor *sensor,
                                   const SkBody *target, Presence *presence) {
-  double radius = target->rig->shape.radius;
-  double gap = sk_distance(target->position, sk_add(owner->position, sensor->offset)) - radius - sensor->shape.radius;
+  double gap = gap_between_circles(owner, sensor, target);
   if (gap < sensor->slack) {
     *presence = gap < 0 ? INSIDE : LINGERING;
     return !sensor->sight && sensor->cone_cosine <= -1;
   }
-  SkVec travel = sk_scale(sk_sub(target->measured, owner->measured), physics->dt);
   *presence = ABSENT;
-  return !((owner->flags | target->flags) & SK_BODY_WAYPOINTS) && sk_dot(travel, travel) < gap * gap;
+  return !((owner->flags | target->flags) & SK_BODY_WAYPOINTS) && cannot_have_crossed(physics, owner, target, gap);
 }
 
 SK_NOINLINE static Presence presence_in(SkPhysics *physics, uint32_t owner, const SkSensor *sensor, uint32_t index) {
@@ -279,7 +289,52 @@ typedef struct Batch {
   uint32_t bodies[BATCH];
 } Batch;
 
+/* A rig's one sensor in a roster, if it is a circle that notices whatever it overlaps; or else SK_NONE. */
+static uint32_t only_plain_sensor(const SkRig *rig, const SkRoster *roster) {
+  uint32_t only = SK_NONE;
+  for (uint32_t i = 0; i < rig->sensor_count; i++) {
+    const SkSensor *sensor = &rig->sensors[i];
+    if (!is_of_roster(sensor, roster)) continue;
+    if (only != SK_NONE || sensor->shape.count || sensor->turns || sensor->sight || sensor->cone_cosine > -1)
+      return SK_NONE;
+    only = i;
+  }
+  return only;
+}
+
+/* What try_owner() would do for each, with no branch on who is near enough, which the processor could not predict. */
+static bool try_owners_of_disc(Batch *batch) {
+  enum { UNUSUAL = SK_BODY_PINNED | SK_BODY_SELECTIVE | SK_BODY_WAYPOINTS };
+  SkPhysics *physics = batch->match.physics;
+  SkKeyedList *sightings = &physics->sightings;
+  const SkBody *target = sk_body(physics, batch->match.fixed);
+  const SkRig *rig = NULL;
+  uint32_t only = SK_NONE;
+  for (int i = 0; i < batch->count && has_room(physics); i++) {
+    uint32_t index = batch->bodies[i];
+    const SkBody *owner = sk_body(physics, index);
+    if (owner->rig != rig) only = only_plain_sensor(rig = owner->rig, batch->match.sensors);
+    if (only != SK_NONE && !(owner->flags & UNUSUAL) && owner != target) {
+      const SkSensor *sensor = &rig->sensors[only];
+      double gap = gap_between_circles(owner, sensor, target);
+      bool is_near = gap < sensor->slack;
+      if (!SK_RESERVE(physics->memory, *sightings, sightings->count + 1)) return false;
+      sightings->items[sightings->count] =
+          (SkKeyed){sk_join(owner->id, target->id),
+                    {pack_sighting(index, batch->match.fixed, only, gap < 0 ? INSIDE : LINGERING)}};
+      sightings->count += is_near;
+      if (is_near | cannot_have_crossed(physics, owner, target, gap)) continue;
+    }
+    try_owner(&batch->match, index);
+  }
+  batch->count = 0;
+  return has_room(physics);
+}
+
 static bool flush(Batch *batch) {
+  uint32_t flags = sk_body(batch->match.physics, batch->match.fixed)->flags;
+  if (batch->visit == try_owner && (flags & (SK_BODY_ROUND | SK_BODY_WAYPOINTS)) == SK_BODY_ROUND)
+    return try_owners_of_disc(batch);
   bool room = true;
   for (int i = 0; i < batch->count && room; i++) room = batch->visit(&batch->match, batch->bodies[i]);
   batch->count = 0;
@@ -288,8 +343,7 @@ static bool flush(Batch *batch) {
 
 static bool add_to_batch(void *user, uint32_t body) {
   Batch *batch = user;
-  SK_PREFETCH(sk_body(batch->match.physics, body));
-  SK_PREFETCH(&sk_body(batch->match.physics, body)->rig);
+  sk_body_prefetch(sk_body(batch->match.physics, body));
   batch->bodies[batch->count++] = body;
   return batch->count < BATCH || flush(batch);
 }
@@ -422,15 +476,33 @@ static void begin(SkPhysics *physics, const SkKeyed *sighting) {
   }
 }
 
+/* Passes the overlaps that simply go on, from the `i`th and its sighting, the `j`th. Gives how many there are. */
+static size_t carry_on_plainly(SkPhysics *physics, size_t i, size_t j) {
+  size_t most = physics->overlaps.count - i, done = 0;
+  if (most > physics->sightings.count - j) most = physics->sightings.count - j;
+  if (most < 2 || !SK_RESERVE(physics->memory, physics->next_overlaps, physics->next_overlaps.count + most)) return 0;
+  const SkOverlap *old = physics->overlaps.items + i;
+  const SkKeyed *seen = physics->sightings.items + j;
+  SkOverlap *next = physics->next_overlaps.items + physics->next_overlaps.count;
+  for (; done + 1 < most; done++, old++, seen++) {
+    if (done + LOOK_AHEAD < most) sk_body_prefetch(sk_body(physics, owner_of(seen + LOOK_AHEAD)));
+    if (old->key != seen->key || old[1].key == old->key || seen[1].key == seen->key || presence_of(seen) == CROSSED ||
+        sensor_of(physics, seen)->exit != old->exit)
+      break;
+    *next++ = (SkOverlap){old->key, old->owner, old->target, old->exit, 0, sk_body(physics, old->target)->position};
+  }
+  physics->next_overlaps.count += done;
+  return done;
+}
+
 static void compare_with_last_step(SkPhysics *physics) {
   const SkOverlaps old = physics->overlaps;
   const SkKeyedList seen = physics->sightings;
   physics->next_overlaps.count = 0;
   for (size_t i = 0, j = 0; i < old.count || j < seen.count;) {
-    if (j + LOOK_AHEAD < seen.count) {
-      SK_PREFETCH(sk_body(physics, owner_of(&seen.items[j + LOOK_AHEAD])));
-      SK_PREFETCH(&sk_body(physics, owner_of(&seen.items[j + LOOK_AHEAD]))->rig);
-    }
+    size_t plain = carry_on_plainly(physics, i, j);
+    i += plain;
+    j += plain;
     uint64_t key = j == seen.count || (i < old.count && old.items[i].key < seen.items[j].key) ? old.items[i].key
                                                                                               : seen.items[j].key;
     size_t first = j;
@@ -453,6 +525,11 @@ static void compare_with_last_step(SkPhysics *physics) {
 static void report_stays(SkPhysics *physics, const SkOverlap *first, const SkOverlap *end) {
   const SkBody *owner = sk_body(physics, first->owner);
   if (owner->flags & SK_BODY_PINNED) return;
+  if (end == first + 1) {
+    const SkSensor *sensor = sensor_holding(physics, first);
+    if (sensor) notify(physics, &physics->stays, first, sensor->stay);
+    return;
+  }
   for (const SkSensor *sensor = owner->rig->sensors; sensor < owner->rig->sensors + owner->rig->sensor_count;
        sensor++) {
     const SkOverlap *nearest = NULL;
@@ -483,10 +560,7 @@ void sk_physics_sense(SkPhysics *physics) {
   const SkOverlaps *all = &physics->overlaps;
   for (size_t first = 0, end = 0; first < all->count; first = end) {
     while (end < all->count && all->items[end].owner == all->items[first].owner) end++;
-    if (end + LOOK_AHEAD < all->count) {
-      SK_PREFETCH(sk_body(physics, all->items[end + LOOK_AHEAD].owner));
-      SK_PREFETCH(&sk_body(physics, all->items[end + LOOK_AHEAD].owner)->rig);
-    }
+    if (end + LOOK_AHEAD < all->count) sk_body_prefetch(sk_body(physics, all->items[end + LOOK_AHEAD].owner));
     report_stays(physics, all->items + first, all->items + end);
   }
   SK_EACH (SkKeyed, entry, physics->deferred)

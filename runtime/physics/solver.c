@@ -5,11 +5,12 @@
 #include "physics/solver.h"
 #include "base/hash.h"
 
-enum { GROUND = 0, LOOK_AHEAD = 6, CROWD_TOUCHES = 48 };
-#define CRUSH_DEPTH 0.1              /* of a body's radius */
+enum { GROUND = 0 };
 #define OVERLAP_LEFT_EACH_FRAME 0.85 /* at 60 frames a second */
 #define GROUND_COSINE 0.5            /* of the steepest slope that gives a footing */
-#define NUDGE 1e-7
+
+/* Of all numbers, only minus zero leaves every sum as it was. */
+static const SkSolverCorrection no_correction = {{-0.0, -0.0}, -0.0};
 
 SkSolver *sk_solver_new(SkMemory *memory) {
   SkSolver *solver = sk_mem_alloc(memory, sizeof *solver);
@@ -32,6 +33,9 @@ void sk_solver_free(SkMemory *memory, SkSolver *solver) {
   SK_RELEASE(memory, solver->corners);
   SK_RELEASE(memory, solver->earlier_ends);
   SK_RELEASE(memory, solver->constraints);
+  SK_RELEASE(memory, solver->discs);
+  SK_RELEASE(memory, solver->disc_touches);
+  SK_RELEASE(memory, solver->disc_lists);
   SK_RELEASE(memory, solver->corrections);
   sk_mem_free(memory, solver, sizeof *solver);
 }
@@ -73,7 +77,7 @@ static int collide(SkSolver *solver, const SkShape *a, cpVect place, const SkSha
                    SkSolverTouch *touch) {
   const cpShape *first = lay_out(&solver->pieces[0], a, place, SK_TOUCH_MARGIN);
   /* Chipmunk takes a point that lies exactly in line with an edge to be touching it, as round numbers often do. */
-  if (a->count || b->count) offset = cpvadd(offset, cpv(0.618 * NUDGE, 0.414 * NUDGE));
+  if (a->count || b->count) offset = cpvadd(offset, cpv(0.618 * SK_NUDGE, 0.414 * SK_NUDGE));
   const cpShape *second = lay_out(&solver->pieces[1], b, offset, 0);
   if (cpvnear(cpBBCenter(first->bb), cpBBCenter(second->bb), 1e-6)) {
     /* Chipmunk parts concentric circles along x alone, and concentric polygons not at all. */
@@ -241,53 +245,44 @@ SK_NOINLINE static bool rests_on_one_way(const SkPhysics *physics, uint32_t body
   return sk_one_way_stops(physics, body, normal) && (did_before || gap >= -deepest);
 }
 
-/* Most of a crowd's touches are of two smooth discs that go as commanded. This gives the numbers that add_touch()
+/* Even in a rough island, most of a crowd's touches are of two smooth discs. This gives the numbers that add_touch()
  * would, without the terms that are zero. False for any other touch. */
 static inline bool add_touch_of_discs(SkPhysics *physics, uint32_t link) {
-  enum { DISC = SK_BODY_ROUND | SK_BODY_SIMPLE };
   static const SkContact no_contact;
   SkSolver *solver = physics->solver;
   SkKeyed pair = physics->touching.items[link];
   if (pair.key & SK_WALL_BIT) return false;
   uint32_t index_a = sk_touch_first(pair), index_b = sk_touch_second(pair);
   const SkBody *a = sk_body(physics, index_a), *b = sk_body(physics, index_b);
-  cpVect offset = sk_to_cp(sk_sub(b->position, a->position));
-  double squared = cpvlengthsq(offset);
-  if ((a->flags & b->flags & DISC) != DISC || a->rig->friction * b->rig->friction != 0 ||
-      a->rig->elasticity * b->rig->elasticity != 0 || a->rig->one_way || b->rig->one_way ||
-      squared < SK_TOUCH_MARGIN * SK_TOUCH_MARGIN)
-    return false;
-  double radius_a = a->rig->shape.radius + SK_TOUCH_MARGIN, radius_b = b->rig->shape.radius;
-  if (squared >= (radius_a + radius_b) * (radius_a + radius_b)) return true;
+  SkDiscMeeting meeting;
+  if (!sk_are_smooth_discs(a, b)) return false;
+  if (!sk_discs_meet(a, b, &meeting)) return true;
 
   SkSolverTouch *touch = &solver->touches.items[solver->touches.count++];
   cpArbiter *arbiter = &touch->arbiter;
   struct cpContact *point = arbiter->contacts = touch->points;
   bool firm = !(a->flags & b->flags & SK_BODY_PUSHABLE);
-  cpVect normal = cpvmult(offset, 1 / sqrt(squared)), arm_a = cpvmult(normal, radius_a);
-  cpVect arm_b = cpvsub(cpvadd(offset, cpvmult(normal, -radius_b)), offset);
-  double gap = cpvdot(cpvadd(cpvsub(arm_b, arm_a), offset), normal);
   arbiter->body_a = take_part(physics, index_a);
   arbiter->body_b = take_part(physics, index_b);
   arbiter->count = 1;
-  arbiter->n = normal;
+  arbiter->n = sk_to_cp(meeting.normal);
   arbiter->e = arbiter->u = point->bounce = point->jBias = 0;
-  point->r1 = arm_a;
-  point->r2 = arm_b;
+  point->r1 = sk_to_cp(meeting.arms[0]);
+  point->r2 = sk_to_cp(meeting.arms[1]);
   point->hash = 0;
   arbiter->surface_vr = cpvzero;
   point->nMass = point->tMass = 1 / (arbiter->body_a->m_inv + arbiter->body_b->m_inv);
-  point->bias = -solver->bias * sk_min(0, gap + (firm ? SK_TOUCH_MARGIN + NUDGE : SK_SLOP)) / physics->dt;
+  point->bias = sk_parting_speed(physics, meeting.gap, firm);
   touch->slides = true;
   touch->contact = &physics->contacts.items[link];
   *touch->contact = no_contact;
   touch->contact->key = pair.key;
-  touch->contact->point = sk_add(a->position, sk_from_cp(arm_a));
-  touch->contact->normal = sk_from_cp(normal);
+  touch->contact->point = sk_add(a->position, meeting.arms[0]);
+  touch->contact->normal = meeting.normal;
   uint32_t earlier = physics->links.items[link].earlier;
   const SkContact *old = earlier == SK_NONE ? NULL : &physics->old_contacts.items[earlier];
   start_from_last_step(touch, old);
-  if (sk_dot(sk_sub(a->velocity, b->velocity), sk_from_cp(normal)) > 0)
+  if (sk_dot(sk_sub(a->velocity, b->velocity), meeting.normal) > 0)
     note_pushes(physics, touch, old, index_a, index_b, firm);
   return true;
 }
@@ -354,7 +349,7 @@ SK_NOINLINE static void add_touch(SkPhysics *physics, uint32_t link, bool put_of
   touch->slides = arbiter->count == 1 && arbiter->u == 0 && !a->rig->rotates && (wall || !b->rig->rotates);
   const SkContact *old = earlier == SK_NONE ? NULL : &physics->old_contacts.items[earlier];
   start_from_last_step(touch, old);
-  cpArbiterPreStep(arbiter, physics->dt, sk_max(slop, SK_TOUCH_MARGIN + NUDGE), solver->bias);
+  cpArbiterPreStep(arbiter, physics->dt, sk_max(slop, SK_TOUCH_MARGIN + SK_NUDGE), solver->bias);
   double elasticity = a->rig->elasticity * (b ? b->rig->elasticity : 1);
   if (elasticity > 0) set_bounce(physics, touch, index_a, index_b, elasticity);
   if (is_closing(touch)) note_pushes(physics, touch, old, index_a, index_b, firm);
@@ -369,13 +364,8 @@ SK_NOINLINE static void add_corners(SkPhysics *physics) {
   }
 }
 
-/* In a large crowd, one that has sunk into another leans on it less, and at last not at all. Otherwise the weight of
- * all who are behind would add up to more than a few passes can hold. */
 static void ease_off(cpBody *solved, const SkBody *body, cpVect toward, double depth) {
-  double sunk = (depth - sk_body_slop(body)) / (CRUSH_DEPTH * sk_min(body->half_x, body->half_y));
-  if (!(body->flags & SK_BODY_SIMPLE) || solved->m_inv == 0 || sunk <= 0) return;
-  double excess = cpvdot(solved->v, toward) - sk_max(1 - sunk, 0) * sk_max(cpvdot(sk_to_cp(body->command), toward), 0);
-  if (excess > 0) solved->v = cpvsub(solved->v, cpvmult(toward, excess));
+  solved->v = sk_to_cp(sk_eased(sk_from_cp(solved->v), body, sk_from_cp(toward), depth));
 }
 
 static void ease_crowd(SkPhysics *physics) {
@@ -396,18 +386,6 @@ static void add_constraint(SkPhysics *physics, SkJoint *joint) {
   cpBody *b = joint->b.id ? take_part(physics, joint->b.body) : &solver->participants.items[GROUND].body;
   if (sk_constraint_prepare(&solver->constraints.items[solver->constraints.count], physics, joint, a, b))
     solver->constraints.count++;
-}
-
-static void fetch_ahead(const SkPhysics *physics, size_t link) {
-  SkKeyed pair = physics->touching.items[link];
-  bool is_new = physics->links.items[link].earlier == SK_NONE || pair.key & SK_WALL_BIT;
-  const uint32_t bodies[] = {sk_touch_first(pair),
-                             pair.key & SK_WALL_BIT ? sk_touch_first(pair) : sk_touch_second(pair)};
-  for (int i = 0; i < 2; i++) {
-    SK_PREFETCH(sk_body(physics, bodies[i]));
-    SK_PREFETCH(&sk_body(physics, bodies[i])->rig);
-    if (is_new) SK_PREFETCH(sk_body_extra(physics, bodies[i]));
-  }
 }
 
 /* `way` leads from the body to the `ground`, on which they touch at `arm`. */
@@ -480,7 +458,7 @@ static void solve_island(SkPhysics *physics, uint32_t first) {
   }
   if (solver->corners.count) add_corners(physics);
   for (; link != SK_NONE; link = links[link].next) add_constraint(physics, &physics->joints.items[link - touches]);
-  if (solver->touches.count >= CROWD_TOUCHES) ease_crowd(physics);
+  if (solver->touches.count >= SK_CROWD_TOUCHES) ease_crowd(physics);
   sk_solver_iterate(physics);
   keep_results(physics);
 }
@@ -493,17 +471,18 @@ void sk_solver_run(SkPhysics *physics) {
   physics->contacts.count = solver->corrections.count = 0;
   size_t touches = physics->touching.count, links = touches + physics->joints.count;
   if (links == 0 || !sk_islands_find(physics) || !SK_RESERVE(physics->memory, physics->contacts, touches) ||
-      !SK_RESERVE(physics->memory, solver->corrections, links * 2)) {
+      !SK_RESERVE(physics->memory, solver->corrections, links * 2 + 1)) {
     return;
   }
   solver->bias = 1 - pow(OVERLAP_LEFT_EACH_FRAME, 60 * physics->dt);
   SkContact *contacts = physics->contacts.items;
-  for (size_t link = 0; link < touches; link++) contacts[link].count = 0;
+  if (!sk_discs_solve(physics)) return;
   for (uint32_t link = 0; link < links; link++) {
-    if (link + LOOK_AHEAD < touches) fetch_ahead(physics, link + LOOK_AHEAD);
-    if (physics->links.items[link].size) solve_island(physics, link);
-    if (link < touches && contacts[link].count) contacts[physics->contacts.count++] = contacts[link];
+    if (physics->links.items[link].is_rough) solve_island(physics, link);
+    if (link < touches && contacts[link].count && physics->contacts.count++ != link)
+      contacts[physics->contacts.count - 1] = contacts[link];
   }
+  solver->corrections.items[solver->corrections.count] = no_correction;
 }
 
 SkVec sk_solver_correction(const SkPhysics *physics, const SkBody *body, double *spin) {
@@ -511,4 +490,9 @@ SkVec sk_solver_correction(const SkPhysics *physics, const SkBody *body, double 
   const SkSolverCorrection *correction = &physics->solver->corrections.items[body->solver_slot];
   *spin = correction->spin;
   return correction->velocity;
+}
+
+SkCorrections sk_solver_corrections(const SkPhysics *physics) {
+  uint32_t count = (uint32_t)physics->solver->corrections.count;
+  return (SkCorrections){count ? physics->solver->corrections.items : &no_correction, count};
 }

@@ -4,9 +4,10 @@
 #include "physics/search.h"
 #include "physics/walkers.h"
 
-static bool fits_fat_box(const SkBody *body, SkVec position) {
-  return (position.x - body->half_x >= body->fat.min_x) & (position.x + body->half_x <= body->fat.max_x) &
-         (position.y - body->half_y >= body->fat.min_y) & (position.y + body->half_y <= body->fat.max_y);
+static inline bool fits_fat_box(const SkBody *body, SkDuo position) {
+  SkDuo half = sk_duo_widen(&body->half_x);
+  return sk_duo_at_most(sk_duo_widen(&body->fat.min_x), sk_duo_sub(position, half)) &&
+         sk_duo_at_most(sk_duo_add(position, half), sk_duo_widen(&body->fat.max_x));
 }
 
 static bool is_zero(SkVec v) { return v.x == 0 && v.y == 0; }
@@ -78,7 +79,7 @@ static void move_with_care(SkPhysics *physics, uint32_t index, bool fast) {
     whole = false;
   }
   if (!whole) body->measured = sk_scale(sk_sub(body->position, from), 1 / physics->dt);
-  if (bends || !fits_fat_box(body, body->position)) sk_body_refit(physics, index, swept);
+  if (bends || !fits_fat_box(body, sk_duo_load(&body->position))) sk_body_refit(physics, index, swept);
   settle(physics, index);
 }
 
@@ -115,27 +116,32 @@ static bool measure_spin(SkPhysics *physics, uint32_t index, double correction) 
   return extra->measured_spin != extra->swing;
 }
 
-/* Most of a horde goes as commanded with nothing near. False if this body needs more thought. */
-static inline bool move_plainly(SkPhysics *physics, uint32_t index) {
+/* Most of a horde goes as commanded, or as the solver has corrected that, with no wall near. False if this body needs
+ * more thought. */
+static inline bool move_plainly(SkBody *body, SkCorrections corrections, double dt) {
   enum {
-    SPECIAL =
-        SK_BODY_CLEAR | SK_BODY_WALL_BLIND | SK_BODY_WAYPOINTS | SK_BODY_GUARDED | SK_BODY_COMPOUND | SK_BODY_HOSTED
+    SPECIAL = SK_BODY_CLEAR | SK_BODY_WALL_BLIND | SK_BODY_WAYPOINTS | SK_BODY_GUARDED | SK_BODY_COMPOUND |
+              SK_BODY_HOSTED | SK_BODY_REFILTER
   };
-  SkBody *body = sk_body(physics, index);
-  if ((body->flags & (SK_BODY_SIMPLE | SPECIAL)) != SK_BODY_SIMPLE || body->solver_slot != SK_NONE) return false;
-  SkVec travel = sk_scale(body->velocity, physics->dt), to = sk_add(body->position, travel);
-  double stride = stride_of(travel);
-  if (stride == 0 || stride >= body->wall_gap || stride > body->half_x || stride > body->half_y ||
-      !fits_fat_box(body, to))
+  if ((body->flags & (SK_BODY_SIMPLE | SPECIAL)) != SK_BODY_SIMPLE) return false;
+  uint32_t slot = body->solver_slot < corrections.count ? body->solver_slot : corrections.count;
+  SkDuo velocity = sk_duo_add(sk_duo_load(&body->velocity), sk_duo_load(&corrections.items[slot].velocity));
+  SkDuo travel = sk_duo_scale(velocity, dt), to = sk_duo_add(sk_duo_load(&body->position), travel);
+  double stride = sk_max(sk_duo_x(sk_duo_abs(travel)), sk_duo_y(sk_duo_abs(travel)));
+  float least_half = body->half_x < body->half_y ? body->half_x : body->half_y;
+  if (!(stride > 0) || stride >= (least_half < body->wall_gap ? least_half : body->wall_gap) || !fits_fat_box(body, to))
     return false;
-  body->position = to;
-  body->measured = body->velocity;
+  sk_duo_store(&body->position, to);
+  sk_duo_store(&body->measured, velocity);
+  body->velocity = body->command;
   body->wall_gap = INFINITY;
+  body->solver_slot = SK_NONE;
   return true;
 }
 
 SK_NOINLINE static void move(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
+  body->flags &= ~(uint32_t)SK_BODY_REFILTER;
   if (body->flags & (SK_BODY_WALKING | SK_BODY_HOSTED)) return;
   bool clear = body->flags & (SK_BODY_CLEAR | SK_BODY_WALL_BLIND) && stays_clear(physics, index);
   body->measured = body->velocity;
@@ -149,13 +155,13 @@ SK_NOINLINE static void move(SkPhysics *physics, uint32_t index) {
   bool turns = !(body->flags & SK_BODY_SIMPLE) && measure_spin(physics, index, spin);
   if (body->flags & (SK_BODY_WAYPOINTS | SK_BODY_GUARDED) || is_fast(body, stride)) {
     defer(physics, index);
-  } else if (!turns && (stride == 0 || (stride < body->wall_gap && fits_fat_box(body, to)))) {
+  } else if (!turns && (stride == 0 || (stride < body->wall_gap && fits_fat_box(body, sk_duo_load(&to))))) {
     body->position = to;
     settle(physics, index);
   } else if (clear && sk_in_world(to)) {
     SkBox swept = sk_body_box(body);
     body->position = to;
-    if (!fits_fat_box(body, to)) sk_body_refit(physics, index, swept);
+    if (!fits_fat_box(body, sk_duo_load(&to))) sk_body_refit(physics, index, swept);
     settle(physics, index);
   } else {
     move_with_care(physics, index, false);
@@ -190,6 +196,18 @@ SK_NOINLINE static void post_guards(SkPhysics *physics) {
   }
 }
 
+static void move_all(SkPhysics *physics) {
+  const SkCorrections corrections = sk_solver_corrections(physics);
+  const double dt = physics->dt;
+  for (size_t word = 0; word < physics->awake.count; word++) {
+    SkBody *bodies = sk_body(physics, (uint32_t)word * 64);
+    for (uint64_t due = physics->awake.items[word]; due;) {
+      uint32_t place = sk_bits_pop(&due, 0);
+      if (!move_plainly(&bodies[place], corrections, dt)) move(physics, (uint32_t)word * 64 + place);
+    }
+  }
+}
+
 void sk_physics_step(SkPhysics *physics) {
   physics->step++;
   sk_search_drop_trees(physics);
@@ -203,15 +221,7 @@ void sk_physics_step(SkPhysics *physics) {
   sk_joints_drop_ended(physics);
   post_guards(physics);
   if (physics->hosted) sk_hosted_move(physics);
-  for (size_t word = 0; word < physics->awake.count; word++) {
-    uint64_t coming = word + 1 < physics->awake.count ? physics->awake.items[word + 1] : 0;
-    for (uint64_t due = physics->awake.items[word]; due;) {
-      if (coming) sk_body_prefetch(physics, sk_bits_pop(&coming, word + 1));
-      uint32_t index = sk_bits_pop(&due, word);
-      sk_body(physics, index)->flags &= ~(uint32_t)SK_BODY_REFILTER;
-      if (!move_plainly(physics, index)) move(physics, index);
-    }
-  }
+  move_all(physics);
   sk_sort_keyed(physics->memory, &physics->deferred);
   SK_EACH (SkKeyed, entry, physics->deferred) {
     SkBody *body = sk_body(physics, (uint32_t)entry->number);

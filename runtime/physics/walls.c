@@ -260,7 +260,7 @@ static bool visit_squares(const SkWalls *walls, Path *path, double (*visit)(void
     for (uint32_t column = asked.left; column <= asked.right; column++) {
       for (uint32_t at = starts[column]; at < starts[column + 1] && path->wanted >= 0; at++) {
         const SkWallListing *entry = &squares->listings.items[at];
-        if (!sk_bounds_overlap(entry->bounds, bounds)) continue;
+        if (!sk_bounds_overlap(&entry->bounds, &bounds)) continue;
         /* A piece is visited from the first of the asked squares that it is in. */
         Squares under = squares_under(squares, entry->bounds);
         if ((column > asked.left && column > under.left) || (row > asked.top && row > under.top)) continue;

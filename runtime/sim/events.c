@@ -100,11 +100,11 @@ SkEvent sk_stay_event(const SkSim *sim, const SkNotice *stay) {
 
 static void queue_stays(SkSim *sim) {
   SkQueue *queue = &sim->queued;
-  const SkNotices *stays = &sim->physics.stays;
   SK_ASSERT(!queue->stays.count);
-  if (!stays->count || !SK_RESERVE(sim->memory, queue->stays, stays->count)) return;
-  memcpy(queue->stays.items, stays->items, stays->count * sizeof *stays->items);
-  queue->stays.count = stays->count;
+  if (!sim->physics.stays.count) return;
+  const SkNotices empty = queue->stays;
+  queue->stays = sim->physics.stays;
+  sim->physics.stays = empty;
   queue->before_stays = queue->events.count;
 }
 

@@ -196,11 +196,64 @@ SEEDED(neighbours_are_all_found_before_the_next_step) {
   disperse(&crowd);
 }
 
+/* Discs of many sizes and masses press on a point among walls. One that is one-way is solved by Chipmunk itself, and is
+ * otherwise no different, since it is not firm. */
+static void press(Crowd *crowd, bool by_chipmunk, const SkVec *places, const double *sizes) {
+  *crowd = (Crowd){.names.memory = &memory};
+  SkPhysics *physics = &crowd->physics;
+  assert_true(sk_physics_init(physics, &memory, &crowd->names, 1.0 / 60, 100000));
+  SkWallStyle style = {.group = sk_wall_group(physics)};
+  sk_wall_add_box(physics, style, (SkBox){{-400, 10}, {400, 30}});
+  sk_wall_add_polygon(physics, style, (SkVec[]){{20, 10}, {90, -40}, {90, 10}}, 3);
+  for (uint32_t i = 0; i < BODIES; i++) {
+    SkRig *rig = sk_rig_draft(physics);
+    *rig = (SkRig){.has_shape = true, .solid = true, .hits_walls = true, .mass = sizes[i], .one_way = by_chipmunk};
+    sk_shape_circle(&rig->shape, sizes[i]);
+    sk_rig_finish(rig);
+    SkRig *shared = sk_rig_copy(&memory, rig);
+    crowd->slots[i] = sk_body_add(physics, i + 1, NULL, shared, sk_tags(physics, &crowd->prey, 0), places[i]);
+    sk_body_command(physics, crowd->slots[i], sk_scale(sk_unit(sk_sub(sk_vec(0, 40), places[i])), 60));
+    sk_rig_release(&memory, shared);
+  }
+}
+
+SEEDED(smooth_discs_are_solved_as_chipmunk_would) {
+  SkVec places[BODIES];
+  double sizes[BODIES];
+  for (uint32_t i = 0; i < BODIES; i++) {
+    uint32_t row = i / 12;
+    places[i] = sk_add(sk_vec(15.0 * (i % 12) - 160, 1 - 15.0 * row), point_within(1));
+    sizes[i] = between(6, 8);
+  }
+  Crowd ours, theirs;
+  press(&ours, false, places, sizes);
+  press(&theirs, true, places, sizes);
+  size_t touches = 0;
+  for (int step = 0; step < 30; step++) {
+    sk_physics_step(&ours.physics);
+    sk_physics_step(&theirs.physics);
+    SK_EACH (SkLink, link, ours.physics.links) assert_false(link->is_rough);
+    SK_EACH (SkLink, link, theirs.physics.links) {
+      uint64_t key = theirs.physics.touching.items[link - theirs.physics.links.items].key;
+      assert_true(key & SK_WALL_BIT || theirs.physics.links.items[link->root].is_rough);
+    }
+    assert_int_equal(ours.physics.contacts.count, theirs.physics.contacts.count);
+    assert_int_equal(ours.physics.bumps.count, theirs.physics.bumps.count);
+    for (uint32_t i = 0; i < BODIES; i++)
+      assert_true(sk_distance(sk_body(&ours.physics, i)->position, sk_body(&theirs.physics, i)->position) < 1e-5);
+    touches += ours.physics.contacts.count;
+  }
+  assert_true(touches > 3000);
+  disperse(&ours);
+  disperse(&theirs);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SEEDED_TEST(the_pair_list_is_ordered_and_misses_no_touch),
       SEEDED_TEST(sensor_events_add_up_to_who_is_inside),
       SEEDED_TEST(neighbours_are_all_found_before_the_next_step),
+      SEEDED_TEST(smooth_discs_are_solved_as_chipmunk_would),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -158,9 +158,50 @@ static void steer(SkSim *sim, uint32_t index) {
   sk_body_steer(&sim->physics, index, wanted);
 }
 
-static void fetch(const SkSim *sim, uint32_t index) {
-  SK_PREFETCH(sk_mover(sim, index));
-  sk_body_prefetch(&sim->physics, index);
+/* Of the movers in one word of `moving`, those that go to a point with no options, and whose headway is not to be
+ * judged in this tick. Sorting them out with no branch is cheaper than mispredicting each one's kind. */
+static uint64_t find_plain(const SkSim *sim, size_t word) {
+  const SkMover *movers = sk_mover(sim, (uint32_t)word * 64);
+  const SkBody *bodies = sk_body(&sim->physics, (uint32_t)word * 64);
+  const uint32_t patience = (uint32_t)sk_clamp(PATIENCE_SECONDS * sim->clock.rate - 1, 0, UINT16_MAX - 1);
+  uint64_t plain = 0;
+  for (uint64_t due = sim->moving.items[word]; due;) {
+    uint32_t place = sk_bits_pop(&due, 0);
+    const SkMover *mover = &movers[place];
+    sk_body_prefetch(&bodies[place]);
+    /* One comparison: any other kind, any option, or no ticks yet, makes this large. */
+    uint32_t age = ((uint32_t)((mover->kind ^ SK_MOVE_TO) | mover->options) << 16 | mover->ticks) - 1;
+    plain |= (uint64_t)(age < patience) << place;
+  }
+  return plain;
+}
+
+/* What steer() would do for those of them that are simple and are not about to arrive. Gives those. */
+static uint64_t cruise(SkSim *sim, size_t word, uint64_t plain) {
+  SkMover *movers = sk_mover(sim, (uint32_t)word * 64);
+  SkBody *bodies = sk_body(&sim->physics, (uint32_t)word * 64);
+  const double dt = sim->clock.dt;
+  for (uint64_t due = plain; due;) {
+    uint32_t place = sk_bits_pop(&due, 0);
+    SkMover *mover = &movers[place];
+    SkBody *body = &bodies[place];
+    SK_ASSERT(mover->kind == SK_MOVE_TO && body->flags & SK_BODY_HELD);
+    SkDuo way = sk_duo_sub(sk_duo_load(&mover->target), sk_duo_load(&body->position));
+    double distance = sqrt(sk_duo_dot(way, way)), speed = mover->speed;
+    if (!(body->flags & SK_BODY_SIMPLE) || distance <= speed * dt + SK_EXACT) {
+      plain ^= (uint64_t)1 << place;
+      continue;
+    }
+    mover->ticks++;
+    mover->headway += sk_duo_dot(sk_duo_load(&body->measured), sk_duo_load(&body->facing));
+    SkDuo heading = sk_duo_div(way, sk_duo(distance, distance));
+    body->flags &= ~(uint32_t)SK_BODY_ANGLE_KNOWN;
+    sk_duo_store(&body->facing, heading);
+    sk_duo_store(&body->command, sk_duo_scale(heading, speed));
+    sk_duo_store(&body->velocity, sk_duo_scale(heading, speed));
+  }
+  sim->physics.awake.items[word] |= plain;
+  return plain;
 }
 
 void sk_moves_steer(SkSim *sim) {
@@ -169,12 +210,12 @@ void sk_moves_steer(SkSim *sim) {
   if (sim->physics.hosted) sk_moves_hear_host(sim);
   sk_trips_search(sim);
   sk_treks_search(sim);
-  for (size_t word = 0; word < sim->moving.count; word++) {
-    uint64_t due = sim->moving.items[word], coming = word + 1 < sim->moving.count ? sim->moving.items[word + 1] : 0;
-    while (due) {
-      if (coming) fetch(sim, sk_bits_pop(&coming, word + 1));
-      steer(sim, sk_bits_pop(&due, word));
-    }
+  size_t words = (sim->physics.bodies.count + 63) / 64;
+  uint64_t coming = words ? find_plain(sim, 0) : 0;
+  for (size_t word = 0; word < words; word++) {
+    uint64_t plain = coming;
+    coming = word + 1 < words ? find_plain(sim, word + 1) : 0;
+    for (uint64_t due = sim->moving.items[word] & ~cruise(sim, word, plain); due;) steer(sim, sk_bits_pop(&due, word));
   }
   sk_avoid_steer(sim);
 }
