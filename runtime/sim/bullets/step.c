@@ -191,6 +191,12 @@ static void find_cells(size_t count, const double *restrict x, const double *res
     takeoff->cells[i] = sk_shot_cell(&index, (takeoff->x[i] + x[i]) * 0.5, (takeoff->y[i] + y[i]) * 0.5);
 }
 
+/* The processor does not foresee chunks that come backward. A column is asked for at a time, between the stages of the
+ * chunk before, so that the waits overlap the work. */
+static void fetch_chunk_before(const double *column, size_t first) {
+  for (size_t i = 0; first && i < CHUNK; i += SK_CACHE_LINE / sizeof *column) SK_PREFETCH(column + first - CHUNK + i);
+}
+
 /* Backward, so that the one which takes the place of another has had its turn. */
 static void fly_chunk(Flight *flight, size_t first, size_t count) {
   const SkColumns *columns = &flight->columns;
@@ -198,10 +204,13 @@ static void fly_chunk(Flight *flight, size_t first, size_t count) {
   Takeoff takeoff;
   uint32_t near[CHUNK];
   size_t near_count = 0;
+  fetch_chunk_before(columns->x, first);
   advance(count, columns->x + first, columns->y + first, columns->dx + first, columns->dy + first,
           columns->speed + first, flight->dt, &takeoff);
+  fetch_chunk_before(columns->y, first);
   if (index) {
     find_cells(count, columns->x + first, columns->y + first, *index, &takeoff);
+    fetch_chunk_before(columns->dx, first);
     for (uint32_t i = 0; i < count; i++) {
       near[near_count] = i;
       near_count += index->cells.items[takeoff.cells[i]] != 0;
@@ -209,6 +218,7 @@ static void fly_chunk(Flight *flight, size_t first, size_t count) {
   } else {
     for (uint32_t i = 0; i < count; i++) near[near_count++] = i;
   }
+  fetch_chunk_before(columns->dy, first);
   while (near_count--) {
     size_t i = near[near_count];
     SkVec from = {takeoff.x[i], takeoff.y[i]};
@@ -217,6 +227,7 @@ static void fly_chunk(Flight *flight, size_t first, size_t count) {
     if ((!index || sk_shot_cell_meets(index, cell, box)) && !fly_with_care(flight, first + i, from, cell))
       sk_bullet_remove(flight->volley, columns, first + i);
   }
+  fetch_chunk_before(columns->speed, first);
 }
 
 static bool is_leaving(double at, double velocity, double low, double high) {
