@@ -21,12 +21,18 @@ void sk_put_text(SkBuffer *buffer, const char *text, size_t length) {
 void sk_put_string(SkBuffer *buffer, const char *string) { sk_put_text(buffer, string, strlen(string)); }
 
 void sk_vprint(SkBuffer *buffer, const char *format, va_list args) {
-  va_list measured;
-  va_copy(measured, args);
-  int length = vsnprintf(NULL, 0, format, measured);
-  va_end(measured);
-  if (length <= 0 || !SK_RESERVE(buffer->memory, *buffer, buffer->count + (size_t)length + 1)) return;
-  buffer->count += (size_t)vsnprintf((char *)buffer->items + buffer->count, (size_t)length + 1, format, args);
+  /* Most texts fit in the room that there is, and are then formatted only once. */
+  size_t room = buffer->capacity - buffer->count;
+  va_list first;
+  va_copy(first, args);
+  int length = vsnprintf(room ? (char *)buffer->items + buffer->count : NULL, room, format, first);
+  va_end(first);
+  if (length <= 0) return;
+  if ((size_t)length >= room) {
+    if (!SK_RESERVE(buffer->memory, *buffer, buffer->count + (size_t)length + 1)) return;
+    (void)vsnprintf((char *)buffer->items + buffer->count, (size_t)length + 1, format, args);
+  }
+  buffer->count += (size_t)length;
 }
 
 void sk_print(SkBuffer *buffer, const char *format, ...) {

@@ -39,9 +39,9 @@ static void print_frame(SkBuffer *out, lua_State *thread, lua_Debug *frame) {
   print_string(out, frame->source + 1);
   sk_print(out, ":%d: in ", frame->currentline);
   if (frame->name && strcmp(frame->namewhat, "hook") != 0) {
-    sk_print(out, "function '");
+    print_string(out, "function '");
     print_string(out, frame->name);
-    sk_print(out, "'\n");
+    sk_put_bytes(out, "'\n", 2);
   } else if (frame->linedefined == 0) {
     sk_print(out, "the file's top level\n");
   } else {
@@ -93,7 +93,7 @@ static size_t read_prefix(const SkSandbox *sandbox, const char *text, const char
 static void print_place(SkBuffer *out, const char *path, int line) {
   print_string(out, path);
   if (line > 0) sk_print(out, ":%d", line);
-  sk_print(out, ": ");
+  print_string(out, ": ");
 }
 
 static const char *advice_for(const char *text) {

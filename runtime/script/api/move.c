@@ -50,20 +50,34 @@ static double check_speed(lua_State *L, int index) { return sk_check_number(L, i
 
 #define COMMON_KEYS "avoid", "within", "face", "timeout"
 
+/* "navigate" must come before "avoid", for which it sets the default. */
+static void read_move_option(lua_State *L, int table, const char *key, SkMoveRequest *options) {
+  if (!strcmp(key, "timeout")) {
+    sk_push_field(L, table, key);
+    options->timeout = sk_check_duration(L, lua_gettop(L), "'timeout'");
+    options->times_out = true;
+    lua_pop(L, 1);
+    return;
+  }
+  if (!strcmp(key, "within")) {
+    options->move.within = sk_number_field(L, table, key, 0, SK_MAX_SIZE, 0);
+    return;
+  }
+  bool on = sk_boolean_field(L, table, key, false);
+  if (!strcmp(key, "navigate")) options->move.avoid = options->navigates = on;
+  if (!strcmp(key, "avoid")) options->move.avoid = on;
+  if (!strcmp(key, "nearest")) options->move.nearest = on;
+  if (!strcmp(key, "face")) options->move.keeps_facing = !on;
+  if (!strcmp(key, "fall")) options->move.falls = on;
+}
+
 SkMoveRequest sk_check_move_options(lua_State *L, int index, const char *what, const char *const *keys,
                                     bool navigates) {
-  if (lua_isnoneornil(L, index)) return (SkMoveRequest){.move.avoid = navigates, .navigates = navigates};
+  SkMoveRequest options = {.move.avoid = navigates, .navigates = navigates};
+  if (lua_isnoneornil(L, index)) return options;
   sk_check_type(L, index, LUA_TTABLE, "the options, such as { avoid = true },");
-  sk_check_keys(L, index, what, keys);
-  SkMoveRequest options = {.navigates = sk_boolean_field(L, index, "navigate", navigates)};
-  options.move.avoid = sk_boolean_field(L, index, "avoid", options.navigates);
-  options.move.nearest = sk_boolean_field(L, index, "nearest", false);
-  options.move.within = sk_number_field(L, index, "within", 0, SK_MAX_SIZE, 0);
-  options.move.keeps_facing = !sk_boolean_field(L, index, "face", true);
-  options.move.falls = sk_boolean_field(L, index, "fall", false);
-  options.times_out = sk_push_field(L, index, "timeout") != LUA_TNIL;
-  if (options.times_out) options.timeout = sk_check_duration(L, lua_gettop(L), "'timeout'");
-  lua_pop(L, 1);
+  for (uint64_t given = sk_check_keys(L, index, what, keys); given;)
+    read_move_option(L, index, keys[sk_bits_pop(&given, 0)], &options);
   if (options.move.nearest && !options.navigates) sk_raise(L, "'nearest' goes with navigate = true");
   return options;
 }

@@ -201,6 +201,12 @@ static void finish(lua_State *L, SkTask *task, int count) {
   free_task(L, task, true);
 }
 
+/* A pursuer that has caught up is woken in every tick. */
+static bool may_sleep_long(const SkScript *script, const SkTask *task) {
+  if (task->wait.kind == SK_WAIT_MOVE) return !sk_move_quarry(script->sim, task->head.agent->actor.body);
+  return task->wait.kind != SK_WAIT_TICK;
+}
+
 void sk_task_resume(lua_State *L, SkTask *task) {
   SkScript *script = sk_script_of(L);
   SkTask *outer = script->turn.task;
@@ -218,7 +224,7 @@ void sk_task_resume(lua_State *L, SkTask *task) {
     tally->resumes++;
   }
   if (status == LUA_YIELD) {
-    if (task->wait.kind != SK_WAIT_TICK && !task->doomed) sk_thread_narrow(task->thread.L);
+    if (!task->doomed && may_sleep_long(script, task)) sk_thread_narrow(task->thread.L);
     return;
   }
   SkStop stop = script->sandbox.stop;

@@ -167,14 +167,17 @@ void sk_check_type(lua_State *L, int index, int type, const char *what) {
               type == LUA_TFUNCTION ? "; write function() ... end" : "");
 }
 
-static bool is_listed(lua_State *L, int key, const void *list) {
-  const char *const *known = list;
-  if (lua_type(L, key) != LUA_TSTRING) return false;
+/* SK_NONE if it is not there. */
+static uint32_t place_in_list(lua_State *L, int key, const char *const *known) {
+  if (lua_type(L, key) != LUA_TSTRING) return SK_NONE;
   size_t length;
   const char *text = lua_tolstring(L, key, &length);
-  while (*known && strcmp(*known, text) != 0) known++;
-  return *known && strlen(text) == length;
+  uint32_t place = 0;
+  while (known[place] && (known[place][0] != text[0] || strcmp(known[place], text) != 0)) place++;
+  return known[place] && strlen(text) == length ? place : SK_NONE;
 }
+
+static bool is_listed(lua_State *L, int key, const void *known) { return place_in_list(L, key, known) != SK_NONE; }
 
 bool sk_push_first_misfit(lua_State *L, int table, bool (*fits)(lua_State *L, int key, const void *context),
                           const void *context) {
@@ -194,15 +197,28 @@ bool sk_push_first_misfit(lua_State *L, int table, bool (*fits)(lua_State *L, in
   return true;
 }
 
-void sk_check_keys(lua_State *L, int table, const char *what, const char *const *known) {
-  table = lua_absindex(L, table);
-  sk_check_type(L, table, LUA_TTABLE, what);
-  if (!sk_push_first_misfit(L, table, is_listed, known)) return;
+SK_NOINLINE static void refuse_keys(lua_State *L, int table, const char *what, const char *const *known) {
+  sk_push_first_misfit(L, table, is_listed, known);
   if (lua_type(L, -2) != LUA_TSTRING)
     sk_raise(L, "%s takes named fields, such as %s = ..., and not a list", what, known[0]);
   SkSuggestion suggestion = {.wrong = lua_tostring(L, -2)};
   for (; *known; known++) sk_suggestion_offer(&suggestion, *known);
   sk_raise(L, "unknown key '%s' in %s%s", suggestion.wrong, what, sk_push_hint(L, &suggestion));
+}
+
+uint64_t sk_check_keys(lua_State *L, int table, const char *what, const char *const *known) {
+  table = lua_absindex(L, table);
+  sk_check_type(L, table, LUA_TTABLE, what);
+  uint64_t given = 0;
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+    uint32_t place = place_in_list(L, -2, known);
+    if (place == SK_NONE) {
+      lua_pop(L, 2);
+      refuse_keys(L, table, what, known);
+    }
+    if (place < 64) given |= (uint64_t)1 << place;
+  }
+  return given;
 }
 
 int sk_push_field(lua_State *L, int table, const char *key) {

@@ -81,8 +81,9 @@ void sk_check_type(lua_State *L, int index, int type, const char *what);
  * the same in every process. `fits` finds the value just above the key. */
 bool sk_push_first_misfit(lua_State *L, int table, bool (*fits)(lua_State *L, int key, const void *context),
                           const void *context);
-/* Raises for a key of the table that is not in the null-ended list. */
-void sk_check_keys(lua_State *L, int table, const char *what, const char *const *known);
+/* Raises for a key of the table that is not in the null-ended list. Gives a bit for each of the list's first 64 that
+ * the table has. */
+uint64_t sk_check_keys(lua_State *L, int table, const char *what, const char *const *known);
 
 /* Pushes a field, raw, and gives its type. */
 int sk_push_field(lua_State *L, int table, const char *key);
