@@ -142,7 +142,7 @@ static inline bool move_plainly(SkBody *body, SkCorrections corrections, double 
 SK_NOINLINE static void move(SkPhysics *physics, uint32_t index) {
   SkBody *body = sk_body(physics, index);
   body->flags &= ~(uint32_t)SK_BODY_REFILTER;
-  if (body->flags & (SK_BODY_WALKING | SK_BODY_HOSTED)) return;
+  if (body->flags & SK_BODY_HOSTED) return;
   bool clear = body->flags & (SK_BODY_CLEAR | SK_BODY_WALL_BLIND) && stays_clear(physics, index);
   body->measured = body->velocity;
   double spin = 0;
@@ -201,7 +201,9 @@ static void move_all(SkPhysics *physics) {
   const double dt = physics->dt;
   for (size_t word = 0; word < physics->awake.count; word++) {
     SkBody *bodies = sk_body(physics, (uint32_t)word * 64);
-    for (uint64_t due = physics->awake.items[word]; due;) {
+    uint64_t due = physics->awake.items[word];
+    if (physics->walkers && word < physics->walkers->members.count) due &= ~physics->walkers->members.items[word];
+    while (due) {
       uint32_t place = sk_bits_pop(&due, 0);
       if (!move_plainly(&bodies[place], corrections, dt)) move(physics, (uint32_t)word * 64 + place);
     }

@@ -38,6 +38,13 @@ static bool are_near(const SkBody *a, const SkBody *b, double dt) {
              closing + (fabs(a->velocity.y) + fabs(b->velocity.y)) * dt + a->half_y + b->half_y;
 }
 
+/* Walkers that have met often stand so for a while, and then neither has anything to do about the other. */
+static bool stand_side_by_side(const SkBody *a, const SkBody *b) {
+  return a->flags & b->flags & SK_BODY_WALKING && sk_same(a->velocity, sk_vec(0, 0)) &&
+         sk_same(b->velocity, sk_vec(0, 0)) &&
+         fabs(a->position.x - b->position.x) >= (double)a->half_x + b->half_x - SK_SKIN / 2;
+}
+
 static bool give_company(void *physics, uint32_t index) {
   if (sk_body_walks(physics, index)) sk_walker(physics, index)->has_company = true;
   return true;
@@ -49,7 +56,7 @@ static bool find_company(SkPhysics *physics) {
   SK_EACH (const SkKeyed, pair, physics->pairs) {
     if (pair->key & SK_WALL_BIT) continue;
     const SkBody *a = sk_body(physics, sk_high(pair->number)), *b = sk_body(physics, sk_low(pair->number));
-    if (!((a->flags | b->flags) & SK_BODY_WALKING) || !are_near(a, b, physics->dt)) continue;
+    if (!((a->flags | b->flags) & SK_BODY_WALKING) || !are_near(a, b, physics->dt) || stand_side_by_side(a, b)) continue;
     give_company(physics, sk_high(pair->number));
     give_company(physics, sk_low(pair->number));
   }
@@ -367,7 +374,7 @@ void sk_walkers_move(SkPhysics *physics) {
       SkBody *body = sk_body(physics, index);
       SkWalker *walker = sk_walker(physics, index);
       bool is_alone = knows_company && !walker->has_company && !(body->flags & SK_BODY_CROWDED);
-      body->flags &= ~(uint32_t)(SK_BODY_GUARDED | SK_BODY_CLEAR | SK_BODY_WAYPOINTS);
+      body->flags &= ~(uint32_t)(SK_BODY_GUARDED | SK_BODY_CLEAR | SK_BODY_WAYPOINTS | SK_BODY_REFILTER);
       body->wall_gap = INFINITY;
       walker->halt = SK_HALT_NONE;
       if (!is_alone || !go_plainly(physics, body, walker)) go(physics, index, is_alone);
