@@ -55,6 +55,8 @@ static inline SkDuo sk_duo_abs(SkDuo duo) { return sk_vec(fabs(duo.x), fabs(duo.
 static inline bool sk_duo_at_most(SkDuo a, SkDuo b) { return a.x <= b.x && a.y <= b.y; }
 #endif
 
+/* For numbers that have just been worked out. Loading both at once would wait for their stores. */
+static inline SkDuo sk_duo_of(SkVec v) { return sk_duo(v.x, v.y); }
 static inline SkDuo sk_duo_scale(SkDuo duo, double by) { return sk_duo_mul(duo, sk_duo(by, by)); }
 static inline double sk_duo_sum(SkDuo duo) { return sk_duo_x(duo) + sk_duo_y(duo); }
 /* The sum of each. */

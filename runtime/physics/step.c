@@ -79,7 +79,7 @@ static void move_with_care(SkPhysics *physics, uint32_t index, bool fast) {
     whole = false;
   }
   if (!whole) body->measured = sk_scale(sk_sub(body->position, from), 1 / physics->dt);
-  if (bends || !fits_fat_box(body, sk_duo_load(&body->position))) sk_body_refit(physics, index, swept);
+  if (bends || !fits_fat_box(body, sk_duo_of(body->position))) sk_body_refit(physics, index, swept);
   settle(physics, index);
 }
 
@@ -120,10 +120,12 @@ static bool measure_spin(SkPhysics *physics, uint32_t index, double correction) 
  * more thought. */
 static inline bool move_plainly(SkBody *body, SkCorrections corrections, double dt) {
   enum {
-    SPECIAL = SK_BODY_CLEAR | SK_BODY_WALL_BLIND | SK_BODY_WAYPOINTS | SK_BODY_GUARDED | SK_BODY_COMPOUND |
-              SK_BODY_HOSTED | SK_BODY_REFILTER
+    SPECIAL = SK_BODY_WAYPOINTS | SK_BODY_GUARDED | SK_BODY_COMPOUND | SK_BODY_HOSTED | SK_BODY_REFILTER,
+    ON_PATH = SK_BODY_CLEAR | SK_BODY_WALL_BLIND
   };
-  if ((body->flags & (SK_BODY_SIMPLE | SPECIAL)) != SK_BODY_SIMPLE) return false;
+  uint32_t flags = body->flags;
+  if ((flags & (SK_BODY_SIMPLE | SPECIAL)) != SK_BODY_SIMPLE) return false;
+  if (flags & ON_PATH && !(flags & SK_BODY_CLEAR && body->solver_slot == SK_NONE)) return false;
   uint32_t slot = body->solver_slot < corrections.count ? body->solver_slot : corrections.count;
   SkDuo velocity = sk_duo_add(sk_duo_load(&body->velocity), sk_duo_load(&corrections.items[slot].velocity));
   SkDuo travel = sk_duo_scale(velocity, dt), to = sk_duo_add(sk_duo_load(&body->position), travel);
@@ -131,6 +133,7 @@ static inline bool move_plainly(SkBody *body, SkCorrections corrections, double 
   float least_half = body->half_x < body->half_y ? body->half_x : body->half_y;
   if (!(stride > 0) || stride >= (least_half < body->wall_gap ? least_half : body->wall_gap) || !fits_fat_box(body, to))
     return false;
+  body->flags = flags & ~(uint32_t)SK_BODY_CLEAR;
   sk_duo_store(&body->position, to);
   sk_duo_store(&body->measured, velocity);
   body->velocity = body->command;
@@ -155,13 +158,13 @@ SK_NOINLINE static void move(SkPhysics *physics, uint32_t index) {
   bool turns = !(body->flags & SK_BODY_SIMPLE) && measure_spin(physics, index, spin);
   if (body->flags & (SK_BODY_WAYPOINTS | SK_BODY_GUARDED) || is_fast(body, stride)) {
     defer(physics, index);
-  } else if (!turns && (stride == 0 || (stride < body->wall_gap && fits_fat_box(body, sk_duo_load(&to))))) {
+  } else if (!turns && (stride == 0 || (stride < body->wall_gap && fits_fat_box(body, sk_duo_of(to))))) {
     body->position = to;
     settle(physics, index);
   } else if (clear && sk_in_world(to)) {
     SkBox swept = sk_body_box(body);
     body->position = to;
-    if (!fits_fat_box(body, sk_duo_load(&to))) sk_body_refit(physics, index, swept);
+    if (!fits_fat_box(body, sk_duo_of(to))) sk_body_refit(physics, index, swept);
     settle(physics, index);
   } else {
     move_with_care(physics, index, false);
