@@ -76,6 +76,11 @@ static inline void sk_order_give(SkOrder *order, SkTrait trait, double value) {
   order->traits[trait] = value;
 }
 
+typedef struct SkVolleyExtent {
+  SkBox box;      /* of its bullets' places */
+  double fastest; /* of their speeds, either way */
+} SkVolleyExtent;
+
 typedef struct SkVolley {
   uint32_t count, capacity; /* one with a count of 0 is only waiting to be dropped */
   double *block;            /* see sk_volley_columns() */
@@ -85,7 +90,9 @@ typedef struct SkVolley {
   uint32_t order_count;
   uint32_t brood; /* the most that each of its bullets will be at once */
   uint32_t next_in_salvo;
-  bool fresh; /* fired in this tick, and so it sets off in the next, as an actor would */
+  bool fresh;       /* fired in this tick, and so it sets off in the next, as an actor would */
+  bool is_measured; /* it has not changed since `extent` was taken */
+  SkVolleyExtent extent;
   const SkTags *tags;
   SkAllegiance allegiance;
   double traits[SK_VOLLEY_TRAITS];

@@ -13,6 +13,8 @@ static inline size_t sk_volley_weight(const SkVolley *volley) {
 void sk_volley_open(SkSim *sim, const SkVolley *volley);
 void sk_volley_close(SkSim *sim, SkVolley *volley);
 
+SkVolleyExtent sk_volley_extent(const SkVolley *volley);
+
 /* A new last volley, which is open and all zeros; null with no memory. */
 SkVolley *sk_volley_add(SkSim *sim);
 /* For one that has none. Each is false with no memory. */
@@ -48,6 +50,6 @@ void sk_shot_prepare(SkShot *shot, SkSim *sim, const SkVolley *volley, SkName co
 static inline SkName sk_cover_tag(const SkSim *sim) { return sk_name_find(sim->names, "wall"); }
 
 /* One tick's change to their headings and speeds. */
-void sk_volley_steer(const SkSim *sim, const SkVolley *volley);
+void sk_volley_steer(const SkSim *sim, SkVolley *volley);
 
 #endif

@@ -44,7 +44,7 @@ static void fall(size_t count, double *restrict dx, double *restrict dy, double 
   }
 }
 
-void sk_volley_steer(const SkSim *sim, const SkVolley *volley) {
+void sk_volley_steer(const SkSim *sim, SkVolley *volley) {
   const double *traits = volley->traits;
   double dt = sim->clock.dt * traits[SK_TRAIT_TIME_SCALE];
   if (dt == 0) return;
@@ -58,5 +58,7 @@ void sk_volley_steer(const SkSim *sim, const SkVolley *volley) {
          cos(sk_min(traits[SK_TRAIT_HOMING] * dt, SK_PI)));
   SkVec pull = sk_add(sk_scale(sim->physics.gravity, traits[SK_TRAIT_GRAVITY]),
                       sk_vec(traits[SK_TRAIT_PULL_X], traits[SK_TRAIT_PULL_Y]));
-  if (pull.x != 0 || pull.y != 0) fall(volley->count, columns.dx, columns.dy, columns.speed, sk_scale(pull, dt));
+  bool falls = pull.x != 0 || pull.y != 0;
+  if (falls) fall(volley->count, columns.dx, columns.dy, columns.speed, sk_scale(pull, dt));
+  if (falls || traits[SK_TRAIT_ACCELERATION] != 0) volley->is_measured = false;
 }

@@ -1,7 +1,7 @@
 /* One tick of all the bullets. */
 #include "sim/bullets/internal.h"
 
-enum { CHUNK = 128, MOST_LEGS = 16 /* of one bullet in one tick, between its bounces */ };
+enum { CHUNK = 128, FETCH_AHEAD = 2 * CHUNK, MOST_LEGS = 16 /* of one bullet in one tick, between its bounces */ };
 /* Volleys are grouped by reach, so that a few large or fast ones do not coarsen the index of the rest. */
 #define SHORT_REACH 12.0
 #define LONGEST_INDEXED_REACH 64.0
@@ -32,17 +32,11 @@ static void hold_source(SkSim *sim, const SkVolley *volley) {
 }
 
 static SkSalvo salvo_of(const SkSim *sim, const SkVolley *volley) {
-  SkColumns columns = sk_volley_columns(volley);
-  SkBox box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-  double fastest = 0;
-  for (size_t i = 0; i < volley->count; i++) {
-    SkVec at = {columns.x[i], columns.y[i]};
-    box = sk_box_union(box, (SkBox){at, at});
-    fastest = sk_max(fastest, fabs(columns.speed[i]));
-  }
-  double travel = fastest * sim->clock.dt * volley->traits[SK_TRAIT_TIME_SCALE] * (1 + 1e-5);
+  SkVolleyExtent extent = volley->is_measured ? volley->extent : sk_volley_extent(volley);
+  double travel = extent.fastest * sim->clock.dt * volley->traits[SK_TRAIT_TIME_SCALE] * (1 + 1e-5);
   double radius = volley->traits[SK_TRAIT_RADIUS];
-  return (SkSalvo){volley->allegiance.hits, 0, volley->count, sk_box_grow(box, travel + radius), travel / 2 + radius};
+  return (SkSalvo){volley->allegiance.hits, 0, volley->count, sk_box_grow(extent.box, travel + radius),
+                   travel / 2 + radius};
 }
 
 static void join_group(SkSim *sim, uint32_t index) {
@@ -191,10 +185,11 @@ static void find_cells(size_t count, const double *restrict x, const double *res
     takeoff->cells[i] = sk_shot_cell(&index, (takeoff->x[i] + x[i]) * 0.5, (takeoff->y[i] + y[i]) * 0.5);
 }
 
-/* The processor does not foresee chunks that come backward. A column is asked for at a time, between the stages of the
- * chunk before, so that the waits overlap the work. */
-static void fetch_chunk_before(const double *column, size_t first) {
-  for (size_t i = 0; first && i < CHUNK; i += SK_CACHE_LINE / sizeof *column) SK_PREFETCH(column + first - CHUNK + i);
+/* The processor does not foresee chunks that come backward. One column is asked for between each two stages of an
+ * earlier chunk, so that the waits overlap the work. */
+static void fetch_ahead(const double *column, size_t first) {
+  if (first < FETCH_AHEAD) return;
+  for (size_t i = 0; i < CHUNK; i += SK_CACHE_LINE / sizeof *column) SK_PREFETCH(column + first - FETCH_AHEAD + i);
 }
 
 /* Backward, so that the one which takes the place of another has had its turn. */
@@ -204,13 +199,13 @@ static void fly_chunk(Flight *flight, size_t first, size_t count) {
   Takeoff takeoff;
   uint32_t near[CHUNK];
   size_t near_count = 0;
-  fetch_chunk_before(columns->x, first);
+  fetch_ahead(columns->x, first);
   advance(count, columns->x + first, columns->y + first, columns->dx + first, columns->dy + first,
           columns->speed + first, flight->dt, &takeoff);
-  fetch_chunk_before(columns->y, first);
+  fetch_ahead(columns->y, first);
   if (index) {
     find_cells(count, columns->x + first, columns->y + first, *index, &takeoff);
-    fetch_chunk_before(columns->dx, first);
+    fetch_ahead(columns->dx, first);
     for (uint32_t i = 0; i < count; i++) {
       near[near_count] = i;
       near_count += index->cells.items[takeoff.cells[i]] != 0;
@@ -218,7 +213,7 @@ static void fly_chunk(Flight *flight, size_t first, size_t count) {
   } else {
     for (uint32_t i = 0; i < count; i++) near[near_count++] = i;
   }
-  fetch_chunk_before(columns->dy, first);
+  fetch_ahead(columns->dy, first);
   while (near_count--) {
     size_t i = near[near_count];
     SkVec from = {takeoff.x[i], takeoff.y[i]};
@@ -227,7 +222,7 @@ static void fly_chunk(Flight *flight, size_t first, size_t count) {
     if ((!index || sk_shot_cell_meets(index, cell, box)) && !fly_with_care(flight, first + i, from, cell))
       sk_bullet_remove(flight->volley, columns, first + i);
   }
-  fetch_chunk_before(columns->speed, first);
+  fetch_ahead(columns->speed, first);
 }
 
 static bool is_leaving(double at, double velocity, double low, double high) {
@@ -268,6 +263,9 @@ static void fly_group(SkSim *sim, SkVolleyGroup *group, SkName cover) {
     }
     if (may_leave || flight.has_bounced) remove_leavers(&flight);
     sk_volley_close(sim, volley);
+    /* For the next tick, while it is in the cache. */
+    volley->is_measured = volley->count > 0;
+    if (volley->is_measured) volley->extent = sk_volley_extent(volley);
   }
 }
 

@@ -70,6 +70,7 @@ static void shrink(SkSim *sim, SkVolley *volley) {
 }
 
 void sk_volley_close(SkSim *sim, SkVolley *volley) {
+  volley->is_measured = false;
   if (!volley->count) {
     sk_volley_free_block(sim, volley);
     free_orders(sim, volley);
@@ -78,6 +79,28 @@ void sk_volley_close(SkSim *sim, SkVolley *volley) {
   }
   sim->bullets.count += volley->count;
   sim->bullets.weight += sk_volley_weight(volley);
+}
+
+static double least_of(SkDuo duo) { return sk_min(sk_duo_x(duo), sk_duo_y(duo)); }
+static double most_of(SkDuo duo) { return sk_max(sk_duo_x(duo), sk_duo_y(duo)); }
+
+/* Two bullets at a time. Both begin as the last, which an odd count leaves over. */
+SkVolleyExtent sk_volley_extent(const SkVolley *volley) {
+  SK_ASSERT(volley->count);
+  SkColumns columns = sk_volley_columns(volley);
+  size_t last = volley->count - 1;
+  SkDuo left = sk_duo(columns.x[last], columns.x[last]), right = left;
+  SkDuo top = sk_duo(columns.y[last], columns.y[last]), bottom = top;
+  SkDuo fastest = sk_duo_abs(sk_duo(columns.speed[last], columns.speed[last]));
+  for (size_t i = 0; i < last; i += 2) {
+    SkDuo x = sk_duo(columns.x[i], columns.x[i + 1]), y = sk_duo(columns.y[i], columns.y[i + 1]);
+    left = sk_duo_min(left, x);
+    right = sk_duo_max(right, x);
+    top = sk_duo_min(top, y);
+    bottom = sk_duo_max(bottom, y);
+    fastest = sk_duo_max(fastest, sk_duo_abs(sk_duo(columns.speed[i], columns.speed[i + 1])));
+  }
+  return (SkVolleyExtent){{{least_of(left), least_of(top)}, {most_of(right), most_of(bottom)}}, most_of(fastest)};
 }
 
 static void free_scratch(SkSim *sim) {
@@ -134,6 +157,9 @@ void sk_bullets_validate(const SkSim *sim) {
     if (!volley->count) continue;
     SK_ASSERT(!volley->fresh && volley->tags && volley->allegiance.type);
     SK_ASSERT(volley->brood == sk_orders_brood(volley->orders, volley->order_count));
+    SkVolleyExtent extent = sk_volley_extent(volley), kept = volley->extent;
+    SK_ASSERT(!volley->is_measured || (sk_same(extent.box.min, kept.box.min) && sk_same(extent.box.max, kept.box.max) &&
+                                       extent.fastest == kept.fastest));
     SkColumns columns = sk_volley_columns(volley);
     for (size_t i = 0; i < volley->count; i++) {
       SK_ASSERT(sk_within(columns.x[i], SK_SAVED_COORDINATE) && sk_within(columns.y[i], SK_SAVED_COORDINATE));
