@@ -57,18 +57,30 @@ static void replace(skulk_debugger *debugger, SkBreakpointList *list, const json
   *list = fresh;
 }
 
-json_t *sk_describe_breakpoint(const skulk_debugger *debugger, const SkBreakpoint *breakpoint) {
+static json_t *describe(skulk_debugger *debugger, const SkBreakpoint *breakpoint) {
   const char *problem = breakpoint->problem;
   if (!problem && breakpoint->kind == SK_POINT_LINE && !breakpoint->shown_line)
     problem = "No code of a script that can be read is at or after this line.";
+  SkBuffer why = {.memory = &debugger->memory};
+  if (!problem && breakpoint->is_unknown) {
+    sk_states_explain(debugger, breakpoint, &why);
+    problem = sk_buffer_string(&why);
+  }
   json_t *line = breakpoint->shown_line ? json_integer(breakpoint->shown_line - 1 + debugger->first_line) : NULL;
-  return json_pack("{sI sb ss* so*}", "id", breakpoint->id, "verified", !problem, "message", problem, "line", line);
+  json_t *made = json_pack("{sI sb so* so*}", "id", breakpoint->id, "verified", !problem, "message",
+                           problem ? sk_json_text(debugger, problem) : NULL, "line", line);
+  sk_buffer_free(&why);
+  return made;
+}
+
+void sk_tell_of_breakpoint(skulk_debugger *debugger, const SkBreakpoint *breakpoint) {
+  sk_tell(debugger, "breakpoint",
+          json_pack("{ss so}", "reason", "changed", "breakpoint", describe(debugger, breakpoint)));
 }
 
 static void report(const SkEditorRequest *request, const SkBreakpointList *list) {
   json_t *all = json_array();
-  SK_EACH (SkBreakpoint, breakpoint, *list)
-    json_array_append_new(all, sk_describe_breakpoint(request->debugger, breakpoint));
+  SK_EACH (SkBreakpoint, breakpoint, *list) json_array_append_new(all, describe(request->debugger, breakpoint));
   sk_respond(request, json_pack("{so}", "breakpoints", all));
 }
 
@@ -119,6 +131,7 @@ void sk_serve_state_breakpoints(SkEditorRequest *request) {
     breakpoint->state = sk_text_field(breakpoint->asked, "name");
     if (!breakpoint->state) breakpoint->problem = "Give the name of a state, such as chase or guard:chase.";
   }
+  sk_states_check(request->debugger, false);
   report(request, list);
 }
 

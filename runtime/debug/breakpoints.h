@@ -17,6 +17,7 @@ typedef struct SkBreakpoint {
   SkPointKind kind;
   const char *state, *condition, *message; /* or null */
   const char *problem;                     /* why it can never be hit; or null */
+  bool is_unknown;                         /* no type has its state yet */
   int line;                                /* in the script that is running; 0 for none */
   int shown_line;                          /* in the editor's file; 0 for none */
 
@@ -47,7 +48,8 @@ typedef struct SkBreakpoints {
 void sk_serve_breakpoints(SkEditorRequest *request);
 void sk_serve_state_breakpoints(SkEditorRequest *request);
 void sk_serve_filters(SkEditorRequest *request);
-json_t *sk_describe_breakpoint(const skulk_debugger *debugger, const SkBreakpoint *breakpoint);
+/* That it has changed. */
+void sk_tell_of_breakpoint(skulk_debugger *debugger, const SkBreakpoint *breakpoint);
 void sk_breakpoints_forget_run(skulk_debugger *debugger);
 void sk_breakpoints_free(skulk_debugger *debugger);
 
@@ -55,6 +57,10 @@ void sk_breakpoints_free(skulk_debugger *debugger);
 void sk_place_anew(skulk_debugger *debugger, SkMarkedFile *file);
 /* Follows the scripts that have been read or edited, and tells the editor of each breakpoint that has moved. */
 void sk_breakpoints_follow(skulk_debugger *debugger);
+
+/* Brings each state breakpoint's `is_unknown` up to date. Not while a scene loads, when its types are still to come. */
+void sk_states_check(skulk_debugger *debugger, bool tells);
+void sk_states_explain(const skulk_debugger *debugger, const SkBreakpoint *breakpoint, SkBuffer *text);
 
 /* The first that stops the world here, or null. Going forwards it also counts hits and writes log messages. */
 const SkBreakpoint *sk_breakpoint_hit(skulk_debugger *debugger, const SkPoint *point, bool forwards);

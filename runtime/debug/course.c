@@ -96,6 +96,7 @@ void sk_course_poll(skulk_debugger *debugger) {
   skulk_world *world = debugger->world;
   if (!sk_debugger_is_heeded(debugger) || debugger->never_stops) return;
   sk_breakpoints_follow(debugger);
+  sk_states_check(debugger, true);
   if (course->pause_reason && course->mode <= SK_STEPPING && sk_os_seconds() - course->paused_at > PAUSE_PATIENCE &&
       !sk_enter(world, SK_CHANGES)) {
     sk_stop_at(debugger, &(SkPoint){.kind = SK_POINT_TICK}, (SkStopCause){.reason = course->pause_reason});

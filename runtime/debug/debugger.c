@@ -4,6 +4,7 @@
 #include <skulk/record.h>
 
 #include "debug/files.h"
+#include "debug/versions.h"
 
 static void detach(skulk_debugger *debugger) {
   if (debugger->world) sk_observe(debugger->world, NULL);
@@ -46,6 +47,7 @@ void skulk_debugger_destroy(skulk_debugger *debugger) {
   sk_breakpoints_free(debugger);
   sk_halt_free(debugger);
   sk_files_free(debugger);
+  sk_versions_free(debugger);
   sk_channel_free(&debugger->channel);
   SkMemory last = debugger->memory;
   sk_mem_free(&last, debugger, sizeof *debugger);

@@ -27,6 +27,7 @@ struct skulk_debugger {
   json_t *farewell;                 /* a disconnect request, which is answered once the game has ended */
   char program_folder[SK_MAX_PATH]; /* where a recording's scripts may be */
   SK_ARRAY(char *) served;          /* paths of the scripts that the editor must ask for, by reference - 1 */
+  SkMap versions;                   /* see versions.h: buffers, by their hashes */
 
   SkBreakpoints breakpoints;
   SkDebugCourse course;

@@ -1,14 +1,15 @@
 #include "debug/lines.h"
 
 #include "base/hash.h"
+#include "base/text.h"
 
 enum { NEIGHBOURS = 8 };
 
 typedef SK_ARRAY(uint64_t) LineHashes;
 
 static SkReader start_of(const SkBuffer *text) {
-  bool has_mark = text->count >= 3 && memcmp(text->items, "\xef\xbb\xbf", 3) == 0;
-  return has_mark ? sk_reader(text->items + 3, text->count - 3) : sk_reader(text->items, text->count);
+  size_t mark = sk_utf8_mark((const char *)text->items, text->count);
+  return sk_reader(mark ? text->items + mark : text->items, text->count - mark);
 }
 
 static bool is_break(uint8_t byte) { return byte == '\n' || byte == '\r'; }

@@ -3,6 +3,7 @@
 #include "debug/debugger.h"
 #include "debug/files.h"
 #include "debug/lines.h"
+#include "debug/versions.h"
 #include "os/os.h"
 #include "vm/debug/lines.h"
 
@@ -46,7 +47,7 @@ static bool read_file(const skulk_debugger *debugger, const SkMarkedFile *file, 
   return source;
 }
 
-/* An edit that does not compile is refused, so the lines stay as they were. Gives whether the script is another. */
+/* Gives whether the script is another. */
 static bool place_in_script(skulk_debugger *debugger, SkMarkedFile *file) {
   SkMemory *memory = &debugger->memory;
   const SkSource *source = source_of(debugger, file);
@@ -56,7 +57,7 @@ static bool place_in_script(skulk_debugger *debugger, SkMarkedFile *file) {
   if (hash == file->placed_in) return false;
   file->placed_in = hash;
   if (!source) return false;
-  Version running = compile(memory, &source->text);
+  Version running = compile(memory, sk_running_text(debugger, source));
   SK_EACH (SkBreakpoint, breakpoint, file->list) {
     if (running.compiles) breakpoint->line = line_in(debugger, &running, file, breakpoint);
   }
@@ -66,23 +67,24 @@ static bool place_in_script(skulk_debugger *debugger, SkMarkedFile *file) {
 
 static void place_in_editor(skulk_debugger *debugger, SkMarkedFile *file, const SkBuffer *text, bool tells) {
   Version shown = compile(&debugger->memory, text);
+  const SkSource *source = source_of(debugger, file);
   SK_EACH (SkBreakpoint, breakpoint, file->list) {
     int line = line_in(debugger, &shown, file, breakpoint);
-    if (tells && (!shown.compiles || line == breakpoint->shown_line)) continue;
+    /* A file that does not compile has been refused, or will be, and the code from before it stops here. */
+    if (!shown.compiles && source && breakpoint->line)
+      line = sk_follow_line(&debugger->memory, sk_running_text(debugger, source), text, breakpoint->line);
+    if (line == breakpoint->shown_line || (tells && !line && !shown.compiles)) continue;
     breakpoint->shown_line = line;
-    if (tells) {
-      sk_tell(debugger, "breakpoint",
-              json_pack("{ss so}", "reason", "changed", "breakpoint", sk_describe_breakpoint(debugger, breakpoint)));
-    }
+    if (tells) sk_tell_of_breakpoint(debugger, breakpoint);
   }
   SK_RELEASE(&debugger->memory, shown.code);
 }
 
 void sk_place_anew(skulk_debugger *debugger, SkMarkedFile *file) {
   read_file(debugger, file, &file->text);
-  place_in_editor(debugger, file, &file->text, false);
   file->placed_in = 0;
   place_in_script(debugger, file);
+  place_in_editor(debugger, file, &file->text, false);
 }
 
 void sk_breakpoints_follow(skulk_debugger *debugger) {
@@ -90,6 +92,7 @@ void sk_breakpoints_follow(skulk_debugger *debugger) {
   uint64_t version = debugger->world->sources.last_version + 1;
   if (breakpoints->sources_version == version) return;
   breakpoints->sources_version = version;
+  sk_versions_keep(debugger);
   SkBuffer text = {.memory = &debugger->memory};
   SK_EACH (SkMarkedFile, file, breakpoints->files) {
     if (file->list.count && place_in_script(debugger, file) && read_file(debugger, file, &text))

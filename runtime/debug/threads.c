@@ -5,6 +5,7 @@
 #include "debug/debugger.h"
 #include "debug/files.h"
 #include "debug/lines.h"
+#include "debug/versions.h"
 #include "os/os.h"
 
 enum { MOST_THREADS = 64, MOST_FRAMES = 1000 };
@@ -175,7 +176,8 @@ typedef struct StackListing {
   SkBuffer edited;  /* its file, if that has changed since the world read it */
 } StackListing;
 
-/* A file that is saved during a stop is not reloaded until the tick ends, but the editor shows it at once. */
+/* A file that is saved during a stop is not reloaded until the tick ends, and may be refused, but the editor shows it
+ * at once. */
 static void read_edit(StackListing *tracing) {
   const SkSource *script =
       sk_text_field(tracing->source, "path") ? sk_loaded_source(tracing->debugger, tracing->path) : NULL;
@@ -184,7 +186,8 @@ static void read_edit(StackListing *tracing) {
   SkError error;
   tracing->edited.count = 0;
   if (!script || !sk_read_source(tracing->debugger, tracing->source, file, &is_served) ||
-      !sk_os_read(file, SK_MAX_FILE_BYTES, &tracing->edited, &error) || sk_same_lines(&script->text, &tracing->edited))
+      !sk_os_read(file, SK_MAX_FILE_BYTES, &tracing->edited, &error) ||
+      sk_same_lines(sk_running_text(tracing->debugger, script), &tracing->edited))
     tracing->edited.count = 0;
 }
 
@@ -198,7 +201,8 @@ static void add_frame(StackListing *tracing, SkViewpoint viewpoint, SkBuffer *na
     read_edit(tracing);
   }
   if (tracing->edited.count)
-    line = sk_follow_line(&debugger->memory, &sk_loaded_source(debugger, path)->text, &tracing->edited, line);
+    line = sk_follow_line(&debugger->memory, sk_running_text(debugger, sk_loaded_source(debugger, path)),
+                          &tracing->edited, line);
   json_array_append_new(
       tracing->frames,
       json_pack("{sI so sO* si si}", "id", (json_int_t)debugger->halt.frames.count, "name",

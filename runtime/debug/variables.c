@@ -159,7 +159,7 @@ static void take_entries(lua_State *L, int count, void *user) {
     name.count = code.count = 0;
     lua_rawgeti(L, -1, place);
     sk_print_key(L, -1, place, showing->code, &name, &code);
-    lua_rawget(L, table);
+    if (lua_rawget(L, table) == LUA_TTABLE) sk_see_through(L, lua_gettop(L));
     list(showing, sk_buffer_string(&name), sk_buffer_string(&code),
          describe(L, 1, showing, sk_buffer_string(&code), LONGEST_LISTED));
     lua_pop(L, 1);

@@ -214,8 +214,6 @@ bool sk_watch_instruction(lua_State *L, lua_Debug *frame);
 void sk_globals_open(lua_State *L);
 /* Raises if the table at `index` is sealed. */
 void sk_check_writable(lua_State *L, int index);
-/* If the table at `index` is a read-only proxy, puts the table that it stands for in its place. */
-void sk_see_through(lua_State *L, int index);
 
 /* Replaces the table on top of the stack with a read-only proxy. */
 void sk_make_read_only(lua_State *L, const char *name);

@@ -69,6 +69,8 @@ void sk_sandbox_set_members(lua_State *L);
 
 /* Whether the table at `index` is one that scripts cannot change. Nor may the owner. */
 bool sk_sandbox_is_read_only(lua_State *L, int index);
+/* If the table at the absolute `index` is a read-only proxy, puts the table that it stands for in its place. */
+void sk_see_through(lua_State *L, int index);
 
 /* Pops a value and makes it a global that scripts can read. */
 void sk_sandbox_set_global(lua_State *L, const char *name);

@@ -67,6 +67,32 @@ class BreakpointTest(SmithTest):
         self.assertEqual(editor.stopped(), 19)
         self.assertIn("reloaded smith.lua", editor.console)
 
+    def test_after_a_refused_edit_lines_are_the_editors(self):
+        editor = self.stopped_at(4, watch=True)
+        self.write("smith.lua", "-- one\n-- two\n" + SMITH + "x = = 1\n")
+        marks = editor.mark("smith.lua", {"line": 19, "condition": "blow == 2"})
+        self.assertEqual([(mark["verified"], mark.get("line")) for mark in marks], [(True, 19)])
+        self.assertEqual(editor.go("continue"), 19)
+        self.assertIn("smith.lua:", editor.console)
+        self.assertTrue(editor.mark("smith.lua", 6)[0]["verified"])
+        self.assertEqual((editor.go("continue"), editor.frames()[1]["line"]), (6, 17))
+
+    def test_a_state_that_no_type_has_is_not_verified_until_one_does(self):
+        self.write("late.lua", 'return { initial = "lurk", states = { lurk = function() end } }')
+        self.write("scene.lua", scene_running('self:wait(0.1)\nworld:spawn("late")') + '\nworld:spawn("smith")')
+        editor = self.editor()
+        marks = editor.ask("setFunctionBreakpoints", breakpoints=[{"name": name} for name in ("froge", "lurk", "smith:rest")])["breakpoints"]
+        editor.launch()
+        editor.stopped()
+        changed = [editor.event("breakpoint")["breakpoint"] for _ in range(2)]
+        self.assertEqual([(mark["id"], mark["verified"]) for mark in changed], [(mark["id"], False) for mark in marks[:2]])
+        self.assertEqual(changed[0]["message"], "No type that has been loaded has this state. Did you mean forge?")
+        self.assertEqual(editor.value("self.state"), '"lurk"')
+        editor.go("continue")
+        self.assertEqual(editor.event("breakpoint")["breakpoint"], {"id": marks[1]["id"], "verified": True})
+        marks = editor.ask("setFunctionBreakpoints", breakpoints=[{"name": name} for name in ("smith:lurk", "smith.rest", "bob:rest")])["breakpoints"]
+        self.assertEqual([mark["verified"] for mark in marks], [False, False, True])
+
     def test_entering_a_state(self):
         editor = self.editor()
         editor.ask("setFunctionBreakpoints", breakpoints=[{"name": "north:rest"}])
@@ -156,6 +182,14 @@ class SteppingTest(SmithTest):
 
 
 class ValueTest(SmithTest):
+    def test_a_library_shows_what_it_holds(self):
+        editor = self.stopped_at(4)
+        self.assertEqual(editor.variables(editor.evaluate("math")["variablesReference"])["maxinteger"]["value"], str(2**63 - 1))
+        inner = editor.variables(editor.evaluate("{ string }")["variablesReference"])["[1]"]
+        self.assertEqual(editor.variables(inner["variablesReference"])["rep"]["value"], "function")
+        with self.assertRaisesRegex(Refused, "read-only"):
+            editor.value("math.pi = 3", "repl")
+
     def test_a_big_table_is_paged(self):
         editor = self.stopped_at(4)
         big = editor.evaluate("table.pack(string.byte(('ab'):rep(1200), 1, -1))")

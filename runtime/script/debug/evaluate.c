@@ -136,6 +136,9 @@ static void run(lua_State *L, void *context) {
   if (count == SK_ASIDE_FAILED) return;
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   if (job->licence == SK_MAY_SET_VALUES) write_back(L, job, function, function + 1);
+  for (int index = lua_gettop(L) - count + 1; index <= lua_gettop(L); index++) {
+    if (lua_istable(L, index)) sk_see_through(L, index);
+  }
   if (evaluation->take) evaluation->take(L, count, evaluation->user);
   job->done = true;
 }
