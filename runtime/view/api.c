@@ -119,7 +119,8 @@ static void catch_up(skulk_view *view) {
   view->hotspot_count = 0;
 }
 
-static void draw_time_badge(skulk_view *view) {
+/* Notices are kept above it. */
+static void draw_time_badge(skulk_view *view, SkRect *free_area) {
   char speed[32] = "", text[96];
   if (view->speed != 1) {
     snprintf(speed, sizeof speed, view->speed < 1 ? "1/%.3g speed" : "%.3g\xc3\x97 speed",
@@ -135,6 +136,7 @@ static void draw_time_badge(skulk_view *view) {
   double width = sk_font_width(&view->font, pen, text) + 24, y = screen.y + screen.h - 62;
   sk_paint_rect(&view->painter, (SkRect){screen.x + (screen.w - width) / 2, y, width, 24}, SK_YELLOW);
   sk_font_line(&view->font, pen, screen.x + screen.w / 2, y + 3, text);
+  free_area->h = fmin(free_area->h, y - 6 - free_area->y);
 }
 
 skulk_status skulk_view_draw(skulk_view *view) {
@@ -173,7 +175,7 @@ skulk_status skulk_view_draw(skulk_view *view) {
   }
 
   if (view->timeline.seeking) sk_timeline_draw_progress(view);
-  if (!inspecting) draw_time_badge(view);
+  if (!inspecting) draw_time_badge(view, &free_area);
   if (view->panels & SKULK_PANEL_PROFILE) sk_profile_draw(view);
   sk_notices_draw(&view->notices, &view->font, free_area);
   if (inspecting) {
