@@ -3,10 +3,12 @@ if(NOT TARGET skulk_view)
 endif()
 
 # skulk::view as a host uses it, on a software renderer with made-up events.
-add_executable(view_host_test host_test.c)
-target_link_libraries(view_host_test PRIVATE skulk::view PkgConfig::CMOCKA m)
-target_compile_definitions(view_host_test PRIVATE SDL_MAIN_HANDLED)
-add_test(NAME view.host COMMAND view_host_test)
+foreach(name host prompt)
+  add_executable(view_${name}_test ${name}_test.c)
+  target_link_libraries(view_${name}_test PRIVATE skulk::view PkgConfig::CMOCKA m)
+  target_compile_definitions(view_${name}_test PRIVATE SDL_MAIN_HANDLED)
+  add_test(NAME view.${name} COMMAND view_${name}_test)
+endforeach()
 
 # Each NAME_test.py runs `skulk play`, with the command's own harness.
 file(GLOB view_tests CONFIGURE_DEPENDS *_test.py)
