@@ -24,15 +24,19 @@ static inline uint64_t sk_hash_double(uint64_t hash, double value) {
   return sk_hash_u64(hash, bits);
 }
 
+/* Spelt out, so that a compiler makes one load of it. */
+static inline uint64_t sk_word_at(const uint8_t *b) {
+  return b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
+         (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
+}
+
 static inline uint64_t sk_hash_bytes(uint64_t hash, const void *data, size_t count) {
   const uint8_t *bytes = data;
   hash = sk_hash_u64(hash, count);
-  for (size_t at = 0; at < count; at += 8) {
-    uint64_t word = 0;
-    for (size_t i = 0; i < 8 && at + i < count; i++) word |= (uint64_t)bytes[at + i] << (8 * i);
-    hash = sk_hash_u64(hash, word);
-  }
-  return sk_mix(hash);
+  for (; count >= 8; count -= 8, bytes += 8) hash = sk_hash_u64(hash, sk_word_at(bytes));
+  uint64_t rest = 0;
+  for (size_t i = 0; i < count; i++) rest |= (uint64_t)bytes[i] << (8 * i);
+  return sk_mix(count ? sk_hash_u64(hash, rest) : hash);
 }
 
 #endif

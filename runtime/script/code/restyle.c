@@ -1,6 +1,7 @@
 #include "script/code/restyle.h"
 
 #include "script/code/reload.h"
+#include "script/code/tokens.h"
 #include "script/save/parts.h"
 #include "script/values/arguments.h"
 #include "script/values/data.h"
@@ -9,147 +10,87 @@
 /* A larger file is not worth its tokens' room, and restarts the scene. */
 enum { LARGEST_FILE = 1 << 20, MOST_SHARED_TABLES = 64 };
 
-typedef struct Token {
-  const char *text;
-  uint32_t length, line;
-  bool in_function, only_shown;
-} Token;
+/* Marks, in a token's `visit`. */
+enum { IN_FUNCTION = 1, ONLY_SHOWN = 2 };
 
-typedef SK_ARRAY(Token) Tokens;
-
-/* ---- Tokens ---- */
-
-static bool is_word_byte(char c) {
-  return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-/* Past the long bracket that opens at `at`; or null if none does. */
-static const char *past_long_bracket(const char *at, const char *end) {
-  ptrdiff_t level = 0;
-  if (at == end || *at++ != '[') return NULL;
-  while (at < end && *at == '=') at++, level++;
-  if (at == end || *at != '[') return NULL;
-  for (ptrdiff_t run = -1; at < end; at++) {
-    if (*at == ']' && run == level) return at + 1;
-    run = *at == ']' ? 0 : *at == '=' && run >= 0 ? run + 1 : -1;
-  }
-  return end;
-}
-
-static bool is_comment(const char *at, const char *end) { return end - at >= 2 && at[0] == '-' && at[1] == '-'; }
-
-static const char *past_token(const char *at, const char *end) {
-  const char *past = past_long_bracket(is_comment(at, end) ? at + 2 : at, end);
-  if (past) return past;
-  past = at + 1;
-  if (is_comment(at, end)) {
-    while (past < end && *past != '\n' && *past != '\r') past++;
-  } else if (*at == '"' || *at == '\'') {
-    while (past < end && *past != *at) past += *past == '\\' && past + 1 < end ? 2 : 1;
-    past += past < end;
-  } else if (is_word_byte(*at)) {
-    while (past < end && is_word_byte(*past)) past++;
-  }
-  return past;
-}
-
-static bool is(const Tokens *tokens, size_t at, const char *text) {
-  return at < tokens->count && tokens->items[at].length == strlen(text) &&
-         memcmp(tokens->items[at].text, text, strlen(text)) == 0;
-}
-
-static void split(SkMemory *memory, const SkSource *source, Tokens *tokens) {
-  const char *at = (const char *)source->text.items, *end = at + source->text.count;
-  size_t depth = 0, function_depth = 0;
-  for (uint32_t line = 1; at < end;) {
-    const char *past = past_token(at, end);
-    Token token = {at, (uint32_t)(past - at), line, function_depth > 0, false};
-    bool counts = (uint8_t)*at > ' ' && !is_comment(at, end);
-    for (; at < past; at++) line += *at == '\n';
-    if (!counts) continue;
-    if (!SK_PUSH(memory, *tokens, token)) return;
-    size_t last = tokens->count - 1;
-    bool is_function = is(tokens, last, "function");
-    if (is_function || is(tokens, last, "do") || is(tokens, last, "if") || is(tokens, last, "repeat")) depth++;
-    if (is_function && !function_depth) function_depth = depth;
-    if (depth && (is(tokens, last, "end") || is(tokens, last, "until")) && depth-- == function_depth)
-      function_depth = 0;
-  }
+static bool has_text(const SkToken *token, const char *text, size_t length) {
+  return token->length == length && memcmp(token->text, text, length) == 0;
 }
 
 /* ---- What is only shown ---- */
 
-static bool is_string(const Token *token) {
-  return *token->text == '"' || *token->text == '\'' || (*token->text == '[' && token->length > 1);
+static bool begins_a_call(const SkToken *token) {
+  return (token[-1].kind == SK_TOKEN_NAME || sk_token_is(token - 1, ") ]")) &&
+         (sk_token_is(token, "( {") || token->kind == SK_TOKEN_STRING);
 }
 
-static bool begins_a_call(const Tokens *tokens, size_t at) {
-  const Token *before = &tokens->items[at - 1];
-  bool after_operator = is(tokens, at - 1, "and") || is(tokens, at - 1, "or") || is(tokens, at - 1, "not");
-  bool after_value = is_word_byte(*before->text) || is(tokens, at - 1, ")") || is(tokens, at - 1, "]");
-  return after_value && !after_operator &&
-         (is(tokens, at, "(") || is(tokens, at, "{") || is_string(&tokens->items[at]));
-}
-
-/* Marks what lies between the bracket at `open` and its partner, unless that calls anything, which might do anything.
- * Gives how far it has looked. */
-static size_t mark_data(Tokens *tokens, size_t open) {
-  if (!is(tokens, open, "(") && !is(tokens, open, "{")) return open;
-  size_t at = open + 1;
-  for (size_t depth = 1; at < tokens->count; at++) {
-    if (begins_a_call(tokens, at) || is(tokens, at, "function")) return at;
-    depth += is(tokens, at, "(") || is(tokens, at, "{");
-    if ((is(tokens, at, ")") || is(tokens, at, "}")) && !--depth) break;
+/* Marks what lies between a bracket and its partner, unless that calls anything, which might do anything. */
+static void mark_data(SkToken *open) {
+  if (!sk_token_is(open, "( {")) return;
+  for (const SkToken *token = open + 1; token < open->last; token++) {
+    if (begins_a_call(token) || sk_token_is(token, "function")) return;
   }
-  for (size_t inside = open + 1; inside < at; inside++) tokens->items[inside].only_shown = true;
-  return at;
+  for (SkToken *token = open + 1; token < open->last; token++) token->visit |= ONLY_SHOWN;
 }
 
-static bool is_showing(const Tokens *tokens, size_t at) {
-  if (is(tokens, at, "show")) return is(tokens, at - 1, ":") && is(tokens, at - 2, "world");
-  if (!is(tokens, at, "apply") || !is(tokens, at - 1, ".")) return false;
-  size_t owner = is(tokens, at - 2, ")") ? at - 3 : at - 2;
-  return is(tokens, owner, "looks") || is(tokens, owner, "\"skulk.looks\"") || is(tokens, owner, "'skulk.looks'");
+static bool is_showing(const SkToken *token) {
+  static const char module[] = "skulk.looks";
+  if (sk_token_is(token, "show")) return sk_token_is(token - 1, ":") && sk_token_is(token - 2, "world");
+  if (!sk_token_is(token, "apply") || !sk_token_is(token - 1, ".")) return false;
+  const SkToken *owner = token - 2 - sk_token_is(token - 2, ")");
+  return sk_token_is(owner, "looks") || (owner->kind == SK_TOKEN_STRING && has_text(owner, module, strlen(module)));
 }
 
-static bool is_used_only_for_showing(const Tokens *tokens, size_t name) {
-  const Token *own = &tokens->items[name];
+static bool is_used_only_for_showing(const SkToken *name) {
   bool used = false;
-  for (const Token *token = own + 1; token < tokens->items + tokens->count; token++) {
-    if (token->length != own->length || memcmp(token->text, own->text, own->length) != 0) continue;
-    if (!token->only_shown) return false;
+  for (const SkToken *token = name + 1; token->kind != SK_TOKEN_END; token++) {
+    if (token->kind != SK_TOKEN_NAME || !has_text(token, name->text, name->length)) continue;
+    if (!(token->visit & ONLY_SHOWN)) return false;
     used = true;
   }
   return used;
 }
 
-static void mark_shown(Tokens *tokens) {
-  for (size_t at = 0; at < tokens->count; at++) {
-    if (!tokens->items[at].in_function && is_showing(tokens, at)) at = mark_data(tokens, at + 1);
+static void mark_shown(SkTokens tokens) {
+  SkToken *end = tokens.items + tokens.count;
+  const SkToken *function_end = tokens.items;
+  for (SkToken *token = tokens.items; token < end; token++) {
+    if (token >= function_end && sk_token_is(token, "function")) function_end = token->last + 1;
+    if (token < function_end) {
+      token->visit |= IN_FUNCTION;
+    } else if (is_showing(token)) {
+      mark_data(token + 1);
+    }
   }
   /* Backward, since one such table may be used in a later one. */
-  for (size_t at = tokens->count, tried = 0; at-- > 0 && tried < MOST_SHARED_TABLES;) {
-    if (tokens->items[at].in_function || !is(tokens, at, "local") || !is(tokens, at + 2, "=") ||
-        !is(tokens, at + 3, "{"))
+  int tried = 0;
+  for (SkToken *token = end; token-- > tokens.items && tried < MOST_SHARED_TABLES;) {
+    if (token->visit & IN_FUNCTION || !sk_token_is(token, "local") || token[1].kind != SK_TOKEN_NAME ||
+        !sk_token_is(token + 2, "=") || !sk_token_is(token + 3, "{"))
       continue;
     tried++;
-    if (is_used_only_for_showing(tokens, at + 1)) mark_data(tokens, at + 3);
+    if (is_used_only_for_showing(token + 1)) mark_data(token + 3);
   }
+}
+
+/* A string's opening mark says how it is read. A function's lines count, since its faults are reported by them. */
+static uint64_t hash_token(const SkToken *token) {
+  size_t mark = token->kind == SK_TOKEN_STRING;
+  return sk_hash_u64(sk_hash_bytes(0, token->text - mark, token->length + mark),
+                     token->visit & IN_FUNCTION ? (uint64_t)token->line : 0);
 }
 
 static void hash_source(SkMemory *memory, const SkSource *source, uint64_t *token_hash, uint64_t *play_hash) {
   *token_hash = *play_hash = 0;
-  if (!source || !source->text.count || source->text.count > LARGEST_FILE) return;
-  Tokens tokens = {0};
-  split(memory, source, &tokens);
-  mark_shown(&tokens);
-  SK_EACH (const Token, token, tokens) {
-    /* A function's lines count, since its faults are reported by them. */
-    uint64_t hash = sk_hash_u64(sk_hash_bytes(0, token->text, token->length), token->in_function ? token->line : 0);
-    *token_hash = sk_hash_u64(*token_hash, hash);
-    if (!token->only_shown) *play_hash = sk_hash_u64(*play_hash, hash) | 1;
+  if (!source || source->text.count > LARGEST_FILE) return;
+  SkArena arena = {.memory = memory};
+  SkTokens tokens = sk_tokens_of(source, &arena);
+  if (tokens.count) mark_shown(tokens);
+  SK_EACH (const SkToken, token, tokens) {
+    *token_hash = sk_hash_u64(*token_hash, hash_token(token));
+    if (!(token->visit & ONLY_SHOWN)) *play_hash = sk_hash_u64(*play_hash, hash_token(token)) | 1;
   }
-  SK_RELEASE(memory, tokens);
+  sk_arena_free(&arena);
 }
 
 /* ---- Edits ---- */
@@ -187,14 +128,6 @@ void sk_restyle_pack(lua_State *L, SkBuffer *shown) {
   lua_pop(L, 1);
 }
 
-static bool has_key(lua_State *L, int set, int key) {
-  if (!lua_istable(L, set)) return false;
-  lua_pushvalue(L, key);
-  bool has = lua_rawget(L, set) != LUA_TNIL;
-  lua_pop(L, 1);
-  return has;
-}
-
 void sk_restyle_apply(lua_State *L, const SkBuffer *shown) {
   SkScript *script = sk_script_of(L);
   int live = lua_gettop(L) + 1, old = live + 1, fresh = live + 2, played = live + 3, edited = live + 4, key = live + 5;
@@ -205,7 +138,7 @@ void sk_restyle_apply(lua_State *L, const SkBuffer *shown) {
   sk_push_edited_keys(L, old, live);
   sk_push_edited_keys(L, old, fresh);
   for (lua_pushnil(L); lua_istable(L, edited) && lua_next(L, edited); lua_settop(L, key)) {
-    if (has_key(L, played, key)) continue;
+    if (lua_istable(L, played) && sk_has_key(L, played, key)) continue;
     lua_pushvalue(L, key);
     lua_pushvalue(L, key);
     lua_rawget(L, fresh);

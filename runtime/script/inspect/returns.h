@@ -2,7 +2,7 @@
 #ifndef SK_SCRIPT_INSPECT_RETURNS_H
 #define SK_SCRIPT_INSPECT_RETURNS_H
 
-#include "script/inspect/tokens.h"
+#include "script/code/tokens.h"
 #include "script/types.h"
 
 /* Set the first four, and zero the rest. */

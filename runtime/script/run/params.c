@@ -201,13 +201,6 @@ static void push_spawn_draft(lua_State *L, int self) {
   unshare_field(L, TUNED);
 }
 
-static bool has_key(lua_State *L, int table, int key) {
-  lua_pushvalue(L, key);
-  bool has = lua_rawget(L, table) != LUA_TNIL;
-  lua_pop(L, 1);
-  return has;
-}
-
 /* Pops the value. */
 static void set_key(lua_State *L, int table, int key) {
   lua_pushvalue(L, key);
@@ -219,7 +212,7 @@ void sk_push_tuned_spawn(lua_State *L, int self, int changes) {
   int spawn = lua_gettop(L) + 1, overrides = spawn + 1, tuned = spawn + 2, key = spawn + 3;
   push_spawn_draft(L, self);
   for (lua_pushnil(L); lua_next(L, changes); set_key(L, overrides, key)) {
-    if (has_key(L, overrides, key)) continue;
+    if (sk_has_key(L, overrides, key)) continue;
     lua_pushboolean(L, true);
     set_key(L, tuned, key);
   }
@@ -235,7 +228,7 @@ void sk_push_edited_spawn(lua_State *L, int self, int edited) {
   lua_pop(L, 1);
   push_spawn_draft(L, self);
   for (lua_pushnil(L); lua_next(L, edited); lua_settop(L, key)) {
-    if (!has_key(L, tuned, key)) continue;
+    if (!sk_has_key(L, tuned, key)) continue;
     lua_pushnil(L);
     set_key(L, tuned, key);
     lua_pushnil(L);

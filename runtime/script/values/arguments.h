@@ -92,6 +92,13 @@ static inline bool sk_has_field(lua_State *L, int table, const char *key) {
   lua_pop(L, 1);
   return present;
 }
+/* The same, for the key at an index. Both indexes are absolute. */
+static inline bool sk_has_key(lua_State *L, int table, int key) {
+  lua_pushvalue(L, key);
+  bool present = lua_rawget(L, table) != LUA_TNIL;
+  lua_pop(L, 1);
+  return present;
+}
 /* A field that is absent gives `otherwise`, or is an error if that is NAN. */
 double sk_number_field(lua_State *L, int table, const char *key, double low, double high, double otherwise);
 bool sk_boolean_field(lua_State *L, int table, const char *key, bool otherwise);

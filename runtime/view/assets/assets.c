@@ -3,6 +3,8 @@
 #include <skulk/inspect.h>
 #include <string.h>
 
+#include "base/hash.h"
+
 /* SDL cannot tell when a file was written, so files are compared, and a large one less often. */
 #define WATCH_PERIOD 0.25
 #define WATCHED_BYTES_A_SECOND 4e6
@@ -39,22 +41,11 @@ static uint8_t *read_whole(const char *path, size_t *size) {
   return NULL;
 }
 
-static uint64_t hash_of(const uint8_t *bytes, size_t size) {
-  uint64_t hash = size;
-  for (size_t at = 0; at < size; at += sizeof hash) {
-    uint64_t word = 0;
-    memcpy(&word, bytes + at, SDL_min(sizeof word, size - at));
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
-    hash ^= hash >> 32;
-  }
-  return hash | 1;
-}
-
 /* Gives whether it has new content. */
 static bool refresh(SkAssets *assets, SkAsset *asset) {
   size_t size;
   uint8_t *bytes = read_whole(asset->path, &size);
-  uint64_t hash = bytes ? hash_of(bytes, size) : 0;
+  uint64_t hash = bytes ? sk_hash_bytes(0, bytes, size) | 1 : 0;
   bool changed = hash != asset->hash;
   void *content = bytes && changed ? asset->kind->decode(assets, asset->path, bytes, size) : NULL;
   if (changed || !bytes) SDL_strlcpy(asset->trouble, content ? "" : SDL_GetError(), sizeof asset->trouble);

@@ -156,6 +156,7 @@ static void play(Adapter *adapter) {
   if (!launch->headless) {
     launch->player.goes_on = goes_on;
     launch->player.user = adapter;
+    launch->player.headless_advice = "Launch with \"headless\": true to debug without one.";
     cli_player_run(&launch->player, launch->is_recording ? timeline_of(&launch->session).scene : launch->program);
     return;
   }

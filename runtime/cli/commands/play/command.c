@@ -138,8 +138,8 @@ static void on_events(void *user, skulk_world *world) {
 static void on_view_log(void *user, skulk_log_level level, const char *message) {
   if (level != SKULK_LOG_ERROR) {
     cli_log(NULL, level, message);
-  } else if (strstr(message, "no display") && ((CliPlayer *)user)->goes_on) {
-    fail(user, cli_format("%s. Launch with \"headless\": true to debug without one.", message));
+  } else if (strstr(message, "no display") && ((CliPlayer *)user)->headless_advice) {
+    fail(user, cli_format("%s. %s", message, ((CliPlayer *)user)->headless_advice));
   } else if (strstr(message, "no display")) {
     fail(user, cli_format("%s. Use 'skulk run SCENE --watch --account' to follow a scene without one, or set "
                           "SDL_VIDEODRIVER=dummy for a --screenshot.",

@@ -14,6 +14,7 @@ typedef struct CliPlayer {
 
   bool (*goes_on)(void *user); /* asked before each frame; or null */
   void *user;
+  const char *headless_advice; /* for when there is no display; or null for that of `skulk play` */
 
   /* From the flags. */
   const char *size, *font, *overlays, *panels, *select, *pause_on;

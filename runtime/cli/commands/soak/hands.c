@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/vec.h"
 #include "cli/commands/soak/judge.h"
 #include "cli/common/text.h"
 
-#define HALF_TURN 3.14159265358979323846
 #define FARTHEST_BESIDE 96
 #define DEAD_ZONE 0.38 /* the sine of a sixteenth of a turn, which gives eight ways an equal share */
 
@@ -42,7 +42,7 @@ CliWhim cli_whim_new(SkRandom *random, skulk_world *world, CliArea bounds, skulk
     whim.target = choose_target(random, world);
   }
   int64_t manner = whim.target ? sk_random_between(random, 0, 3) : 0;
-  double angle = sk_random_unit(random) * 2 * HALF_TURN, distance = sk_random_unit(random) * FARTHEST_BESIDE;
+  double angle = sk_random_unit(random) * 2 * SK_PI, distance = sk_random_unit(random) * FARTHEST_BESIDE;
   if (manner == 0) whim.turn = angle;
   if (manner == 1) whim.beside = (skulk_point){cos(angle) * distance, sin(angle) * distance};
   whim.still = sk_random_between(random, 0, 9) == 0;

@@ -1,4 +1,4 @@
-#include "script/inspect/tokens.h"
+#include "script/code/tokens.h"
 
 #define KEYWORDS "and break do else elseif end for function goto if in local not or repeat return then until while"
 

@@ -1,6 +1,6 @@
 /* The words of a Lua file that compiles, with each bracket and block joined to its end. */
-#ifndef SK_SCRIPT_INSPECT_TOKENS_H
-#define SK_SCRIPT_INSPECT_TOKENS_H
+#ifndef SK_SCRIPT_TOKENS_H
+#define SK_SCRIPT_TOKENS_H
 
 #include "script/code/sources.h"
 
