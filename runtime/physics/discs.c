@@ -49,20 +49,20 @@ SK_NOINLINE static void find_rough_islands(SkPhysics *physics) {
 
 /* Those that can be pushed fill `discs` from its start, in the order of their `solver_slot`. Anything else gets a new
  * place from the end for each touch, so that touches do not wait for each other on its account. */
-typedef struct Layout {
+typedef struct DiscLayout {
   SkDisc *discs;
   SkDiscTouch *touches;
-  uint32_t *wave_sizes;
+  uint32_t *waves; /* the size of each, and once they are sorted where it ends in their order */
   uint32_t pushable, firm, touch_count, last_wave;
-} Layout;
+} DiscLayout;
 
-static inline uint32_t place_firm(Layout *layout, SkVec velocity) {
+static inline uint32_t place_firm(DiscLayout *layout, SkVec velocity) {
   layout->discs[--layout->firm] = (SkDisc){.velocity = velocity};
   return layout->firm;
 }
 
 /* With no branch on whether it has a place already, which the processor could not predict. */
-static inline uint32_t place_disc(Layout *layout, SkBody *body, uint32_t index) {
+static inline uint32_t place_disc(DiscLayout *layout, SkBody *body, uint32_t index) {
   if (!(body->flags & SK_BODY_PUSHABLE)) return place_firm(layout, body->velocity);
   uint32_t place = body->solver_slot < layout->pushable ? body->solver_slot : layout->pushable;
   layout->discs[layout->pushable] = (SkDisc){.velocity = body->velocity, .give = 1 / body->rig->mass, .body = index};
@@ -87,7 +87,7 @@ static inline void note_pushes(SkPhysics *physics, SkContact *contact, uint32_t 
     contact->pushing |= 2;
 }
 
-static inline void add_touch(SkPhysics *physics, Layout *layout, uint32_t link) {
+static inline void add_touch(SkPhysics *physics, DiscLayout *layout, uint32_t link) {
   static const SkContact no_contact;
   SkKeyed pair = physics->touching.items[link];
   uint32_t first = sk_touch_first(pair), second = sk_touch_second(pair);
@@ -125,8 +125,8 @@ static inline void add_touch(SkPhysics *physics, Layout *layout, uint32_t link) 
   }
   uint32_t wave = (disc_a->stamp > disc_b->stamp ? disc_a->stamp : disc_b->stamp) + (island > 1);
   touch->stamp = disc_a->stamp = disc_b->stamp = wave;
-  if (wave > layout->last_wave) layout->wave_sizes[layout->last_wave = wave] = 0;
-  layout->wave_sizes[wave]++;
+  if (wave > layout->last_wave) layout->waves[layout->last_wave = wave] = 0;
+  layout->waves[wave]++;
 }
 
 /* Only a touch that is new, or is with a wall, is likely to need a record of pushes. The rest ask for the first
@@ -139,14 +139,13 @@ static inline void fetch_ahead(const SkPhysics *physics, uint32_t link) {
   SK_PREFETCH(sk_body_extra(physics, second & mask));
 }
 
-/* Leaves where each wave ends in place of its size. */
-static void sort_by_wave(const Layout *layout, uint32_t *order) {
+static void sort_by_wave(const DiscLayout *layout, uint32_t *order) {
   for (uint32_t wave = 0, start = 0; wave <= layout->last_wave; wave++) {
-    uint32_t size = layout->wave_sizes[wave];
-    layout->wave_sizes[wave] = start;
+    uint32_t size = layout->waves[wave];
+    layout->waves[wave] = start;
     start += size;
   }
-  for (uint32_t i = 0; i < layout->touch_count; i++) order[layout->wave_sizes[layout->touches[i].stamp]++] = i;
+  for (uint32_t i = 0; i < layout->touch_count; i++) order[layout->waves[layout->touches[i].stamp]++] = i;
 }
 
 /* ---- Solving them ---- */
@@ -177,7 +176,7 @@ static inline void apply(SkDiscTouch *touch, SkDisc *discs, uint32_t stamp) {
 }
 
 /* Gives how many of these touches have a body that has changed since they were last solved, and lists them. */
-static uint32_t list_disturbed(const Layout *layout, const uint32_t *first, const uint32_t *end, uint32_t *due) {
+static uint32_t list_disturbed(const DiscLayout *layout, const uint32_t *first, const uint32_t *end, uint32_t *due) {
   uint32_t count = 0;
   for (; first < end; first++) {
     const SkDiscTouch *touch = &layout->touches[*first];
@@ -188,9 +187,9 @@ static uint32_t list_disturbed(const Layout *layout, const uint32_t *first, cons
   return count;
 }
 
-SK_NOINLINE static void iterate(const Layout *layout, const uint32_t *order, uint32_t *due) {
+SK_NOINLINE static void iterate(const DiscLayout *layout, const uint32_t *order, uint32_t *due) {
   SkDisc *discs = layout->discs;
-  const uint32_t *ends = layout->wave_sizes;
+  const uint32_t *ends = layout->waves;
   for (uint32_t i = 0; i < layout->touch_count; i++) {
     const SkDiscTouch *touch = &layout->touches[i];
     SkDisc *a = &discs[touch->a], *b = &discs[touch->b];
@@ -217,7 +216,7 @@ static void store_limited(SkVec *to, const SkVec *velocity) {
   sk_duo_store(to, sk_duo_min(sk_duo_max(sk_duo_load(velocity), sk_duo_scale(most, -1)), most));
 }
 
-SK_NOINLINE static void keep_results(SkPhysics *physics, const Layout *layout) {
+SK_NOINLINE static void keep_results(SkPhysics *physics, const DiscLayout *layout) {
   SkSolverCorrection *corrections = physics->solver->corrections.items;
   for (const SkDiscTouch *touch = layout->touches; touch < layout->touches + layout->touch_count; touch++)
     physics->contacts.items[touch->link].impulses[0] = sk_vec(sk_min(touch->impulses.x, SK_LARGEST_IMPULSE), 0);
@@ -241,8 +240,8 @@ bool sk_discs_solve(SkPhysics *physics) {
     return false;
   find_rough_islands(physics);
   uint32_t *order = solver->disc_lists.items, *due = order + most;
-  Layout layout = {solver->discs.items, solver->disc_touches.items, due + most, .firm = (uint32_t)(2 * most + 1)};
-  layout.wave_sizes[0] = 0;
+  DiscLayout layout = {solver->discs.items, solver->disc_touches.items, due + most, .firm = (uint32_t)(2 * most + 1)};
+  layout.waves[0] = 0;
   const SkLink *links = physics->links.items;
   for (uint32_t link = 0; link < most; link++) {
     if (link + LOOK_AHEAD < most) fetch_ahead(physics, link + LOOK_AHEAD);

@@ -56,7 +56,8 @@ static bool find_company(SkPhysics *physics) {
   SK_EACH (const SkKeyed, pair, physics->pairs) {
     if (pair->key & SK_WALL_BIT) continue;
     const SkBody *a = sk_body(physics, sk_high(pair->number)), *b = sk_body(physics, sk_low(pair->number));
-    if (!((a->flags | b->flags) & SK_BODY_WALKING) || !are_near(a, b, physics->dt) || stand_side_by_side(a, b)) continue;
+    if (!((a->flags | b->flags) & SK_BODY_WALKING) || !are_near(a, b, physics->dt) || stand_side_by_side(a, b))
+      continue;
     give_company(physics, sk_high(pair->number));
     give_company(physics, sk_low(pair->number));
   }
