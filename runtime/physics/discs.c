@@ -7,15 +7,6 @@
 
 enum { LOOK_AHEAD = 12 };
 
-static bool meets_wall(const SkBody *body, const SkWall *wall, SkDiscMeeting *meeting) {
-  SkVec outward;
-  meeting->gap =
-      sk_shape_gap(&body->rig->shape, sk_sub(body->position, wall->position), &wall->shape, &outward) - SK_TOUCH_MARGIN;
-  meeting->normal = sk_sub(sk_vec(0, 0), outward);
-  meeting->arms[0] = sk_scale(meeting->normal, body->rig->shape.radius + SK_TOUCH_MARGIN);
-  return meeting->gap < 0;
-}
-
 static bool is_smooth(const SkPhysics *physics, SkKeyed touch) {
   const SkBody *a = sk_body(physics, sk_touch_first(touch));
   if (!(touch.key & SK_WALL_BIT)) return sk_are_smooth_discs(a, sk_body(physics, sk_touch_second(touch)));
@@ -38,8 +29,8 @@ SK_NOINLINE static void find_rough_islands(SkPhysics *physics) {
     if (!is_smooth(physics, touch)) {
       island->is_rough = true;
     } else if (island->size >= SK_CROWD_TOUCHES && touch.key & SK_WALL_BIT) {
-      island->misses += !meets_wall(sk_body(physics, sk_touch_first(touch)),
-                                    &physics->walls.pieces.items[sk_touch_second(touch)], &meeting);
+      island->misses += !sk_disc_meets_wall(physics->solver, sk_body(physics, sk_touch_first(touch)),
+                                            &physics->walls.pieces.items[sk_touch_second(touch)], touch.key, &meeting);
     }
   }
   for (size_t link = touching.count; link < physics->links.count; link++) links[links[link].root].is_rough = true;
@@ -87,6 +78,21 @@ static inline void note_pushes(SkPhysics *physics, SkContact *contact, uint32_t 
     contact->pushing |= 2;
 }
 
+/* Many a disc stands against a wall with nothing to press it there. Its last bits then move nothing, so Chipmunk, which
+ * is slower, need not be asked for them. */
+static bool meets_wall(SkPhysics *physics, const SkBody *body, const SkWall *wall, uint64_t key, bool is_left_alone,
+                       SkDiscMeeting *meeting) {
+  if (is_left_alone && sk_same(body->velocity, sk_vec(0, 0))) {
+    SkVec outward;
+    double gap = sk_shape_gap(&body->rig->shape, sk_sub(body->position, wall->position), &wall->shape, &outward);
+    meeting->normal = sk_sub(sk_vec(0, 0), outward);
+    meeting->arms[0] = sk_scale(meeting->normal, body->rig->shape.radius + SK_TOUCH_MARGIN);
+    meeting->gap = gap - SK_TOUCH_MARGIN;
+    if (gap > -SK_NUDGE / 8) return meeting->gap < 0;
+  }
+  return sk_disc_meets_wall(physics->solver, body, wall, key, meeting);
+}
+
 static inline void add_touch(SkPhysics *physics, DiscLayout *layout, uint32_t link) {
   static const SkContact no_contact;
   SkKeyed pair = physics->touching.items[link];
@@ -94,17 +100,20 @@ static inline void add_touch(SkPhysics *physics, DiscLayout *layout, uint32_t li
   const SkWall *wall = pair.key & SK_WALL_BIT ? &physics->walls.pieces.items[second] : NULL;
   SkBody *a = sk_body(physics, first), *b = wall ? NULL : sk_body(physics, second);
   SkContact *contact = &physics->contacts.items[link];
+  const SkLink *links = physics->links.items;
+  const SkContact *const earlier[] = {&no_contact, physics->old_contacts.items};
+  bool lasts = links[link].earlier != SK_NONE, firm = wall || !(a->flags & b->flags & SK_BODY_PUSHABLE);
+  const SkContact *old = earlier[lasts] + (links[link].earlier & (0 - (uint32_t)lasts));
+  uint32_t island = links[links[link].root].size - links[links[link].root].misses;
   SkDiscMeeting meeting;
-  if (wall ? !meets_wall(a, wall, &meeting) : !sk_discs_meet(a, b, &meeting)) return;
+  if (wall ? !meets_wall(physics, a, wall, pair.key, island == 1 && old->impulses[0].x == 0, &meeting)
+           : !sk_discs_meet(a, b, &meeting))
+    return;
 
   SkDiscTouch *touch = &layout->touches[layout->touch_count++];
   touch->a = place_disc(layout, a, first);
   touch->b = wall ? place_firm(layout, sk_vec(0, 0)) : place_disc(layout, b, second);
   SkDisc *disc_a = &layout->discs[touch->a], *disc_b = &layout->discs[touch->b];
-  const SkLink *links = physics->links.items;
-  const SkContact *const earlier[] = {&no_contact, physics->old_contacts.items};
-  bool lasts = links[link].earlier != SK_NONE, firm = wall || !(a->flags & b->flags & SK_BODY_PUSHABLE);
-  const SkContact *old = earlier[lasts] + (links[link].earlier & (0 - (uint32_t)lasts));
   touch->link = link;
   touch->normal = meeting.normal;
   touch->mass = 1 / (disc_a->give + disc_b->give);
@@ -118,7 +127,6 @@ static inline void add_touch(SkPhysics *physics, DiscLayout *layout, uint32_t li
   note_pushes(physics, contact, old->pushing & ((uint32_t)firm - 1), first, wall ? wall->body : second,
               wall ? sk_vec(0, 0) : b->velocity);
 
-  uint32_t island = links[links[link].root].size - links[links[link].root].misses;
   if (island >= SK_CROWD_TOUCHES && !wall) {
     disc_a->velocity = sk_eased(disc_a->velocity, a, meeting.normal, -meeting.gap);
     disc_b->velocity = sk_eased(disc_b->velocity, b, sk_scale(meeting.normal, -1), -meeting.gap);

@@ -95,6 +95,20 @@ static int collide(SkSolver *solver, const SkShape *a, cpVect place, const SkSha
   return info.count;
 }
 
+bool sk_disc_meets_wall(SkSolver *solver, const SkBody *body, const SkWall *wall, uint64_t key,
+                        SkDiscMeeting *meeting) {
+  SkSolverTouch touch;
+  cpVect offset = sk_to_cp(sk_sub(wall->position, body->position));
+  if (!collide(solver, &body->rig->shape, cpvzero, &wall->shape, offset, key, &touch)) return false;
+  /* As add_touch() has it, with the ground's hub at the world's origin. */
+  SkVec hub = sk_sub(sk_vec(0, 0), body->position);
+  meeting->normal = sk_from_cp(touch.arbiter.n);
+  meeting->arms[0] = sk_from_cp(touch.points->r1);
+  meeting->arms[1] = sk_sub(sk_from_cp(touch.points->r2), hub);
+  meeting->gap = sk_dot(sk_add(sk_sub(meeting->arms[1], meeting->arms[0]), hub), meeting->normal);
+  return true;
+}
+
 /* Only the fields that Chipmunk's solver reads are filled. */
 static void fill_body(cpBody *body, SkVec position, SkVec velocity) {
   body->m_inv = body->i_inv = body->w = body->w_bias = 0;

@@ -100,6 +100,9 @@ static inline bool sk_discs_meet(const SkBody *a, const SkBody *b, SkDiscMeeting
   return true;
 }
 
+/* The same for a disc and a wall, from Chipmunk itself. */
+bool sk_disc_meets_wall(SkSolver *solver, const SkBody *body, const SkWall *wall, uint64_t key, SkDiscMeeting *meeting);
+
 /* How fast a disc's overlap is undone. */
 static inline double sk_parting_speed(const SkPhysics *physics, double gap, bool firm) {
   static const double slops[] = {SK_SLOP, SK_TOUCH_MARGIN + SK_NUDGE};
