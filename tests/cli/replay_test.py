@@ -113,6 +113,10 @@ class Replay(Recorded):
         drifts = next(tick for tick in paces if tick >= 100)
         self.assertIn(f"Mismatch at tick {drifts}:", self.skulk("replay", "b.skrec", status=1).stdout)
 
+    def test_an_old_recording_of_discs_among_walls_keeps_its_last_bits(self):
+        result = self.skulk("replay", SOURCE / "tests/samples/walls-1/game.skrec")
+        self.assertIn("Replayed 600 of 600 ticks: every hash matches", result.stdout)
+
     def test_an_old_recording_whose_hashes_differ_still_plays_and_tests_edits(self):
         old = SOURCE / "tests/samples/sines-1/game.skrec"
         result = self.skulk("replay", old, "--trace", "t.jsonl", "--poses", 60, status=1)

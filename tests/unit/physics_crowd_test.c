@@ -240,7 +240,7 @@ SEEDED(smooth_discs_are_solved_as_chipmunk_would) {
     assert_int_equal(ours.physics.contacts.count, theirs.physics.contacts.count);
     assert_int_equal(ours.physics.bumps.count, theirs.physics.bumps.count);
     for (uint32_t i = 0; i < BODIES; i++)
-      assert_true(sk_distance(sk_body(&ours.physics, i)->position, sk_body(&theirs.physics, i)->position) < 1e-5);
+      assert_true(sk_same(sk_body(&ours.physics, i)->position, sk_body(&theirs.physics, i)->position));
     touches += ours.physics.contacts.count;
   }
   assert_true(touches > 3000);
