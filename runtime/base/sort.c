@@ -2,7 +2,19 @@
 
 enum { FEW = 40, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
+/* Bodies in a row are often listed from the far end, which is the worst order for what follows. */
+static void reverse_descending_start(SkKeyed *items, size_t count) {
+  size_t end = 1;
+  while (end < count && items[end].key < items[end - 1].key) end++;
+  for (size_t first = 0; first < --end; first++) {
+    SkKeyed item = items[first];
+    items[first] = items[end];
+    items[end] = item;
+  }
+}
+
 static void insertion_sort(SkKeyed *items, size_t count) {
+  reverse_descending_start(items, count);
   for (size_t i = 1; i < count; i++) {
     SkKeyed item = items[i];
     size_t at = i;

@@ -106,9 +106,15 @@ static const char *advice_for(const char *text) {
 
 void sk_describe_text(SkSandbox *sandbox, const char *text, size_t length, const char *path, int line, SkError *error) {
   SkBuffer out = {.memory = sandbox->memory};
+  (void)SK_RESERVE(out.memory, out, SK_MAX_MESSAGE);
   size_t skipped = read_prefix(sandbox, text, &path, &line);
   if (path) print_place(&out, path, line);
-  sk_fail_at(error, SKULK_SCRIPT_ERROR, path, line, "%s", "");
+  size_t path_length = path ? strlen(path) : 0;
+  if (path_length >= sizeof error->file) path_length = sizeof error->file - 1;
+  if (path) memmove(error->file, path, path_length);
+  error->file[path_length] = '\0';
+  error->status = SKULK_SCRIPT_ERROR;
+  error->line = line;
   /* An error that was caught and raised again has a place for each time. */
   while (skipped) {
     text += skipped;

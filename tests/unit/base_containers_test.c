@@ -170,6 +170,24 @@ SEEDED(sorting_is_stable_and_agrees_with_qsort) {
   SK_RELEASE(&memory, list);
 }
 
+SEEDED(sorting_is_right_for_lists_that_descend_or_whose_low_halves_ascend) {
+  for (int round = 0; round < 200; round++) {
+    SkKeyedList list = {0};
+    SkKeyed expected[200];
+    size_t count = pick(round % 4 < 2 ? 40 : SK_COUNT_OF(expected));
+    uint64_t low = 100000;
+    for (size_t i = 0; i < count; i++) {
+      low = round % 2 ? low + pick(3) : low - pick(12);
+      expected[i] = (SkKeyed){(round % 2 ? (uint64_t)pick(5000) << 32 : 0) | low, {i}};
+      assert_true(SK_PUSH(&memory, list, expected[i]));
+    }
+    qsort(expected, count, sizeof *expected, by_key_then_number);
+    sk_sort_keyed(&memory, &list);
+    if (count) assert_memory_equal(list.items, expected, count * sizeof *expected);
+    SK_RELEASE(&memory, list);
+  }
+}
+
 SEEDED(distances_sort_as_their_keys_do) {
   const double ascending[] = {0, 5e-324, 1e-9, 0.5, 1, 1e8, INFINITY};
   for (size_t i = 1; i < SK_COUNT_OF(ascending); i++)
@@ -245,6 +263,7 @@ int main(void) {
       SEEDED_TEST(a_map_keeps_its_entries_when_it_cannot_grow),
       SEEDED_TEST(bits_are_popped_in_ascending_order),
       SEEDED_TEST(sorting_is_stable_and_agrees_with_qsort),
+      SEEDED_TEST(sorting_is_right_for_lists_that_descend_or_whose_low_halves_ascend),
       SEEDED_TEST(distances_sort_as_their_keys_do),
       SEEDED_TEST(a_sweep_keeps_just_the_pinned_and_the_marked),
       SEEDED_TEST(endless_new_names_take_bounded_memory),
