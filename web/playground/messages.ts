@@ -27,7 +27,8 @@ export type Order =
   | { kind: "event"; type: string; fields: object }
   | { kind: "pause"; paused: boolean }
   | { kind: "seek"; position: number }
-  | { kind: "rewind" | "step" | "takeOver" | "restart" | "ping" };
+  | { kind: "ping"; isInSight: boolean }
+  | { kind: "rewind" | "step" | "takeOver" | "restart" };
 
 export interface Problem {
   /** A refused file leaves the old code playing, and a fault stops an actor. */

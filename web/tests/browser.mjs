@@ -69,10 +69,13 @@ export class Visitor {
   async plays(ticks = 10) {
     await this.sees("#game.ready");
     const goal = (await this.tick()) + ticks;
-    await this.page.waitForFunction(
-      (least) => /\d+/.exec(document.getElementById("clock").textContent)[0] >= least,
-      goal,
-    );
+    try {
+      const hasCome = (least) => /\d+/.exec(document.getElementById("clock").textContent)[0] >= least;
+      await this.page.waitForFunction(hasCome, goal, { polling: 20 });
+    } catch (cause) {
+      const shown = await this.page.locator("#clock, #pause, #stopped-why, #log").allTextContents();
+      throw new Error(`the game did not reach tick ${goal}: ${shown.join(" | ")}`, { cause });
+    }
   }
 
   /** Replaces the whole of a script. */

@@ -178,6 +178,23 @@ test("edits survive a refresh, even broken ones, and can be downloaded and reset
   assert.match(played.stdout + played.stderr, /from the pâge/);
 });
 
+test("the game goes on if the browser withholds a frame", async (t) => {
+  const visitor = await Visitor.arrive(t);
+  await visitor.plays();
+  await visitor.page.workers()[0].evaluate(
+    () =>
+      new Promise((withheld) => {
+        const real = self.requestAnimationFrame;
+        self.requestAnimationFrame = () => {
+          self.requestAnimationFrame = real;
+          withheld();
+          return 0;
+        };
+      }),
+  );
+  await visitor.plays(60);
+});
+
 test("a link carries edits, and leaves the visitor's own alone until they agree", async (t) => {
   const sender = await Visitor.arrive(t);
   await sender.writes("scene.lua", 'print("thëirs")');

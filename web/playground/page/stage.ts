@@ -115,7 +115,7 @@ export class Stage {
 
   #ping(): void {
     if (!this.#worker) return;
-    if (this.#unanswered++ < MOST_UNANSWERED) this.send({ kind: "ping" });
+    if (this.#unanswered++ < MOST_UNANSWERED) this.send({ kind: "ping", isInSight: !document.hidden });
     else this.#fail("The scripts kept the game busy for five seconds without a frame.");
   }
 

@@ -7,6 +7,7 @@ import { Game } from "./game.js";
 import { StandInWindow } from "./window.js";
 
 const REPORT_PERIOD = 80; // milliseconds
+const OVERDUE = 400; // milliseconds
 const MOST_LINES = 50; // in one report
 
 let standIn: StandInWindow;
@@ -14,6 +15,8 @@ let game: Game | undefined;
 const early: Order[] = [];
 let lines: Line[] = [];
 let reportDue = 0;
+let nextFrame = 0;
+let lastFrameEnd = Infinity;
 
 const report = (message: Report) => postMessage(message);
 
@@ -28,18 +31,26 @@ function crash(error: unknown): void {
   close();
 }
 
-function frame(running: Game, now: number): void {
+function frame(running: Game): void {
   try {
     running.frame();
-    if (now >= reportDue) {
+    lastFrameEnd = performance.now();
+    if (lastFrameEnd >= reportDue) {
       report({ kind: "status", status: running.status(), lines });
       lines = [];
-      reportDue = now + REPORT_PERIOD;
+      reportDue = lastFrameEnd + REPORT_PERIOD;
     }
-    requestAnimationFrame((next) => frame(running, next));
+    cancelAnimationFrame(nextFrame);
+    nextFrame = requestAnimationFrame(() => frame(running));
   } catch (error) {
     crash(error);
   }
+}
+
+/** Each frame asks for the next, so one that the browser never gave would leave the game frozen in plain sight. */
+function answerPing(isInSight: boolean): void {
+  report({ kind: "pong" });
+  if (game && isInSight && performance.now() - lastFrameEnd > OVERDUE) frame(game);
 }
 
 async function start({ canvas, size, code, fonts, originals, edits }: Order & { kind: "start" }): Promise<void> {
@@ -47,7 +58,7 @@ async function start({ canvas, size, code, fonts, originals, edits }: Order & { 
   game = new Game(await instantiate(createNative, code, { canvas }), fonts, log, play);
   game.start(originals, edits);
   for (const order of early.splice(0)) obey(game, order);
-  frame(game, 0);
+  frame(game);
 }
 
 function obey(running: Game, order: Order): void {
@@ -62,7 +73,7 @@ function obey(running: Game, order: Order): void {
 
 addEventListener("message", async ({ data: order }: MessageEvent<Order>) => {
   try {
-    if (order.kind === "ping") report({ kind: "pong" });
+    if (order.kind === "ping") answerPing(order.isInSight);
     else if (order.kind === "start") await start(order);
     else if (game) obey(game, order);
     else early.push(order);
