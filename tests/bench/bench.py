@@ -232,10 +232,10 @@ def bullets(bench: Bench) -> None:
         skulk, peer = bench.side_by_side(ours(rate), lambda rate=rate: json.loads(output_of([array, rate])[0]))
         report(f"{skulk['live']:,.0f} bullets / a C array", skulk["ms"] / peer["ms_per_tick"], must, aim,
                f"{skulk['ms']:.3f} and {peer['ms_per_tick']:.3f} ms; the array has {peer['live']:,.0f}; hits {skulk['hits']:.0f} and {peer['hits']:.0f}")
-    none, tenfold, crowd = bench.side_by_side(ours(0), ours(6400), ours(640, 10000))
+    none, usual, tenfold, crowd = bench.side_by_side(ours(0), ours(640), ours(6400), ours(640, 10000))
     report("  memory for each", (skulk["bytes"] - none["bytes"]) / skulk["live"], 100, None, "", " B")
-    report("  ten times as many", tenfold["ms"] / skulk["ms"], 13, None, f"{tenfold['ms']:.2f} ms")
-    report("  among 10,000 targets / among 100", crowd["ms"] / skulk["ms"], None, None, f"{crowd['ms']:.2f} ms, with {crowd['live']:,.0f} bullets")
+    report("  ten times as many", tenfold["ms"] / usual["ms"], 13, None, f"{tenfold['ms']:.2f} and {usual['ms']:.2f} ms")
+    report("  among 10,000 targets / among 100", crowd["ms"] / usual["ms"], None, None, f"{crowd['ms']:.2f} ms, with {crowd['live']:,.0f} bullets")
 
 
 def cliffs(bench):
